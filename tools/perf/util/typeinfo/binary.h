@@ -1,0 +1,89 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef __PERF_TYPEINFO_BINARY_H
+#define __PERF_TYPEINFO_BINARY_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <linux/compiler.h>
+#include <linux/types.h>
+
+struct map_symbol;
+struct typeinfo;
+
+/*
+ * A program, library, kernel or module: its bytes, symbols, relocations and
+ * types, wherever each was found, in one address space, that of its debug info.
+ * A module's sections are laid out apart from each other.
+ */
+struct binary;
+
+/*
+ * An undefined symbol gets a made-up address outside the binary, far from the
+ * next, so that a relocation against it is an address like any other.  A TLS
+ * symbol lies at BINARY_TLS_BASE plus its offset in the TLS segment.
+ */
+#define BINARY_TLS_BASE		(1ULL << 56)
+
+struct binary_symbol {
+	const char	*name;
+	u64		start;
+	u64		size;
+	bool		is_function;
+	bool		is_local;
+	bool		is_undefined;
+};
+
+/* @target is the symbol's address plus the addend, by the rules above. */
+struct binary_reloc {
+	u64		address;
+	u64		target;
+	u32		type;
+};
+
+/*
+ * The binary behind a sample, cached on its dso.  NULL if its code is not to be
+ * had, of which the user has then been told, once.
+ */
+struct binary *binary__of(struct map_symbol *ms);
+void binary__delete(struct binary *binary);
+
+/* From an address in the space of ms->sym->start, as hist entries have. */
+u64 binary__address(struct binary *binary, struct map_symbol *ms, u64 ip);
+
+/* NULL if it has no types, of which the user has then been told, once. */
+struct typeinfo *binary__typeinfo(struct binary *binary);
+/* Say what is wrong with its debug info, unless that has been done. */
+void binary__warn(struct binary *binary, const char *fmt, ...) __printf(2, 3);
+
+/* The kernel or a module. */
+bool binary__is_kernel(const struct binary *binary);
+/* Its code was read from a running kernel, with its patches applied. */
+bool binary__is_live(const struct binary *binary);
+/* Of a module: the kernel, in which its undefined symbols are; else NULL. */
+struct binary *binary__kernel(struct binary *binary);
+
+/* As in the file, with no relocation applied.  False unless all is there. */
+bool binary__read(struct binary *binary, u64 address, void *buf, size_t size);
+bool binary__section(struct binary *binary, const char *name, u64 *start, u64 *size);
+/* Whether mapping symbols mark @address as data among code. */
+bool binary__is_data(struct binary *binary, u64 address);
+/* The alignment of the TLS segment, 0 if there is none. */
+u64 binary__tls_align(const struct binary *binary);
+
+/* The function or variable that holds @address. */
+const struct binary_symbol *binary__symbol_at(struct binary *binary, u64 address);
+/* A global symbol before a local one.  Labels with no size count too. */
+const struct binary_symbol *binary__symbol_named(struct binary *binary, const char *name);
+
+/*
+ * The relocations in [@start, @end) by rising address: a module's static ones,
+ * else the dynamic ones.  Returns their number.
+ */
+size_t binary__relocs(struct binary *binary, u64 start, u64 end,
+		      const struct binary_reloc **relocs);
+
+/* One pointer for the architecture's analysis, freed with the binary. */
+void *binary__priv(const struct binary *binary);
+void binary__set_priv(struct binary *binary, void *priv, void (*delete)(void *priv));
+
+#endif /* __PERF_TYPEINFO_BINARY_H */

@@ -1,0 +1,137 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef __PERF_TYPEINFO_H
+#define __PERF_TYPEINFO_H
+
+#include <stddef.h>
+#include "type.h"
+
+struct binary;
+struct binary_symbol;
+struct Dwarf;
+
+/* One source of types for one binary: its DWARF or its BTF. */
+struct typeinfo;
+/* What a provider needs to look up names as a function sees them. */
+struct typeinfo_unit;
+
+/* Stand-ins for a DWARF register number in struct typeinfo_location. */
+enum {
+	TYPEINFO_REG_CFA	= 254,	/* the stack pointer at entry */
+	TYPEINFO_REG_FRAME	= 255,	/* see typeinfo_function.frame_reg */
+};
+
+/**
+ * struct typeinfo_location - where a variable, or a piece of it, is
+ * @start: first address at which this holds
+ * @end: the address after the last; equal to @start if it holds for an instant
+ * @offset: added to @reg
+ * @piece_offset: of the piece in the variable
+ * @piece_size: 0 for the whole variable
+ * @depth: of its scope in the function
+ * @in_memory: the sum is the variable's address, not its value
+ * @at_entry: @reg means the value that it had at the function's entry
+ */
+struct typeinfo_location {
+	struct type	*type;
+	const char	*name;
+	u64		start, end;
+	s64		offset;
+	u32		piece_offset, piece_size;
+	u16		depth;
+	u8		reg;
+	bool		in_memory;
+	bool		at_entry;
+};
+
+struct typeinfo_range {
+	u64		start, end;
+};
+
+/**
+ * struct typeinfo_prototype - how a function is called
+ * @type: a TYPE_FUNCTION, or NULL
+ * @follows_abi: parameters are where the calling convention puts them
+ * @no_return: calls to it do not come back
+ */
+struct typeinfo_prototype {
+	struct type	*type;
+	bool		follows_abi;
+	bool		no_return;
+};
+
+/**
+ * struct typeinfo_function - all that is known of one function
+ * @ranges: its code, a cold part included; the first starts at the entry
+ * @frame_reg: what TYPEINFO_REG_FRAME means, a register or TYPEINFO_REG_CFA
+ * @locations: of its variables and those of the functions inlined in it
+ *
+ * The arrays are malloc()ed; typeinfo_function__exit() frees them.
+ */
+struct typeinfo_function {
+	struct typeinfo_unit		*unit;
+	struct typeinfo_prototype	prototype;
+	struct typeinfo_range		*ranges;
+	struct typeinfo_location	*locations;
+	u32				nr_ranges, nr_locations;
+	u8				frame_reg;
+};
+
+/* A global or static variable.  That of a TLS variable is its offset. */
+struct typeinfo_variable {
+	struct type	*type;
+	const char	*name;
+	u64		address;
+};
+
+/**
+ * struct typeinfo_ops - what a provider implements
+ * @read_type: fill in the public part of @type from type->ref
+ * @read_members: set type->members, from typeinfo__alloc(), and nr_members
+ * @skip_qualifiers: the handle of the type behind const and the like; 0 for void
+ * @name_of: the typedef name of an unnamed aggregate, or the qualified name of
+ *	one in a namespace; NULL to go by its tag
+ * @definition: the only definition of a declared struct, or NULL
+ * @function: 0, -ENOEXEC for assembly, -ENOENT if @address is not described
+ * @prototype: of the function that @symbol names, as @unit sees it
+ * @variable: the one that holds @address, which is in @symbol if that is not NULL
+ * @struct_named: a defined struct, by tag
+ * @delete: free what the provider added, and the provider itself
+ */
+struct typeinfo_ops {
+	const char *name;
+	int (*read_type)(struct typeinfo *info, struct type *type);
+	int (*read_members)(struct typeinfo *info, struct type *type);
+	uintptr_t (*skip_qualifiers)(struct typeinfo *info, uintptr_t ref);
+	const char *(*name_of)(struct typeinfo *info, struct type *type);
+	struct type *(*definition)(struct typeinfo *info, struct type *declaration);
+	int (*function)(struct typeinfo *info, u64 address, struct typeinfo_function *function);
+	bool (*prototype)(struct typeinfo *info, struct typeinfo_unit *unit,
+			  const struct binary_symbol *symbol, struct typeinfo_prototype *prototype);
+	bool (*variable)(struct typeinfo *info, struct typeinfo_unit *unit,
+			 const struct binary_symbol *symbol, u64 address,
+			 struct typeinfo_variable *variable);
+	struct type *(*struct_named)(struct typeinfo *info, struct typeinfo_unit *unit,
+				     const char *tag);
+	void (*delete)(struct typeinfo *info);
+};
+
+struct typeinfo {
+	const struct typeinfo_ops	*ops;
+	struct binary			*binary;
+	struct hashmap			*types;
+	struct typeinfo_chunk		*chunks;
+};
+
+/* NULL if memory is short.  @dwarf must outlive the result. */
+struct typeinfo *typeinfo__from_dwarf(struct Dwarf *dwarf, struct binary *binary);
+void typeinfo__delete(struct typeinfo *info);
+void typeinfo_function__exit(struct typeinfo_function *function);
+
+/* For providers, which embed struct typeinfo. */
+int typeinfo__init(struct typeinfo *info, const struct typeinfo_ops *ops, struct binary *binary);
+/* Zeroed memory that lives as long as @info. */
+void *typeinfo__alloc(struct typeinfo *info, size_t size);
+/* The type with this handle, read on first use; NULL for void or a bad handle. */
+struct type *typeinfo__type(struct typeinfo *info, uintptr_t ref);
+
+#endif /* __PERF_TYPEINFO_H */
