@@ -22,7 +22,11 @@ struct binary;
  * next, so that a relocation against it is an address like any other.  A TLS
  * symbol lies at BINARY_TLS_BASE plus its offset in the TLS segment.
  */
+#define BINARY_UNDEFINED_BASE	(1ULL << 52)
+#define BINARY_UNDEFINED_STRIDE	(1ULL << 32)
 #define BINARY_TLS_BASE		(1ULL << 56)
+/* What binary__address() makes of an address outside the binary. */
+#define BINARY_NO_ADDRESS	(~0ULL)
 
 struct binary_symbol {
 	const char	*name;
@@ -70,7 +74,10 @@ bool binary__is_data(struct binary *binary, u64 address);
 /* The alignment of the TLS segment, 0 if there is none. */
 u64 binary__tls_align(const struct binary *binary);
 
-/* The function or variable that holds @address. */
+/*
+ * The function or variable that holds @address.  An undefined one may have size
+ * 0 all the same.  In a live binary, those of other binaries count as undefined.
+ */
 const struct binary_symbol *binary__symbol_at(struct binary *binary, u64 address);
 /* A global symbol before a local one.  Labels with no size count too. */
 const struct binary_symbol *binary__symbol_named(struct binary *binary, const char *name);

@@ -1,0 +1,167 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Opening the DWARF in a debug file, or saying what stands in the way. */
+#include <stdlib.h>
+#include <string.h>
+#include <elfutils/libdwelf.h>
+#include <elfutils/version.h>
+#include <linux/kernel.h>
+#include <linux/string.h>
+#include "binary-internal.h"
+
+#ifndef ELFCOMPRESS_ZSTD
+#define ELFCOMPRESS_ZSTD 2
+#endif
+
+/* libdwfl relocates a module's DWARF, in a private copy, to the addresses in its headers. */
+static int module__find_elf(Dwfl_Module *mod __maybe_unused, void **userdata,
+			    const char *name __maybe_unused, Dwarf_Addr base __maybe_unused,
+			    char **file_name __maybe_unused, Elf **elf)
+{
+	const struct image *image = *userdata;
+
+	*elf = elf_begin(image->fd, ELF_C_READ_MMAP_PRIVATE, NULL);
+	for (size_t i = 0; i < image->nr_sections; i++) {
+		Elf64_Shdr *header = elf64_getshdr(elf_getscn(*elf, i));
+
+		if (header)
+			header->sh_addr = image->sections[i].address;
+	}
+	return -1;
+}
+
+static int module__find_debuginfo(Dwfl_Module *mod __maybe_unused, void **userdata __maybe_unused,
+				  const char *name __maybe_unused, Dwarf_Addr base __maybe_unused,
+				  const char *file_name __maybe_unused,
+				  const char *debuglink __maybe_unused, GElf_Word crc __maybe_unused,
+				  char **debug_file_name __maybe_unused)
+{
+	return -1;
+}
+
+static Dwarf *open_module_dwarf(struct image *image, Dwfl **dwfl)
+{
+	static const Dwfl_Callbacks callbacks = {
+		.find_elf	 = module__find_elf,
+		.find_debuginfo	 = module__find_debuginfo,
+		.section_address = dwfl_offline_section_address,
+	};
+	Dwfl_Module *mod;
+	Dwarf_Addr bias;
+	void **userdata;
+
+	*dwfl = dwfl_begin(&callbacks);
+	mod = *dwfl ? dwfl_report_module(*dwfl, image->path, 0, BINARY_UNDEFINED_BASE) : NULL;
+	if (!mod || dwfl_report_end(*dwfl, NULL, NULL))
+		return NULL;
+
+	dwfl_module_info(mod, &userdata, NULL, NULL, NULL, NULL, NULL, NULL);
+	*userdata = image;
+	return dwfl_module_getdwarf(mod, &bias);
+}
+
+/* libdw passes over a section that it cannot decompress, which thus stays compressed. */
+static char *compression_problem(const struct image *image, Elf *elf)
+{
+	for (size_t i = 0; i < image->nr_sections; i++) {
+		const char *name = image->sections[i].name;
+		Elf_Scn *scn = elf_getscn(elf, i);
+		GElf_Chdr header;
+
+		if (!strstarts(name, ".debug_") || !gelf_getchdr(scn, &header) ||
+		    elf_compress(scn, 0, 0) >= 0)
+			continue;
+
+		if (header.ch_type == ELFCOMPRESS_ZSTD && !_ELFUTILS_PREREQ(0, 189))
+			return binary__message("%s is compressed with zstd, which takes elfutils 0.189 or later (objcopy --decompress-debug-sections undoes it)",
+					       image->path);
+		return binary__message("%s has a section, %s, that cannot be decompressed: %s",
+				       image->path, name, elf_errmsg(-1));
+	}
+	return NULL;
+}
+
+/* The standard's form of .gnu_debugaltlink: version, flag, name, size and checksum. */
+static ssize_t read_debug_sup(const struct image *image, const char **name, const void **build_id)
+{
+	size_t size, name_at = 3;
+	const char *bytes = image_section__entries(image__section(image, ".debug_sup"), 1, &size);
+	const char *end = size > name_at ? memchr(bytes + name_at, 0, size - name_at - 1) : NULL;
+	ssize_t left;
+
+	if (!end)
+		return 0;
+
+	left = bytes + size - (end + 2);
+	*name = bytes + name_at;
+	*build_id = end + 2;
+	return min_t(ssize_t, (u8)end[1], left);
+}
+
+static bool binary__open_alt_dwarf(struct binary *binary)
+{
+	struct binary_dwarf *files = &binary->dwarf;
+	struct build_id build_id;
+	const char *name;
+	const void *id;
+	ssize_t size = dwelf_dwarf_gnu_debugaltlink(files->dwarf, &name, &id) ?:
+		       read_debug_sup(binary->debug, &name, &id);
+
+	if (size <= 0)
+		return true;
+
+	build_id__init(&build_id, id, min_t(ssize_t, size, BUILD_ID_SIZE));
+	files->alt_image = binary__find_alt_file(binary, name, &build_id);
+	if (!files->alt_image)
+		return false;
+
+	files->alt = dwarf_begin_elf(files->alt_image->elf, DWARF_C_READ, NULL);
+	image__close_fd(files->alt_image);
+	binary->debug_problem = compression_problem(files->alt_image, files->alt_image->elf);
+	if (binary->debug_problem)
+		return false;
+
+	/* One that holds only strings is no DWARF to libdw. */
+	if (!files->alt) {
+		binary->debug_problem = binary__message("%s has DWARF that cannot be read: %s",
+							files->alt_image->path, dwarf_errmsg(-1));
+		return false;
+	}
+	dwarf_setalt(files->dwarf, files->alt);
+	return true;
+}
+
+void binary__open_dwarf(struct binary *binary)
+{
+	struct binary_dwarf *files = &binary->dwarf;
+	struct image *image = binary->debug;
+	const char *error;
+
+	if (image->is_relocatable) {
+		files->dwarf = open_module_dwarf(image, &files->dwfl);
+		error = dwfl_errmsg(-1);
+	} else {
+		files->dwarf = dwarf_begin_elf(image->elf, DWARF_C_READ, NULL);
+		error = dwarf_errmsg(-1);
+	}
+
+	binary->debug_problem = compression_problem(image, dwarf_getelf(files->dwarf) ?: image->elf);
+	if (!binary->debug_problem && !files->dwarf)
+		binary->debug_problem = binary__message("%s has DWARF that cannot be read: %s",
+							image->path, error);
+
+	if (binary->debug_problem || !files->dwarf || !binary__open_alt_dwarf(binary))
+		binary__close_dwarf(binary);
+}
+
+void binary__close_dwarf(struct binary *binary)
+{
+	struct binary_dwarf *files = &binary->dwarf;
+
+	if (files->dwfl)
+		dwfl_end(files->dwfl);
+	else
+		dwarf_end(files->dwarf);
+	dwarf_end(files->alt);
+	image__put(files->alt_image);
+	memset(files, 0, sizeof(*files));
+}

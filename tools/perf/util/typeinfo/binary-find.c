@@ -1,0 +1,365 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Where the files of a binary may be, and whether a file is the one that was recorded. */
+#include <errno.h>
+#include <libgen.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <elfutils/libdwelf.h>
+#include <linux/string.h>
+#include <linux/zalloc.h>
+#ifdef HAVE_ZLIB_SUPPORT
+#include <zlib.h>
+#endif
+#include "../debug.h"
+#include "../dso.h"
+#include "../env.h"
+#include "../machine.h"
+#include "../namespaces.h"
+#include "../path.h"
+#include "../symbol.h"
+#include "binary-internal.h"
+
+#define DEBUG_DIR	"/usr/lib/debug"
+
+/**
+ * struct search - the state of a search for code and DWARF
+ * @build_id: the one that a file must have, if that is known
+ * @code_problem: what was wrong with the first file that should have had the code
+ */
+struct search {
+	struct binary	*binary;
+	struct build_id	build_id;
+	char		*code_problem;
+	bool		done;
+};
+
+/* perf may have padded the recorded one with zeros. */
+static bool same_build(const struct build_id *recorded, const struct build_id *found)
+{
+	return found->size && found->size <= recorded->size &&
+	       !memcmp(recorded->data, found->data, found->size) &&
+	       !memchr_inv(recorded->data + found->size, 0, recorded->size - found->size);
+}
+
+static bool debuglink_allows(const struct image *code __maybe_unused,
+			     const struct image *debug __maybe_unused)
+{
+#ifdef HAVE_ZLIB_SUPPORT
+	GElf_Word crc;
+	size_t size;
+	const void *bytes = elf_rawfile(debug->elf, &size);
+
+	if (dwelf_elf_gnu_debuglink(code->elf, &crc))
+		return crc == crc32_z(0, bytes, size);
+#endif
+	return true;
+}
+
+static bool search__accepts(const struct search *search, const struct image *image)
+{
+	const struct image *code = search->binary->code;
+
+	if (search->build_id.size)
+		return same_build(&search->build_id, &image->build_id);
+	if (!code)
+		return true;
+	return !image->build_id.size && image__same_layout(code, image) &&
+	       (!strcmp(code->path, image->path) || debuglink_allows(code, image));
+}
+
+static const char *describe(int err, char *buf, size_t size)
+{
+	switch (err) {
+	case ENOENT:
+		return "is missing";
+	case IMAGE_NOT_ELF:
+		return "is not a valid ELF file";
+	case IMAGE_CUT_SHORT:
+		return "is cut short";
+	case IMAGE_BAD_COMPRESSION:
+		return "cannot be decompressed";
+	case IMAGE_OTHER_ARCH:
+		return "is for another architecture than little-endian arm64";
+	case IMAGE_OTHER_BUILD:
+		return "is not the build that was recorded";
+	case IMAGE_NO_CODE:
+		return "has no sections with code";
+	default:
+		errno = err;
+		snprintf(buf, size, "cannot be read: %m");
+		return buf;
+	}
+}
+
+static void note_problem(char **problem, const char *path, int err)
+{
+	char buf[STRERR_BUFSIZE];
+
+	if (!*problem)
+		*problem = binary__message("%s %s", path, describe(err, buf, sizeof(buf)));
+}
+
+/* The file is looked for as the recorded process saw it, then as we see it. */
+static int binary__open_image(const struct binary *binary, const char *path, struct image **image)
+{
+	struct nsinfo *nsi = dso__nsinfo(binary->dso);
+	int comp = binary->module_name ? dso__comp(binary->dso) : 0;
+	struct nscookie cookie;
+	char *in_root;
+	int err;
+
+	nsinfo__mountns_enter(nsi, &cookie);
+	err = image__open(path, comp, image);
+	nsinfo__mountns_exit(&cookie);
+	if (err != ENOENT || !nsi)
+		return err;
+
+	if (nsinfo__need_setns(nsi) && !image__open(path, comp, image))
+		return 0;
+
+	in_root = dso__filename_with_chroot(binary->dso, path);
+	if (in_root)
+		err = image__open(in_root, comp, image);
+	free(in_root);
+	return err;
+}
+
+/* Take from this file whatever is still wanted. */
+static int search__try(struct search *search, const char *path)
+{
+	struct binary *binary = search->binary;
+	struct image *image;
+	int err;
+
+	if (search->done)
+		return 0;
+
+	err = binary__open_image(binary, path, &image);
+	if (err)
+		return err;
+
+	if (search__accepts(search, image)) {
+		if (!binary->code && image__has_code(image))
+			binary->code = image__get(image);
+		if (!binary->debug && image__has_dwarf(image))
+			binary->debug = image__get(image);
+		if (binary->code && !search->build_id.size)
+			search->build_id = binary->code->build_id;
+		search->done = binary->code && binary->debug;
+	} else {
+		err = IMAGE_OTHER_BUILD;
+	}
+	image__put(image);
+	return err;
+}
+
+/* A file that the recording or the user names. */
+static void search__try_named(struct search *search, const char *path)
+{
+	int err = search__try(search, path);
+
+	if (!search->binary->code)
+		note_problem(&search->code_problem, path, err ?: IMAGE_NO_CODE);
+}
+
+/* A file that need not be there, but is worth a word if it is there and of no use. */
+static void search__try_debug(struct search *search, const char *path)
+{
+	int err = search__try(search, path);
+
+	if (err && err != ENOENT && err != ENOTDIR)
+		note_problem(&search->binary->debug_problem, path, err);
+}
+
+static __printf(2, 3) void search__try_in_symfs(struct search *search, const char *fmt, ...)
+{
+	char name[PATH_MAX], path[PATH_MAX];
+	va_list args;
+
+	va_start(args, fmt);
+	vsnprintf(name, sizeof(name), fmt, args);
+	va_end(args);
+
+	symbol__join_symfs(path, name);
+	search__try_debug(search, path);
+}
+
+static void build_id_debug_path(const struct build_id *build_id, char *path, size_t size)
+{
+	char hex[SBUILD_ID_SIZE];
+
+	build_id__snprintf(build_id, hex, sizeof(hex));
+	snprintf(path, size, DEBUG_DIR "/.build-id/%.2s/%s.debug", hex, hex + 2);
+}
+
+static void search__try_build_id(struct search *search)
+{
+	struct dso *dso = search->binary->dso;
+	char path[PATH_MAX];
+
+	if (__dso__build_id_filename(dso, path, sizeof(path), /*is_debug=*/false, false))
+		search__try_debug(search, path);
+	if (__dso__build_id_filename(dso, path, sizeof(path), /*is_debug=*/true, false))
+		search__try_debug(search, path);
+
+	if (search->build_id.size) {
+		build_id_debug_path(&search->build_id, path, sizeof(path));
+		search__try_in_symfs(search, "%s", path);
+	}
+}
+
+static void search__try_debuglink(struct search *search, const char *name)
+{
+	const struct image *code = search->binary->code;
+	char copy[PATH_MAX];
+	const char *link, *dir;
+	GElf_Word crc;
+
+	link = code ? dwelf_elf_gnu_debuglink(code->elf, &crc) : NULL;
+	if (!link)
+		return;
+
+	strlcpy(copy, name, sizeof(copy));
+	dir = dirname(copy);
+	search__try_in_symfs(search, "%s/%s", dir, link);
+	search__try_in_symfs(search, "%s/.debug/%s", dir, link);
+	search__try_in_symfs(search, DEBUG_DIR "%s/%s", dir, link);
+}
+
+/* Distributions mirror the path, not always with its /usr, and compress no debug file. */
+static void search__try_debug_dir(struct search *search, const char *name)
+{
+	const char *suffix = strrchr(name, '.');
+	int len = suffix && dso__comp(search->binary->dso) ? suffix - name : (int)strlen(name);
+	const char *usr = "/usr";
+
+	search__try_in_symfs(search, DEBUG_DIR "%.*s", len, name);
+	search__try_in_symfs(search, DEBUG_DIR "%.*s.debug", len, name);
+	if (strstarts(name, "/usr/")) {
+		name += strlen(usr);
+		len -= strlen(usr);
+		usr = "";
+	}
+	search__try_in_symfs(search, DEBUG_DIR "%s%.*s", usr, len, name);
+	search__try_in_symfs(search, DEBUG_DIR "%s%.*s.debug", usr, len, name);
+}
+
+static void search__program_or_module(struct search *search)
+{
+	const char *name = dso__long_name(search->binary->dso);
+	char path[PATH_MAX], copy[PATH_MAX];
+
+	symbol__join_symfs(path, name);
+	search__try_named(search, name[0] == '[' ? name : path);
+
+	/* With nothing to check a file against, only the recorded path can be trusted. */
+	if (!search->binary->code && !search->build_id.size)
+		return;
+
+	search__try_build_id(search);
+	search__try_debuglink(search, name);
+	search__try_debug_dir(search, name);
+
+	strlcpy(copy, name, sizeof(copy));
+	search__try_in_symfs(search, "%s/.debug/%s", dirname(copy), perf_basename(name));
+}
+
+static void search__try_vmlinux(struct search *search, const char *name)
+{
+	char path[PATH_MAX];
+
+	/* As in dso__load_vmlinux(). */
+	symbol__join_symfs(path, name);
+	search__try_named(search, name[0] == '/' ? name : path);
+}
+
+static void search__kernel(struct search *search)
+{
+	static const char * const installed[][2] = {
+		{ "/boot/vmlinux-", "" },
+		{ "/lib/modules/", "/build/vmlinux" },
+		{ DEBUG_DIR "/boot/vmlinux-", "" },
+		{ DEBUG_DIR "/boot/vmlinux-", ".debug" },
+		{ DEBUG_DIR "/lib/modules/", "/vmlinux" },
+	};
+	struct binary *binary = search->binary;
+	enum dso_binary_type type = dso__binary_type(binary->dso);
+	const char *release = perf_env__os_release(binary->machine->env);
+
+	if (type == DSO_BINARY_TYPE__VMLINUX || type == DSO_BINARY_TYPE__GUEST_VMLINUX)
+		search__try_vmlinux(search, dso__long_name(binary->dso));
+	else if (symbol_conf.vmlinux_name && machine__is_host(binary->machine))
+		search__try_vmlinux(search, symbol_conf.vmlinux_name);
+
+	if (!search->build_id.size || symbol_conf.ignore_vmlinux)
+		return;
+
+	search__try_build_id(search);
+	search__try(search, "vmlinux");
+	for (size_t i = 0; release && i < ARRAY_SIZE(installed); i++)
+		search__try_in_symfs(search, "%s%s%s", installed[i][0], release, installed[i][1]);
+}
+
+char *binary__find_files(struct binary *binary)
+{
+	struct search search = { .binary = binary, .build_id = *dso__bid(binary->dso) };
+
+	if (!dso__has_build_id(binary->dso) || symbol_conf.ignore_vmlinux_buildid)
+		search.build_id.size = 0;
+
+	if (binary->is_kernel && !binary->module_name)
+		search__kernel(&search);
+	else
+		search__program_or_module(&search);
+
+	if (binary->debug)
+		zfree(&binary->debug_problem);
+	if (binary->code)
+		zfree(&search.code_problem);
+	return search.code_problem;
+}
+
+static struct image *binary__try_alt_file(struct binary *binary, const char *path,
+					  const struct build_id *build_id)
+{
+	struct image *image;
+	int err = binary__open_image(binary, path, &image);
+
+	if (!err && same_build(build_id, &image->build_id))
+		return image;
+	if (!err)
+		image__put(image);
+	if (err != ENOENT && err != ENOTDIR)
+		note_problem(&binary->debug_problem, path, err ?: IMAGE_OTHER_BUILD);
+	return NULL;
+}
+
+/* @name may be relative to the debug file, wherever links or perf's cache have put that. */
+struct image *binary__find_alt_file(struct binary *binary, const char *name,
+				    const struct build_id *build_id)
+{
+	const char *relative = name[0] == '/' ? perf_basename(name) : name;
+	char paths[5][PATH_MAX], buf[PATH_MAX];
+	struct image *image = NULL;
+
+	symbol__join_symfs(paths[0], name);
+	build_id_debug_path(build_id, buf, sizeof(buf));
+	symbol__join_symfs(paths[1], buf);
+	strlcpy(buf, binary->debug->path, sizeof(buf));
+	path__join(paths[2], PATH_MAX, dirname(buf), relative);
+	path__join(paths[3], PATH_MAX, realpath(binary->debug->path, buf) ? dirname(buf) : "",
+		   relative);
+	symbol__join_symfs(buf, dso__long_name(binary->dso));
+	path__join(paths[4], PATH_MAX, dirname(buf), relative);
+
+	for (size_t i = 0; !image && i < ARRAY_SIZE(paths); i++)
+		image = binary__try_alt_file(binary, paths[i], build_id);
+
+	if (image)
+		zfree(&binary->debug_problem);
+	else
+		note_problem(&binary->debug_problem, name[0] == '/' ? paths[0] : paths[2], ENOENT);
+	return image;
+}

@@ -1,0 +1,302 @@
+// SPDX-License-Identifier: GPL-2.0
+/* An ELF file, mapped and checked once so that its users need not. */
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <elfutils/libdwelf.h>
+#include <linux/kernel.h>
+#include <linux/string.h>
+#include <linux/zalloc.h>
+#include "../dso.h"
+#include "binary.h"
+#include "binary-image.h"
+
+/* So that the end of one section of a module is not the start of the next. */
+#define SECTION_GAP	64
+
+static bool fits(u64 offset, u64 size, u64 total)
+{
+	return offset <= total && size <= total - offset;
+}
+
+static int image__open_fd(struct image *image, int comp)
+{
+	struct stat st;
+	int err = 0;
+
+	if (stat(image->path, &st))
+		return errno;
+	if (!S_ISREG(st.st_mode))
+		return IMAGE_NOT_ELF;
+
+	if (!comp) {
+		image->fd = open(image->path, O_RDONLY | O_CLOEXEC);
+		return image->fd < 0 ? errno : 0;
+	}
+	image->fd = filename__decompress(image->path, NULL, 0, comp, &err);
+	return err == DSO_LOAD_ERRNO__DECOMPRESSION_FAILURE ? IMAGE_BAD_COMPRESSION : err;
+}
+
+/* libelf takes a file that has lost its section headers for one that never had any. */
+static int image__check_header(struct image *image)
+{
+	Elf64_Ehdr header;
+	struct stat st;
+	ssize_t size = pread(image->fd, &header, sizeof(header), 0);
+
+	if (size < 0 || fstat(image->fd, &st))
+		return errno;
+	if (memcmp(header.e_ident, ELFMAG, min_t(size_t, size, SELFMAG)))
+		return IMAGE_NOT_ELF;
+	if ((size_t)size < sizeof(header))
+		return IMAGE_CUT_SHORT;
+	if (header.e_ident[EI_CLASS] != ELFCLASS64 || header.e_ident[EI_DATA] != ELFDATA2LSB ||
+	    le16_to_cpu(header.e_machine) != EM_AARCH64)
+		return IMAGE_OTHER_ARCH;
+	if (!fits(le64_to_cpu(header.e_shoff), le16_to_cpu(header.e_shnum) * sizeof(Elf64_Shdr),
+		  st.st_size))
+		return IMAGE_CUT_SHORT;
+
+	image->is_relocatable = le16_to_cpu(header.e_type) == ET_REL;
+	return 0;
+}
+
+static int image__read_section(struct image *image, size_t index, size_t names)
+{
+	struct image_section *section = &image->sections[index];
+	Elf_Scn *scn = elf_getscn(image->elf, index);
+	const Elf64_Shdr *header = elf64_getshdr(scn);
+	size_t file_size;
+	const char *file = elf_rawfile(image->elf, &file_size);
+
+	if (!header || !file)
+		return IMAGE_NOT_ELF;
+
+	*section = (struct image_section) {
+		.name	 = elf_strptr(image->elf, names, header->sh_name) ?: "",
+		.scn	 = scn,
+		.address = header->sh_addr,
+		.size	 = header->sh_size,
+		.align	 = header->sh_addralign ?: 1,
+		.flags	 = header->sh_flags,
+		.type	 = header->sh_type,
+		.link	 = header->sh_link,
+		.info	 = header->sh_info,
+	};
+	if (section->type == SHT_NOBITS || section->type == SHT_NULL)
+		return 0;
+	if (!fits(header->sh_offset, header->sh_size, file_size))
+		return IMAGE_CUT_SHORT;
+
+	section->bytes = file + header->sh_offset;
+	return 0;
+}
+
+static void image__lay_out_module(struct image *image)
+{
+	u64 next = IMAGE_MODULE_BASE;
+
+	for (size_t i = 0; i < image->nr_sections; i++) {
+		struct image_section *section = &image->sections[i];
+
+		section->address = 0;
+		if (!(section->flags & SHF_ALLOC))
+			continue;
+		section->address = PERF_ALIGN(next, section->align);
+		next = section->address + section->size + SECTION_GAP;
+	}
+}
+
+static int image__map(struct image *image)
+{
+	const void *build_id;
+	size_t names;
+	ssize_t size;
+
+	image->elf = elf_begin(image->fd, ELF_C_READ_MMAP, NULL);
+	if (!image->elf || elf_getshdrnum(image->elf, &image->nr_sections) ||
+	    elf_getshdrstrndx(image->elf, &names))
+		return IMAGE_NOT_ELF;
+
+	image->sections = calloc(image->nr_sections + 1, sizeof(*image->sections));
+	if (!image->sections)
+		return ENOMEM;
+	for (size_t i = 0; i < image->nr_sections; i++) {
+		int err = image__read_section(image, i, names);
+
+		if (err)
+			return err;
+	}
+	if (image->is_relocatable)
+		image__lay_out_module(image);
+
+	image->segments = elf64_getphdr(image->elf);
+	if (!image->segments || elf_getphdrnum(image->elf, &image->nr_segments))
+		image->nr_segments = 0;
+
+	size = dwelf_elf_gnu_build_id(image->elf, &build_id);
+	if (size > 0)
+		build_id__init(&image->build_id, build_id, min_t(ssize_t, size, BUILD_ID_SIZE));
+	return 0;
+}
+
+int image__open(const char *path, int comp, struct image **result)
+{
+	struct image *image = zalloc(sizeof(*image));
+	int err;
+
+	if (!image)
+		return ENOMEM;
+
+	refcount_set(&image->refcnt, 1);
+	image->fd = -1;
+	image->path = strdup(path);
+	err = image->path ? image__open_fd(image, comp) : ENOMEM;
+	if (!err)
+		err = image__check_header(image);
+	if (!err)
+		err = image__map(image);
+
+	if (err)
+		image__put(image);
+	else
+		*result = image;
+	return err;
+}
+
+void image__close_fd(struct image *image)
+{
+	if (!image || image->fd < 0)
+		return;
+
+	if (image->elf)
+		elf_cntl(image->elf, ELF_C_FDDONE);
+	close(image->fd);
+	image->fd = -1;
+}
+
+struct image *image__get(struct image *image)
+{
+	refcount_inc(&image->refcnt);
+	return image;
+}
+
+void image__put(struct image *image)
+{
+	if (!image || !refcount_dec_and_test(&image->refcnt))
+		return;
+
+	image__close_fd(image);
+	elf_end(image->elf);
+	free(image->sections);
+	free(image->path);
+	free(image);
+}
+
+const struct image_section *image__section(const struct image *image, const char *name)
+{
+	for (size_t i = 0; i < image->nr_sections; i++) {
+		if (!strcmp(image->sections[i].name, name))
+			return &image->sections[i];
+	}
+	return NULL;
+}
+
+const struct image_section *image__section_of_type(const struct image *image, u32 type)
+{
+	for (size_t i = 0; i < image->nr_sections; i++) {
+		if (image->sections[i].type == type)
+			return &image->sections[i];
+	}
+	return NULL;
+}
+
+const void *image_section__entries(const struct image_section *section, size_t entry_size,
+				   size_t *nr)
+{
+	const Elf_Data *data = section && section->bytes ? elf_getdata(section->scn, NULL) : NULL;
+
+	*nr = data ? data->d_size / entry_size : 0;
+	return data ? data->d_buf : NULL;
+}
+
+bool image_section__is_code(const struct image_section *section)
+{
+	return (section->flags & SHF_ALLOC) && (section->flags & SHF_EXECINSTR);
+}
+
+bool image__has_code(const struct image *image)
+{
+	for (size_t i = 0; i < image->nr_sections; i++) {
+		if (image_section__is_code(&image->sections[i]) && image->sections[i].bytes)
+			return true;
+	}
+	return false;
+}
+
+bool image__has_dwarf(const struct image *image)
+{
+	const struct image_section *info = image__section(image, ".debug_info") ?:
+					   image__section(image, ".zdebug_info");
+
+	return info && info->bytes;
+}
+
+bool image__same_layout(const struct image *a, const struct image *b)
+{
+	for (size_t i = 0; i < a->nr_sections; i++) {
+		const struct image_section *ours = image__section(a, a->sections[i].name);
+		const struct image_section *theirs = image__section(b, ours->name);
+
+		if ((ours->flags & SHF_ALLOC) &&
+		    (!theirs || theirs->address != ours->address || theirs->size != ours->size))
+			return false;
+	}
+	return true;
+}
+
+bool image__read(const struct image *image, u64 address, void *buf, size_t size)
+{
+	for (size_t i = 0; i < image->nr_sections; i++) {
+		const struct image_section *section = &image->sections[i];
+
+		if (section->bytes && (section->flags & SHF_ALLOC) &&
+		    fits(address - section->address, size, section->size)) {
+			memcpy(buf, section->bytes + (address - section->address), size);
+			return true;
+		}
+	}
+	return false;
+}
+
+u64 image__address_of_offset(const struct image *image, u64 file_offset)
+{
+	for (size_t i = 0; i < image->nr_segments; i++) {
+		const Elf64_Phdr *segment = &image->segments[i];
+
+		if (segment->p_type == PT_LOAD &&
+		    file_offset - segment->p_offset < segment->p_filesz)
+			return segment->p_vaddr + (file_offset - segment->p_offset);
+	}
+	return BINARY_NO_ADDRESS;
+}
+
+/* The kernel's layout_sections() packs the code that stays loaded, in the file's order. */
+u64 image__address_in_module(const struct image *image, u64 offset_from_text)
+{
+	const struct image_section *section = image__section(image, ".text") ?: image->sections;
+	u64 start = 0;
+
+	for (; section < image->sections + image->nr_sections; section++) {
+		if (!image_section__is_code(section) || strstarts(section->name, ".init"))
+			continue;
+		start = PERF_ALIGN(start, section->align);
+		if (offset_from_text - start < section->size)
+			return section->address + (offset_from_text - start);
+		start += section->size;
+	}
+	return BINARY_NO_ADDRESS;
+}

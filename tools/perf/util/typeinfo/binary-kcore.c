@@ -1,0 +1,304 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * A running kernel, or the copy that "perf record --kcore" makes of one.  perf
+ * has a single dso for it, modules included; kallsyms says which is where.
+ */
+#include <libgen.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <linux/ctype.h>
+#include <linux/kernel.h>
+#include <linux/string.h>
+#include <linux/zalloc.h>
+#include <symbol/kallsyms.h>
+#include "../dso.h"
+#include "../dsos.h"
+#include "../machine.h"
+#include "../map.h"
+#include "../maps.h"
+#include "../path.h"
+#include "../symbol.h"
+#include "binary-internal.h"
+
+/* A symbol is taken to reach the next one, unless that is in some other region. */
+#define MAX_SYMBOL_SIZE	(16 << 20)
+
+struct kcore_module {
+	char		*name;
+	struct binary	*binary;
+};
+
+/* @module is an index in kcore.modules, where the first stands for the kernel. */
+struct kcore_symbol {
+	struct binary_symbol	symbol;
+	u32			module;
+};
+
+/* The symbols are by rising address, and all marked undefined: see kcore__import_at(). */
+struct kcore {
+	struct binary		*kernel;
+	struct kcore_symbol	*symbols;
+	size_t			nr_symbols;
+	size_t			nr_allocated;
+	struct kcore_module	*modules;
+	size_t			nr_modules;
+};
+
+/* kallsyms lists a module's symbols together. */
+static int kcore__enter_module(struct kcore *kcore, const char *name)
+{
+	struct kcore_module *modules = kcore->modules;
+
+	for (int i = kcore->nr_modules - 1; i >= 0; i--) {
+		if (!strcmp(modules[i].name, name))
+			return i;
+	}
+
+	modules = reallocarray(modules, kcore->nr_modules + 1, sizeof(*modules));
+	if (!modules)
+		return -1;
+	kcore->modules = modules;
+	modules[kcore->nr_modules] = (struct kcore_module) { .name = strdup(name) };
+	return modules[kcore->nr_modules].name ? (int)kcore->nr_modules++ : -1;
+}
+
+static int kcore__add_symbol(void *arg, const char *line, char type, u64 start)
+{
+	const char *tab = strchr(line, '\t');
+	struct kcore *kcore = arg;
+	int module = tab ? kcore__enter_module(kcore, tab + 1) : 0;
+	char *name;
+
+	if (line[0] == '$' || strstarts(line, ".L"))
+		return 0;
+
+	if (kcore->nr_symbols == kcore->nr_allocated) {
+		size_t nr = kcore->nr_allocated * 2 + 1024;
+		struct kcore_symbol *symbols = reallocarray(kcore->symbols, nr, sizeof(*symbols));
+
+		if (!symbols)
+			return -1;
+		kcore->symbols = symbols;
+		kcore->nr_allocated = nr;
+	}
+
+	name = module < 0 ? NULL : strndup(line, strcspn(line, "\t"));
+	if (!name)
+		return -1;
+
+	kcore->symbols[kcore->nr_symbols++] = (struct kcore_symbol) {
+		.symbol = {
+			.name		= name,
+			.start		= start,
+			.is_function	= kallsyms__is_function(type),
+			.is_local	= islower(type),
+			.is_undefined	= true,
+		},
+		.module = module,
+	};
+	return 0;
+}
+
+/* The linker script's labels share their address with the first thing that they mark. */
+static bool is_region_label(const char *name)
+{
+	const char *last = strrchr(name, '_');
+
+	if (name[0] != '_')
+		return false;
+	return last == name || strstarts(name, "__start_") || strstarts(name, "__stop_") ||
+	       strstarts(name, "__end_") ||
+	       (strstarts(name, "__") && (strstr(name, "_text_") || strstarts(name, "__per_cpu_")) &&
+		(!strcmp(last, "_start") || !strcmp(last, "_end") || !strcmp(last, "_load")));
+}
+
+/* Of aliases, the best name comes last. */
+static int kcore_symbol__cmp(const void *left, const void *right)
+{
+	const struct binary_symbol *a = left, *b = right;
+
+	if (a->start != b->start)
+		return a->start < b->start ? -1 : 1;
+	return (is_region_label(b->name) - is_region_label(a->name)) ?:
+	       (b->is_local - a->is_local) ?: strcmp(a->name, b->name);
+}
+
+static void kcore__size_symbols(struct kcore *kcore)
+{
+	for (size_t i = 0; i < kcore->nr_symbols; i++) {
+		struct binary_symbol *symbol = &kcore->symbols[i].symbol;
+		u64 to_page_end = PERF_ALIGN(symbol->start + 1, 4096) - symbol->start;
+		const struct kcore_symbol *next = &kcore->symbols[i + 1];
+
+		if (i + 1 == kcore->nr_symbols ||
+		    next->symbol.start - symbol->start > MAX_SYMBOL_SIZE)
+			symbol->size = to_page_end;
+		else if (next->module != kcore->symbols[i].module)
+			symbol->size = min(to_page_end, next->symbol.start - symbol->start);
+		else
+			symbol->size = next->symbol.start - symbol->start;
+	}
+}
+
+struct kcore *kcore__new(struct binary *kernel)
+{
+	struct kcore *kcore = zalloc(sizeof(*kcore));
+	char dir[PATH_MAX], path[PATH_MAX];
+
+	if (!kcore)
+		return NULL;
+
+	kcore->kernel = kernel;
+	strlcpy(dir, dso__long_name(kernel->dso), sizeof(dir));
+	path__join(path, sizeof(path), dirname(dir), "kallsyms");
+	if (kcore__enter_module(kcore, "") || kallsyms__parse(path, kcore, kcore__add_symbol) ||
+	    !kcore->nr_symbols) {
+		kcore__delete(kcore);
+		return NULL;
+	}
+
+	qsort(kcore->symbols, kcore->nr_symbols, sizeof(*kcore->symbols), kcore_symbol__cmp);
+	kcore__size_symbols(kcore);
+	return kcore;
+}
+
+void kcore__delete(struct kcore *kcore)
+{
+	if (!kcore)
+		return;
+
+	for (size_t i = 0; i < kcore->nr_modules; i++) {
+		binary__delete(kcore->modules[i].binary);
+		free(kcore->modules[i].name);
+	}
+	for (size_t i = 0; i < kcore->nr_symbols; i++)
+		free((char *)kcore->symbols[i].symbol.name);
+	free(kcore->modules);
+	free(kcore->symbols);
+	free(kcore);
+}
+
+static const struct kcore_symbol *kcore__symbol_at(const struct kcore *kcore, u64 address)
+{
+	size_t low = 0, high = kcore->nr_symbols;
+	const struct kcore_symbol *found;
+
+	while (low < high) {
+		size_t middle = low + (high - low) / 2;
+
+		if (kcore->symbols[middle].symbol.start <= address)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	found = low ? &kcore->symbols[low - 1] : NULL;
+	return found && address - found->symbol.start < found->symbol.size ? found : NULL;
+}
+
+const struct binary_symbol *kcore__import_at(struct kcore *kcore, u64 address)
+{
+	const struct kcore_symbol *found = kcore__symbol_at(kcore, address);
+
+	return found ? &found->symbol : NULL;
+}
+
+/* The recording has a dso for the module too, with its path and build ID. */
+static struct binary *kcore__open_module(struct kcore *kcore, const char *name)
+{
+	struct machine *machine = kcore->kernel->machine;
+	struct dso *dso = dsos__find(&machine->dsos, name, /*cmp_short=*/true);
+	struct binary *module = binary__new_module(machine, dso, name);
+
+	if (module) {
+		module->kcore = kcore;
+		if (dso && dso__has_build_id(dso))
+			free(binary__open_files(module));
+		module->dso = NULL;
+	}
+	dso__put(dso);
+	return module;
+}
+
+struct binary *kcore__module_at(struct kcore *kcore, u64 address)
+{
+	const struct kcore_symbol *found = kcore__symbol_at(kcore, address);
+	struct kcore_module *module;
+
+	if (!found || !found->module)
+		return NULL;
+
+	module = &kcore->modules[found->module];
+	if (!module->binary)
+		module->binary = kcore__open_module(kcore, module->name);
+	return module->binary;
+}
+
+/* Count from the nearest symbol that the file has just once. */
+u64 kcore__address_in_module(struct kcore *kcore, struct binary *module, u64 address)
+{
+	const struct kcore_symbol *found = kcore__symbol_at(kcore, address);
+
+	for (size_t i = found ? found - kcore->symbols + 1 : 0; i--;) {
+		const struct binary_symbol *running = &kcore->symbols[i].symbol;
+		const struct symbol_entry *entry;
+
+		if (kcore->symbols[i].module != found->module)
+			break;
+		entry = symbol_table__named(binary__symbols(module), running->name);
+		if (entry && !entry->name_is_shared && !entry->symbol.is_undefined)
+			return entry->symbol.start + (address - running->start);
+	}
+	return BINARY_NO_ADDRESS;
+}
+
+void kcore__read_symbols(struct kcore *kcore, struct binary *binary)
+{
+	for (size_t i = 0; i < kcore->nr_symbols; i++) {
+		const struct kcore_symbol *running = &kcore->symbols[i];
+		struct symbol_entry *entry;
+
+		if ((running->module ? kcore->modules[running->module].binary : kcore->kernel) !=
+		    binary)
+			continue;
+
+		entry = symbol_table__add(&binary->symbols);
+		if (!entry)
+			return;
+		entry->symbol = running->symbol;
+		entry->symbol.is_undefined = false;
+	}
+}
+
+bool kcore__read(struct kcore *kcore, u64 address, void *buf, size_t size)
+{
+	struct binary *kernel = kcore->kernel;
+	struct map *map = maps__find(machine__kernel_maps(kernel->machine), address);
+	bool done = map && RC_CHK_EQUAL(map__dso(map), kernel->dso) &&
+		    size <= map__end(map) - address &&
+		    dso__data_read_addr(kernel->dso, map, kernel->machine, address, buf, size) ==
+		    (ssize_t)size;
+
+	map__put(map);
+	return done;
+}
+
+/* kcore has no sections, but the linker script puts a label at each end of some. */
+bool kcore__section(struct binary *binary, const char *name, u64 *start, u64 *size)
+{
+	bool is_percpu = !strcmp(name, ".data..percpu");
+	const struct binary_symbol *first, *end;
+	char label[64];
+
+	snprintf(label, sizeof(label), "__start_%s", name);
+	first = binary__symbol_named(binary, is_percpu ? "__per_cpu_start" : label);
+	snprintf(label, sizeof(label), "__stop_%s", name);
+	end = binary__symbol_named(binary, is_percpu ? "__per_cpu_end" : label);
+	if (!first || !end || end->start < first->start)
+		return false;
+
+	*start = first->start;
+	*size = end->start - first->start;
+	return true;
+}

@@ -1,0 +1,112 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The relocations that the loader would apply, with their targets worked out. */
+#include <stdlib.h>
+#include "binary-internal.h"
+
+/* The address that the offsets in @section count from; false if the loader ignores it. */
+static bool relocs_base(const struct image *image, const struct image_section *section, u64 *base)
+{
+	*base = 0;
+	if (section->type != SHT_RELA)
+		return false;
+	if (!image->is_relocatable)
+		return section->flags & SHF_ALLOC;
+	if (section->info >= image->nr_sections)
+		return false;
+
+	*base = image->sections[section->info].address;
+	return image->sections[section->info].flags & SHF_ALLOC;
+}
+
+/* With no symbol, these have an offset in the binary's own TLS segment for an addend. */
+static bool is_tls_reloc(u32 type)
+{
+	return type >= R_AARCH64_TLS_DTPMOD && type <= R_AARCH64_TLSDESC;
+}
+
+static void binary__add_relocs(struct binary *binary, const struct image_section *section, u64 base)
+{
+	const struct image *image = binary->code;
+	size_t nr, nr_symbols;
+	const Elf64_Rela *relas = image_section__entries(section, sizeof(*relas), &nr);
+	const Elf64_Sym *symbols = image_section__entries(image__link_symbols(image),
+							  sizeof(*symbols), &nr_symbols);
+
+	for (size_t i = 0; i < nr; i++) {
+		size_t symbol = ELF64_R_SYM(relas[i].r_info);
+		struct binary_reloc reloc = {
+			.address = base + relas[i].r_offset,
+			.target	 = relas[i].r_addend,
+			.type	 = ELF64_R_TYPE(relas[i].r_info),
+		};
+
+		if (reloc.type == R_AARCH64_NONE || (symbol && symbol >= nr_symbols))
+			continue;
+		if (symbol)
+			reloc.target += image__symbol_address(image, symbols, symbol);
+		else if (is_tls_reloc(reloc.type))
+			reloc.target += BINARY_TLS_BASE;
+		binary->relocs[binary->nr_relocs++] = reloc;
+	}
+}
+
+static int binary_reloc__cmp(const void *left, const void *right)
+{
+	const struct binary_reloc *a = left, *b = right;
+
+	return (a->address > b->address) - (a->address < b->address);
+}
+
+static void binary__read_relocs(struct binary *binary)
+{
+	const struct image *image = binary->code;
+	size_t total = 0, nr;
+	u64 base;
+
+	for (size_t i = 0; i < image->nr_sections; i++) {
+		if (relocs_base(image, &image->sections[i], &base) &&
+		    image_section__entries(&image->sections[i], sizeof(Elf64_Rela), &nr))
+			total += nr;
+	}
+	binary->relocs = calloc(total + 1, sizeof(*binary->relocs));
+	if (!binary->relocs)
+		return;
+
+	for (size_t i = 0; i < image->nr_sections; i++) {
+		if (relocs_base(image, &image->sections[i], &base))
+			binary__add_relocs(binary, &image->sections[i], base);
+	}
+	qsort(binary->relocs, binary->nr_relocs, sizeof(*binary->relocs), binary_reloc__cmp);
+}
+
+static size_t binary__relocs_before(const struct binary *binary, u64 address)
+{
+	size_t low = 0, high = binary->nr_relocs;
+
+	while (low < high) {
+		size_t middle = low + (high - low) / 2;
+
+		if (binary->relocs[middle].address < address)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}
+
+size_t binary__relocs(struct binary *binary, u64 start, u64 end, const struct binary_reloc **relocs)
+{
+	size_t first;
+
+	if (!binary->has_relocs && binary->code)
+		binary__read_relocs(binary);
+	binary->has_relocs = true;
+
+	*relocs = NULL;
+	if (!binary->nr_relocs || end <= start)
+		return 0;
+
+	first = binary__relocs_before(binary, start);
+	*relocs = &binary->relocs[first];
+	return binary__relocs_before(binary, end) - first;
+}

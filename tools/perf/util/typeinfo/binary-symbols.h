@@ -1,0 +1,42 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef __PERF_TYPEINFO_BINARY_SYMBOLS_H
+#define __PERF_TYPEINFO_BINARY_SYMBOLS_H
+
+#include "binary.h"
+
+struct hashmap;
+
+/**
+ * struct symbol_entry - a symbol with what it takes to find it
+ * @owns_name: the name is to be freed with it
+ * @name_is_shared: a symbol at another address has this name too
+ */
+struct symbol_entry {
+	struct binary_symbol	symbol;
+	bool			owns_name;
+	bool			name_is_shared;
+};
+
+/* @outer is the index of a span that goes on after this one ends, or its own. */
+struct symbol_span {
+	u64	start;
+	u32	entry;
+	u32	outer;
+};
+
+/* All entries are added before the first lookup, which builds the index that it needs. */
+struct symbol_table {
+	struct symbol_entry	*entries;
+	size_t			nr_entries;
+	size_t			nr_allocated;
+	struct symbol_span	*spans;
+	size_t			nr_spans;
+	struct hashmap		*names;
+};
+
+struct symbol_entry *symbol_table__add(struct symbol_table *table);
+void symbol_table__exit(struct symbol_table *table);
+struct symbol_entry *symbol_table__at(struct symbol_table *table, u64 address);
+struct symbol_entry *symbol_table__named(struct symbol_table *table, const char *name);
+
+#endif /* __PERF_TYPEINFO_BINARY_SYMBOLS_H */

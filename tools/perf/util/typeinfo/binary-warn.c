@@ -1,0 +1,102 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Telling the user, once, why a file's samples have no types. */
+#include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include "../debug.h"
+#include "../strlist.h"
+#include "binary-internal.h"
+
+/* Several dsos can stand for one file, and many for one cause. */
+static struct strlist *told;
+
+static __printf(1, 0) char *format_message(const char *fmt, va_list args)
+{
+	char *text;
+
+	return vasprintf(&text, fmt, args) < 0 ? NULL : text;
+}
+
+char *binary__message(const char *fmt, ...)
+{
+	va_list args;
+	char *text;
+
+	va_start(args, fmt);
+	text = format_message(fmt, args);
+	va_end(args);
+	return text;
+}
+
+/* A name from a recording or a binary must not drive the terminal. */
+static void hide_control_characters(char *text)
+{
+	for (u8 *c = (u8 *)text; *c; c++) {
+		bool is_utf8_c1 = c[0] == 0xc2 && c[1] >= 0x80 && c[1] < 0xa0;
+
+		if (is_utf8_c1)
+			c[0] = c[1] = '?';
+		else if ((*c < ' ' && *c != '\n') || *c == 0x7f)
+			*c = '?';
+	}
+}
+
+void binary__tell(const char *fmt, ...)
+{
+	va_list args;
+	char *text;
+
+	va_start(args, fmt);
+	text = format_message(fmt, args);
+	va_end(args);
+	if (!text)
+		return;
+
+	if (!told)
+		told = strlist__new(NULL, NULL);
+	hide_control_characters(text);
+	if (!told || strlist__add(told, text) != -EEXIST)
+		ui__warning("%s\n", text);
+	free(text);
+}
+
+void binary__warn(struct binary *binary, const char *fmt, ...)
+{
+	va_list args;
+	char *text;
+
+	if (binary->told)
+		return;
+	binary->told = true;
+
+	va_start(args, fmt);
+	text = format_message(fmt, args);
+	va_end(args);
+
+	binary__tell("%s: %s", binary->debug ? binary->debug->path : binary->name, text ?: fmt);
+	free(text);
+}
+
+void binary__tell_no_code(struct binary *binary, const char *problem)
+{
+	const char *remedy = "Put the recorded file there, or under --symfs, or add it with 'perf buildid-cache -a'.";
+
+	binary->told = true;
+	if (binary->is_kernel && !binary->module_name) {
+		problem = problem ?: binary->debug_problem ?: "The kernel's vmlinux was not found";
+		remedy = "Name the recorded kernel's vmlinux with -k, install its debug package, or record with --kcore.";
+	}
+	binary__tell("%s, so its samples have no data types.\n%s", problem ?: binary->name, remedy);
+}
+
+void binary__tell_no_dwarf(struct binary *binary)
+{
+	binary->told = true;
+	if (binary->debug_problem)
+		binary__tell("%s.\nSamples in %s have no data types without it.",
+			     binary->debug_problem, binary->name);
+	else
+		binary__tell("%s has no debug info, so its samples have no data types.\n%s",
+			     binary->name, "Install its debug package, or build it with -g.");
+}

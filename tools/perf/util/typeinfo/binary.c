@@ -1,0 +1,282 @@
+// SPDX-License-Identifier: GPL-2.0
+/* From a sample to the binary behind it, and from perf's addresses to that binary's. */
+#include <stdlib.h>
+#include <string.h>
+#include <linux/zalloc.h>
+#include "../dso.h"
+#include "../machine.h"
+#include "../map.h"
+#include "../map_symbol.h"
+#include "../maps.h"
+#include "../symbol.h"
+#include "binary-internal.h"
+
+struct binary *binary__new(struct machine *machine, struct dso *dso, const char *name)
+{
+	struct binary *binary = zalloc(sizeof(*binary));
+
+	if (!binary)
+		return NULL;
+
+	binary->machine = machine;
+	binary->dso = dso;
+	binary->is_kernel = machine;
+	binary->name = strdup(name);
+	if (!binary->name)
+		zfree(&binary);
+	return binary;
+}
+
+struct binary *binary__new_module(struct machine *machine, struct dso *dso, const char *name)
+{
+	struct binary *binary = binary__new(machine, dso, name);
+
+	if (!binary)
+		return NULL;
+
+	name += name[0] == '[';
+	binary->module_name = strndup(name, strcspn(name, "]"));
+	if (binary->module_name)
+		return binary;
+
+	binary__delete(binary);
+	return NULL;
+}
+
+void binary__delete(struct binary *binary)
+{
+	if (!binary)
+		return;
+
+	binary__set_priv(binary, NULL, NULL);
+	if (!binary->module_name)
+		kcore__delete(binary->kcore);
+	if (binary->types)
+		binary->delete_types(binary->types);
+	binary__close_dwarf(binary);
+	symbol_table__exit(&binary->symbols);
+	image__put(binary->code);
+	image__put(binary->debug);
+	free(binary->mappings);
+	free(binary->relocs);
+	free(binary->debug_problem);
+	free(binary->module_name);
+	free(binary->name);
+	free(binary);
+}
+
+char *binary__open_files(struct binary *binary)
+{
+	char *problem = binary__find_files(binary);
+	char *path = binary->code ? strdup(binary->code->path) : NULL;
+
+	if (path) {
+		free(binary->name);
+		binary->name = path;
+	}
+
+	/* The DWARF is at the file's addresses, which those of kcore are not. */
+	if (binary->code && binary->debug)
+		binary__open_dwarf(binary);
+	image__close_fd(binary->code);
+	image__close_fd(binary->debug);
+	return problem;
+}
+
+static bool binary__has_code(const struct binary *binary)
+{
+	return binary && (binary->code || binary->kcore);
+}
+
+static void binary__load(struct binary *binary)
+{
+	char *problem = binary__open_files(binary);
+
+	if (dso__is_kcore(binary->dso))
+		binary->kcore = kcore__new(binary);
+
+	if (!binary__has_code(binary))
+		binary__tell_no_code(binary, problem);
+	free(problem);
+}
+
+static struct binary *binary__of_map(struct map *map)
+{
+	struct dso *dso = map__dso(map);
+	struct machine *machine = dso__kernel(dso) ? maps__machine(map__kmaps(map)) : NULL;
+	struct binary *binary = dso__binary(dso);
+
+	if (binary)
+		return binary;
+
+	map__load(map);
+	if (machine && dso__is_kmod(dso))
+		binary = binary__new_module(machine, dso, dso__short_name(dso));
+	else
+		binary = binary__new(machine, dso, dso__long_name(dso));
+
+	if (binary) {
+		dso__set_binary(dso, binary);
+		binary__load(binary);
+	}
+	return binary;
+}
+
+static bool is_generated_code(const struct dso *dso)
+{
+	enum dso_binary_type type = dso__binary_type(dso);
+
+	return type == DSO_BINARY_TYPE__BPF_PROG_INFO || type == DSO_BINARY_TYPE__BPF_IMAGE ||
+	       type == DSO_BINARY_TYPE__OOL || is_perf_pid_map_name(dso__long_name(dso));
+}
+
+struct binary *binary__of(struct map_symbol *ms)
+{
+	struct map *map = ms->map;
+	struct dso *dso = map ? map__dso(map) : NULL;
+	struct binary *binary;
+
+	if (!dso)
+		return NULL;
+
+	binary = dso__binary(dso);
+	if (!binary && is_generated_code(dso)) {
+		binary__tell("Code that was generated at run time, by a JIT compiler or for BPF, has no data types.");
+		return NULL;
+	}
+
+	/* Each section of vmlinux but .text has a dso of its own. */
+	if (!binary && dso__kernel(dso) && !dso__is_kmod(dso))
+		map = machine__kernel_map(maps__machine(map__kmaps(map)));
+	if (!binary && map)
+		binary = binary__of_map(map);
+	if (!binary__has_code(binary))
+		return NULL;
+
+	if (binary->kcore && ms->sym)
+		return kcore__module_at(binary->kcore, map__unmap_ip(ms->map, ms->sym->start)) ?:
+		       binary;
+	return binary;
+}
+
+struct binary *binary__kernel(struct binary *binary)
+{
+	struct map *map = binary->module_name ? machine__kernel_map(binary->machine) : NULL;
+	struct binary *kernel = map ? binary__of_map(map) : NULL;
+
+	return binary__has_code(kernel) ? kernel : NULL;
+}
+
+/* How far KASLR moved the kernel from where vmlinux has it. */
+static u64 binary__slide(struct binary *binary)
+{
+	struct ref_reloc_sym *ref = map__kmap(machine__kernel_map(binary->machine))->ref_reloc_sym;
+	const struct binary_symbol *symbol;
+
+	if (!ref || !ref->name)
+		return 0;
+	if (ref->unrelocated_addr)
+		return ref->addr - ref->unrelocated_addr;
+
+	symbol = binary__symbol_named(binary, ref->name);
+	return symbol ? ref->addr - symbol->start : 0;
+}
+
+u64 binary__address(struct binary *binary, struct map_symbol *ms, u64 ip)
+{
+	u64 running = map__unmap_ip(ms->map, ip);
+
+	if (!binary->code)
+		return running;
+	if (!binary->is_kernel)
+		return image__address_of_offset(binary->code, ip);
+	if (!binary->module_name)
+		return running - binary__slide(binary);
+	if (binary->kcore)
+		return kcore__address_in_module(binary->kcore, binary, running);
+	return image__address_in_module(binary->code, running - map__start(ms->map));
+}
+
+bool binary__is_kernel(const struct binary *binary)
+{
+	return binary->is_kernel;
+}
+
+bool binary__is_live(const struct binary *binary)
+{
+	return !binary->code;
+}
+
+bool binary__read(struct binary *binary, u64 address, void *buf, size_t size)
+{
+	if (!binary->code)
+		return kcore__read(binary->kcore, address, buf, size);
+	return image__read(binary->code, address, buf, size);
+}
+
+bool binary__section(struct binary *binary, const char *name, u64 *start, u64 *size)
+{
+	const struct image_section *section;
+
+	if (!binary->code)
+		return kcore__section(binary, name, start, size);
+
+	section = image__section(binary->code, name);
+	if (!section || !(section->flags & SHF_ALLOC))
+		return false;
+
+	*start = section->address;
+	*size = section->size;
+	return true;
+}
+
+u64 binary__tls_align(const struct binary *binary)
+{
+	for (size_t i = 0; binary->code && i < binary->code->nr_segments; i++) {
+		if (binary->code->segments[i].p_type == PT_TLS)
+			return binary->code->segments[i].p_align ?: 1;
+	}
+	return 0;
+}
+
+struct symbol_table *binary__symbols(struct binary *binary)
+{
+	if (binary->has_symbols)
+		return &binary->symbols;
+
+	binary->has_symbols = true;
+	if (binary->code)
+		binary__read_elf_symbols(binary);
+	else
+		kcore__read_symbols(binary->kcore, binary);
+	return &binary->symbols;
+}
+
+const struct binary_symbol *binary__symbol_at(struct binary *binary, u64 address)
+{
+	const struct symbol_entry *entry = symbol_table__at(binary__symbols(binary), address);
+
+	if (entry)
+		return &entry->symbol;
+	return binary->code ? NULL : kcore__import_at(binary->kcore, address);
+}
+
+const struct binary_symbol *binary__symbol_named(struct binary *binary, const char *name)
+{
+	const struct symbol_entry *entry = symbol_table__named(binary__symbols(binary), name);
+
+	return entry ? &entry->symbol : NULL;
+}
+
+void *binary__priv(const struct binary *binary)
+{
+	return binary->priv;
+}
+
+void binary__set_priv(struct binary *binary, void *priv, void (*delete)(void *priv))
+{
+	if (binary->delete_priv)
+		binary->delete_priv(binary->priv);
+	binary->priv = priv;
+	binary->delete_priv = delete;
+}
