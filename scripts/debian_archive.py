@@ -30,6 +30,13 @@ def extract(deb: Path, into: Path, *members: str) -> None:
                         "--wildcards", *members], stdin=tar.stdout, check=True)
 
 
+def note_libraries(deb: Path, shlibs: Path) -> None:
+    """Append what dpkg-shlibdeps needs to know of the package's libraries, if it has any."""
+    with shlibs.open("ab") as file:
+        subprocess.run(["dpkg-deb", "--info", deb, "shlibs"], stdout=file,
+                       stderr=subprocess.DEVNULL, check=False)
+
+
 def make_links_relative(root: Path) -> None:
     for link in root.glob("usr/**/*"):
         if link.is_symlink() and link.readlink().is_absolute():
@@ -90,6 +97,7 @@ class Archive:
                       "--no-install-recommends", *packages)
             for deb in Path(folder).glob("*.deb"):
                 extract(deb, into)
+                note_libraries(deb, into / "shlibs")
         make_links_relative(into)
 
     def upstream_source(self, package: str, into: Path) -> None:
