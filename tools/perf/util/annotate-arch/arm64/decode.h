@@ -59,6 +59,9 @@ enum a64_op {
 	A64_UDF,	/* also hlt */
 };
 
+/* The @cond of an A64_B_COND that makes its own comparison and ignores the flags. */
+#define A64_COND_NONE	14
+
 /* Applied to rm.  All but the last three are followed by a left shift. */
 enum a64_extend {
 	A64_LSL,	/* also uxtx and sxtx */
