@@ -141,9 +141,18 @@ static int mapping_symbol__cmp(const void *left, const void *right)
 	return b->is_data - a->is_data;
 }
 
+/* Where a source names no file, as assembly seldom does, the linker names the object. */
+static bool is_assembly_file(const char *name)
+{
+	const char *suffix = strrchr(name, '.');
+
+	return suffix && (!strcasecmp(suffix, ".s") || !strcmp(suffix, ".o"));
+}
+
 static void binary__read_mappings(struct binary *binary)
 {
 	struct elf_symbols file = binary__fullest_symbols(binary);
+	bool is_assembly = false;
 
 	binary->mappings = calloc(file.nr + 1, sizeof(*binary->mappings));
 	if (!binary->mappings)
@@ -152,11 +161,14 @@ static void binary__read_mappings(struct binary *binary)
 	for (size_t i = 1; i < file.nr; i++) {
 		const char *name = elf_symbols__name(&file, i);
 
+		if (ELF64_ST_TYPE(file.symbols[i].st_info) == STT_FILE)
+			is_assembly = is_assembly_file(name);
 		if (image_section__is_code(elf_symbols__section(&file, i)) &&
 		    is_mapping_symbol(name)) {
 			binary->mappings[binary->nr_mappings++] = (struct mapping_symbol) {
-				.start	 = image__symbol_address(file.image, file.symbols, i),
-				.is_data = name[1] == 'd',
+				.start	     = image__symbol_address(file.image, file.symbols, i),
+				.is_data     = name[1] == 'd',
+				.is_assembly = is_assembly,
 			};
 		}
 	}
@@ -164,7 +176,7 @@ static void binary__read_mappings(struct binary *binary)
 	      mapping_symbol__cmp);
 }
 
-bool binary__is_data(struct binary *binary, u64 address)
+static const struct mapping_symbol *binary__mapping_at(struct binary *binary, u64 address)
 {
 	size_t low = 0, high;
 
@@ -180,5 +192,19 @@ bool binary__is_data(struct binary *binary, u64 address)
 		else
 			high = middle;
 	}
-	return low && binary->mappings[low - 1].is_data;
+	return low ? &binary->mappings[low - 1] : NULL;
+}
+
+bool binary__is_data(struct binary *binary, u64 address)
+{
+	const struct mapping_symbol *mapping = binary__mapping_at(binary, address);
+
+	return mapping && mapping->is_data;
+}
+
+bool binary__is_assembly(struct binary *binary, u64 address)
+{
+	const struct mapping_symbol *mapping = binary__mapping_at(binary, address);
+
+	return mapping && mapping->is_assembly;
 }

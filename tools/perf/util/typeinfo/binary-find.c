@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <api/fs/fs.h>
 #include <elfutils/libdwelf.h>
 #include <linux/string.h>
 #include <linux/zalloc.h>
@@ -41,6 +42,19 @@ static bool same_build(const struct build_id *recorded, const struct build_id *f
 	return found->size && found->size <= recorded->size &&
 	       !memcmp(recorded->data, found->data, found->size) &&
 	       !memchr_inv(recorded->data + found->size, 0, recorded->size - found->size);
+}
+
+bool build_id__is_running(const struct build_id *build_id, const char *module_name)
+{
+	struct build_id running = {};
+	char path[PATH_MAX];
+
+	if (module_name)
+		snprintf(path, sizeof(path), "%s/module/%s/notes/.note.gnu.build-id",
+			 sysfs__mountpoint(), module_name);
+	else
+		snprintf(path, sizeof(path), "%s/kernel/notes", sysfs__mountpoint());
+	return !sysfs__read_build_id(path, &running) && same_build(build_id, &running);
 }
 
 static bool debuglink_allows(const struct image *code __maybe_unused,
@@ -105,7 +119,7 @@ static void note_problem(char **problem, const char *path, int err)
 static int binary__open_image(const struct binary *binary, const char *path, struct image **image)
 {
 	struct nsinfo *nsi = dso__nsinfo(binary->dso);
-	int comp = binary->module_name ? dso__comp(binary->dso) : 0;
+	int comp = binary->comp;
 	struct nscookie cookie;
 	char *in_root;
 	int err;
@@ -232,7 +246,7 @@ static void search__try_debuglink(struct search *search, const char *name)
 static void search__try_debug_dir(struct search *search, const char *name)
 {
 	const char *suffix = strrchr(name, '.');
-	int len = suffix && dso__comp(search->binary->dso) ? suffix - name : (int)strlen(name);
+	int len = suffix && search->binary->comp ? suffix - name : (int)strlen(name);
 	const char *usr = "/usr";
 
 	search__try_in_symfs(search, DEBUG_DIR "%.*s", len, name);

@@ -39,6 +39,7 @@ struct kcore_symbol {
 /* The symbols are by rising address, and all marked undefined: see kcore__import_at(). */
 struct kcore {
 	struct binary		*kernel;
+	char			directory[PATH_MAX];
 	struct kcore_symbol	*symbols;
 	size_t			nr_symbols;
 	size_t			nr_allocated;
@@ -142,18 +143,32 @@ static void kcore__size_symbols(struct kcore *kcore)
 	}
 }
 
+const char *kcore__directory(const struct kcore *kcore)
+{
+	return kcore->directory;
+}
+
+bool kcore__is_running(const struct kcore *kcore)
+{
+	return !strcmp(kcore->directory, "/proc");
+}
+
 struct kcore *kcore__new(struct binary *kernel)
 {
 	struct kcore *kcore = zalloc(sizeof(*kcore));
-	char dir[PATH_MAX], path[PATH_MAX];
+	char path[PATH_MAX];
 
 	if (!kcore)
 		return NULL;
 
 	kcore->kernel = kernel;
-	strlcpy(dir, dso__long_name(kernel->dso), sizeof(dir));
-	path__join(path, sizeof(path), dirname(dir), "kallsyms");
-	if (kcore__enter_module(kcore, "") || kallsyms__parse(path, kcore, kcore__add_symbol) ||
+	strlcpy(path, dso__long_name(kernel->dso), sizeof(path));
+	strlcpy(kcore->directory, dirname(path), sizeof(kcore->directory));
+	path__join(path, sizeof(path), kcore->directory, "kallsyms");
+
+	/* perf goes by addresses alone, which two kernels without KASLR may share. */
+	if ((kcore__is_running(kcore) && !build_id__is_running(dso__bid(kernel->dso), NULL)) ||
+	    kcore__enter_module(kcore, "") || kallsyms__parse(path, kcore, kcore__add_symbol) ||
 	    !kcore->nr_symbols) {
 		kcore__delete(kcore);
 		return NULL;
@@ -215,7 +230,7 @@ static struct binary *kcore__open_module(struct kcore *kcore, const char *name)
 		module->kcore = kcore;
 		if (dso && dso__has_build_id(dso))
 			free(binary__open_files(module));
-		module->dso = NULL;
+		module->dso = kcore->kernel->dso;
 	}
 	dso__put(dso);
 	return module;
@@ -242,13 +257,13 @@ u64 kcore__address_in_module(struct kcore *kcore, struct binary *module, u64 add
 
 	for (size_t i = found ? found - kcore->symbols + 1 : 0; i--;) {
 		const struct binary_symbol *running = &kcore->symbols[i].symbol;
-		const struct symbol_entry *entry;
+		u64 in_file;
 
 		if (kcore->symbols[i].module != found->module)
 			break;
-		entry = symbol_table__named(binary__symbols(module), running->name);
-		if (entry && !entry->name_is_shared && !entry->symbol.is_undefined)
-			return entry->symbol.start + (address - running->start);
+		in_file = binary__address_by_name(module, running->name, address - running->start);
+		if (in_file != BINARY_NO_ADDRESS)
+			return in_file;
 	}
 	return BINARY_NO_ADDRESS;
 }

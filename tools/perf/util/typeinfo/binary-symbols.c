@@ -131,12 +131,12 @@ struct symbol_entry *symbol_table__at(struct symbol_table *table, u64 address)
 	return low < table->nr_spans ? span__entry(table, low) : NULL;
 }
 
-static size_t name__hash(long name, void *ctx __maybe_unused)
+size_t name__hash(long name, void *ctx __maybe_unused)
 {
 	return str_hash((const char *)name);
 }
 
-static bool name__equal(long a, long b, void *ctx __maybe_unused)
+bool name__equal(long a, long b, void *ctx __maybe_unused)
 {
 	return !strcmp((const char *)a, (const char *)b);
 }

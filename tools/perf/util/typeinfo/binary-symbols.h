@@ -39,4 +39,8 @@ void symbol_table__exit(struct symbol_table *table);
 struct symbol_entry *symbol_table__at(struct symbol_table *table, u64 address);
 struct symbol_entry *symbol_table__named(struct symbol_table *table, const char *name);
 
+/* For a hashmap whose keys are strings. */
+size_t name__hash(long name, void *ctx);
+bool name__equal(long a, long b, void *ctx);
+
 #endif /* __PERF_TYPEINFO_BINARY_SYMBOLS_H */

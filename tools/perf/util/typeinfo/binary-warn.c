@@ -42,7 +42,7 @@ static void hide_control_characters(char *text)
 	}
 }
 
-void binary__tell(const char *fmt, ...)
+void binary__tell(struct dso *dso __maybe_unused, const char *fmt, ...)
 {
 	va_list args;
 	char *text;
@@ -61,6 +61,13 @@ void binary__tell(const char *fmt, ...)
 	free(text);
 }
 
+const char *binary__types_path(const struct binary *binary)
+{
+	if (binary->dwarf_types)
+		return binary->debug->path;
+	return binary->btf_path ?: binary->name;
+}
+
 void binary__warn(struct binary *binary, const char *fmt, ...)
 {
 	va_list args;
@@ -74,7 +81,7 @@ void binary__warn(struct binary *binary, const char *fmt, ...)
 	text = format_message(fmt, args);
 	va_end(args);
 
-	binary__tell("%s: %s", binary->debug ? binary->debug->path : binary->name, text ?: fmt);
+	binary__tell(binary->dso, "%s: %s", binary__types_path(binary), text ?: fmt);
 	free(text);
 }
 
@@ -85,18 +92,8 @@ void binary__tell_no_code(struct binary *binary, const char *problem)
 	binary->told = true;
 	if (binary->is_kernel && !binary->module_name) {
 		problem = problem ?: binary->debug_problem ?: "The kernel's vmlinux was not found";
-		remedy = "Name the recorded kernel's vmlinux with -k, install its debug package, or record with --kcore.";
+		remedy = "Name the recorded kernel's vmlinux with -k, or report as root where it runs, or record with --kcore.";
 	}
-	binary__tell("%s, so its samples have no data types.\n%s", problem ?: binary->name, remedy);
-}
-
-void binary__tell_no_dwarf(struct binary *binary)
-{
-	binary->told = true;
-	if (binary->debug_problem)
-		binary__tell("%s.\nSamples in %s have no data types without it.",
-			     binary->debug_problem, binary->name);
-	else
-		binary__tell("%s has no debug info, so its samples have no data types.\n%s",
-			     binary->name, "Install its debug package, or build it with -g.");
+	binary__tell(binary->dso, "%s, so its samples have no data types.\n%s",
+		     problem ?: binary->name, remedy);
 }

@@ -11,6 +11,8 @@
 #include "../symbol.h"
 #include "binary-internal.h"
 
+enum type_source type_source;
+
 struct binary *binary__new(struct machine *machine, struct dso *dso, const char *name)
 {
 	struct binary *binary = zalloc(sizeof(*binary));
@@ -34,6 +36,7 @@ struct binary *binary__new_module(struct machine *machine, struct dso *dso, cons
 	if (!binary)
 		return NULL;
 
+	binary->comp = dso ? dso__comp(dso) : 0;
 	name += name[0] == '[';
 	binary->module_name = strndup(name, strcspn(name, "]"));
 	if (binary->module_name)
@@ -51,8 +54,10 @@ void binary__delete(struct binary *binary)
 	binary__set_priv(binary, NULL, NULL);
 	if (!binary->module_name)
 		kcore__delete(binary->kcore);
-	if (binary->types)
-		binary->delete_types(binary->types);
+	if (binary->delete_types) {
+		binary->delete_types(binary->dwarf_types);
+		binary->delete_types(binary->btf_types);
+	}
 	binary__close_dwarf(binary);
 	symbol_table__exit(&binary->symbols);
 	image__put(binary->code);
@@ -60,6 +65,8 @@ void binary__delete(struct binary *binary)
 	free(binary->mappings);
 	free(binary->relocs);
 	free(binary->debug_problem);
+	free(binary->btf_problem);
+	free(binary->btf_path);
 	free(binary->module_name);
 	free(binary->name);
 	free(binary);
@@ -76,7 +83,7 @@ char *binary__open_files(struct binary *binary)
 	}
 
 	/* The DWARF is at the file's addresses, which those of kcore are not. */
-	if (binary->code && binary->debug)
+	if (binary->code && binary->debug && type_source != TYPE_SOURCE_BTF)
 		binary__open_dwarf(binary);
 	image__close_fd(binary->code);
 	image__close_fd(binary->debug);
@@ -141,7 +148,7 @@ struct binary *binary__of(struct map_symbol *ms)
 
 	binary = dso__binary(dso);
 	if (!binary && is_generated_code(dso)) {
-		binary__tell("Code that was generated at run time, by a JIT compiler or for BPF, has no data types.");
+		binary__tell(dso, "Code made at run time, by a JIT compiler or for BPF, has no data types.");
 		return NULL;
 	}
 
@@ -182,6 +189,15 @@ static u64 binary__slide(struct binary *binary)
 	return symbol ? ref->addr - symbol->start : 0;
 }
 
+u64 binary__address_by_name(struct binary *binary, const char *name, u64 offset)
+{
+	const struct symbol_entry *entry = symbol_table__named(binary__symbols(binary), name);
+
+	if (!entry || entry->name_is_shared || entry->symbol.is_undefined)
+		return BINARY_NO_ADDRESS;
+	return entry->symbol.start + offset;
+}
+
 u64 binary__address(struct binary *binary, struct map_symbol *ms, u64 ip)
 {
 	u64 running = map__unmap_ip(ms->map, ip);
@@ -194,6 +210,8 @@ u64 binary__address(struct binary *binary, struct map_symbol *ms, u64 ip)
 		return running - binary__slide(binary);
 	if (binary->kcore)
 		return kcore__address_in_module(binary->kcore, binary, running);
+	if (ms->sym && !dso__rel(binary->dso))
+		return binary__address_by_name(binary, ms->sym->name, ip - ms->sym->start);
 	return image__address_in_module(binary->code, running - map__start(ms->map));
 }
 
@@ -266,6 +284,13 @@ const struct binary_symbol *binary__symbol_named(struct binary *binary, const ch
 	const struct symbol_entry *entry = symbol_table__named(binary__symbols(binary), name);
 
 	return entry ? &entry->symbol : NULL;
+}
+
+bool binary__name_is_shared(struct binary *binary, const char *name)
+{
+	const struct symbol_entry *entry = symbol_table__named(binary__symbols(binary), name);
+
+	return entry && entry->name_is_shared;
 }
 
 void *binary__priv(const struct binary *binary)

@@ -71,6 +71,8 @@ bool binary__read(struct binary *binary, u64 address, void *buf, size_t size);
 bool binary__section(struct binary *binary, const char *name, u64 *start, u64 *size);
 /* Whether mapping symbols mark @address as data among code. */
 bool binary__is_data(struct binary *binary, u64 address);
+/* Whether the symbol table shows that the code at @address came from no C file. */
+bool binary__is_assembly(struct binary *binary, u64 address);
 /* The alignment of the TLS segment, 0 if there is none. */
 u64 binary__tls_align(const struct binary *binary);
 
@@ -81,6 +83,8 @@ u64 binary__tls_align(const struct binary *binary);
 const struct binary_symbol *binary__symbol_at(struct binary *binary, u64 address);
 /* A global symbol before a local one.  Labels with no size count too. */
 const struct binary_symbol *binary__symbol_named(struct binary *binary, const char *name);
+/* Whether symbols at different addresses have this name, as static ones may. */
+bool binary__name_is_shared(struct binary *binary, const char *name);
 
 /*
  * The relocations in [@start, @end) by rising address: a module's static ones,

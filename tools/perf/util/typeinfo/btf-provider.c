@@ -1,0 +1,215 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Types from BTF.  It has no addresses and no local variables: functions and
+ * globals are found by the names of their symbols, where those are not in doubt.
+ */
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <bpf/btf.h>
+#include <linux/zalloc.h>
+#include "binary-symbols.h"
+#include "btf-provider.h"
+
+#define COLD_SUFFIX	".cold"
+
+static void btf_provider__index_type(struct btf_provider *bp, u32 id)
+{
+	const struct btf_type *t = btf__type_by_id(bp->btf, id), *target;
+	const char *name = t->name_off ? btf__name_by_offset(bp->btf, t->name_off) : NULL;
+	long target_id;
+
+	if (!name)
+		return;
+	if (btf_is_func(t) || btf_is_var(t) || btf_is_composite(t))
+		hashmap__append(&bp->names, name, (long)id);
+	if (!btf_is_typedef(t))
+		return;
+
+	target_id = btf_type__skip_qualifiers(&bp->info, t->type);
+	target = btf__type_by_id(bp->btf, target_id);
+	if (!target->name_off && (btf_is_composite(target) || btf_is_any_enum(target)))
+		hashmap__add(&bp->typedefs, target_id, (long)id);
+}
+
+/* How many of the provider's own entries have this kind and name; *@id is one of them. */
+static int btf_provider__count(const struct btf_provider *bp, u16 kind, const char *name, u32 *id)
+{
+	struct hashmap_entry *entry;
+	int nr = 0;
+
+	hashmap__for_each_key_entry(&bp->names, entry, (long)name) {
+		if (btf_kind(btf__type_by_id(bp->btf, entry->value)) == kind) {
+			*id = entry->value;
+			nr++;
+		}
+	}
+	return nr;
+}
+
+/* The type of the function or variable behind @symbol, if its name leaves no doubt. */
+static struct type *type_of_symbol(struct btf_provider *bp, u16 kind,
+				   const struct binary_symbol *symbol)
+{
+	const struct btf_provider *owner = symbol->is_undefined && bp->base ? bp->base : bp;
+	u32 id;
+
+	if (btf_provider__count(owner, kind, symbol->name, &id) != 1 ||
+	    binary__name_is_shared(owner->info.binary, symbol->name))
+		return NULL;
+	return typeinfo__type(&bp->info, btf__type_by_id(bp->btf, id)->type);
+}
+
+/* A clone is not looked up as its original: it may differ in parameters and result. */
+static bool find_prototype(struct typeinfo *info, struct typeinfo_unit *unit __maybe_unused,
+			   const struct binary_symbol *symbol, struct typeinfo_prototype *prototype)
+{
+	struct type *type = strchr(symbol->name, '.') ? NULL :
+			    type_of_symbol(btf_provider(info), BTF_KIND_FUNC, symbol);
+
+	if (!type || type->kind != TYPE_FUNCTION)
+		return false;
+
+	*prototype = (struct typeinfo_prototype) { .type = type, .follows_abi = true };
+	return true;
+}
+
+static const struct binary_symbol *only_function(struct binary *binary, const char *name,
+						 int length, const char *suffix)
+{
+	const struct binary_symbol *symbol = NULL;
+	char *full;
+
+	if (asprintf(&full, "%.*s%s", length, name, suffix) < 0)
+		return NULL;
+	if (!binary__name_is_shared(binary, full))
+		symbol = binary__symbol_named(binary, full);
+	free(full);
+	return symbol && symbol->is_function && symbol->size && !symbol->is_undefined ? symbol : NULL;
+}
+
+static int find_function(struct typeinfo *info, u64 address, struct typeinfo_function *function)
+{
+	const struct binary_symbol *parts[2] = { binary__symbol_at(info->binary, address) };
+	const char *name, *cold;
+
+	*function = (struct typeinfo_function) { .frame_reg = TYPEINFO_REG_CFA };
+	if (!parts[0] || !parts[0]->is_function || parts[0]->is_undefined)
+		return binary__is_assembly(info->binary, address) ? -ENOEXEC : -ENOENT;
+
+	name = parts[0]->name;
+	cold = strstr(name, COLD_SUFFIX);
+	if (cold) {
+		parts[1] = parts[0];
+		parts[0] = only_function(info->binary, name, cold - name, "");
+		if (!parts[0])
+			return -ENOENT;
+	} else if (!binary__name_is_shared(info->binary, name)) {
+		parts[1] = only_function(info->binary, name, strlen(name), COLD_SUFFIX);
+	}
+
+	if (!find_prototype(info, NULL, parts[0], &function->prototype) &&
+	    binary__is_assembly(info->binary, parts[0]->start))
+		return -ENOEXEC;
+
+	function->ranges = calloc(ARRAY_SIZE(parts), sizeof(*function->ranges));
+	if (!function->ranges)
+		return -ENOMEM;
+	for (size_t i = 0; i < ARRAY_SIZE(parts) && parts[i]; i++) {
+		function->ranges[function->nr_ranges++] =
+			(struct typeinfo_range) { parts[i]->start, parts[i]->start + parts[i]->size };
+	}
+	return 0;
+}
+
+static bool find_variable(struct typeinfo *info, struct typeinfo_unit *unit __maybe_unused,
+			  const struct binary_symbol *symbol, u64 address __maybe_unused,
+			  struct typeinfo_variable *variable)
+{
+	struct type *type = symbol ? type_of_symbol(btf_provider(info), BTF_KIND_VAR, symbol) : NULL;
+
+	if (!type__plain(type))
+		return false;
+
+	*variable = (struct typeinfo_variable) { type, symbol->name, symbol->start };
+	return true;
+}
+
+/* A module's own definition hides the kernel's. */
+static struct type *only_aggregate(struct btf_provider *bp, u16 kind, const char *tag)
+{
+	u32 id;
+	int nr = btf_provider__count(bp, kind, tag, &id);
+
+	if (!nr && bp->base)
+		nr = btf_provider__count(bp->base, kind, tag, &id);
+	return nr == 1 ? typeinfo__type(&bp->info, id) : NULL;
+}
+
+static struct type *find_struct(struct typeinfo *info, struct typeinfo_unit *unit __maybe_unused,
+				const char *tag)
+{
+	return only_aggregate(btf_provider(info), BTF_KIND_STRUCT, tag);
+}
+
+static struct type *find_definition(struct typeinfo *info, struct type *declaration)
+{
+	u16 kind = declaration->kind == TYPE_UNION ? BTF_KIND_UNION : BTF_KIND_STRUCT;
+
+	return declaration->tag ? only_aggregate(btf_provider(info), kind, declaration->tag) : NULL;
+}
+
+static const char *typedef_name(struct typeinfo *info, struct type *type)
+{
+	struct btf_provider *bp = btf_provider(info);
+	long id;
+
+	if (type->tag || !((bp->base && hashmap__find(&bp->base->typedefs, type->ref, &id)) ||
+			   hashmap__find(&bp->typedefs, type->ref, &id)))
+		return NULL;
+	return btf__name_by_offset(bp->btf, btf__type_by_id(bp->btf, id)->name_off);
+}
+
+static void delete_provider(struct typeinfo *info)
+{
+	struct btf_provider *bp = btf_provider(info);
+
+	hashmap__clear(&bp->names);
+	hashmap__clear(&bp->typedefs);
+	btf__free(bp->btf);
+	free(bp);
+}
+
+static const struct typeinfo_ops btf_ops = {
+	.name		 = "BTF",
+	.read_type	 = btf_type__read,
+	.read_members	 = btf_type__read_members,
+	.skip_qualifiers = btf_type__skip_qualifiers,
+	.name_of	 = typedef_name,
+	.definition	 = find_definition,
+	.function	 = find_function,
+	.prototype	 = find_prototype,
+	.variable	 = find_variable,
+	.struct_named	 = find_struct,
+	.delete		 = delete_provider,
+};
+
+struct typeinfo *typeinfo__from_btf(struct btf *btf, struct typeinfo *base, struct binary *binary)
+{
+	struct btf_provider *bp = zalloc(sizeof(*bp));
+
+	if (!bp || typeinfo__init(&bp->info, &btf_ops, binary)) {
+		btf__free(btf);
+		free(bp);
+		return NULL;
+	}
+	bp->btf = btf;
+	bp->base = base ? btf_provider(base) : NULL;
+	hashmap__init(&bp->names, name__hash, name__equal, NULL);
+	hashmap__init(&bp->typedefs, typeinfo__hash_number, typeinfo__equal_numbers, NULL);
+
+	for (u32 id = base ? btf__type_cnt(bp->base->btf) : 1; id < btf__type_cnt(btf); id++)
+		btf_provider__index_type(bp, id);
+	return &bp->info;
+}

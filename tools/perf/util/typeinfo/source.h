@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef __PERF_TYPEINFO_SOURCE_H
+#define __PERF_TYPEINFO_SOURCE_H
+
+#include <stdio.h>
+#include <linux/compiler.h>
+
+struct option;
+
+#ifdef HAVE_LIBDW_SUPPORT
+int type_source__parse(const struct option *opt, const char *name, int unset);
+/* Where there was a choice, which is for a kernel, say what each file's types came from. */
+void type_source__fprintf(FILE *fp);
+/* The same in one line, to be freed; NULL if there is nothing to say. */
+char *type_source__summary(void);
+#else
+static inline void type_source__fprintf(FILE *fp __maybe_unused)
+{
+}
+
+static inline char *type_source__summary(void)
+{
+	return NULL;
+}
+#endif
+
+#endif /* __PERF_TYPEINFO_SOURCE_H */
