@@ -1,0 +1,155 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Reading what is left of a perf.data file that has lost its end. */
+#include <byteswap.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <linux/bitmap.h>
+#include <linux/kernel.h>
+#include <linux/sizes.h>
+#include <perf/event.h>
+#include "cut-short.h"
+#include "data.h"
+#include "debug.h"
+#include "header.h"
+#include "session.h"
+
+/* The feature that says how far a record may unpack is lost.  perf's default is 516 KiB. */
+#define UNPACKED_RECORD_SIZE	SZ_4M
+
+static bool allowed, happened;
+
+void cut_short__allow(void)
+{
+	allowed = true;
+}
+
+bool cut_short__happened(void)
+{
+	return happened;
+}
+
+static bool regular_file_size(struct perf_data *data, u64 *size)
+{
+	struct stat st;
+
+	if (fstat(perf_data__fd(data), &st) || !S_ISREG(st.st_mode))
+		return false;
+
+	*size = st.st_size;
+	return true;
+}
+
+static int nothing_is_left(struct perf_data *data)
+{
+	pr_err("%s is cut short before its first sample: copy or record it again.\n",
+	       data->file.path);
+	return -EINVAL;
+}
+
+int cut_short__check_start(struct perf_data *data)
+{
+	static const char magic[] = "PERFILE2";
+	char start[sizeof(magic) - 1];
+	ssize_t nr;
+	u64 size;
+
+	if (!regular_file_size(data, &size) || size >= sizeof(struct perf_file_header))
+		return 0;
+
+	nr = pread(perf_data__fd(data), start, sizeof(start), 0);
+	return nr >= 0 && !memcmp(start, magic, nr) ? nothing_is_left(data) : 0;
+}
+
+static u64 host_u64(const struct perf_header *header, u64 value)
+{
+	return header->needs_swap ? bswap_64(value) : value;
+}
+
+/* The size of the record at @bytes, or 0 if it needs more than @left. */
+static u64 whole_record_size(struct perf_header *header, const void *bytes, u64 left)
+{
+	struct perf_record_auxtrace record = {};
+	u64 trace = 0;
+
+	memcpy(&record, bytes, min_t(u64, left, sizeof(record)));
+	if (header->needs_swap)
+		perf_event_header__bswap(&record.header);
+
+	if (record.header.type == PERF_RECORD_AUXTRACE)
+		trace = host_u64(header, record.size);
+	if (record.header.type == PERF_RECORD_COMPRESSED ||
+	    record.header.type == PERF_RECORD_COMPRESSED2)
+		header->env.comp_mmap_len = UNPACKED_RECORD_SIZE;
+
+	if (record.header.size < sizeof(record.header) || record.header.size > left ||
+	    trace > left - record.header.size)
+		return 0;
+	return record.header.size + trace;
+}
+
+static int keep_whole_records(struct perf_data *data, struct perf_header *header, u64 file_size)
+{
+	u64 end = header->data_size ? min(header->feat_offset, file_size) : file_size;
+	void *file = mmap(NULL, end, PROT_READ, MAP_PRIVATE, perf_data__fd(data), 0);
+	u64 at = header->data_offset, size;
+
+	if (file == MAP_FAILED)
+		return -errno;
+
+	while (at < end && (size = whole_record_size(header, file + at, end - at)))
+		at += size;
+	munmap(file, end);
+
+	header->data_size = at - header->data_offset;
+	return header->data_size ? 0 : nothing_is_left(data);
+}
+
+/* The features lie in the order of their table.  Returns whether any was dropped. */
+static bool keep_whole_features(struct perf_data *data, struct perf_header *header, u64 file_size)
+{
+	u64 at = header->feat_offset;
+	bool is_cut = false;
+	int feature;
+
+	for_each_set_bit(feature, header->adds_features, HEADER_FEAT_BITS) {
+		struct perf_file_section section;
+
+		is_cut = is_cut || !header->data_size ||
+			 pread(perf_data__fd(data), &section, sizeof(section), at) != sizeof(section) ||
+			 host_u64(header, section.offset) + host_u64(header, section.size) > file_size;
+		if (is_cut)
+			perf_header__clear_feat(header, feature);
+		at += sizeof(section);
+	}
+	return is_cut;
+}
+
+int cut_short__salvage(struct perf_data *data, struct perf_header *header)
+{
+	bool lost_features, lost_records;
+	u64 file_size;
+	int err;
+
+	if (!allowed || !regular_file_size(data, &file_size))
+		return 0;
+
+	lost_records = header->feat_offset > file_size || !header->data_size;
+	lost_features = keep_whole_features(data, header, file_size);
+	if (!lost_records && !lost_features)
+		return 0;
+
+	err = keep_whole_records(data, header, file_size);
+	if (err)
+		return err;
+
+	happened = true;
+	ui__warning("%s is cut short, at %" PRIu64 " bytes: copy or record it again.\n%s\n",
+		    data->file.path, file_size,
+		    lost_records ? "Only the samples before the cut are reported." :
+				   "All samples are reported, but build IDs or event names may be lost.");
+	return 0;
+}

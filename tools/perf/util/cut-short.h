@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef __PERF_CUT_SHORT_H
+#define __PERF_CUT_SHORT_H
+
+#include <stdbool.h>
+
+struct perf_data;
+struct perf_header;
+
+/* For a command that can do without the features which perf.data has at its end. */
+void cut_short__allow(void);
+/* Its output was then incomplete, which its exit status should say. */
+bool cut_short__happened(void);
+
+/* These two fail, with a message, if too little of the file is left. */
+int cut_short__check_start(struct perf_data *data);
+/* Reduce @header, which has just been read, to what the file still holds. */
+int cut_short__salvage(struct perf_data *data, struct perf_header *header);
+
+#endif /* __PERF_CUT_SHORT_H */
