@@ -31,9 +31,9 @@ from typing import Dict, List, Optional, Sequence, Tuple, Union
 
 from elf_file import ET_DYN, ElfFile
 
-RECORD_MMAP, RECORD_COMM, RECORD_SAMPLE, RECORD_AUX, RECORD_ITRACE_START = 1, 3, 9, 11, 12
+RECORD_MMAP, RECORD_COMM, RECORD_SAMPLE, RECORD_AUX = 1, 3, 9, 11
 RECORD_HEADER_ATTR, RECORD_HEADER_BUILD_ID = 64, 67
-RECORD_AUXTRACE_INFO, RECORD_AUXTRACE, RECORD_HEADER_FEATURE = 70, 71, 80
+RECORD_AUXTRACE_INFO, RECORD_AUXTRACE, RECORD_TIME_CONV, RECORD_HEADER_FEATURE = 70, 71, 79, 80
 MISC_KERNEL, MISC_USER, MISC_BUILD_ID_SIZE = 1, 2, 1 << 15
 SAMPLE_IP, SAMPLE_TID, SAMPLE_TIME, SAMPLE_ADDR = 1, 2, 4, 8
 SAMPLE_CALLCHAIN, SAMPLE_CPU, SAMPLE_PERIOD, SAMPLE_REGS_USER = 1 << 5, 1 << 7, 1 << 8, 1 << 12
@@ -221,6 +221,11 @@ class Recording:
     def instructions(self, symbol: str) -> range:
         start, size = self._locate(symbol)
         return range(start, start + size, 4)
+
+    def time_conv(self) -> None:
+        """The timestamps in a trace are nanoseconds."""
+        shift, multiplier, zero = 0, 1, 0
+        self.add(RECORD_TIME_CONV, u64s(shift, multiplier, zero))
 
     def auxtrace_info(self, kind: int, values: Sequence[int]) -> None:
         self.add(RECORD_AUXTRACE_INFO, u64s(kind, *values))

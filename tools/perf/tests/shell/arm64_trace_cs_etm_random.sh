@@ -1,0 +1,10 @@
+#!/bin/bash
+# arm64 trace: CoreSight decoding of random runs
+# SPDX-License-Identifier: GPL-2.0
+
+set -e
+# shellcheck source=lib/arm64.sh
+. "$(dirname "$0")/lib/arm64.sh"
+need_feature libopencsd
+
+ARM64_GCC=${cross}gcc python3 "$lib/cs_etm_random.py" "$@"
