@@ -322,7 +322,7 @@ class Recording:
         Path(path).write_bytes(self._as_pipe(features) if pipe else self._as_file(features))
 
 
-NUMBER_OPTIONS = ("bias", "slide", "start", "count", "period", "data_src", "weight")
+NUMBER_OPTIONS = ("bias", "slide", "start", "count", "period", "data_src", "weight", "cpu")
 
 
 def parse_option(word: str) -> Tuple[str, object]:
@@ -342,6 +342,13 @@ def run_line(recording: Recording, command: str, subject: str, *words: str) -> N
         getattr(recording, command)(each, **dict(map(parse_option, words)))
 
 
+def run_script(recording: Recording) -> None:
+    for line in sys.stdin:
+        words = shlex.split(line, comments=True)
+        if words:
+            run_line(recording, *words)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__,
                                      formatter_class=argparse.RawDescriptionHelpFormatter)
@@ -350,10 +357,7 @@ def main() -> None:
     parser.add_argument("output")
     args = parser.parse_args()
     recording = Recording(args.arch)
-    for line in sys.stdin:
-        words = shlex.split(line, comments=True)
-        if words:
-            run_line(recording, *words)
+    run_script(recording)
     recording.write(args.output, args.pipe)
 
 
