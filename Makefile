@@ -2,6 +2,7 @@
 # Documentation/building.md explains these targets; scripts/ does their work.
 
 MAKEFLAGS += --no-print-directory
+configs := clang no-libdw no-libllvm no-capstone no-libbpf no-coresight
 host_is_arm64 := $(filter aarch64,$(shell uname -m))
 
 all: source ## build build/perf
@@ -22,6 +23,9 @@ arm64: source need-cross ## cross-build build/arm64/perf
 	+@scripts/make-perf build/arm64
 endif
 
+demo: all arm64 need-cross ## record an arm64 program and show which field to move
+	@scripts/demo
+
 test: lint ## lint, build and run all our tests
 	+@$(MAKE) suites
 
@@ -30,6 +34,38 @@ suites: all need-test ## build and run our suites, or those that match SUITES=WO
 
 lint: source need-lint ## run checkpatch, shellcheck, flake8 and mypy
 	@scripts/lint
+
+test-guest: all arm64 need-test ## run our suites and real recordings on arm64, in QEMU if need be
+	@scripts/test-guest
+
+sanitize: source need-test need-clang ## run our suites under ASan and UBSan
+	+@scripts/sanitize $${SUITES:+"$$SUITES"}
+
+config-check: source need-clang ## build with Clang, and without each optional library
+	+@for name in $(configs); do scripts/check-config $$name || exit; done
+
+bench: all stock need-test need-bench ## print accuracy, time and memory, ours beside stock perf's
+	@scripts/yardstick/bench build/perf build/stock/perf
+
+series: source need-series ## write the patches for the mailing list to build/series
+	@scripts/export-series
+
+series-check: series ## run checkpatch on each of those, and build perf after each
+	+@scripts/check-series
+
+install: source need-man ## install perf, helpers, tests and man pages in $DESTDIR$prefix
+	+@scripts/install "$${prefix:-/usr/local}"
+
+uninstall: ## remove them
+	@scripts/install --remove "$${prefix:-/usr/local}"
+
+deb: source need-man need-deb ## make Debian packages for this host and for arm64, in build/
+	+@scripts/make-deb build $$(dpkg --print-architecture)
+ifndef host_is_arm64
+	@scripts/install-packages cross
+	@scripts/prepare-cross build/arm64
+	+@scripts/make-deb build/arm64 arm64
+endif
 
 clean: ## remove what was built, but keep what was downloaded
 	rm -rf $(foreach dir,build build/*,$(dir)/obj $(dir)/tree $(dir)/perf)
@@ -41,6 +77,7 @@ help: ## print this
 	@awk -F ':.*## ' 'NF == 2 && /^[a-z]/ { printf "  %-14s%s\n", $$1, $$2 }' Makefile
 	@echo
 	@echo '  KERNEL_SRC=DIR  take Linux 7.3.y from DIR, not from Debian'
+	@echo '  prefix=DIR      where to install; /usr/local by default'
 	@echo '  NO_SETUP=1      list missing packages, but do not install them'
 
 source: need-build need-libraries
