@@ -69,7 +69,7 @@ static u64 host_u64(const struct perf_header *header, u64 value)
 	return header->needs_swap ? bswap_64(value) : value;
 }
 
-/* The size of the record at @bytes, or 0 if it needs more than @left. */
+/* The size of the record at @bytes, or 0 if it needs more than @left.  Part of a trace will do. */
 static u64 whole_record_size(struct perf_header *header, const void *bytes, u64 left)
 {
 	struct perf_record_auxtrace record = {};
@@ -85,10 +85,9 @@ static u64 whole_record_size(struct perf_header *header, const void *bytes, u64 
 	    record.header.type == PERF_RECORD_COMPRESSED2)
 		header->env.comp_mmap_len = UNPACKED_RECORD_SIZE;
 
-	if (record.header.size < sizeof(record.header) || record.header.size > left ||
-	    trace > left - record.header.size)
+	if (record.header.size < sizeof(record.header) || record.header.size > left)
 		return 0;
-	return record.header.size + trace;
+	return record.header.size + min(trace, left - record.header.size);
 }
 
 static int keep_whole_records(struct perf_data *data, struct perf_header *header, u64 file_size)
@@ -152,4 +151,12 @@ int cut_short__salvage(struct perf_data *data, struct perf_header *header)
 		    lost_records ? "Only the samples before the cut are reported." :
 				   "All samples are reported, but build IDs or event names may be lost.");
 	return 0;
+}
+
+u64 cut_short__trace_size(const struct perf_header *header, u64 offset, u64 size)
+{
+	u64 end = header->data_offset + header->data_size;
+	u64 left = offset < end ? end - offset : 0;
+
+	return happened ? min(size, left) : size;
 }

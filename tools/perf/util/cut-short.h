@@ -3,6 +3,7 @@
 #define __PERF_CUT_SHORT_H
 
 #include <stdbool.h>
+#include <linux/types.h>
 
 struct perf_data;
 struct perf_header;
@@ -16,5 +17,8 @@ bool cut_short__happened(void);
 int cut_short__check_start(struct perf_data *data);
 /* Reduce @header, which has just been read, to what the file still holds. */
 int cut_short__salvage(struct perf_data *data, struct perf_header *header);
+
+/* How much is left of the @size bytes of AUX trace at @offset in the file. */
+u64 cut_short__trace_size(const struct perf_header *header, u64 offset, u64 size);
 
 #endif /* __PERF_CUT_SHORT_H */

@@ -6,7 +6,9 @@ import unittest
 import cs_etm_recording as etm
 from cs_etm_machine import (BRANCHES, CALL_STACKS, INSTRUCTIONS, TRACED, UNREADABLE, UNTRACED,
                             Machine, Variant, call_stacks, variants)
+from perf_recording import DEFAULT_TID
 
+OTHER_TID = DEFAULT_TID + 1
 EXCEPTIONS = {"irq": etm.IRQ, "fiq": etm.FIQ, "svc": etm.CALL, "trap": etm.TRAP,
               "dabt": etm.DATA_ABORT, "iabt": etm.INSTRUCTION_ABORT}
 machine = Machine()
@@ -20,6 +22,8 @@ def encode(variant, steps):
         places = [machine.at[label] for label in labels]
         if verb in EXCEPTIONS:
             trace.exception(EXCEPTIONS[verb], places[0], machine.at["vector"])
+        elif verb == "switch":
+            trace.tid = OTHER_TID if trace.tid == DEFAULT_TID else DEFAULT_TID
         else:
             getattr(trace, verb)(*places)
     return bytes(trace.data)
@@ -239,6 +243,19 @@ class Stacks(Case):
                     [UNTRACED, UNREADABLE])
         self.expect("start call; direct leaf; start jump; direct main", "call; jump", [TRACED])
 
+    def test_two_threads_on_one_cpu(self):
+        for variant in variants([UNTRACED, UNREADABLE]):
+            trace = encode(variant, "start call; direct leaf; irq leaf; switch; return indirect;"
+                           "indirect outer_ret; irq outer_ret; switch; return leaf; irq emulated;"
+                           "switch; return outer_ret; indirect svc")
+            recording = machine.recording(variant)
+            recording.thread(OTHER_TID)
+            recording.program("program")
+            recording.buffer(trace, cpu=0)
+            lines, _ = machine.script(variant, recording, *CALL_STACKS)
+            self.assertEqual(split("call; indirect; leaf after_call; outer_ret svc"),
+                             call_stacks(lines), variant)
+
     def test_branch_stack(self):
         def last(lines):
             return [" ".join(re.findall(r"(\w+/\w+)/\S*", line)) for line in lines[-2:]]
@@ -294,6 +311,13 @@ class Damage(Case):
             lines, messages = self.decode(variant, trace[len(etm.SYNC):], trace)
             self.assertEqual(whole, lines)
             self.assertIn(self.MESSAGE, messages)
+
+    def test_no_index(self):
+        for variant, trace, whole in self.each_unit():
+            recording = machine.recording(variant)
+            recording.has_auxtrace_index = False
+            recording.buffer(trace)
+            self.assertEqual(whole, machine.script(variant, recording, *BRANCHES)[0])
 
     def test_bad_data_between_sync_points(self):
         reserved_packet, exception_without_address = b"\x84", b"\x06\x1d\xf7\xf7"

@@ -121,6 +121,7 @@ class Recording:
         self.files: List[Tuple[ElfFile, int]] = []
         self.build_ids: List[bytes] = []
         self.has_kernel = False
+        self.has_auxtrace_index = True
         self.features = {FEATURE_ARCH: counted(arch),
                          FEATURE_NRCPUS: struct.pack("<II", cpus, cpus)}
         self.thread(DEFAULT_TID)
@@ -301,7 +302,7 @@ class Recording:
             if isinstance(item, Record) and item.kind == RECORD_AUXTRACE:
                 buffers.append(u64s(data_at + len(data), AUXTRACE_SIZE))
             data += self._pack(item)
-        if buffers:
+        if buffers and self.has_auxtrace_index:
             features[FEATURE_AUXTRACE] = u64s(len(buffers)) + b"".join(buffers)
         if self.build_ids:
             features[FEATURE_BUILD_ID] = b"".join(self.build_ids)
