@@ -6,7 +6,7 @@ import unittest
 import cs_etm_recording as etm
 from cs_etm_machine import (BRANCHES, CALL_STACKS, INSTRUCTIONS, TRACED, UNREADABLE, UNTRACED,
                             Machine, Variant, call_stacks, variants)
-from perf_recording import DEFAULT_TID
+from perf_recording import DEFAULT_TID, SAMPLE_ADDR
 
 OTHER_TID = DEFAULT_TID + 1
 EXCEPTIONS = {"irq": etm.IRQ, "fiq": etm.FIQ, "svc": etm.CALL, "trap": etm.TRAP,
@@ -316,6 +316,7 @@ class Damage(Case):
         for variant, trace, whole in self.each_unit():
             recording = machine.recording(variant)
             recording.has_auxtrace_index = False
+            recording.sample_type |= SAMPLE_ADDR  # or, with no index, perf script refuses the field
             recording.buffer(trace)
             self.assertEqual(whole, machine.script(variant, recording, *BRANCHES)[0])
 
