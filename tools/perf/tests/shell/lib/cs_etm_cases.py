@@ -145,6 +145,15 @@ class Branches(Case):
         self.expect("start cond; not_taken; start main; direct leaf",
                     "tr strt jmp 0 => cond; tr end jcc/not_taken/ cond => 0; tr strt jmp 0 => main")
 
+    def test_eret_ends_a_buffer(self):
+        for variant in variants([TRACED]):
+            recording = machine.recording(variant)
+            recording.buffer(encode(variant, "start eret; eret main"))
+            recording.buffer(encode(variant, "start vector; not_taken"))
+            self.assertEqual(split("tr strt jmp 0 => eret; tr end iret eret => 0;"
+                                   "tr strt jmp 0 => vector"),
+                             machine.script(variant, recording, *BRANCHES)[0], variant)
+
     def test_call_into_gap(self):
         expected = "tr strt jmp 0 => indirect; tr end call indirect => 0; tr strt jmp 0 => svc"
         self.expect("start indirect; indirect unmapped; start svc; direct main", expected)
@@ -295,9 +304,10 @@ class Damage(Case):
 
     def test_cut_inside_a_packet(self):
         for variant, trace, whole in self.each_unit():
-            lines, messages = self.decode(variant, trace[:-3])
-            self.assertEqual(whole[:-1], lines)
-            self.assertIn(self.MESSAGE, messages)
+            for cut in range(2, 10):  # inside the last address, which ends in zeros
+                lines, messages = self.decode(variant, trace[:-cut])
+                self.assertEqual(whole[:-1], lines)
+                self.assertIn(self.MESSAGE, messages)
 
     def test_cut_inside_a_frame(self):
         for variant, trace, whole in self.each_unit():
