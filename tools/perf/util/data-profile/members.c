@@ -1,0 +1,267 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Share out the samples of a type among its members.  The work follows the
+ * number of members and of sampled instructions, never the size in bytes.
+ */
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <linux/string.h>
+
+#include "util/debug.h"
+#include "field.h"
+#include "members.h"
+#include "profile.h"
+
+/* Every member of a union gets the union's hits, so those need a bound too. */
+#define MEMBERS_MAX_HITS	(400 * MEMBERS_MAX)
+
+struct walk {
+	int	(*visit)(struct data_member *member, void *arg);
+	void	*arg;
+	size_t	nr_members;
+	size_t	nr_hits;
+	bool	only_hot;
+	char	path[FIELD_NAME_MAX];
+};
+
+static int offset_cmp(const void *a, const void *b)
+{
+	const struct data_hit *x = a, *y = b;
+
+	return (x->offset > y->offset) - (x->offset < y->offset);
+}
+
+int data_hits__collect(struct data_hits *hits, struct data_type *dt,
+		       bool (*wanted)(const struct data_site *site, void *arg), void *arg)
+{
+	struct data_site *site;
+	size_t nr = 1;
+
+	list_for_each_entry(site, &dt->sites, type_node)
+		nr++;
+
+	*hits = (struct data_hits){ .at = calloc(nr, sizeof(*hits->at)) };
+	if (!hits->at)
+		return -ENOMEM;
+
+	list_for_each_entry(site, &dt->sites, type_node) {
+		if (!wanted(site, arg))
+			continue;
+
+		hits->at[hits->nr++] = (struct data_hit){
+			.site		= site,
+			.offset		= site->access.offset,
+			.width		= site->access.width ?: 1,
+			.starts_here	= true,
+		};
+		hits->max_width = max(hits->max_width, hits->at[hits->nr - 1].width);
+	}
+	qsort(hits->at, hits->nr, sizeof(*hits->at), offset_cmp);
+	return 0;
+}
+
+static size_t first_from(const struct data_hits *hits, u64 offset)
+{
+	size_t low = 0, high = hits->nr;
+
+	while (low < high) {
+		size_t middle = low + (high - low) / 2;
+
+		if (hits->at[middle].offset < offset)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}
+
+size_t data_hits__first_near(const struct data_hits *hits, u64 offset)
+{
+	return first_from(hits, offset - min_t(u64, offset, hits->max_width));
+}
+
+/* What of @hits lies in [@start, @end), relative to @start. */
+static int clip(struct walk *w, const struct data_hits *hits, u64 start, u64 end,
+		struct data_hits *part)
+{
+	size_t first = data_hits__first_near(hits, start), last = first_from(hits, end);
+
+	*part = (struct data_hits){ .max_width = hits->max_width };
+	if (end <= start || first == last)
+		return 0;
+
+	part->at = calloc(last - first, sizeof(*part->at));
+	if (!part->at)
+		return -ENOMEM;
+
+	w->nr_hits += last - first;
+	for (size_t i = first; i < last; i++) {
+		struct data_hit hit = hits->at[i];
+		u64 from = max(hit.offset, start), to = min(hit.offset + hit.width, end);
+
+		if (from >= to)
+			continue;
+
+		hit.starts_here &= from == hit.offset;
+		hit.offset = from - start;
+		hit.width = to - from;
+		part->at[part->nr++] = hit;
+	}
+	return 0;
+}
+
+/* Move the hits of an array to its first element. */
+static int fold(const struct data_hits *hits, u64 size, struct data_hits *folded)
+{
+	folded->max_width = hits->max_width;
+	folded->at = calloc(2 * hits->nr, sizeof(*folded->at));
+	if (!folded->at)
+		return -ENOMEM;
+
+	for (size_t i = 0; i < hits->nr; i++) {
+		struct data_hit hit = hits->at[i], next = { .site = hit.site };
+
+		hit.offset %= size;
+		if (hit.width > size - hit.offset) {
+			/* It runs on into the start of the next element. */
+			next.width = min(hit.width - (size - hit.offset), hit.offset);
+			hit.width = size - hit.offset;
+		}
+		folded->at[folded->nr++] = hit;
+		if (next.width)
+			folded->at[folded->nr++] = next;
+	}
+	qsort(folded->at, folded->nr, sizeof(*folded->at), offset_cmp);
+	return 0;
+}
+
+static bool walk__is_spent(const struct walk *w)
+{
+	return w->nr_members > MEMBERS_MAX || w->nr_hits > MEMBERS_MAX_HITS;
+}
+
+static int walk_member(struct walk *w, const struct field_scope *outer, struct data_member *self,
+		       size_t path_len);
+
+static int walk_children(struct walk *w, const struct field_scope *scope,
+			 const struct data_member *parent, const struct data_hits *hits,
+			 size_t path_len)
+{
+	const struct type_member *members;
+	u32 nr = type__members(scope->plain, &members);
+	int err = 0;
+
+	w->nr_members += nr;
+	for (u32 i = 0; i < nr && !err; i++) {
+		struct data_member child = {
+			.member	= &members[i],
+			.type	= type__member_type(scope->plain, &members[i]),
+			.path	= w->path,
+			.offset	= parent->offset + members[i].offset,
+			.size	= type__member_size(scope->plain, &members[i]),
+			.depth	= parent->depth + 1,
+			.priv	= parent->priv,
+		};
+		size_t len = field__append(w->path, sizeof(w->path), path_len, child.member);
+		bool is_open = hits->nr && field__is_open(scope->plain, i);
+
+		err = clip(w, hits, members[i].offset,
+			   is_open ? UINT64_MAX : field__end(scope->plain, i), &child.hits);
+		if (!err)
+			err = walk_member(w, scope, &child, len);
+		free(child.hits.at);
+	}
+	return err;
+}
+
+static int walk_member(struct walk *w, const struct field_scope *outer, struct data_member *self,
+		       size_t path_len)
+{
+	struct type *plain = field__element(self->type);
+	struct data_hits folded = {};
+	struct field_scope scope;
+	int err = w->visit ? w->visit(self, w->arg) : 0;
+
+	if (err || !type__is_aggregate(plain) || walk__is_spent(w) ||
+	    (w->only_hot && !self->hits.nr) || !field_scope__enter(&scope, outer, plain))
+		return err;
+
+	if (plain == type__plain(self->type) || !plain->size || !self->hits.nr)
+		return walk_children(w, &scope, self, &self->hits, path_len);
+
+	err = fold(&self->hits, plain->size, &folded) ?:
+	      walk_children(w, &scope, self, &folded, path_len);
+	free(folded.at);
+	return err;
+}
+
+void data_type__warn_of_limit(struct data_type *dt, const char *consequence)
+{
+	if (!dt->warned) {
+		ui__warning("'%s' is past the limit of %d members, nested ones included: %s.\n",
+			    dt->adt.self.type_name, MEMBERS_MAX, consequence);
+	}
+	dt->warned = true;
+}
+
+int data_type__walk(struct data_type *dt, const struct data_hits *hits,
+		    int (*visit)(struct data_member *member, void *arg), void *arg)
+{
+	struct walk w = {};
+	struct data_member whole = {
+		.type	= dt->adt.type,
+		.path	= w.path,
+		.size	= dt->adt.self.size,
+	};
+	int err;
+
+	/* A dry run, to see whether all of it can be shown. */
+	walk_member(&w, NULL, &whole, 0);
+
+	w = (struct walk){ .visit = visit, .arg = arg, .only_hot = walk__is_spent(&w) };
+	whole.hits = *hits;
+	err = walk_member(&w, NULL, &whole, 0);
+
+	if (walk__is_spent(&w))
+		data_type__warn_of_limit(dt, "the later ones are not opened");
+	else if (w.only_hot)
+		data_type__warn_of_limit(dt, "only those with samples are opened");
+	return err;
+}
+
+static int variable_cmp(const void *a, const void *b)
+{
+	const char *x = ((const struct data_hit *)a)->site->access.variable;
+	const char *y = ((const struct data_hit *)b)->site->access.variable;
+
+	return x && y ? strcmp(x, y) : !x - !y;
+}
+
+int data_type__for_each_variable(struct data_type *dt, const struct data_hits *hits,
+				 int (*visit)(const char *name, const struct data_hits *hits,
+					      void *arg),
+				 void *arg)
+{
+	struct data_hit *sorted;
+	int err = 0;
+
+	if (!hits->nr || type__is_aggregate(field__element(dt->adt.type)))
+		return 0;
+
+	sorted = memdup(hits->at, hits->nr * sizeof(*sorted));
+	if (!sorted)
+		return -ENOMEM;
+
+	qsort(sorted, hits->nr, sizeof(*sorted), variable_cmp);
+	/* The nameless sort last: if they come first, there is nothing to tell apart. */
+	for (size_t i = 0; i < hits->nr && sorted[0].site->access.variable && !err;) {
+		struct data_hits same = { .at = &sorted[i] };
+
+		for (; i < hits->nr && !variable_cmp(same.at, &sorted[i]); i++)
+			same.nr++;
+		err = visit(same.at->site->access.variable, &same, arg);
+	}
+	free(sorted);
+	return err;
+}

@@ -1,0 +1,181 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Fill in an annotated_data_type for perf's own table of a type, in stdio or the TUI. */
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <linux/zalloc.h>
+
+#include "util/data-profile.h"
+#include "util/debug.h"
+#include "util/dso.h"
+#include "util/evlist.h"
+#include "util/evsel.h"
+#include "util/hist.h"
+#include "util/map.h"
+#include "field.h"
+#include "members.h"
+#include "profile.h"
+#include "text.h"
+
+static struct annotated_data_type *loaded;
+
+/* As `--sort dso` tells files apart. */
+static const char *dso_key(struct dso *dso)
+{
+	return verbose > 0 ? dso__long_name(dso) : dso__short_name(dso);
+}
+
+static bool is_in_entry(const struct data_site *site, void *arg)
+{
+	struct hist_entry *he = arg;
+
+	return site->nr_counts && (!hists__has(he->hists, dso) ||
+				   !strcmp(dso_key(site->dso), dso_key(map__dso(he->ms.map))));
+}
+
+static int count_hits(struct annotated_member *row, const struct data_hits *hits, int nr_events)
+{
+	row->hits = calloc(nr_events, sizeof(*row->hits));
+	if (!row->hits)
+		return -ENOMEM;
+
+	for (const struct data_hit *hit = hits->at; hit != hits->at + hits->nr; hit++) {
+		for (int i = 0; hit->starts_here && i < min(nr_events, hit->site->nr_counts); i++) {
+			row->hits[i].nr_samples += hit->site->counts[i].samples;
+			row->hits[i].period += hit->site->counts[i].period;
+		}
+	}
+	return 0;
+}
+
+static struct annotated_member *add_row(struct annotated_member *parent, struct type *type,
+					const char *name, const struct data_hits *hits)
+{
+	struct annotated_member *row = zalloc(sizeof(*row));
+
+	if (!row)
+		return NULL;
+
+	INIT_LIST_HEAD(&row->children);
+	list_add_tail(&row->node, &parent->children);
+	row->type_name = text__printable(type__name(type));
+	row->var_name = text__printable(name);
+
+	if (!row->type_name || !row->var_name || count_hits(row, hits, loaded->nr_histograms))
+		return NULL;
+	return row;
+}
+
+static int add_member(struct data_member *member, void *arg __maybe_unused)
+{
+	struct annotated_member *row;
+	char name[FIELD_NAME_MAX];
+
+	if (!member->member) {
+		member->priv = &loaded->self;
+		return count_hits(&loaded->self, &member->hits, loaded->nr_histograms);
+	}
+
+	field__append(name, sizeof(name), 0, member->member);
+	row = add_row(member->priv, member->type, name, &member->hits);
+	if (!row)
+		return -ENOMEM;
+
+	row->offset = member->offset;
+	row->size = member->size;
+	member->priv = row;
+	return 0;
+}
+
+static int add_variable(const char *name, const struct data_hits *hits, void *arg __maybe_unused)
+{
+	struct annotated_member *row = add_row(&loaded->self, loaded->type, name ?: "(other)", hits);
+
+	if (!row)
+		return -ENOMEM;
+
+	row->size = loaded->self.size;
+	return 0;
+}
+
+/* The histograms hold only the totals. */
+static int add_totals(void)
+{
+	loaded->histograms = calloc(loaded->nr_histograms, sizeof(*loaded->histograms));
+	if (!loaded->histograms)
+		return -ENOMEM;
+
+	for (int i = 0; i < loaded->nr_histograms; i++) {
+		struct type_hist *total = zalloc(sizeof(*total));
+
+		if (!total)
+			return -ENOMEM;
+
+		total->nr_samples = loaded->self.hits[i].nr_samples;
+		total->period = loaded->self.hits[i].period;
+		loaded->histograms[i] = total;
+	}
+	return 0;
+}
+
+int data_profile__load_table(struct hist_entry *he)
+{
+	struct data_hits hits;
+	struct data_type *dt;
+	int err;
+
+	if (!he->mem_type->type)
+		return 0;
+
+	data_table__unload();
+	loaded = he->mem_type;
+	loaded->nr_histograms = evlist__nr_entries(hists_to_evsel(he->hists)->evlist);
+	dt = data_type__of(loaded);
+
+	err = data_hits__collect(&hits, dt, is_in_entry, he) ?:
+	      data_type__walk(dt, &hits, add_member, NULL) ?:
+	      data_type__for_each_variable(dt, &hits, add_variable, NULL) ?:
+	      add_totals();
+	free(hits.at);
+
+	if (err)
+		ui__error("Not enough memory to show '%s'.\n", loaded->self.type_name);
+	return err;
+}
+
+static void delete_rows(struct annotated_member *parent)
+{
+	struct annotated_member *row, *next;
+
+	list_for_each_entry_safe(row, next, &parent->children, node) {
+		list_del(&row->node);
+		delete_rows(row);
+		free(row->type_name);
+		free(row->var_name);
+		free(row);
+	}
+	zfree(&parent->hits);
+}
+
+void data_table__unload(void)
+{
+	if (!loaded)
+		return;
+
+	delete_rows(&loaded->self);
+	for (int i = 0; loaded->histograms && i < loaded->nr_histograms; i++)
+		free(loaded->histograms[i]);
+	zfree(&loaded->histograms);
+	loaded = NULL;
+}
+
+bool data_profile__names_event(struct hist_entry *he)
+{
+	struct evsel *own = hists_to_evsel(he->hists), *evsel;
+
+	evlist__for_each_entry(own->evlist, evsel) {
+		if (evsel != own && evsel__hists(evsel)->stats.nr_samples)
+			return he->mem_type->type;
+	}
+	return false;
+}

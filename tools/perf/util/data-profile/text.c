@@ -1,0 +1,93 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <string.h>
+#include <linux/kernel.h>
+
+#include "text.h"
+
+/* Not mbrtowc(): JSON is UTF-8 whatever the locale. */
+u32 text__next(const char **text)
+{
+	static const u32 lowest[] = { 0, 0x80, 0x800, 0x10000 };
+	const unsigned char *bytes = (const unsigned char *)(*text)++;
+	int more = (bytes[0] >= 0xc0) + (bytes[0] >= 0xe0) + (bytes[0] >= 0xf0);
+	u32 c = bytes[0] & (0x3f >> more);
+
+	if (bytes[0] < 0x80)
+		return bytes[0];
+	if (!more || bytes[0] >= 0xf8)
+		return TEXT_INVALID;
+
+	for (int i = 1; i <= more; i++) {
+		if ((bytes[i] & 0xc0) != 0x80)
+			return TEXT_INVALID;
+		c = c << 6 | (bytes[i] & 0x3f);
+	}
+	if (c < lowest[more] || c > 0x10ffff || (c >= 0xd800 && c < 0xe000))
+		return TEXT_INVALID;
+
+	*text += more;
+	return c;
+}
+
+void text__make_printable(char *text)
+{
+	const char *next = text;
+
+	while (*next) {
+		const char *start = next;
+		u32 c = text__next(&next);
+
+		if (c == TEXT_INVALID || text__is_control(c)) {
+			*text++ = '?';
+		} else {
+			memmove(text, start, next - start);
+			text += next - start;
+		}
+	}
+	*text = '\0';
+}
+
+char *text__printable(const char *text)
+{
+	char *copy = strdup(text);
+
+	if (copy)
+		text__make_printable(copy);
+	return copy;
+}
+
+/* wcwidth() would depend on the locale.  No wide character comes before U+1100. */
+static int next_width(const char **text)
+{
+	u32 c = text__next(text);
+
+	return c >= 0x1100 && c != TEXT_INVALID ? 2 : 1;
+}
+
+int text__width(const char *text)
+{
+	int width = 0;
+
+	while (*text)
+		width += next_width(&text);
+	return width;
+}
+
+int text__fit(char *buf, const char *text, int width)
+{
+	const char *head_end = text, *tail = text;
+	int left = text__width(text), head = 0;
+
+	/* The end of a path says most, so it gets the larger part. */
+	if (left > width) {
+		while (head + 2 <= (width - 2) / 3)
+			head += next_width(&head_end);
+		while (*tail && head + 2 + left > width)
+			left -= next_width(&tail);
+	}
+
+	scnprintf(buf, TEXT_FIT_SIZE(width), "%.*s%s%s", (int)(head_end - text), text,
+		  tail != text ? ".." : "", tail);
+	text__make_printable(buf);
+	return text__width(buf);
+}
