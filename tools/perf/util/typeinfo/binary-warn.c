@@ -10,6 +10,7 @@
 
 /* Several dsos can stand for one file, and many for one cause. */
 static struct strlist *told;
+static void (*message_sink)(struct dso *dso, const char *text);
 
 static __printf(1, 0) char *format_message(const char *fmt, va_list args)
 {
@@ -42,7 +43,12 @@ static void hide_control_characters(char *text)
 	}
 }
 
-void binary__tell(struct dso *dso __maybe_unused, const char *fmt, ...)
+void binary__divert_messages(void (*sink)(struct dso *dso, const char *text))
+{
+	message_sink = sink;
+}
+
+void binary__tell(struct dso *dso, const char *fmt, ...)
 {
 	va_list args;
 	char *text;
@@ -56,8 +62,12 @@ void binary__tell(struct dso *dso __maybe_unused, const char *fmt, ...)
 	if (!told)
 		told = strlist__new(NULL, NULL);
 	hide_control_characters(text);
-	if (!told || strlist__add(told, text) != -EEXIST)
-		ui__warning("%s\n", text);
+	if (!told || strlist__add(told, text) != -EEXIST) {
+		if (message_sink)
+			message_sink(dso, text);
+		else
+			ui__warning("%s\n", text);
+	}
 	free(text);
 }
 

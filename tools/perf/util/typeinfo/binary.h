@@ -7,6 +7,7 @@
 #include <linux/compiler.h>
 #include <linux/types.h>
 
+struct dso;
 struct map_symbol;
 struct typeinfo;
 
@@ -58,6 +59,11 @@ u64 binary__address(struct binary *binary, struct map_symbol *ms, u64 ip);
 struct typeinfo *binary__typeinfo(struct binary *binary);
 /* Say what is wrong with its debug info, unless that has been done. */
 void binary__warn(struct binary *binary, const char *fmt, ...) __printf(2, 3);
+/* Hand messages to @sink, until that is NULL, with the dso that each is about, if any. */
+void binary__divert_messages(void (*sink)(struct dso *dso, const char *text));
+
+/* The source file of the code at @address, or NULL.  It lives as long as @binary. */
+const char *binary__source_line(struct binary *binary, u64 address, unsigned int *line);
 
 /* The kernel or a module. */
 bool binary__is_kernel(const struct binary *binary);
