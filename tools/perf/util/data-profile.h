@@ -2,6 +2,7 @@
 #ifndef __PERF_DATA_PROFILE_H
 #define __PERF_DATA_PROFILE_H
 
+#include <errno.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <linux/compiler.h>
@@ -13,10 +14,22 @@
  */
 
 struct annotated_data_type;
+struct evlist;
+struct evsel;
 struct hist_entry;
+struct hists;
+struct list_head;
 struct map_symbol;
 struct perf_sample;
 struct thread;
+
+/* The types to show: those of this name, if it is not NULL, and this share of an event. */
+struct data_selection {
+	const char	*name;
+	float		min_percent;
+};
+
+typedef void (*data_profile__item_printer_t)(struct list_head *items, const char *title);
 
 #ifdef HAVE_LIBDW_SUPPORT
 
@@ -35,6 +48,20 @@ bool data_profile__names_event(struct hist_entry *he);
 int data_profile__field_name(struct annotated_data_type *adt, u64 offset, char *buf, size_t size);
 /* Give the type of @he its members and their counts, until the next call. */
 int data_profile__load_table(struct hist_entry *he);
+void data_profile__calc_col_len(struct hists *hists, struct hist_entry *he);
+
+/* Around the reading of samples: keep what is to be said of files, then say it with shares. */
+void data_profile__hold_messages(void);
+void data_profile__show_messages(void);
+
+/* --type-stat and --insn-stat.  False if the recording is not one for this code. */
+bool data_profile__print_stat(struct evsel *evsel);
+bool data_profile__print_insn_stat(struct evsel *evsel, data_profile__item_printer_t print);
+
+/* --type-layout and --type-json.  They tell the user of any error that they return. */
+int data_profile__print_layouts(struct evlist *evlist, const struct data_selection *selection);
+int data_profile__write_json(const char *path, struct evlist *evlist,
+			     const struct data_selection *selection);
 
 void data_profile__exit(void);
 
@@ -71,6 +98,43 @@ static inline bool data_profile__names_event(struct hist_entry *he __maybe_unuse
 static inline int data_profile__load_table(struct hist_entry *he __maybe_unused)
 {
 	return 0;
+}
+
+static inline void data_profile__calc_col_len(struct hists *hists __maybe_unused,
+					      struct hist_entry *he __maybe_unused)
+{
+}
+
+static inline void data_profile__hold_messages(void)
+{
+}
+
+static inline void data_profile__show_messages(void)
+{
+}
+
+static inline bool data_profile__print_stat(struct evsel *evsel __maybe_unused)
+{
+	return false;
+}
+
+static inline bool data_profile__print_insn_stat(struct evsel *evsel __maybe_unused,
+						 data_profile__item_printer_t print __maybe_unused)
+{
+	return false;
+}
+
+static inline int data_profile__print_layouts(struct evlist *evlist __maybe_unused,
+					      const struct data_selection *selection __maybe_unused)
+{
+	return -ENOTSUP;
+}
+
+static inline int data_profile__write_json(const char *path __maybe_unused,
+					   struct evlist *evlist __maybe_unused,
+					   const struct data_selection *selection __maybe_unused)
+{
+	return -ENOTSUP;
 }
 
 static inline void data_profile__exit(void)

@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef __PERF_DATA_PROFILE_JSON_OUT_H
+#define __PERF_DATA_PROFILE_JSON_OUT_H
+
+#include <stdbool.h>
+#include <stdio.h>
+#include <linux/types.h>
+
+/* Errors are left in @file.  A key is NULL for an element of an array. */
+struct json_out {
+	FILE	*file;
+	int	depth;
+	bool	needs_comma;
+};
+
+/* @bracket is '{' or '[' to open, '}' or ']' to close. */
+void json_out__open(struct json_out *out, const char *key, char bracket);
+void json_out__close(struct json_out *out, char bracket);
+/* Any bytes; NULL gives null. */
+void json_out__string(struct json_out *out, const char *key, const char *value);
+void json_out__number(struct json_out *out, const char *key, u64 value);
+
+#endif /* __PERF_DATA_PROFILE_JSON_OUT_H */

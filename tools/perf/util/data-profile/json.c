@@ -1,0 +1,367 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The profile for scripts, --type-json.  perf-annotate(1) documents the format. */
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "util/data-profile.h"
+#include "util/debug.h"
+#include "util/dso.h"
+#include "util/evlist.h"
+#include "util/evsel.h"
+#include "util/header.h"
+#include "util/path.h"
+#include "field.h"
+#include "json-out.h"
+#include "layout.h"
+#include "members.h"
+#include "origin.h"
+#include "select.h"
+#include "stat.h"
+
+/* It rises when a key goes away or changes its meaning. */
+#define JSON_VERSION	1
+#define MAX_ORIGINS	5
+
+static const char * const kind_names[DATA_ACCESS_NR_KINDS] = {
+	[DATA_ACCESS_LOAD]	= "load",
+	[DATA_ACCESS_STORE]	= "store",
+	[DATA_ACCESS_ATOMIC]	= "atomic",
+	[DATA_ACCESS_PREFETCH]	= "prefetch",
+};
+
+/* @events are the indexes of those that have samples, which the output numbers from 0. */
+struct export {
+	struct json_out	out;
+	struct evlist	*evlist;
+	int		*events;
+	int		nr_events;
+};
+
+static void put_count(struct json_out *out, const struct data_count *count)
+{
+	json_out__number(out, "samples", count->samples);
+	json_out__number(out, "period", count->period);
+}
+
+static void put_named_count(struct json_out *out, const char *key, const struct data_count *count)
+{
+	json_out__open(out, key, '{');
+	put_count(out, count);
+	json_out__close(out, '}');
+}
+
+static int put_origins(struct json_out *out, const char *key, const struct data_hits *hits, int event,
+		       bool (*locate)(struct data_origin *origin, const struct data_site *site))
+{
+	struct data_origin *origins;
+	int nr = data_origin__rank(hits, event, locate, &origins);
+
+	json_out__open(out, key, '[');
+	for (int i = 0; i < min(nr, MAX_ORIGINS); i++) {
+		json_out__open(out, NULL, '{');
+		if (origins[i].dso) {
+			json_out__string(out, "name", origins[i].name);
+			json_out__string(out, "dso", dso__long_name(origins[i].dso));
+		} else {
+			json_out__string(out, "file", origins[i].name);
+			json_out__number(out, "line", origins[i].line);
+		}
+		put_count(out, &origins[i].count);
+		json_out__close(out, '}');
+	}
+	json_out__close(out, ']');
+	free(origins);
+	return min(nr, 0);
+}
+
+static int put_access(struct export *e, const struct data_hits *hits, int number)
+{
+	struct data_count kinds[DATA_ACCESS_NR_KINDS] = {}, all = {}, covered = {};
+	struct json_out *out = &e->out;
+	int event = e->events[number], err;
+
+	for (size_t i = 0; i < hits->nr; i++) {
+		const struct data_hit *hit = &hits->at[i];
+
+		data_count__add(hit->starts_here ? &kinds[hit->site->access.kind] : &covered,
+				data_site__count(hit->site, event));
+	}
+	for (int i = 0; i < DATA_ACCESS_NR_KINDS; i++)
+		data_count__add(&all, &kinds[i]);
+	if (!all.samples && !covered.samples)
+		return 0;
+
+	json_out__open(out, NULL, '{');
+	json_out__number(out, "event", number);
+	put_count(out, &all);
+	for (int i = 0; i < DATA_ACCESS_NR_KINDS; i++)
+		put_named_count(out, kind_names[i], &kinds[i]);
+	put_named_count(out, "covered", &covered);
+
+	if (all.with_level) {
+		json_out__number(out, "misses", all.misses);
+		json_out__number(out, "samples_with_level", all.with_level);
+	}
+	if (all.with_latency) {
+		json_out__number(out, "total_latency", all.latency);
+		json_out__number(out, "samples_with_latency", all.with_latency);
+	}
+
+	err = put_origins(out, "functions", hits, event, data_origin__function) ?:
+	      put_origins(out, "source_lines", hits, event, data_origin__source_line);
+	json_out__close(out, '}');
+	return err;
+}
+
+static int put_accesses(struct export *e, const struct data_hits *hits)
+{
+	int err = 0;
+
+	json_out__open(&e->out, "accesses", '[');
+	for (int i = 0; i < e->nr_events && !err; i++)
+		err = put_access(e, hits, i);
+	json_out__close(&e->out, ']');
+	return err;
+}
+
+static int put_member(struct data_member *member, void *arg)
+{
+	struct export *e = arg;
+	struct json_out *out = &e->out;
+	int err;
+
+	if (!member->member)
+		return 0;
+
+	json_out__open(out, NULL, '{');
+	json_out__string(out, "name", member->member->name);
+	json_out__string(out, "path", member->path);
+	json_out__string(out, "type", type__name(member->type));
+	json_out__number(out, "depth", member->depth);
+	json_out__number(out, "offset", member->offset);
+	json_out__number(out, "size", member->size);
+	if (member->member->bit_size) {
+		json_out__number(out, "bit_offset", member->member->first_bit);
+		json_out__number(out, "bit_size", member->member->bit_size);
+	}
+	err = put_accesses(e, &member->hits);
+	json_out__close(out, '}');
+	return err;
+}
+
+static int put_variable(const char *name, const struct data_hits *hits, void *arg)
+{
+	struct export *e = arg;
+	int err;
+
+	json_out__open(&e->out, NULL, '{');
+	json_out__string(&e->out, "name", name);
+	err = put_accesses(e, hits);
+	json_out__close(&e->out, '}');
+	return err;
+}
+
+static void put_gaps(struct json_out *out, const char *key, const struct layout *layout,
+		     enum layout_row_kind kind)
+{
+	const struct layout_row *row = layout->rows, *end = row + layout->nr_rows;
+
+	json_out__open(out, key, '[');
+	for (; row != end; row++) {
+		u64 offset = row->offset;
+
+		if (row->kind != kind)
+			continue;
+
+		while (row + 1 != end && row[1].continued)
+			row++;
+		json_out__open(out, NULL, '{');
+		json_out__number(out, "offset", offset);
+		json_out__number(out, "size", row->offset + row->size - offset);
+		json_out__close(out, '}');
+	}
+	json_out__close(out, ']');
+}
+
+static void put_cache_line(struct json_out *out, const struct layout_block *block)
+{
+	json_out__open(out, NULL, '{');
+	json_out__number(out, "line", block->first_line);
+	put_count(out, &block->count);
+	if (block->written) {
+		json_out__open(out, "false_sharing_candidate", '{');
+		json_out__string(out, "written", block->written->name);
+		json_out__string(out, "read", block->read->name);
+		json_out__close(out, '}');
+	}
+	json_out__close(out, '}');
+}
+
+static int put_layout(struct export *e, struct data_type *dt, int number)
+{
+	struct json_out *out = &e->out;
+	struct layout layout;
+
+	if (layout__init(&layout, dt, e->events[number], data_line_size(e->evlist)))
+		return -ENOMEM;
+
+	if (layout.count.samples) {
+		json_out__open(out, NULL, '{');
+		json_out__number(out, "event", number);
+		put_gaps(out, "holes", &layout, LAYOUT_HOLE);
+		put_gaps(out, "padding", &layout, LAYOUT_PADDING);
+		json_out__open(out, "cache_lines", '[');
+		for (size_t i = 0; i < layout.nr_blocks; i++) {
+			if (layout.blocks[i].is_hot)
+				put_cache_line(out, &layout.blocks[i]);
+		}
+		json_out__close(out, ']');
+		json_out__close(out, '}');
+	}
+	layout__exit(&layout);
+	return 0;
+}
+
+static bool has_samples(const struct data_site *site, void *arg __maybe_unused)
+{
+	return site->nr_counts;
+}
+
+static int put_type(struct export *e, struct data_type *dt)
+{
+	bool is_aggregate = type__is_aggregate(field__element(dt->adt.type));
+	struct json_out *out = &e->out;
+	struct data_hits hits;
+	char id[17];
+	int err;
+
+	if (data_hits__collect(&hits, dt, has_samples, NULL))
+		return -ENOMEM;
+
+	scnprintf(id, sizeof(id), "%016" PRIx64, dt->adt.signature);
+	json_out__open(out, NULL, '{');
+	json_out__string(out, "name", type__name(dt->adt.type));
+	json_out__string(out, "id", id);
+	json_out__number(out, "size", dt->adt.self.size);
+	err = put_accesses(e, &hits);
+
+	json_out__open(out, "members", '[');
+	err = err ?: data_type__walk(dt, &hits, put_member, e);
+	json_out__close(out, ']');
+
+	json_out__open(out, "variables", '[');
+	err = err ?: data_type__for_each_variable(dt, &hits, put_variable, e);
+	json_out__close(out, ']');
+
+	json_out__open(out, "layouts", '[');
+	for (int i = 0; is_aggregate && i < e->nr_events && !err; i++)
+		err = put_layout(e, dt, i);
+	json_out__close(out, ']');
+
+	json_out__close(out, '}');
+	free(hits.at);
+	return err;
+}
+
+static void put_event(struct export *e, struct evsel *evsel)
+{
+	struct data_count results[DATA_ACCESS_NR_RESULTS] = {};
+	struct data_count total = data_event__count(evsel->core.idx);
+	struct data_site *site;
+
+	if (!total.samples)
+		return;
+
+	list_for_each_entry(site, &data_sites, node)
+		data_count__add(&results[site->access.result], data_site__count(site, evsel->core.idx));
+
+	e->events[e->nr_events++] = evsel->core.idx;
+	json_out__open(&e->out, NULL, '{');
+	json_out__string(&e->out, "name", evsel__name(evsel));
+	put_count(&e->out, &total);
+	json_out__open(&e->out, "results", '{');
+	for (int i = 0; i < DATA_ACCESS_NR_RESULTS; i++) {
+		if (results[i].samples)
+			put_named_count(&e->out, data_result__name(i), &results[i]);
+	}
+	json_out__close(&e->out, '}');
+	json_out__close(&e->out, '}');
+}
+
+static int put_profile(FILE *file, struct evlist *evlist, const struct data_selection *selection)
+{
+	struct data_type **types = data_selection__types(selection, evlist, NULL);
+	struct export e = {
+		.out.file	= file,
+		.evlist		= evlist,
+		.events		= calloc(evlist__nr_entries(evlist), sizeof(*e.events)),
+	};
+	struct evsel *evsel;
+	int err = -ENOMEM;
+
+	if (!types || !e.events)
+		goto out;
+
+	json_out__open(&e.out, NULL, '{');
+	json_out__number(&e.out, "version", JSON_VERSION);
+	json_out__number(&e.out, "cache_line_size", data_line_size(evlist));
+
+	json_out__open(&e.out, "events", '[');
+	evlist__for_each_entry(evlist, evsel)
+		put_event(&e, evsel);
+	json_out__close(&e.out, ']');
+
+	json_out__open(&e.out, "types", '[');
+	err = 0;
+	for (struct data_type **dt = types; *dt && !err && !ferror(file); dt++)
+		err = put_type(&e, *dt);
+	json_out__close(&e.out, ']');
+	json_out__close(&e.out, '}');
+out:
+	free(e.events);
+	free(types);
+	return err;
+}
+
+static bool is_recording(const char *path)
+{
+	bool found = false;
+	u64 magic;
+	FILE *file = is_regular_file(path) ? fopen(path, "r") : NULL;
+
+	if (file) {
+		found = fread(&magic, sizeof(magic), 1, file) == 1 && is_perf_magic(magic);
+		fclose(file);
+	}
+	return found;
+}
+
+int data_profile__write_json(const char *path, struct evlist *evlist,
+			     const struct data_selection *selection)
+{
+	bool to_stdout = !strcmp(path, "-");
+	FILE *file;
+	int err;
+
+	if (!data_selection__is_possible(evlist, "--type-json"))
+		return -ENOTSUP;
+
+	if (!to_stdout && is_recording(path)) {
+		ui__error("%s is a recording; --type-json will not write over it.\n", path);
+		return -EEXIST;
+	}
+
+	file = to_stdout ? stdout : fopen(path, "w");
+	err = file ? put_profile(file, evlist, selection) : -errno;
+
+	if (file && (fflush(file) || ferror(file)) && !err)
+		err = errno ? -errno : -EIO;
+	if (file && !to_stdout && fclose(file) && !err)
+		err = -errno;
+
+	if (err)
+		ui__error("Cannot write %s: %s\n", to_stdout ? "standard output" : path, strerror(-err));
+	return err;
+}

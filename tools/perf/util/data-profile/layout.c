@@ -1,0 +1,379 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Cut a struct into rows that follow each other in memory, and group them by
+ * cache line.  A member is opened only if it has samples, and of a union only
+ * one member is followed, so that each byte is in one row, bitfields aside.
+ */
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <linux/zalloc.h>
+
+#include "util/debug.h"
+#include "field.h"
+#include "layout.h"
+#include "members.h"
+
+/* A field is hot with these percentages of the samples of its line and of its type. */
+#define HOT_IN_LINE	5
+#define HOT_IN_TYPE	1
+
+/**
+ * struct cutter - the state of the walk
+ * @next_hit: the first that no row has counted
+ * @done: the rows reach this far
+ */
+struct cutter {
+	struct layout		*layout;
+	struct data_hits	hits;
+	int			event;
+	size_t			next_hit;
+	size_t			room;
+	u64			done;
+	int			err;
+	char			path[FIELD_NAME_MAX];
+};
+
+/* The first byte from @offset on that was touched, or UINT64_MAX. */
+static u64 next_touched(const struct cutter *c, u64 offset)
+{
+	for (size_t i = data_hits__first_near(&c->hits, offset); i < c->hits.nr; i++) {
+		if (c->hits.at[i].offset + c->hits.at[i].width > offset)
+			return max(c->hits.at[i].offset, offset);
+	}
+	return UINT64_MAX;
+}
+
+/* Where the block ends that holds @offset. */
+static u64 block_end(const struct cutter *c, u64 offset, bool *is_hot)
+{
+	u32 line_size = c->layout->line_size;
+	u64 start = offset - offset % line_size, touched = next_touched(c, start);
+
+	*is_hot = touched - start < line_size;
+	return *is_hot ? start + line_size : touched - touched % line_size;
+}
+
+static void count_row(struct cutter *c, struct layout_row *row)
+{
+	for (size_t i = data_hits__first_near(&c->hits, row->offset); row->size && i < c->hits.nr; i++) {
+		const struct data_hit *hit = &c->hits.at[i];
+		const struct data_count *count = data_site__count(hit->site, c->event);
+
+		if (hit->offset >= row->offset + row->size)
+			break;
+
+		if (i >= c->next_hit) {
+			data_count__add(&row->own, count);
+			row->by_kind[hit->site->access.kind] += count->samples;
+			c->next_hit = i + 1;
+		} else if (hit->offset + hit->width > row->offset) {
+			row->covered[hit->site->access.kind] += count->samples;
+		}
+	}
+}
+
+static struct layout_row *new_row(struct cutter *c)
+{
+	struct layout *layout = c->layout;
+
+	if (layout->nr_rows == c->room) {
+		struct layout_row *rows = reallocarray(layout->rows, 2 * c->room + 16, sizeof(*rows));
+
+		if (!rows)
+			return NULL;
+		layout->rows = rows;
+		c->room = 2 * c->room + 16;
+	}
+	return &layout->rows[layout->nr_rows++];
+}
+
+static void add_rows(struct cutter *c, enum layout_row_kind kind, const char *name,
+		     struct type *type, u64 start, u64 end)
+{
+	u64 offset = start;
+
+	do {
+		struct layout_row *row = new_row(c);
+		bool is_hot;
+
+		if (!row) {
+			c->err = -ENOMEM;
+			return;
+		}
+
+		*row = (struct layout_row){
+			.kind		= kind,
+			.continued	= offset != start,
+			.name		= strdup(name),
+			.type		= type,
+			.offset		= offset,
+			.size		= min(end, block_end(c, offset, &is_hot)) - offset,
+		};
+		if (!row->name)
+			c->err = -ENOMEM;
+		count_row(c, row);
+		offset += row->size;
+	} while (offset < end && c->layout->rows[c->layout->nr_rows - 1].size);
+
+	c->done = max(c->done, end);
+}
+
+static void add_gap(struct cutter *c, enum layout_row_kind kind, u64 end)
+{
+	if (c->done < end)
+		add_rows(c, kind, kind == LAYOUT_HOLE ? "(hole)" : "(padding)", NULL, c->done, end);
+}
+
+static void add_field(struct cutter *c, struct type *type, u64 start, u64 end, size_t path_len)
+{
+	c->path[path_len] = '\0';
+	add_gap(c, LAYOUT_HOLE, start);
+	add_rows(c, LAYOUT_FIELD, path_len ? c->path : "(no field)", type, start, end);
+}
+
+static void cut(struct cutter *c, const struct field_scope *outer, struct type *type, u64 start,
+		u64 end, size_t path_len, bool is_named);
+
+/* @start and @end are those of the aggregate; a flexible array runs to its end. */
+static void cut_member(struct cutter *c, const struct field_scope *scope, u32 index, u64 start,
+		       u64 end, size_t path_len)
+{
+	const struct type_member *members, *member;
+	struct type *type;
+	bool is_open = field__is_open(scope->plain, index);
+
+	type__members(scope->plain, &members);
+	member = &members[index];
+	type = type__member_type(scope->plain, member);
+	path_len = field__append(c->path, sizeof(c->path), path_len, member);
+
+	if (member->offset > end - start)
+		return;
+	if (!is_open)
+		end = start + min(end - start, field__end(scope->plain, index));
+	start += member->offset;
+
+	if (member->bit_size)
+		add_field(c, type, start, end, path_len);
+	else if (start >= c->done && (start < end || is_open))
+		cut(c, scope, type, start, end, path_len, member->name);
+}
+
+static bool has_field_for_each_hit(struct cutter *c, struct type *plain, u32 index, u64 start,
+				   u64 end)
+{
+	const struct type_member *members;
+	char name[1];
+
+	type__members(plain, &members);
+	for (size_t i = c->next_hit; i < c->hits.nr && c->hits.at[i].offset < end; i++) {
+		u64 offset = c->hits.at[i].offset - start;
+
+		if (c->hits.at[i].offset < start)
+			continue;
+		if ((offset >= field__end(plain, index) && !field__is_open(plain, index)) ||
+		    !field__find(type__member_type(plain, &members[index]), offset, name, sizeof(name)))
+			return false;
+	}
+	return true;
+}
+
+/* Follow the first member that explains every sample, else the largest. */
+static void cut_union(struct cutter *c, const struct field_scope *scope, u64 start, u64 end,
+		      size_t path_len)
+{
+	const struct type_member *members;
+	u32 nr = type__members(scope->plain, &members), chosen = 0, largest = 0;
+
+	for (u32 i = 0; i < nr; i++) {
+		if (field__end(scope->plain, i) > field__end(scope->plain, largest))
+			largest = i;
+	}
+	while (chosen < nr && !has_field_for_each_hit(c, scope->plain, chosen, start, end))
+		chosen++;
+	if (chosen == nr || next_touched(c, start) >= end)
+		chosen = largest;
+
+	cut_member(c, scope, chosen, start, end, path_len);
+
+	/* What it leaves over is no hole: a larger member is there. */
+	end = start + min(end - start, field__end(scope->plain, largest));
+	if (c->done < end && chosen != largest) {
+		add_field(c, type__member_type(scope->plain, &members[largest]), c->done, end,
+			  field__append(c->path, sizeof(c->path), path_len, &members[largest]));
+	}
+}
+
+static void cut_aggregate(struct cutter *c, const struct field_scope *scope, u64 start, u64 end,
+			  size_t path_len)
+{
+	const struct type_member *members;
+	u32 nr = type__members(scope->plain, &members);
+
+	if (scope->plain->kind == TYPE_UNION) {
+		cut_union(c, scope, start, end, path_len);
+		return;
+	}
+
+	for (u32 i = 0; i < nr && !c->err; i++)
+		cut_member(c, scope, i, start, end, path_len);
+}
+
+/* Open the elements that have samples; those between them stay one field. */
+static void cut_array(struct cutter *c, const struct field_scope *scope, struct type *type,
+		      u64 start, u64 end, size_t path_len)
+{
+	u64 size = scope->plain->size;
+
+	path_len += scnprintf(c->path + path_len, sizeof(c->path) - path_len, "[]");
+
+	while (start < end && !c->err) {
+		u64 touched = next_touched(c, start), stop;
+
+		if (touched >= end || c->layout->nr_rows > MEMBERS_MAX) {
+			stop = end;
+			add_field(c, type, start, stop, path_len);
+		} else if (touched - start >= size) {
+			stop = touched - (touched - start) % size;
+			add_field(c, type, start, stop, path_len);
+		} else {
+			stop = start + min(size, end - start);
+			cut_aggregate(c, scope, start, stop, path_len);
+		}
+		start = stop;
+	}
+}
+
+static void cut(struct cutter *c, const struct field_scope *outer, struct type *type, u64 start,
+		u64 end, size_t path_len, bool is_named)
+{
+	struct type *plain = field__element(type);
+	const struct type_member *members;
+	struct field_scope scope;
+
+	if (!type__is_aggregate(plain) || !plain->size || !type__members(plain, &members) ||
+	    (is_named && next_touched(c, start) >= end) || c->layout->nr_rows > MEMBERS_MAX ||
+	    !field_scope__enter(&scope, outer, plain))
+		add_field(c, type, start, end, path_len);
+	else if (plain != type__plain(type))
+		cut_array(c, &scope, type, start, end, path_len);
+	else
+		cut_aggregate(c, &scope, start, end, path_len);
+}
+
+static u64 touches(const struct layout_row *row, enum data_access_kind kind)
+{
+	return row->by_kind[kind] + row->covered[kind];
+}
+
+u64 layout_row__touches(const struct layout_row *row)
+{
+	u64 sum = 0;
+
+	for (int kind = 0; kind < DATA_ACCESS_NR_KINDS; kind++)
+		sum += touches(row, kind);
+	return sum;
+}
+
+static void find_false_sharing(const struct layout *layout, struct layout_block *block)
+{
+	const struct layout_row *written = NULL, *read = NULL;
+	u64 most_writes = 0, most_reads = 0;
+
+	for (const struct layout_row *row = block->rows; row < block->rows + block->nr_rows; row++) {
+		u64 writes = touches(row, DATA_ACCESS_STORE) + touches(row, DATA_ACCESS_ATOMIC);
+		u64 reads = touches(row, DATA_ACCESS_LOAD);
+
+		if (row->kind != LAYOUT_FIELD)
+			continue;
+
+		if (writes > most_writes) {
+			most_writes = writes;
+			written = row;
+		} else if (!writes && reads > most_reads) {
+			most_reads = reads;
+			read = row;
+		}
+	}
+
+	if (written && read && 100 * most_reads >= HOT_IN_LINE * block->count.samples &&
+	    100 * most_reads >= HOT_IN_TYPE * layout->count.samples) {
+		block->written = written;
+		block->read = read;
+	}
+}
+
+static int make_blocks(struct cutter *c)
+{
+	struct layout *layout = c->layout;
+	struct layout_block *block = NULL;
+	u64 end = 0;
+
+	layout->blocks = calloc(layout->nr_rows + 1, sizeof(*layout->blocks));
+	if (!layout->blocks)
+		return -ENOMEM;
+
+	for (struct layout_row *row = layout->rows; row != layout->rows + layout->nr_rows; row++) {
+		/* A flexible array with no samples opens no line of its own. */
+		if (!block || (row->offset >= end && row->size)) {
+			block = &layout->blocks[layout->nr_blocks++];
+			block->first_line = row->offset / layout->line_size;
+			block->last_line = block->first_line;
+			block->rows = row;
+			end = block_end(c, row->offset, &block->is_hot);
+		}
+		if (row->size)
+			block->last_line = (row->offset + row->size - 1) / layout->line_size;
+		block->nr_rows++;
+		data_count__add(&block->count, &row->own);
+		data_count__add(&layout->count, &row->own);
+	}
+
+	for (size_t i = 0; i < layout->nr_blocks; i++)
+		find_false_sharing(layout, &layout->blocks[i]);
+	return 0;
+}
+
+static bool has_event(const struct data_site *site, void *event)
+{
+	return data_site__count(site, *(int *)event);
+}
+
+int layout__init(struct layout *layout, struct data_type *dt, int event, u32 line_size)
+{
+	struct cutter c = { .layout = layout, .event = event };
+	u64 size = dt->adt.self.size, end = size;
+
+	*layout = (struct layout){ .line_size = line_size };
+	if (data_hits__collect(&c.hits, dt, has_event, &event))
+		return -ENOMEM;
+
+	/* A flexible array is as long as it was seen to be. */
+	for (size_t i = 0; i < c.hits.nr; i++) {
+		if (c.hits.at[i].offset >= size)
+			end = max(end, c.hits.at[i].offset + c.hits.at[i].width);
+	}
+
+	cut(&c, NULL, dt->adt.type, 0, end, 0, /*is_named=*/false);
+	add_gap(&c, LAYOUT_PADDING, size);
+	if (c.done < end)
+		add_field(&c, NULL, c.done, end, 0);
+
+	if (layout->nr_rows > MEMBERS_MAX)
+		data_type__warn_of_limit(dt, "the later ones are not opened");
+
+	c.err = c.err ?: make_blocks(&c);
+	free(c.hits.at);
+	if (c.err)
+		layout__exit(layout);
+	return c.err;
+}
+
+void layout__exit(struct layout *layout)
+{
+	while (layout->nr_rows)
+		free(layout->rows[--layout->nr_rows].name);
+	zfree(&layout->rows);
+	zfree(&layout->blocks);
+}

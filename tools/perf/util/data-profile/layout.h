@@ -1,0 +1,64 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef __PERF_DATA_PROFILE_LAYOUT_H
+#define __PERF_DATA_PROFILE_LAYOUT_H
+
+#include "profile.h"
+
+enum layout_row_kind {
+	LAYOUT_FIELD,
+	LAYOUT_HOLE,
+	LAYOUT_PADDING,
+};
+
+/**
+ * struct layout_row - a field or a gap, cut where it enters or leaves a line with samples
+ * @continued: the rest of the row before
+ * @own: accesses that start here
+ * @by_kind: their samples
+ * @covered: samples that touch it and are counted in an earlier row
+ */
+struct layout_row {
+	enum layout_row_kind	kind;
+	bool			continued;
+	char			*name;
+	struct type		*type;
+	u64			offset;
+	u64			size;
+	struct data_count	own;
+	u64			by_kind[DATA_ACCESS_NR_KINDS];
+	u64			covered[DATA_ACCESS_NR_KINDS];
+};
+
+/**
+ * struct layout_block - a cache line that was touched, or a run of lines that were not
+ * @written: if it is a candidate for false sharing, its most written field
+ * @read: and its most read field of those that are never written
+ */
+struct layout_block {
+	u64			first_line;
+	u64			last_line;
+	bool			is_hot;
+	struct data_count	count;
+	const struct layout_row	*rows;
+	size_t			nr_rows;
+	const struct layout_row	*written;
+	const struct layout_row	*read;
+};
+
+/* A type as one event saw it, taken to start at the start of a cache line. */
+struct layout {
+	u32			line_size;
+	struct data_count	count;
+	struct layout_row	*rows;
+	size_t			nr_rows;
+	struct layout_block	*blocks;
+	size_t			nr_blocks;
+};
+
+int layout__init(struct layout *layout, struct data_type *dt, int event, u32 line_size);
+void layout__exit(struct layout *layout);
+
+/* Samples of every kind that touch it, wherever they are counted. */
+u64 layout_row__touches(const struct layout_row *row);
+
+#endif /* __PERF_DATA_PROFILE_LAYOUT_H */

@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef __PERF_DATA_PROFILE_ORIGIN_H
+#define __PERF_DATA_PROFILE_ORIGIN_H
+
+#include "members.h"
+#include "profile.h"
+
+/**
+ * struct data_origin - a place in the code that samples came from
+ * @name: of a function or a source file
+ * @dso: of a function
+ * @line: in a source file
+ */
+struct data_origin {
+	const char		*name;
+	struct dso		*dso;
+	unsigned int		line;
+	struct data_count	count;
+};
+
+/* These fill in all but the count, and return false if the place is not known. */
+bool data_origin__function(struct data_origin *origin, const struct data_site *site);
+bool data_origin__source_line(struct data_origin *origin, const struct data_site *site);
+
+/* The places of the hits of @event, hottest first, to be freed.  Returns their number. */
+int data_origin__rank(const struct data_hits *hits, int event,
+		      bool (*locate)(struct data_origin *origin, const struct data_site *site),
+		      struct data_origin **origins);
+
+#endif /* __PERF_DATA_PROFILE_ORIGIN_H */

@@ -1,0 +1,457 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Draw the layout of each hot struct, for --type-layout. */
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "util/color.h"
+#include "util/data-profile.h"
+#include "util/debug.h"
+#include "util/evlist.h"
+#include "util/evsel.h"
+#include "field.h"
+#include "layout.h"
+#include "select.h"
+#include "text.h"
+
+#define PICTURE_WIDTH	100
+#define BAR_WIDTH	10
+#define CELL_SIZE	48
+/* A type is shown beside a name only if this much of it fits. */
+#define MIN_TYPE_WIDTH	8
+
+enum column {
+	/* The first are enum data_access_kind. */
+	COLUMN_MISSES = DATA_ACCESS_NR_KINDS,
+	COLUMN_LATENCY,
+	NR_COLUMNS,
+};
+
+static const char * const headings[NR_COLUMNS] = {
+	[DATA_ACCESS_LOAD]	= "loads",
+	[DATA_ACCESS_STORE]	= "stores",
+	[DATA_ACCESS_ATOMIC]	= "atomics",
+	[DATA_ACCESS_PREFETCH]	= "prefetch",
+	[COLUMN_MISSES]		= "misses",
+	[COLUMN_LATENCY]	= "latency",
+};
+
+/* A column of width 0 is left out. */
+struct picture {
+	const struct layout	*layout;
+	int			offset_width;
+	int			size_width;
+	int			name_width;
+	int			type_width;
+	int			widths[NR_COLUMNS];
+	int			width;
+	double			hottest;
+	bool			has_covered;
+};
+
+static const char *plural(u64 n)
+{
+	return n == 1 ? "" : "s";
+}
+
+/* Returns the columns that it took. */
+static int print_name(const char *name, int width)
+{
+	char buf[TEXT_FIT_SIZE(PICTURE_WIDTH)];
+
+	width = text__fit(buf, name, max(width, 2));
+	fputs(buf, stdout);
+	return width;
+}
+
+static void print_padded(const char *name, int width)
+{
+	printf("%*s", width - print_name(name, width), "");
+}
+
+static double own_share(const struct picture *p, const struct layout_row *row)
+{
+	return data_count__share(&row->own, &p->layout->count);
+}
+
+/* The share that the accesses which only cover @row would have. */
+static double covered_share(const struct picture *p, const struct layout_row *row)
+{
+	return 100.0 * (layout_row__touches(row) - row->own.samples) / p->layout->count.samples;
+}
+
+static int format_cell(char *cell, const struct layout_row *row, int column)
+{
+	const struct data_count *own = &row->own;
+
+	if (column == COLUMN_MISSES && own->with_level)
+		return scnprintf(cell, CELL_SIZE, "%" PRIu64, own->misses);
+	if (column == COLUMN_LATENCY && own->with_latency)
+		return scnprintf(cell, CELL_SIZE, "%.0f", (double)own->latency / own->with_latency);
+	if (column >= DATA_ACCESS_NR_KINDS || !(row->by_kind[column] + row->covered[column]))
+		return scnprintf(cell, CELL_SIZE, ".");
+	if (!row->covered[column])
+		return scnprintf(cell, CELL_SIZE, "%" PRIu64, row->by_kind[column]);
+	if (!row->by_kind[column])
+		return scnprintf(cell, CELL_SIZE, "(%" PRIu64 ")", row->covered[column]);
+	return scnprintf(cell, CELL_SIZE, "%" PRIu64 "(%" PRIu64 ")", row->by_kind[column],
+			 row->covered[column]);
+}
+
+static void widen(int *width, int needed)
+{
+	*width = max(*width, needed);
+}
+
+static const char *type_text(const struct layout_row *row)
+{
+	return row->continued ? "(continued)" : row->type ? type__name(row->type) : "";
+}
+
+static void measure_row(struct picture *p, const struct layout_row *row)
+{
+	char cell[CELL_SIZE];
+
+	widen(&p->offset_width, snprintf(NULL, 0, "%#" PRIx64, row->offset));
+	if (!layout_row__touches(row))
+		return;
+
+	widen(&p->name_width, text__width(row->name));
+	widen(&p->type_width, text__width(type_text(row)));
+	p->hottest = max(p->hottest, own_share(p, row) + covered_share(p, row));
+	p->has_covered |= layout_row__touches(row) > row->own.samples;
+
+	for (int i = 0; i < NR_COLUMNS; i++) {
+		int width = format_cell(cell, row, i);
+
+		if (strcmp(cell, "."))
+			widen(&p->widths[i], max_t(int, width, strlen(headings[i])));
+	}
+}
+
+static void measure(struct picture *p)
+{
+	const struct layout *layout = p->layout;
+	int room;
+
+	p->offset_width = strlen("offset");
+	p->size_width = strlen("size");
+	p->name_width = 16;
+	p->type_width = 16;
+	for (int i = 0; i <= DATA_ACCESS_ATOMIC; i++)
+		p->widths[i] = strlen(headings[i]);
+
+	for (size_t i = 0; i < layout->nr_rows; i++)
+		measure_row(p, &layout->rows[i]);
+	for (size_t i = 0; i < layout->nr_blocks; i++) {
+		u64 lines = layout->blocks[i].last_line - layout->blocks[i].first_line + 1;
+
+		widen(&p->size_width, snprintf(NULL, 0, "%" PRIu64, lines * layout->line_size));
+	}
+
+	/* "| OFFSET SIZE  NAME TYPE BAR 100.0%" and the counts. */
+	room = PICTURE_WIDTH - (2 + p->offset_width + 1 + p->size_width + 2 + 1 + BAR_WIDTH + 7);
+	for (int i = 0; i < NR_COLUMNS; i++)
+		room -= p->widths[i] ? p->widths[i] + 1 : 0;
+
+	p->name_width = max(min(p->name_width, room), MIN_TYPE_WIDTH);
+	room -= p->name_width;
+	p->type_width = room > MIN_TYPE_WIDTH ? min(p->type_width, room - 1) : 0;
+	room -= p->type_width ? p->type_width + 1 : 0;
+	p->width = PICTURE_WIDTH - room;
+}
+
+static void print_headings(const struct picture *p)
+{
+	printf("  %*s %*s  %-*s", p->offset_width, "offset", p->size_width, "size",
+	       p->name_width, "field");
+	if (p->type_width)
+		printf(" %-*s", p->type_width, "type");
+	printf(" %-*s %6s", BAR_WIDTH, "heat", "share");
+	for (int i = 0; i < NR_COLUMNS; i++) {
+		if (p->widths[i])
+			printf(" %*s", p->widths[i], headings[i]);
+	}
+	printf("\n");
+}
+
+/* Returns the columns that are left. */
+static int print_place(const struct picture *p, u64 offset, u64 size)
+{
+	return PICTURE_WIDTH - printf("| %#*" PRIx64 " %*" PRIu64 "  ", p->offset_width, offset,
+				      p->size_width, size);
+}
+
+static void print_heat(const struct picture *p, const struct layout_row *row)
+{
+	double own = own_share(p, row), all = own + covered_share(p, row);
+	double scale = p->hottest ? BAR_WIDTH / p->hottest : 0;
+	int filled = row->own.samples ? max((int)(own * scale + 0.5), 1) : 0;
+	int marked = max((int)(all * scale + 0.5), filled + (all > own));
+	char bar[BAR_WIDTH + 1] = "";
+
+	for (int i = 0; i < BAR_WIDTH; i++)
+		bar[i] = i < filled ? '#' : i < marked ? '+' : ' ';
+
+	printf(" ");
+	color_fprintf(stdout, get_percent_color(all), "%s", bar);
+	if (row->own.samples)
+		color_fprintf(stdout, get_percent_color(own), " %5.1f%%", own);
+	else
+		printf(" %6s", "");
+}
+
+static void print_hot_row(const struct picture *p, const struct layout_row *row)
+{
+	char cell[CELL_SIZE];
+
+	print_place(p, row->offset, row->size);
+	print_padded(row->name, p->name_width);
+	if (p->type_width) {
+		printf(" ");
+		print_padded(type_text(row), p->type_width);
+	}
+	print_heat(p, row);
+
+	for (int i = 0; i < NR_COLUMNS; i++) {
+		format_cell(cell, row, i);
+		if (p->widths[i])
+			printf(" %*s", p->widths[i], cell);
+	}
+	printf("\n");
+}
+
+static void print_cold_row(const struct picture *p, const struct layout_row *row)
+{
+	int room = print_place(p, row->offset, row->size), used;
+
+	if (row->kind != LAYOUT_FIELD) {
+		color_fprintf(stdout, PERF_COLOR_CYAN, "%s", row->name);
+	} else {
+		used = print_name(row->name, room);
+		room -= max(used, p->name_width) + 1;
+		if (room >= MIN_TYPE_WIDTH && *type_text(row)) {
+			printf("%*s", max(p->name_width - used, 0) + 1, "");
+			print_name(type_text(row), room);
+		}
+	}
+	printf("\n");
+}
+
+struct census {
+	u64	fields;
+	u64	holes;
+	u64	hole_bytes;
+	u64	padding;
+};
+
+static struct census take_census(const struct layout_row *rows, size_t nr)
+{
+	struct census census = {};
+
+	for (const struct layout_row *row = rows; row != rows + nr; row++) {
+		census.fields += row->kind == LAYOUT_FIELD;
+		census.holes += row->kind == LAYOUT_HOLE && (!row->continued || row == rows);
+		census.hole_bytes += row->kind == LAYOUT_HOLE ? row->size : 0;
+		census.padding += row->kind == LAYOUT_PADDING ? row->size : 0;
+	}
+	return census;
+}
+
+static int print_holes(const struct census *census)
+{
+	if (!census->holes)
+		return 0;
+	return printf(", %" PRIu64 " hole%s (%" PRIu64 " byte%s)", census->holes,
+		      plural(census->holes), census->hole_bytes, plural(census->hole_bytes));
+}
+
+/* It starts and ends with a field. */
+static void print_cold_run(const struct picture *p, const struct layout_row *rows, size_t nr)
+{
+	const struct layout_row *last = &rows[nr - 1];
+	struct census census = take_census(rows, nr);
+	int room = print_place(p, rows->offset, last->offset + last->size - rows->offset);
+
+	room -= printf("... %" PRIu64 " cold fields", census.fields);
+	room -= print_holes(&census);
+	room -= printf(": ");
+	room -= print_name(rows->name, (room - 4) / 2);
+	room -= printf(census.fields == 2 ? ", " : " to ");
+	print_name(last->name, room);
+	printf("\n");
+}
+
+/* How many rows fold into one.  In a line with samples, a hole is worth its own. */
+static size_t cold_run(const struct layout_block *block, size_t first)
+{
+	size_t nr = 0;
+
+	for (size_t i = first; i < block->nr_rows && !layout_row__touches(&block->rows[i]); i++) {
+		if (block->rows[i].kind == LAYOUT_FIELD)
+			nr = i + 1 - first;
+		else if (block->is_hot || !nr)
+			break;
+	}
+	return nr;
+}
+
+static void print_rule(const struct picture *p, int used)
+{
+	while (used++ < p->width)
+		putchar('-');
+	putchar('\n');
+}
+
+static void print_block_title(const struct picture *p, const struct layout_block *block)
+{
+	char title[PICTURE_WIDTH];
+	int len = scnprintf(title, sizeof(title), "cache line%s %" PRIu64,
+			    plural(block->last_line - block->first_line + 1), block->first_line);
+
+	if (block->last_line > block->first_line)
+		len += scnprintf(title + len, sizeof(title) - len, "-%" PRIu64, block->last_line);
+
+	if (block->is_hot)
+		len += scnprintf(title + len, sizeof(title) - len, ": %.1f%%",
+				 data_count__share(&block->count, &p->layout->count));
+	else
+		len += scnprintf(title + len, sizeof(title) - len, ": cold");
+
+	printf("+- ");
+	color_fprintf(stdout, block->is_hot ? PERF_COLOR_BOLD : PERF_COLOR_NORMAL, "%s", title);
+	printf(" ");
+	print_rule(p, len + 4);
+}
+
+static void print_false_sharing(const struct layout_block *block)
+{
+	static const char title[] = "! candidate for false sharing: ", middle[] = " is written, ",
+			  end[] = " is hot and only read";
+	int room = PICTURE_WIDTH - strlen("| ") - strlen(title) - strlen(middle) - strlen(end);
+
+	printf("| ");
+	color_fprintf(stdout, PERF_COLOR_YELLOW, "%s", title);
+	room -= print_name(block->written->name, max(room / 2, room - text__width(block->read->name)));
+	printf("%s", middle);
+	print_name(block->read->name, room);
+	printf("%s\n", end);
+}
+
+static void print_block(const struct picture *p, const struct layout_block *block)
+{
+	print_block_title(p, block);
+
+	for (size_t i = 0, nr; i < block->nr_rows; i += nr ?: 1) {
+		nr = cold_run(block, i);
+		if (nr > 1)
+			print_cold_run(p, &block->rows[i], nr);
+		else if (layout_row__touches(&block->rows[i]))
+			print_hot_row(p, &block->rows[i]);
+		else
+			print_cold_row(p, &block->rows[i]);
+	}
+
+	if (block->written)
+		print_false_sharing(block);
+}
+
+static void print_title(const struct layout *layout, struct data_type *dt, struct evsel *evsel,
+			const struct data_count *total)
+{
+	struct census census = take_census(layout->rows, layout->nr_rows);
+	u64 size = dt->adt.self.size, lines = DIV_ROUND_UP(size, layout->line_size);
+	char name[TEXT_FIT_SIZE(PICTURE_WIDTH)];
+	int used;
+
+	text__fit(name, dt->adt.self.type_name, PICTURE_WIDTH);
+	color_fprintf(stdout, PERF_COLOR_BOLD, "%s", name);
+	printf("\n");
+
+	used = printf("  %" PRIu64 " sample%s, %.1f%% of ", layout->count.samples,
+		      plural(layout->count.samples), data_count__share(&layout->count, total));
+	print_name(evsel__name(evsel), PICTURE_WIDTH - used);
+
+	if (type__plain(dt->adt.type)->is_declaration) {
+		printf("\n  only declared: its size and fields are not in the debug info\n\n");
+		return;
+	}
+
+	printf("\n  %" PRIu64 " byte%s in %" PRIu64 " line%s of %u", size, plural(size), lines,
+	       plural(lines), layout->line_size);
+	print_holes(&census);
+	if (census.padding)
+		printf(", %" PRIu64 " byte%s of padding", census.padding, plural(census.padding));
+	printf("\n\n");
+}
+
+static void print_layout(const struct layout *layout)
+{
+	struct picture p = { .layout = layout };
+
+	measure(&p);
+	print_headings(&p);
+	for (size_t i = 0; i < layout->nr_blocks; i++)
+		print_block(&p, &layout->blocks[i]);
+	print_rule(&p, printf("+"));
+
+	if (p.has_covered)
+		printf("  + and (N): touched by a wider access that is counted in a field above\n");
+	printf("\n");
+}
+
+/* Returns how many it drew. */
+static int print_event(struct evsel *evsel, const struct data_selection *selection)
+{
+	struct data_count total = data_event__count(evsel->core.idx);
+	struct data_type **types = data_selection__types(selection, evsel->evlist, evsel);
+	int nr = 0;
+
+	if (!types)
+		return -ENOMEM;
+
+	for (struct data_type **dt = types; *dt; dt++) {
+		struct layout layout;
+
+		if (!type__is_aggregate(field__element((*dt)->adt.type)))
+			continue;
+
+		if (layout__init(&layout, *dt, evsel->core.idx, data_line_size(evsel->evlist))) {
+			nr = -ENOMEM;
+			break;
+		}
+		print_title(&layout, *dt, evsel, &total);
+		print_layout(&layout);
+		layout__exit(&layout);
+		nr++;
+	}
+	free(types);
+	return nr;
+}
+
+int data_profile__print_layouts(struct evlist *evlist, const struct data_selection *selection)
+{
+	struct evsel *evsel;
+	bool drew = false;
+
+	if (!data_selection__is_possible(evlist, "--type-layout"))
+		return -ENOTSUP;
+
+	evlist__for_each_entry(evlist, evsel) {
+		int nr = print_event(evsel, selection);
+
+		if (nr < 0) {
+			ui__error("Not enough memory for --type-layout.\n");
+			return nr;
+		}
+		drew |= nr;
+	}
+
+	if (!drew && selection->name)
+		ui__warning("No struct named '%s' has enough samples to be drawn.\n", selection->name);
+	else if (!drew)
+		ui__warning("No struct has enough samples to be drawn; --type-stat says why.\n");
+	return 0;
+}

@@ -1,0 +1,99 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Which types the layout and the JSON hold, and in what order. */
+#include <stdlib.h>
+#include <string.h>
+#include <linux/string.h>
+
+#include "util/data-profile.h"
+#include "util/debug.h"
+#include "util/env.h"
+#include "util/evlist.h"
+#include "util/evsel.h"
+#include "util/header.h"
+#include "util/hist.h"
+#include "util/session.h"
+#include "select.h"
+
+static bool has_name(struct data_type *dt, const char *wanted)
+{
+	const char *name = dt->adt.self.type_name;
+
+	return !wanted || !strcmp(name, wanted) ||
+	       (strstarts(name, "struct ") && !strcmp(name + strlen("struct "), wanted)) ||
+	       (strstarts(name, "union ") && !strcmp(name + strlen("union "), wanted));
+}
+
+static void rank_by_event(int event)
+{
+	struct data_count total = data_event__count(event);
+	struct data_type *dt;
+
+	list_for_each_entry(dt, &data_types, node) {
+		struct data_count count = {};
+		struct data_site *site;
+
+		list_for_each_entry(site, &dt->sites, type_node)
+			data_count__add(&count, data_site__count(site, event));
+		if (count.samples)
+			dt->share = max(dt->share, data_count__share(&count, &total));
+	}
+}
+
+static int share_cmp(const void *a, const void *b)
+{
+	const struct data_type *x = *(struct data_type * const *)a, *y = *(struct data_type * const *)b;
+
+	if (x->share != y->share)
+		return x->share < y->share ? 1 : -1;
+	return strcmp(x->adt.self.type_name, y->adt.self.type_name) ?:
+	       (x->adt.signature > y->adt.signature) - (x->adt.signature < y->adt.signature);
+}
+
+struct data_type **data_selection__types(const struct data_selection *selection,
+					 struct evlist *evlist, struct evsel *only)
+{
+	struct data_type *dt, **types;
+	struct evsel *evsel;
+	size_t nr = 0;
+
+	list_for_each_entry(dt, &data_types, node) {
+		dt->share = -1;
+		nr++;
+	}
+	evlist__for_each_entry(evlist, evsel) {
+		if (!only || evsel == only)
+			rank_by_event(evsel->core.idx);
+	}
+
+	types = calloc(nr + 1, sizeof(*types));
+	if (!types)
+		return NULL;
+
+	nr = 0;
+	list_for_each_entry(dt, &data_types, node) {
+		if (dt->share >= max(selection->min_percent, 0.0f) && has_name(dt, selection->name))
+			types[nr++] = dt;
+	}
+	qsort(types, nr, sizeof(*types), share_cmp);
+	return types;
+}
+
+bool data_selection__is_possible(struct evlist *evlist, const char *option)
+{
+	struct evsel *evsel;
+
+	evlist__for_each_entry(evlist, evsel) {
+		if (list_empty(&data_sites) && evsel__hists(evsel)->stats.nr_samples) {
+			ui__error("%s needs the kind and width of each access, which only arm64 recordings give.\n"
+				  "This one is of %s: use --data-type by itself.\n",
+				  option, perf_env__arch(evsel__env(evsel)));
+			return false;
+		}
+	}
+	return true;
+}
+
+u32 data_line_size(struct evlist *evlist)
+{
+	return evlist__session(evlist)->header.env.cln_size ?: DEFAULT_CACHELINE_SIZE;
+}

@@ -1,0 +1,142 @@
+// SPDX-License-Identifier: GPL-2.0
+/* How many samples have an answer, and why the others have none. */
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <linux/zalloc.h>
+
+#include "util/annotate.h"
+#include "util/data-profile.h"
+#include "util/evlist.h"
+#include "util/evsel.h"
+#include "util/symbol_conf.h"
+#include "stat.h"
+
+/* Where the tracker in annotate-data.c has the same reason, the name is its own. */
+static const struct {
+	const char *name;
+	const char *meaning;
+} results[DATA_ACCESS_NR_RESULTS] = {
+	[DATA_ACCESS_TYPED]	    = { "typed" },
+	[DATA_ACCESS_STACK_OP]	    = { "stack_operation" },
+	[DATA_ACCESS_CANARY]	    = { "stack_canary" },
+	[DATA_ACCESS_NO_MEMORY]	    = { "no_mem_ops", "no memory access" },
+	[DATA_ACCESS_NO_CODE]	    = { "no_code", "in no file, or in one that could not be read" },
+	[DATA_ACCESS_NO_INSN]	    = { "no_insn", "unaligned, or data among the code" },
+	[DATA_ACCESS_NO_DEBUG_INFO] = { "no_dbginfo", "no debug info for the file or function" },
+	[DATA_ACCESS_ASSEMBLY]	    = { "assembly", "written in assembly, which has no types" },
+	[DATA_ACCESS_TOO_LARGE]	    = { "too_large", "the function is past a limit" },
+	[DATA_ACCESS_NO_TYPE]	    = { "no_var", "nothing says what the address points to" },
+	[DATA_ACCESS_NO_OFFSET]	    = { "no_offset", "an unknown distance into a known object" },
+	[DATA_ACCESS_OUTSIDE]	    = { "bad_offset", "outside the only object that is known" },
+	[DATA_ACCESS_CONFLICT]	    = { "conflict", "the evidence disagrees" },
+	[DATA_ACCESS_SPILL]	    = { "spill", "a stack slot of no known variable" },
+};
+
+const char *data_result__name(enum data_access_result result)
+{
+	return results[result].name;
+}
+
+static bool is_answer(enum data_access_result result)
+{
+	return !results[result].meaning;
+}
+
+/* Of @evsel, or of the group that it leads if groups are shown together. */
+static u64 samples_of(const struct data_site *site, struct evsel *evsel)
+{
+	struct data_count sum = {};
+	struct evsel *member;
+
+	data_count__add(&sum, data_site__count(site, evsel->core.idx));
+	if (evsel__is_group_event(evsel)) {
+		for_each_group_member(member, evsel)
+			data_count__add(&sum, data_site__count(site, member->core.idx));
+	}
+	return sum.samples;
+}
+
+static double percent(u64 part, u64 whole)
+{
+	return 100.0 * part / (whole ?: 1);
+}
+
+bool data_profile__print_stat(struct evsel *evsel)
+{
+	u64 samples[DATA_ACCESS_NR_RESULTS] = {}, total = 0, ok = 0, by_callers = 0;
+	struct data_site *site;
+
+	if (list_empty(&data_sites))
+		return false;
+
+	list_for_each_entry(site, &data_sites, node) {
+		u64 nr = samples_of(site, evsel);
+
+		samples[site->access.result] += nr;
+		total += nr;
+		ok += is_answer(site->access.result) ? nr : 0;
+		by_callers += site->access.nr_callers && site->adt->type ? nr : 0;
+	}
+
+	printf("Annotate data type stats:\n");
+	printf("total %" PRIu64 ", ok %" PRIu64 " (%.1f%%), bad %" PRIu64 " (%.1f%%)\n",
+	       total, ok, percent(ok, total), total - ok, percent(total - ok, total));
+	printf("-----------------------------------------------------------\n");
+	for (int i = 0; i < DATA_ACCESS_NR_RESULTS; i++) {
+		if (samples[i] && !is_answer(i))
+			printf("%10" PRIu64 " : %-10s  %5.1f%%  %s\n", samples[i], results[i].name,
+			       percent(samples[i], total), results[i].meaning);
+	}
+
+	printf("\nThese are samples of %s%s.  Leaving out those that access no memory, %.1f%% are ok.\n",
+	       evsel__is_group_event(evsel) ? "the group of " : "", evsel__name(evsel),
+	       percent(ok, total - samples[DATA_ACCESS_NO_MEMORY]));
+	printf("Ok: %" PRIu64 " typed (%" PRIu64 " through a caller), %" PRIu64
+	       " stack operations, %" PRIu64 " stack canary.\n\n", samples[DATA_ACCESS_TYPED],
+	       by_callers, samples[DATA_ACCESS_STACK_OP], samples[DATA_ACCESS_CANARY]);
+	return true;
+}
+
+static struct annotated_item_stat *findnew_item(struct list_head *items, const char *name)
+{
+	struct annotated_item_stat *item;
+
+	list_for_each_entry(item, items, list) {
+		if (!strcmp(item->name, name))
+			return item;
+	}
+
+	item = zalloc(sizeof(*item));
+	if (item) {
+		item->name = (char *)name;
+		list_add_tail(&item->list, items);
+	}
+	return item;
+}
+
+bool data_profile__print_insn_stat(struct evsel *evsel, data_profile__item_printer_t print)
+{
+	struct annotated_item_stat *item, *next;
+	struct data_site *site;
+	LIST_HEAD(items);
+
+	if (list_empty(&data_sites))
+		return false;
+
+	list_for_each_entry(site, &data_sites, node) {
+		u64 nr = samples_of(site, evsel);
+
+		item = nr ? findnew_item(&items, site->access.mnemonic ?: "(not read)") : NULL;
+		if (item && is_answer(site->access.result))
+			item->good += nr;
+		else if (item)
+			item->bad += nr;
+	}
+
+	print(&items, "Instruction");
+	list_for_each_entry_safe(item, next, &items, list)
+		free(item);
+	return true;
+}
