@@ -252,7 +252,7 @@ static int put_type(struct export *e, struct data_type *dt)
 	json_out__close(out, ']');
 
 	json_out__open(out, "variables", '[');
-	err = err ?: data_type__for_each_variable(dt, &hits, put_variable, e);
+	err = err ?: data_type__list_variables(dt, &hits, put_variable, e);
 	json_out__close(out, ']');
 
 	json_out__open(out, "layouts", '[');

@@ -160,8 +160,7 @@ static void cut_member(struct cutter *c, const struct field_scope *scope, u32 in
 		cut(c, scope, type, start, end, path_len, member->name);
 }
 
-static bool has_field_for_each_hit(struct cutter *c, struct type *plain, u32 index, u64 start,
-				   u64 end)
+static bool explains_every_hit(struct cutter *c, struct type *plain, u32 index, u64 start, u64 end)
 {
 	const struct type_member *members;
 	char name[1];
@@ -190,7 +189,7 @@ static void cut_union(struct cutter *c, const struct field_scope *scope, u64 sta
 		if (field__end(scope->plain, i) > field__end(scope->plain, largest))
 			largest = i;
 	}
-	while (chosen < nr && !has_field_for_each_hit(c, scope->plain, chosen, start, end))
+	while (chosen < nr && !explains_every_hit(c, scope->plain, chosen, start, end))
 		chosen++;
 	if (chosen == nr || next_touched(c, start) >= end)
 		chosen = largest;

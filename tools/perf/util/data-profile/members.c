@@ -219,7 +219,11 @@ int data_type__walk(struct data_type *dt, const struct data_hits *hits,
 	/* A dry run, to see whether all of it can be shown. */
 	walk_member(&w, NULL, &whole, 0);
 
-	w = (struct walk){ .visit = visit, .arg = arg, .only_hot = walk__is_spent(&w) };
+	w.only_hot = walk__is_spent(&w);
+	w.nr_members = 0;
+	w.path[0] = '\0';
+	w.visit = visit;
+	w.arg = arg;
 	whole.hits = *hits;
 	err = walk_member(&w, NULL, &whole, 0);
 
@@ -238,10 +242,9 @@ static int variable_cmp(const void *a, const void *b)
 	return x && y ? strcmp(x, y) : !x - !y;
 }
 
-int data_type__for_each_variable(struct data_type *dt, const struct data_hits *hits,
-				 int (*visit)(const char *name, const struct data_hits *hits,
-					      void *arg),
-				 void *arg)
+int data_type__list_variables(struct data_type *dt, const struct data_hits *hits,
+			      int (*visit)(const char *name, const struct data_hits *hits, void *arg),
+			      void *arg)
 {
 	struct data_hit *sorted;
 	int err = 0;

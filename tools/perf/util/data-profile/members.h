@@ -63,9 +63,8 @@ int data_type__walk(struct data_type *dt, const struct data_hits *hits,
 void data_type__warn_of_limit(struct data_type *dt, const char *consequence);
 
 /* Of a scalar type, the hits of each variable in turn; @name is NULL for the rest. */
-int data_type__for_each_variable(struct data_type *dt, const struct data_hits *hits,
-				 int (*visit)(const char *name, const struct data_hits *hits,
-					      void *arg),
-				 void *arg);
+int data_type__list_variables(struct data_type *dt, const struct data_hits *hits,
+			      int (*visit)(const char *name, const struct data_hits *hits, void *arg),
+			      void *arg);
 
 #endif /* __PERF_DATA_PROFILE_MEMBERS_H */

@@ -29,6 +29,7 @@
 #include "profile.h"
 #include "text.h"
 
+pthread_mutex_t data_profile_lock = PTHREAD_MUTEX_INITIALIZER;
 LIST_HEAD(data_sites);
 LIST_HEAD(data_types);
 
@@ -275,6 +276,7 @@ int data_profile__add_sample(struct hist_entry *he, struct perf_sample *sample)
 {
 	const struct arch *arch = find_arch(he->thread);
 	struct data_site *site;
+	int err = -ENOMEM;
 
 	if (!arch)
 		return 0;
@@ -285,14 +287,16 @@ int data_profile__add_sample(struct hist_entry *he, struct perf_sample *sample)
 		return 0;
 	}
 
+	pthread_mutex_lock(&data_profile_lock);
 	/* The callers are those of the sample, not of a branch that it recorded. */
 	site = find_site(arch, he, he->branch_info ? NULL : sample);
-	if (!site)
-		return -ENOMEM;
-
-	he->mem_type = site->adt;
-	he->mem_type_off = site->adt->type ? site->access.offset : 0;
-	return he->filtered ? 0 : count_sample(site, hists_to_evsel(he->hists)->core.idx, sample);
+	if (site) {
+		he->mem_type = site->adt;
+		he->mem_type_off = site->adt->type ? site->access.offset : 0;
+		err = he->filtered ? 0 : count_sample(site, hists_to_evsel(he->hists)->core.idx, sample);
+	}
+	pthread_mutex_unlock(&data_profile_lock);
+	return err;
 }
 
 struct annotated_data_type *data_profile__line_type(struct map_symbol *ms, s64 insn_offset,
@@ -306,15 +310,21 @@ struct annotated_data_type *data_profile__line_type(struct map_symbol *ms, s64 i
 	if (insn_offset < 0)
 		return NULL;
 
+	pthread_mutex_lock(&data_profile_lock);
 	find_arch(ms->thread)->find_data_access(&frame, 1, &access);
 	adt = type_of(&access);
+	pthread_mutex_unlock(&data_profile_lock);
+
 	*type_offset = access.offset;
 	return adt == &unknown_type || adt == &no_access_type ? NULL : adt;
 }
 
 int data_profile__field_name(struct annotated_data_type *adt, u64 offset, char *buf, size_t size)
 {
+	pthread_mutex_lock(&data_profile_lock);
 	field__find(adt->type, offset, buf, size);
+	pthread_mutex_unlock(&data_profile_lock);
+
 	text__make_printable(buf);
 	return strlen(buf);
 }

@@ -2,6 +2,7 @@
 #ifndef __PERF_DATA_PROFILE_PROFILE_H
 #define __PERF_DATA_PROFILE_PROFILE_H
 
+#include <pthread.h>
 #include <linux/kernel.h>
 #include <linux/list.h>
 #include "util/annotate-data.h"
@@ -60,6 +61,9 @@ struct data_type {
 	double				share;
 	bool				warned;
 };
+
+/* Types are read as they are needed, and perf top shows them while it adds samples. */
+extern pthread_mutex_t data_profile_lock;
 
 /* In the order of their first sample. */
 extern struct list_head data_sites, data_types;

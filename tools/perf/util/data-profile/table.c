@@ -132,10 +132,12 @@ int data_profile__load_table(struct hist_entry *he)
 	loaded->nr_histograms = evlist__nr_entries(hists_to_evsel(he->hists)->evlist);
 	dt = data_type__of(loaded);
 
+	pthread_mutex_lock(&data_profile_lock);
 	err = data_hits__collect(&hits, dt, is_in_entry, he) ?:
 	      data_type__walk(dt, &hits, add_member, NULL) ?:
-	      data_type__for_each_variable(dt, &hits, add_variable, NULL) ?:
+	      data_type__list_variables(dt, &hits, add_variable, NULL) ?:
 	      add_totals();
+	pthread_mutex_unlock(&data_profile_lock);
 	free(hits.at);
 
 	if (err)
