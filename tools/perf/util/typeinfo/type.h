@@ -27,6 +27,7 @@ enum type_kind {
  * struct type_member - a member of a struct or union, or a function's parameter
  * @name: NULL if it is anonymous or a base class
  * @ref: the provider's handle of its type; use type__member_type()
+ * @type: cached by that
  * @offset: in bytes; for a bitfield, of the byte that holds its first bit
  * @bit_size: 0 unless it is a bitfield
  * @first_bit: of a bitfield, in that byte
@@ -35,6 +36,7 @@ enum type_kind {
 struct type_member {
 	const char	*name;
 	uintptr_t	ref;
+	struct type	*type;
 	u64		offset;
 	u16		bit_size;
 	u8		first_bit;
@@ -51,6 +53,7 @@ struct type_member {
  * @is_declaration: a struct that was not defined here
  * @is_class: a C++ or Rust aggregate, which may not be passed as C would
  * @is_variadic: a function with more parameters than its members
+ * @is_opaque: a stand-in for the type of a symbol of which only the size is known
  *
  * Providers fill in these.  The rest is cached by the accessors below.
  * Each compile unit has its own copy of a type: compare with type__same().
@@ -66,12 +69,15 @@ struct type {
 	bool			is_declaration;
 	bool			is_class;
 	bool			is_variadic;
+	bool			is_opaque;
 
 	bool			has_members;
+	bool			is_unnamed;
 	u32			nr_members;
 	struct type_member	*members;
 	struct type		*target;
 	struct type		*pointer;
+	const char		*typedef_name;
 	const char		*name;
 	u64			signature;
 };
@@ -80,6 +86,8 @@ struct type {
 struct type *type__plain(struct type *type);
 /* The pointee, element, result or aliased type, with its typedefs. */
 struct type *type__target(struct type *type);
+/* What @type points to, with its typedefs; NULL for void or if it is no pointer. */
+struct type *type__pointee(struct type *type);
 struct type *type__pointer_to(struct type *type);
 u64 type__size(struct type *type);
 
@@ -96,8 +104,10 @@ u64 type__member_size(struct type *plain, const struct type_member *member);
 /* An array that ends @plain and may run past it: [], [0] or [1]. */
 bool type__member_is_flexible(struct type *plain, const struct type_member *member);
 
-/* As C would write it: "struct rq", "u64", "char *", "int[]".  Never NULL. */
+/* As C would write it: "struct rq", "u64", "char*", "int[]".  Never NULL. */
 const char *type__name(struct type *type);
+/* An aggregate with neither tag nor typedef becomes "typeof(@variable)". */
+struct type *type__named_after(struct type *plain, const char *variable);
 /* A hash of name and layout, equal across units, files and providers. */
 u64 type__signature(struct type *type);
 bool type__same(struct type *a, struct type *b);

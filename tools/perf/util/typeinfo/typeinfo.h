@@ -3,6 +3,7 @@
 #define __PERF_TYPEINFO_H
 
 #include <stddef.h>
+#include <linux/compiler.h>
 #include "type.h"
 
 struct binary;
@@ -30,6 +31,7 @@ enum {
  * @depth: of its scope in the function
  * @in_memory: the sum is the variable's address, not its value
  * @at_entry: @reg means the value that it had at the function's entry
+ * @is_scoped: the range is that of its scope, which code may have been moved out of
  */
 struct typeinfo_location {
 	struct type	*type;
@@ -41,6 +43,7 @@ struct typeinfo_location {
 	u8		reg;
 	bool		in_memory;
 	bool		at_entry;
+	bool		is_scoped;
 };
 
 struct typeinfo_range {
@@ -76,7 +79,7 @@ struct typeinfo_function {
 	u8				frame_reg;
 };
 
-/* A global or static variable.  That of a TLS variable is its offset. */
+/* A global, static or TLS variable. */
 struct typeinfo_variable {
 	struct type	*type;
 	const char	*name;
@@ -131,6 +134,13 @@ void typeinfo_function__exit(struct typeinfo_function *function);
 int typeinfo__init(struct typeinfo *info, const struct typeinfo_ops *ops, struct binary *binary);
 /* Zeroed memory that lives as long as @info. */
 void *typeinfo__alloc(struct typeinfo *info, size_t size);
+const char *typeinfo__format(struct typeinfo *info, const char *fmt, ...) __printf(2, 3);
+/* A type that the debug info lacks.  A NULL @name is derived as usual. */
+struct type *typeinfo__make_type(struct typeinfo *info, enum type_kind kind, u64 size,
+				 const char *name);
+/* For a hashmap whose keys are handles or addresses. */
+size_t typeinfo__hash_number(long key, void *ctx);
+bool typeinfo__equal_numbers(long a, long b, void *ctx);
 /* The type with this handle, read on first use; NULL for void or a bad handle. */
 struct type *typeinfo__type(struct typeinfo *info, uintptr_t ref);
 

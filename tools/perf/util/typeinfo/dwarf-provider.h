@@ -1,0 +1,141 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef __PERF_TYPEINFO_DWARF_PROVIDER_H
+#define __PERF_TYPEINFO_DWARF_PROVIDER_H
+
+#include <dwarf.h>
+#include <elfutils/libdw.h>
+#include <linux/kernel.h>
+#include "../hashmap.h"
+#include "typeinfo.h"
+#include "vector.h"
+
+/* Blocks, inlined calls, namespaces and imported units may nest this deep. */
+#define DWARF_MAX_NESTING	512
+
+/*
+ * The handle of a DIE is its address in memory, which unlike its offset is
+ * unique across type units, split units and an alternate file.
+ */
+
+/* Something that a DIE describes at [@start, @end). */
+struct dwarf_span {
+	u64		start, end;
+	void		*die;
+};
+
+struct dwarf_spans {
+	struct dwarf_span	*at;
+	size_t			nr, room;
+};
+
+/* A DIE at file or namespace scope.  @parent is 1 + the index of its namespace. */
+struct dwarf_entry {
+	void		*die;
+	u32		parent;
+	u16		tag;
+};
+
+/* The index of one unit.  Only @entries and @imports are there from the start. */
+struct typeinfo_unit {
+	Dwarf_Die			die;
+	VECTOR(struct dwarf_entry)	entries;
+	VECTOR(struct typeinfo_unit *)	imports;
+	struct dwarf_spans		functions;
+	struct dwarf_spans		variables;
+	struct hashmap			by_name;
+	struct hashmap			typedefs;
+	u64				last_search;
+	bool				has_functions, has_variables, has_nested;
+	bool				has_names, has_typedefs;
+};
+
+struct dwarf_provider {
+	struct typeinfo		info;
+	Dwarf			*dwarf;
+	struct hashmap		units;
+	u64			nr_searches;
+	u32			depth;
+
+	/* Each of these takes a scan of all units, so it is the last resort. */
+	struct dwarf_spans	code;
+	struct dwarf_spans	variables;
+	struct hashmap		structs;
+	struct hashmap		definitions;
+	bool			has_code, has_variables, has_structs;
+};
+
+static inline struct dwarf_provider *dwarf_provider(struct typeinfo *info)
+{
+	return container_of(info, struct dwarf_provider, info);
+}
+
+static inline bool dwarf_provider__die(struct dwarf_provider *dp, void *handle, Dwarf_Die *die)
+{
+	return handle && dwarf_die_addr_die(dp->dwarf, handle, die);
+}
+
+static inline bool die_flag(Dwarf_Die *die, unsigned int name)
+{
+	Dwarf_Attribute attr;
+	bool flag;
+
+	return !dwarf_formflag(dwarf_attr_integrate(die, name, &attr), &flag) && flag;
+}
+
+static inline bool die_number(Dwarf_Die *die, unsigned int name, Dwarf_Word *number)
+{
+	Dwarf_Attribute attr;
+
+	return dwarf_attr(die, name, &attr) && !dwarf_formudata(&attr, number);
+}
+
+static inline bool die_follow(Dwarf_Die *die, unsigned int name, Dwarf_Die *target)
+{
+	Dwarf_Attribute attr;
+
+	return dwarf_attr(die, name, &attr) && dwarf_formref_die(&attr, target);
+}
+
+static inline bool is_aggregate_tag(int tag)
+{
+	return tag == DW_TAG_structure_type || tag == DW_TAG_union_type ||
+	       tag == DW_TAG_class_type;
+}
+
+/* dwarf-provider.c */
+void dwarf_provider__damaged(struct dwarf_provider *dp);
+bool dwarf_provider__first_child(struct dwarf_provider *dp, Dwarf_Die *parent, Dwarf_Die *child);
+bool dwarf_provider__next_child(struct dwarf_provider *dp, Dwarf_Die *child);
+
+#define die_for_each_child(dp, parent, child)					\
+	for (bool __more = dwarf_provider__first_child(dp, parent, child); __more;	\
+	     __more = dwarf_provider__next_child(dp, child))
+
+/* dwarf-type.c */
+uintptr_t dwarf_type__ref(struct dwarf_provider *dp, Dwarf_Die *die);
+uintptr_t dwarf_type__skip_qualifiers(struct typeinfo *info, uintptr_t ref);
+int dwarf_type__read(struct typeinfo *info, struct type *type);
+int dwarf_type__read_members(struct typeinfo *info, struct type *type);
+const char *dwarf_type__name(struct typeinfo *info, struct type *type);
+
+/* dwarf-unit.c */
+size_t dwarf_name__hash(long key, void *ctx);
+bool dwarf_name__equal(long a, long b, void *ctx);
+void dwarf_spans__add_code(struct dwarf_spans *spans, Dwarf_Die *die);
+void dwarf_spans__sort(struct dwarf_spans *spans);
+const struct dwarf_span *dwarf_spans__find(const struct dwarf_spans *spans, u64 address);
+struct typeinfo_unit *dwarf_unit__of(struct dwarf_provider *dp, Dwarf_Die *die);
+void dwarf_unit__delete(struct typeinfo_unit *unit);
+void *dwarf_unit__function(struct dwarf_provider *dp, struct typeinfo_unit *unit, u64 address);
+const struct dwarf_spans *dwarf_unit__variables(struct dwarf_provider *dp,
+						struct typeinfo_unit *unit, bool nested);
+void *dwarf_unit__named(struct dwarf_provider *dp, struct typeinfo_unit *unit, const char *name);
+void *dwarf_unit__struct(struct dwarf_provider *dp, struct typeinfo_unit *unit, const char *tag);
+void *dwarf_unit__typedef_of(struct dwarf_provider *dp, struct typeinfo_unit *unit, void *type);
+
+/* dwarf-location.c */
+bool dwarf_location__static(Dwarf_Die *variable, u64 *address);
+int dwarf_location__read_all(struct dwarf_provider *dp, Dwarf_Die *subprogram,
+			     struct typeinfo_function *function);
+
+#endif /* __PERF_TYPEINFO_DWARF_PROVIDER_H */

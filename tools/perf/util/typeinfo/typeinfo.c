@@ -1,0 +1,139 @@
+// SPDX-License-Identifier: GPL-2.0
+/* What all providers share: the table of the types read so far, and their memory. */
+#include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <linux/align.h>
+#include <linux/err.h>
+#include <linux/kernel.h>
+#include <linux/zalloc.h>
+#include "../hashmap.h"
+#include "typeinfo.h"
+
+#define CHUNK_SIZE	(64UL << 10)
+
+struct typeinfo_chunk {
+	struct typeinfo_chunk	*next;
+	size_t			used, size;
+	char			bytes[];
+};
+
+size_t typeinfo__hash_number(long key, void *ctx __maybe_unused)
+{
+	return key;
+}
+
+bool typeinfo__equal_numbers(long a, long b, void *ctx __maybe_unused)
+{
+	return a == b;
+}
+
+int typeinfo__init(struct typeinfo *info, const struct typeinfo_ops *ops, struct binary *binary)
+{
+	*info = (struct typeinfo) { .ops = ops, .binary = binary };
+	info->types = hashmap__new(typeinfo__hash_number, typeinfo__equal_numbers, NULL);
+	return IS_ERR(info->types) ? -ENOMEM : 0;
+}
+
+void typeinfo__delete(struct typeinfo *info)
+{
+	struct typeinfo_chunk *chunk, *next;
+
+	if (!info)
+		return;
+
+	chunk = info->chunks;
+	hashmap__free(info->types);
+	info->ops->delete(info);
+	for (; chunk; chunk = next) {
+		next = chunk->next;
+		free(chunk);
+	}
+}
+
+void *typeinfo__alloc(struct typeinfo *info, size_t size)
+{
+	struct typeinfo_chunk *chunk = info->chunks;
+
+	size = ALIGN(size, sizeof(u64));
+	if (!chunk || chunk->size - chunk->used < size) {
+		chunk = zalloc(sizeof(*chunk) + max_t(size_t, size, CHUNK_SIZE));
+		if (!chunk)
+			return NULL;
+		chunk->size = max_t(size_t, size, CHUNK_SIZE);
+		chunk->next = info->chunks;
+		info->chunks = chunk;
+	}
+	chunk->used += size;
+	return chunk->bytes + chunk->used - size;
+}
+
+const char *typeinfo__format(struct typeinfo *info, const char *fmt, ...)
+{
+	va_list args;
+	char *text;
+	int size;
+
+	va_start(args, fmt);
+	size = vsnprintf(NULL, 0, fmt, args) + 1;
+	va_end(args);
+
+	text = typeinfo__alloc(info, size);
+	if (!text)
+		return "?";
+
+	va_start(args, fmt);
+	vsnprintf(text, size, fmt, args);
+	va_end(args);
+	return text;
+}
+
+struct type *typeinfo__type(struct typeinfo *info, uintptr_t ref)
+{
+	struct type *type = NULL;
+	uintptr_t bare;
+
+	if (!ref || hashmap__find(info->types, ref, &type))
+		return type;
+
+	bare = info->ops->skip_qualifiers(info, ref);
+	if (bare != ref) {
+		type = typeinfo__type(info, bare);
+		hashmap__add(info->types, ref, type);
+		return type;
+	}
+
+	type = typeinfo__alloc(info, sizeof(*type));
+	/* It is in the table while it is read, in case it refers to itself. */
+	if (!type || hashmap__add(info->types, ref, type))
+		return NULL;
+
+	type->info = info;
+	type->ref = ref;
+	if (info->ops->read_type(info, type)) {
+		hashmap__set(info->types, ref, NULL, NULL, NULL);
+		return NULL;
+	}
+	return type;
+}
+
+struct type *typeinfo__make_type(struct typeinfo *info, enum type_kind kind, u64 size,
+				 const char *name)
+{
+	struct type *type = typeinfo__alloc(info, sizeof(*type));
+
+	if (type) {
+		*type = (struct type) {
+			.info = info, .kind = kind, .size = size, .name = name,
+			.has_members = true,
+		};
+	}
+	return type;
+}
+
+void typeinfo_function__exit(struct typeinfo_function *function)
+{
+	zfree(&function->ranges);
+	zfree(&function->locations);
+}
