@@ -316,6 +316,10 @@ static bool find_variable(struct typeinfo *info, struct typeinfo_unit *unit,
 	if (unit && variable_in_spans(dp, dwarf_unit__variables(dp, unit, true), symbol, address,
 				      variable))
 		return true;
+	/* A static local or a compiler's table is in this unit or in none. */
+	if (symbol->is_local && strchr(symbol->name, '.') && !strstr(symbol->name, ".lto_priv.") &&
+	    !strstr(symbol->name, ".llvm."))
+		return false;
 	return variable_in_spans(dp, all_variables(dp), symbol, address, variable);
 }
 

@@ -9,14 +9,14 @@
  * @type: one of them, NULL if the offset is in a hole or in mid-scalar
  * @pointee: what they point to, if all that are pointers agree
  * @is_exact: one has the size that was asked for
- * @is_held: some member holds the byte
+ * @has_integer: one of them is not floating-point
  * @in_bytes: it is in an array of bytes, which may hold anything
  */
 struct type_leaf {
 	struct type	*type;
 	struct type	*pointee;
 	bool		is_exact;
-	bool		is_held;
+	bool		has_integer;
 	bool		in_bytes;
 };
 

@@ -192,6 +192,12 @@ struct type *type__named_after(struct type *plain, const char *variable)
 	if (!plain->is_unnamed)
 		return plain;
 
+	/* Each copy has the variable's name where a typedef's would be. */
+	for (named = plain->named_after; named; named = named->named_after) {
+		if (named->typedef_name == variable)
+			return named;
+	}
+
 	named = typeinfo__alloc(plain->info, sizeof(*named));
 	if (!named)
 		return plain;
@@ -202,6 +208,8 @@ struct type *type__named_after(struct type *plain, const char *variable)
 	named->is_unnamed = false;
 	named->signature = 0;
 	named->pointer = NULL;
+	named->typedef_name = variable;
+	plain->named_after = named;
 	return named;
 }
 

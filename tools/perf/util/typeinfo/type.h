@@ -77,6 +77,7 @@ struct type {
 	struct type_member	*members;
 	struct type		*target;
 	struct type		*pointer;
+	struct type		*named_after;
 	const char		*typedef_name;
 	const char		*name;
 	u64			signature;

@@ -1,0 +1,107 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Which general register holds which parameter, by the AArch64 procedure call standard. */
+#include <linux/align.h>
+#include <linux/kernel.h>
+#include "../../typeinfo/layout.h"
+#include "function.h"
+
+#define NR_PARAMETER_REGS	8
+#define INDIRECT_RESULT_REG	8
+#define REG_SIZE		8
+#define MAX_IN_REGS		16
+#define MAX_FLOATS		4
+#define MAX_FLOAT_SIZE		16
+
+/* A float, or an aggregate of up to four of one kind: it goes in vector registers. */
+static bool is_floating(struct type *plain)
+{
+	struct type *first = NULL;
+	struct type_leaf leaf;
+
+	if (plain->kind == TYPE_FLOAT)
+		return true;
+	if (!type__is_aggregate(plain) || plain->size > MAX_FLOATS * MAX_FLOAT_SIZE)
+		return false;
+
+	for (u64 offset = 0; offset < plain->size; offset += first->size) {
+		struct type *type;
+
+		type__leaf_at(plain, offset, 0, &leaf);
+		type = type__plain(leaf.type);
+		if (!type || leaf.has_integer || !type->size || (first && first->size != type->size))
+			return false;
+		first = type;
+	}
+	return first && plain->size <= MAX_FLOATS * first->size;
+}
+
+static void place_in_regs(struct type *type, struct type **regs)
+{
+	struct type_leaf leaf;
+
+	if (!type__is_aggregate(type__plain(type))) {
+		regs[0] = type;
+		return;
+	}
+	for (u64 offset = 0; offset < type__size(type); offset += REG_SIZE) {
+		type__leaf_at(type, offset, REG_SIZE, &leaf);
+		regs[offset / REG_SIZE] = leaf.pointee ? type__pointer_to(leaf.pointee) : NULL;
+	}
+}
+
+static void place_result(struct type *type, struct typeflow_convention *convention)
+{
+	struct type *plain = type__plain(type);
+
+	if (!plain || is_floating(plain))
+		return;
+
+	/* Whether a small C++ class comes back in registers depends on its constructors. */
+	if (plain->size > MAX_IN_REGS)
+		convention->arguments[INDIRECT_RESULT_REG] = type__pointer_to(type);
+	else if (!plain->is_class)
+		place_in_regs(type, convention->results);
+}
+
+static bool is_quad_aligned(struct type *type)
+{
+	struct type_leaf leaf;
+
+	type__leaf_at(type, 0, MAX_IN_REGS, &leaf);
+	return type__size(leaf.type) == MAX_IN_REGS;
+}
+
+void a64_place_parameters(struct type *function, struct typeflow_convention *convention)
+{
+	const struct type_member *parameters;
+	u32 nr = type__members(function, &parameters), reg = 0;
+
+	place_result(type__target(function), convention);
+
+	for (u32 i = 0; i < nr && reg < NR_PARAMETER_REGS; i++) {
+		struct type *type = type__member_type(function, &parameters[i]);
+		struct type *plain = type__plain(type);
+
+		if (!plain || plain->is_declaration)
+			return;
+		if (is_floating(plain)) {
+			/* A class of floats may be passed by reference instead. */
+			if (plain->is_class)
+				return;
+		} else if (plain->size > MAX_IN_REGS) {
+			convention->arguments[reg++] = type__pointer_to(type);
+		} else if (plain->is_class) {
+			/* By value or by reference, only a small one takes one register. */
+			if (plain->size > REG_SIZE)
+				return;
+			reg++;
+		} else if (plain->size) {
+			if (plain->size == MAX_IN_REGS && is_quad_aligned(type))
+				reg = ALIGN(reg, 2);
+			if (reg + DIV_ROUND_UP(plain->size, REG_SIZE) > NR_PARAMETER_REGS)
+				return;
+			place_in_regs(type, &convention->arguments[reg]);
+			reg += DIV_ROUND_UP(plain->size, REG_SIZE);
+		}
+	}
+}

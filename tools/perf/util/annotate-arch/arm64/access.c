@@ -1,0 +1,179 @@
+// SPDX-License-Identifier: GPL-2.0
+/* From a sample and its callers to the data that it touched. */
+#include <inttypes.h>
+#include <string.h>
+#include "../../annotate-data.h"
+#include "../../debug.h"
+#include "../../map_symbol.h"
+#include "solve.h"
+
+/* One frame, in the addresses of its binary. */
+struct position {
+	struct a64_binary		*owner;
+	const struct a64_solution	*solution;
+	u64				address;
+	struct a64_insn			insn;
+};
+
+static enum data_access_result locate(const struct data_access_frame *frame, u64 back,
+				      struct position *at)
+{
+	struct binary *binary = binary__of(frame->ms);
+
+	at->owner = binary ? a64_binary(binary) : NULL;
+	if (!at->owner)
+		return DATA_ACCESS_NO_CODE;
+
+	at->address = binary__address(binary, frame->ms, frame->ip) - back;
+	if (at->address % A64_INSN_SIZE && at->address + back != BINARY_NO_ADDRESS)
+		return DATA_ACCESS_NO_INSN;
+	if (!a64_read_insn(binary, at->address, &at->insn))
+		return DATA_ACCESS_NO_CODE;
+	if (at->insn.op == A64_UNKNOWN || binary__is_data(binary, at->address))
+		return DATA_ACCESS_NO_INSN;
+	return DATA_ACCESS_TYPED;
+}
+
+static enum data_access_kind kind_of(const struct a64_memory *mem)
+{
+	switch (mem->access) {
+	case A64_LOAD:
+		return mem->is_exclusive ? DATA_ACCESS_ATOMIC : DATA_ACCESS_LOAD;
+	case A64_STORE:
+		return mem->is_exclusive ? DATA_ACCESS_ATOMIC : DATA_ACCESS_STORE;
+	case A64_PREFETCH:
+		return DATA_ACCESS_PREFETCH;
+	default:
+		return DATA_ACCESS_ATOMIC;
+	}
+}
+
+/* A tail call or a leaf leaves frames in a chain that called somebody else. */
+static bool calls(const struct position *caller, const struct position *callee)
+{
+	struct binary *binary = caller->owner->binary;
+	const struct binary_symbol *symbol;
+	u64 target;
+
+	if (caller->insn.op != A64_BL)
+		return false;
+
+	target = a64_follow_stubs(binary, caller->insn.target);
+	if (caller->owner != callee->owner) {
+		symbol = binary__symbol_at(binary, target);
+		if (!symbol || !symbol->is_undefined || symbol->start != target)
+			return false;
+		symbol = binary__symbol_named(callee->owner->binary, symbol->name);
+		if (!symbol)
+			return false;
+		target = symbol->start;
+	}
+	return target == a64_solution__entry(callee->solution);
+}
+
+/* Returns how many callers the answer rests on. */
+static int ask_callers(const struct data_access_frame *frames, int nr_frames,
+		       struct position callee, struct typeflow_answer *answer)
+{
+	u32 width = callee.insn.mem.width;
+	int used = 0;
+
+	/* Until it has a frame of its own, the chain shows the activation before. */
+	if (a64_solution__is_recursive(callee.solution))
+		return 0;
+
+	for (int i = 1; i < nr_frames && answer->parameter >= 0; i++) {
+		struct typeflow_answer argument;
+		struct position caller;
+
+		if (locate(&frames[i], A64_INSN_SIZE, &caller) || !calls(&caller, &callee))
+			break;
+
+		caller.solution = a64_solution(caller.owner, caller.address);
+		a64_solution__answer(caller.solution, caller.address, answer->parameter, &argument);
+		if (typeflow__lift(answer, &argument, width))
+			used = i;
+		callee = caller;
+	}
+	return used;
+}
+
+/* These may take a scan of all units, so they wait until a sample needs them. */
+static void complete_type(struct typeflow_answer *answer)
+{
+	struct type *type = answer->type, *defined;
+
+	if (!type__is_aggregate(type))
+		return;
+
+	if (type->is_declaration && type->info->ops->definition) {
+		defined = type->info->ops->definition(type->info, type);
+		if (defined && !type__holds(defined, answer->offset))
+			answer->result = DATA_ACCESS_OUTSIDE;
+		answer->type = defined ?: type;
+	} else if (answer->source == SOURCE_OBJECT && answer->variable) {
+		answer->type = type__named_after(type, answer->variable);
+	}
+}
+
+static void explain(const struct position *at, const struct typeflow_answer *answer, int nr_callers)
+{
+	static const char * const sources[] = {
+		[SOURCE_GUESS]		= "what it is merged into or untagged from",
+		[SOURCE_USE]		= "what it is passed, returned or stored as",
+		[SOURCE_DEFINITION]	= "the parameter, member or call that it came from",
+		[SOURCE_VARIABLE]	= "the pointer variable that holds it",
+		[SOURCE_OBJECT]		= "the variable at that address",
+	};
+
+	if (at->insn.rn == A64_SP)
+		pr_debug_dtp("  base: sp\n");
+	else if (at->insn.rn < A64_SP)
+		pr_debug_dtp("  base: x%d\n", at->insn.rn);
+	if (answer->parameter >= 0 && !nr_callers)
+		pr_debug_dtp("  address: parameter x%d %+d\n", answer->parameter,
+			     answer->parameter_offset);
+	if (answer->result == DATA_ACCESS_TYPED)
+		pr_debug_dtp("  typed by: %s%s\n", sources[answer->source],
+			     nr_callers ? ", in a caller" : "");
+}
+
+void find_data_access_arm64(const struct data_access_frame *frames, int nr_frames,
+			    struct data_access *access)
+{
+	struct typeflow_answer answer;
+	struct position at;
+	u64 patched;
+
+	access->result = locate(&frames[0], 0, &at);
+	if (access->result)
+		return;
+
+	access->mnemonic = at.insn.name;
+	patched = at.insn.op == A64_MEMORY ? 0 : a64_sites__patched_access(at.owner, at.address);
+	if (patched && a64_read_insn(at.owner->binary, patched, &at.insn))
+		at.address = patched;
+	if (at.insn.op != A64_MEMORY) {
+		access->result = DATA_ACCESS_NO_MEMORY;
+		return;
+	}
+
+	at.solution = a64_solution(at.owner, at.address);
+	a64_solution__answer(at.solution, at.address, A64_ACCESS, &answer);
+	access->kind = kind_of(&at.insn.mem);
+	access->width = at.insn.mem.width;
+	access->via_parameter = answer.parameter >= 0;
+	access->nr_callers = ask_callers(frames, nr_frames, at, &answer);
+
+	if (answer.result == DATA_ACCESS_TYPED)
+		complete_type(&answer);
+	if (nr_frames == 1 || access->nr_callers)
+		explain(&at, &answer, access->nr_callers);
+
+	access->result = answer.result;
+	if (answer.result == DATA_ACCESS_TYPED) {
+		access->type = answer.type;
+		access->offset = answer.offset;
+		access->variable = answer.variable;
+	}
+}

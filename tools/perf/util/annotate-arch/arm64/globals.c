@@ -1,0 +1,111 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The variable at an address in the image. */
+#include <string.h>
+#include <linux/zalloc.h>
+#include "function.h"
+
+/* What a symbol is, as @unit sees it. */
+struct known_variable {
+	struct typeinfo_unit		*unit;
+	struct typeinfo_variable	variable;
+	struct type			*stand_in;
+};
+
+static bool find_in_kernel(struct binary *module, const struct binary_symbol *symbol,
+			   struct typeinfo_variable *variable)
+{
+	struct binary *kernel = symbol->is_undefined ? binary__kernel(module) : NULL;
+	const struct binary_symbol *defined;
+	struct typeinfo *info;
+
+	if (!kernel)
+		return false;
+
+	info = binary__typeinfo(kernel);
+	defined = binary__symbol_named(kernel, symbol->name);
+	if (!info || !defined || !info->ops->variable(info, NULL, defined, defined->start, variable))
+		return false;
+
+	variable->address = symbol->start;
+	return true;
+}
+
+/* With no type to be had, the symbol's name is still worth showing. */
+static struct type *make_stand_in(struct typeinfo *info, const struct binary_symbol *symbol)
+{
+	const char *name = typeinfo__format(info, "typeof(%.*s)", (int)strcspn(symbol->name, "@"),
+					    symbol->name);
+	struct type *type = typeinfo__make_type(info, TYPE_INTEGER, symbol->size, name);
+
+	if (type) {
+		type->is_opaque = true;
+		type->is_declaration = !symbol->size;
+	}
+	return type;
+}
+
+static void describe(struct a64_function *function, const struct binary_symbol *symbol,
+		     struct known_variable *known)
+{
+	struct typeinfo *info = function->owner->info;
+
+	known->unit = function->described.unit;
+	if (info->ops->variable(info, known->unit, symbol, symbol->start, &known->variable) ||
+	    find_in_kernel(info->binary, symbol, &known->variable))
+		return;
+
+	known->stand_in = known->stand_in ?: make_stand_in(info, symbol);
+	known->variable = (struct typeinfo_variable) { known->stand_in, symbol->name, symbol->start };
+}
+
+bool a64_variable_at(u64 address, struct typeinfo_variable *variable, void *ctx)
+{
+	struct a64_function *function = ctx;
+	struct a64_binary *owner = function->owner;
+	const struct binary_symbol *symbol;
+	struct known_variable *known;
+
+	if (!owner->info)
+		return false;
+
+	if (a64_user__is_in_got(owner, address)) {
+		*variable = (struct typeinfo_variable) { owner->got_entry, "GOT", address & -8ULL };
+		return true;
+	}
+
+	/* Clang merges small variables under one symbol. */
+	symbol = binary__symbol_at(owner->binary, address);
+	if (!symbol || strstr(symbol->name, "_MergedGlobals"))
+		return owner->info->ops->variable(owner->info, function->described.unit, NULL,
+						  address, variable);
+	if (symbol->is_function)
+		return false;
+
+	if (!hashmap__find(&owner->variables, symbol->start, &known)) {
+		known = zalloc(sizeof(*known));
+		if (!known || hashmap__add(&owner->variables, symbol->start, known)) {
+			free(known);
+			return false;
+		}
+	}
+	if (!known->variable.type || known->unit != function->described.unit)
+		describe(function, symbol, known);
+
+	*variable = known->variable;
+	return variable->type;
+}
+
+/* Whether @address, indexed or not, is in the variable that has this name. */
+bool a64_is_in_symbol(struct a64_function *function, struct typeflow *flow,
+		      struct typeflow_value address, const char *name)
+{
+	const struct binary_symbol *symbol;
+	size_t length = strlen(name);
+
+	if (!typeflow__is_based_on(flow, address, TYPEFLOW_IMAGE))
+		return false;
+
+	symbol = binary__symbol_at(function->owner->binary, address.offset);
+	return symbol && !strncmp(symbol->name, name, length) &&
+	       (!symbol->name[length] || symbol->name[length] == '@');
+}

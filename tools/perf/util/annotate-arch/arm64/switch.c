@@ -1,0 +1,229 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Where an indirect branch may go: switch tables and computed gotos. */
+#include <endian.h>
+#include <linux/bitops.h>
+#include <linux/kernel.h>
+#include "function.h"
+
+#define MAX_CASES	65536
+/* Of a table with no range check. */
+#define MAX_UNCHECKED	1024
+#define MAX_GUESSES	(1U << 20)
+#define CHECK_WINDOW	24
+
+enum { COND_HS = 2, COND_LO = 3, COND_HI = 8, COND_LS = 9 };
+
+/* A case is at @base + (entry << @shift), or at the entry itself if @is_absolute. */
+struct table {
+	u64	address, base;
+	u32	nr_cases;
+	u8	size, shift;
+	bool	is_signed, is_absolute;
+};
+
+static const struct a64_insn *insn_of(struct a64_function *function, u32 index)
+{
+	static const struct a64_insn none = { .op = A64_UNKNOWN };
+
+	return index == TYPEFLOW_NONE ? &none : &function->code.at[index].insn;
+}
+
+static bool image_address(struct typeflow *flow, u32 index, u8 reg, u64 *address)
+{
+	struct typeflow_value value;
+
+	if (reg >= A64_NR_REGS)
+		return false;
+
+	value = typeflow__value_before(flow, index, reg);
+	*address = value.offset;
+	return typeflow__is_at(value, TYPEFLOW_IMAGE);
+}
+
+static u32 writer(struct typeflow *flow, u32 index, u8 reg)
+{
+	return reg < A64_NR_REGS ? typeflow__writer(flow, index, reg) : TYPEFLOW_NONE;
+}
+
+/* The conditional branch that guards the block at @start, and whether its limit is included. */
+static u32 find_guard(struct a64_function *function, u32 start, bool *inclusive)
+{
+	const struct a64_insn *before = insn_of(function, start - 1);
+
+	if (before->op == A64_B_COND && (before->cond == COND_HI || before->cond == COND_HS)) {
+		*inclusive = before->cond == COND_HI;
+		return start - 1;
+	}
+	vector__for_each(&function->edges, edge) {
+		const struct a64_insn *insn = insn_of(function, edge->from);
+
+		if (edge->to == start && insn->op == A64_B_COND &&
+		    (insn->cond == COND_LS || insn->cond == COND_LO)) {
+			*inclusive = insn->cond == COND_LS;
+			return edge->from;
+		}
+	}
+	return TYPEFLOW_NONE;
+}
+
+/* 0 if no range check is found. */
+static u32 count_cases(struct a64_function *function, struct typeflow *flow, u32 load)
+{
+	bool inclusive = false;
+	u32 guard = find_guard(function, typeflow__block_start(flow, load), &inclusive);
+
+	for (u32 back = 1; guard != TYPEFLOW_NONE && back <= min_t(u32, guard, CHECK_WINDOW); back++) {
+		const struct a64_insn *insn = insn_of(function, guard - back);
+
+		if (!insn->sets_flags)
+			continue;
+		if (insn->op != A64_SUB || insn->rm != A64_NO_REG || insn->imm >= MAX_CASES)
+			break;
+		return insn->imm + inclusive;
+	}
+	return 0;
+}
+
+static bool match_load(struct a64_function *function, struct typeflow *flow, u32 index,
+		       struct table *table)
+{
+	const struct a64_insn *load = insn_of(function, index);
+
+	if (load->op != A64_MEMORY || load->mem.access != A64_LOAD || load->rm == A64_NO_REG ||
+	    !load->mem.size || load->mem.size > sizeof(u64))
+		return false;
+
+	table->size = load->mem.size;
+	table->is_signed |= load->mem.is_signed;
+	table->nr_cases = count_cases(function, flow, index);
+	return image_address(flow, index, load->rn, &table->address) ||
+	       image_address(flow, index, load->rm, &table->address);
+}
+
+static bool match_table(struct a64_function *function, struct typeflow *flow, u32 branch,
+			struct table *table)
+{
+	u32 index = writer(flow, branch, insn_of(function, branch)->rn);
+	const struct a64_insn *add = insn_of(function, index);
+
+	*table = (struct table) {};
+	while (add->op == A64_MOV && add->is_64bit) {
+		index = writer(flow, index, add->rm);
+		add = insn_of(function, index);
+	}
+	if (add->op != A64_ADD) {
+		table->is_absolute = true;
+		return match_load(function, flow, index, table) && table->size == sizeof(u64);
+	}
+
+	table->shift = add->shift;
+	table->is_signed = add->extend >= A64_SXTB && add->extend <= A64_SXTW;
+	if (image_address(flow, index, add->rn, &table->base))
+		return match_load(function, flow, writer(flow, index, add->rm), table);
+	return image_address(flow, index, add->rm, &table->base) &&
+	       match_load(function, flow, writer(flow, index, add->rn), table);
+}
+
+static bool read_case(struct binary *binary, const struct table *table, u32 number, u64 *target)
+{
+	u64 address = table->address + (u64)number * table->size, entry = 0;
+	const struct binary_reloc *reloc;
+
+	if (table->is_absolute)
+		return a64_read_pointer(binary, address, target);
+	if (!binary__read(binary, address, &entry, table->size))
+		return false;
+
+	/* In a module, a distance to another section is left to the loader. */
+	reloc = a64_reloc_at(binary, address);
+	entry = reloc ? reloc->target - address : le64toh(entry);
+	if (table->is_signed)
+		entry = sign_extend64(entry, 8 * table->size - 1);
+	*target = table->base + (entry << table->shift);
+	return true;
+}
+
+static void add_cases(struct a64_function *function, u32 branch, const struct table *table)
+{
+	for (u32 i = 0; i < (table->nr_cases ?: MAX_UNCHECKED); i++) {
+		u32 to = TYPEFLOW_NONE;
+		u64 target;
+
+		if (read_case(function->owner->binary, table, i, &target))
+			to = typeflow__insn_at(&function->input, target);
+		if (to == TYPEFLOW_NONE && !table->nr_cases)
+			break;
+		if (to == TYPEFLOW_NONE)
+			continue;
+
+		/* Past its unknown end lie other numbers, which lead into the midst of blocks. */
+		if (table->nr_cases || table->is_absolute || !to ||
+		    !function->insns.at[to - 1].falls_through)
+			a64_add_edge(function, branch, to);
+	}
+}
+
+/* True if there are new edges, behind which more tables may be. */
+bool a64_follow_switches(struct a64_function *function, struct typeflow *flow)
+{
+	size_t before = function->edges.nr;
+
+	for (u32 i = 0; i < function->nr_real; i++) {
+		struct a64_code *code = &function->code.at[i];
+		size_t nr_edges = function->edges.nr;
+		struct table table;
+
+		if (code->insn.op != A64_BR || code->has_targets ||
+		    !match_table(function, flow, i, &table))
+			continue;
+
+		add_cases(function, i, &table);
+		code->has_targets = function->edges.nr > nr_edges;
+	}
+	return function->edges.nr > before;
+}
+
+/* A tail call takes the frame down first, and goes through x16 or x17 if it must. */
+static bool may_stay_inside(struct a64_function *function, struct typeflow *flow, u32 index)
+{
+	const struct a64_code *code = &function->code.at[index];
+
+	if (code->insn.op != A64_BR || code->has_targets)
+		return false;
+	if (!typeflow__equal(typeflow__value_before(flow, index, A64_SP),
+			     typeflow__symbol(TYPEFLOW_FRAME, 0)))
+		return true;
+	return code->insn.rn != 16 && code->insn.rn != 17 && !function->saved_at[A64_LR];
+}
+
+static bool is_padding(const struct a64_function *function, u32 index)
+{
+	const u32 nop = 0xd503201f;
+
+	return function->code.at[index].is_data || function->code.at[index].word == nop;
+}
+
+/* With no table to read, a branch may lead to any code that nothing else does. */
+bool a64_adopt_orphans(struct a64_function *function, struct typeflow *flow)
+{
+	size_t before = function->edges.nr, work = 0;
+
+	for (u32 branch = 0; branch < function->nr_real && work < MAX_GUESSES; branch++) {
+		if (!may_stay_inside(function, flow, branch))
+			continue;
+
+		for (u32 i = 0; i < function->nr_real; i++) {
+			u32 to = i;
+
+			if (!typeflow__is_orphan(flow, i))
+				continue;
+			while (to + 1 < function->nr_real && is_padding(function, to) &&
+			       typeflow__block_start(flow, to + 1) == i)
+				to++;
+			if (!is_padding(function, to))
+				a64_add_edge(function, branch, i);
+		}
+		work += function->nr_real / 16;
+	}
+	return function->edges.nr > before;
+}

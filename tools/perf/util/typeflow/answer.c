@@ -1,0 +1,162 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Turn what was inferred into answers that outlive the analysis. */
+#include "flow.h"
+
+#define MAX_CHAIN	8
+
+/* Follow @address back to a parameter, through indices and tags. */
+static void find_parameter(struct typeflow *flow, struct typeflow_value address,
+			   struct typeflow_answer *answer)
+{
+	u32 stride = 0;
+
+	answer->parameter = -1;
+	for (int depth = 0; depth < MAX_CHAIN && address.scale == 1; depth++) {
+		const struct symbol_info *symbol = flow__symbol(flow, address);
+		struct place index;
+
+		if (address.symbol - TYPEFLOW_ENTRY < TYPEFLOW_NR_ARGUMENTS) {
+			if (address.offset != (s32)address.offset || stride != (u16)stride)
+				return;
+			answer->parameter = address.symbol - TYPEFLOW_ENTRY;
+			answer->parameter_offset = address.offset;
+			answer->parameter_stride = stride;
+			return;
+		}
+		if (symbol->kind != SYMBOL_SUM || !symbol->base)
+			return;
+
+		index = flow__number(flow, symbol->base == 1 ? symbol->b : symbol->a);
+		stride = stride_of_sum(stride, index.stride);
+		address = typeflow__plus(symbol->base == 1 ? symbol->a : symbol->b,
+					 (u64)address.offset + index.offset);
+	}
+}
+
+static void set_place(struct typeflow_answer *answer, const struct place *place)
+{
+	answer->result = DATA_ACCESS_TYPED;
+	answer->type = place__is_aggregate(place) ? type__plain(place->type) : place->type;
+	answer->offset = place->offset;
+	answer->variable = place->variable;
+	answer->source = place->source;
+}
+
+/* A pointer to the outermost part that starts at @place. */
+static struct type *pointer_to_part(const struct place *place)
+{
+	struct type *type = place->type;
+	u64 offset = place->offset;
+
+	for (int depth = 0; type && offset && depth < TYPE_MAX_DEPTH; depth++)
+		type = type__descend(type, &offset);
+	if (type__is_aggregate(type__plain(type)))
+		type = type__plain(type);
+	return type && !offset ? type__pointer_to(type) : NULL;
+}
+
+/* A spill slot has the type of the value in it. */
+static struct type *type_of_value(struct typeflow *flow, const struct transfer *transfer, u32 insn)
+{
+	struct typeflow_value value = transfer->value;
+	const struct symbol_info *symbol = flow__symbol(flow, value);
+	struct type *type = NULL;
+	struct type_leaf leaf;
+	struct place place;
+
+	if (transfer->size == sizeof(u64) && !flow__locate(flow, value, 0, insn, &place))
+		type = pointer_to_part(&place);
+	if (type || value.scale != 1)
+		return type;
+
+	if (symbol->kind == SYMBOL_NARROW && !symbol->declared)
+		symbol = flow__symbol(flow, symbol->a);
+	type = symbol->declared;
+	if (!type && symbol->kind == SYMBOL_LOAD &&
+	    !flow__locate(flow, symbol->a, symbol->size, symbol->insn, &place)) {
+		type__leaf_at(place.type, place.offset, symbol->size, &leaf);
+		type = leaf.type;
+	}
+	if (value.offset && type__pointee(type))
+		return NULL;
+	return type__size(type) && type__size(type) <= transfer->size ? type : NULL;
+}
+
+void typeflow__answer(struct typeflow *flow, u32 insn, struct typeflow_answer *answer)
+{
+	u32 index = flow->steps[insn].access;
+	const struct access *access;
+	struct place place;
+
+	*answer = (struct typeflow_answer) { .result = DATA_ACCESS_NO_OFFSET, .parameter = -1 };
+	if (index == TYPEFLOW_NONE)
+		return;
+
+	access = &flow->accesses.at[index];
+	answer->result = access->result ?:
+			 flow__locate(flow, access->address, access->width, insn, &place);
+	if (answer->result == DATA_ACCESS_TYPED) {
+		set_place(answer, &place);
+	} else if (!access->result && typeflow__is_at(access->address, TYPEFLOW_FRAME)) {
+		if (access->nr_transfers)
+			answer->type = type_of_value(flow, &access->transfers[0], insn);
+		answer->source = SOURCE_DEFINITION;
+		answer->result = answer->type ? DATA_ACCESS_TYPED : DATA_ACCESS_SPILL;
+	}
+	find_parameter(flow, access->address, answer);
+}
+
+bool typeflow__argument(struct typeflow *flow, u32 insn, u8 reg, struct typeflow_answer *answer)
+{
+	u32 index = flow->steps[insn].call;
+	struct typeflow_value value;
+	struct place place;
+
+	if (index == TYPEFLOW_NONE)
+		return false;
+
+	value = flow->calls.at[index].arguments[reg];
+	if (typeflow__is_constant(value) || value.symbol == TYPEFLOW_LOST)
+		return false;
+
+	*answer = (struct typeflow_answer) { .result = DATA_ACCESS_NO_TYPE };
+	if (!flow__locate(flow, value, 0, insn, &place) && !place.is_doubtful)
+		set_place(answer, &place);
+	find_parameter(flow, value, answer);
+	return answer->type || answer->parameter >= 0;
+}
+
+/* Whether the caller's view takes in the callee's, and adds to it. */
+static bool is_owner(const struct place *outer, const struct typeflow_answer *answer)
+{
+	struct place inner = { .type = answer->type, .offset = answer->offset };
+
+	if (!answer->type)
+		return true;
+	if (!place__is_aggregate(&inner))
+		return place__is_aggregate(outer) || outer->source == SOURCE_OBJECT;
+	return !type__same(outer->type, inner.type) && place__contains(outer, &inner);
+}
+
+bool typeflow__lift(struct typeflow_answer *answer, const struct typeflow_answer *argument,
+		    u32 width)
+{
+	s64 offset = (s64)answer->parameter_offset + argument->parameter_offset;
+	struct place place = {
+		.type = argument->type,
+		.variable = argument->variable,
+		.offset = argument->offset + answer->parameter_offset,
+		.stride = answer->parameter_stride,
+		.source = argument->source,
+	};
+	bool is_better = place.type && !place__settle(&place, width) && is_owner(&place, answer);
+
+	if (is_better)
+		set_place(answer, &place);
+
+	answer->parameter = offset == (s32)offset ? argument->parameter : -1;
+	answer->parameter_offset = offset;
+	answer->parameter_stride = stride_of_sum(answer->parameter_stride,
+						 argument->parameter_stride);
+	return is_better;
+}

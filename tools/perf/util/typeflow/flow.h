@@ -1,0 +1,232 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The engine's insides; typeflow.h says what it computes. */
+#ifndef __PERF_TYPEFLOW_FLOW_H
+#define __PERF_TYPEFLOW_FLOW_H
+
+#include <linux/bitmap.h>
+#include "../typeinfo/vector.h"
+#include "typeflow.h"
+
+/* Registers, then stack slots.  Slots past these are not tracked. */
+#define MAX_CELLS	512
+
+/* In reverse post-order: an edge that does not go to a later block closes a loop. */
+struct block {
+	u32	first, last;
+	u32	*preds, *succs;
+	u32	nr_preds, nr_succs;
+	u32	idom;
+	/* The blocks that it dominates are numbered [dom_first, dom_first + dom_size). */
+	u32	dom_first, dom_size;
+	u32	live;
+	u32	seen;
+	/* The entry, or code that no edge leads to. */
+	bool	is_root;
+	bool	is_loop_head;
+	/* Its state at entry and exit, in typeflow.states. */
+	u32	in, out;
+	u16	nr_in, nr_out;
+	DECLARE_BITMAP(varies, MAX_CELLS);
+};
+
+enum symbol_kind {
+	SYMBOL_UNKNOWN,
+	SYMBOL_INTEGER,
+	SYMBOL_NARROW,	/* the low half of a */
+	SYMBOL_SUM,	/* a + b */
+	SYMBOL_UNTAG,	/* a, less a few bits that are no part of an address */
+	SYMBOL_SELECT,	/* a or b */
+	SYMBOL_MERGE,	/* what the paths into @insn's block bring in cell @index; a for a root */
+	SYMBOL_LOAD,	/* @size bytes at a */
+	SYMBOL_RESULT,	/* number @index of the call at @insn */
+};
+
+enum meaning_kind {
+	MEANS_NUMBER,	/* place.offset plus a multiple of place.stride */
+	MEANS_CONSTANTS,/* the same, made of constants only: it may be NULL or an error code */
+	MEANS_POINTER,	/* to place */
+};
+
+/**
+ * struct symbol_info - a value that the trace could not compute
+ * @next_derived: links the sums and narrowings of one symbol, so that each is made once
+ * @declared: the type of a variable that held it
+ * @base: the operand of a sum that is the pointer, 1 or 2; else 0
+ * @from_bits: a shift or mask went into it
+ * @changed: when its meaning or its facts last changed
+ */
+struct symbol_info {
+	struct typeflow_value	a, b;
+	struct place		place;
+	struct type		*declared;
+	u32			insn;
+	u32			first_derived, next_derived;
+	u32			first_fact;
+	u32			changed, evaluated;
+	u16			index;
+	u16			nr_facts;
+	u8			kind, meaning;
+	u8			size;
+	u8			base;
+	u8			nr_changes;
+	bool			from_bits;
+};
+
+/* symbol * @scale points to @place, as seen at @insn. */
+struct fact {
+	struct place	place;
+	s32		scale;
+	u32		insn;
+	u32		next;
+};
+
+struct write {
+	struct typeflow_value	value;
+	u8			reg;
+};
+
+/* A register's worth of an access. */
+struct transfer {
+	struct typeflow_value	value;
+	u8			offset, size;
+};
+
+struct access {
+	struct typeflow_value	address;
+	struct transfer		transfers[2];
+	u32			insn;
+	u16			width;
+	u8			nr_transfers;
+	u8			result;
+};
+
+struct call {
+	struct typeflow_value		arguments[TYPEFLOW_NR_ARGUMENTS];
+	struct typeflow_value		target;
+	const struct typeinfo_prototype	*callee;
+	u32				insn;
+	bool				is_return;
+};
+
+/* What an instruction did in the last pass. */
+struct step {
+	u32	block;
+	u32	first_write, nr_writes;
+	u32	access, call;
+};
+
+/* Offsets are from the stack pointer at entry. */
+struct slot {
+	s64	offset;
+	u8	size;
+	/* Its address is taken, so that a call may change it. */
+	bool	is_exposed;
+};
+
+struct local {
+	const struct typeinfo_location	*location;
+	s64				start, end;
+	/* The highest end among the locals up to this one. */
+	s64				reach;
+};
+
+struct typeflow {
+	const struct typeflow_input	*input;
+	int				err;
+
+	struct block			*blocks;
+	u32				nr_blocks;
+	u32				*links;
+	u32				nr_searches;
+
+	struct step			*steps;
+	VECTOR(struct symbol_info)	symbols;
+	VECTOR(struct typeflow_value)	states;
+	VECTOR(struct write)		writes;
+	VECTOR(struct access)		accesses;
+	VECTOR(struct call)		calls;
+	VECTOR(struct slot)		slots;
+	VECTOR(s64)			taken;
+	VECTOR(struct local)		locals;
+	VECTOR(struct fact)		facts;
+
+	/* The instruction being traced, and the state before it. */
+	u32				insn;
+	struct typeflow_value		cells[MAX_CELLS];
+	/* The stack and frame pointers once the prologue is over. */
+	struct typeflow_value		body_sp, body_fp;
+
+	u32				clock;
+};
+
+#define LOST	typeflow__symbol(TYPEFLOW_LOST, 0)
+
+/* Like vector__push(), but notes a failure in @flow. */
+#define flow__push(flow, vector) ({				\
+	typeof((vector)->at) __new = vector__push(vector);	\
+								\
+	if (!__new)						\
+		(flow)->err = -ENOMEM;				\
+	__new;							\
+})
+
+static inline struct symbol_info *flow__symbol(struct typeflow *flow, struct typeflow_value value)
+{
+	return &flow->symbols.at[value.symbol];
+}
+
+static inline u32 flow__block_of(struct typeflow *flow, u32 insn)
+{
+	return flow->steps[insn].block;
+}
+
+static inline struct typeflow_value flow__value_out(struct typeflow *flow, u32 block, u32 cell)
+{
+	const struct block *from = &flow->blocks[block];
+
+	return cell < from->nr_out ? flow->states.at[from->out + cell] : LOST;
+}
+
+/* blocks.c */
+enum flow_path { PATH_NEVER, PATH_SOMETIMES, PATH_ALWAYS };
+
+int flow__find_blocks(struct typeflow *flow, const struct typeflow_edge *edges, u32 nr_edges);
+
+/* dominance.c */
+void flow__find_dominators(struct typeflow *flow);
+bool flow__dominates(struct typeflow *flow, u32 a, u32 b);
+enum flow_path flow__leads_to(struct typeflow *flow, u32 from, u32 to);
+
+/* value.c */
+struct typeflow_value flow__new_symbol(struct typeflow *flow, enum symbol_kind kind);
+
+/* frame.c */
+void flow__take_address(struct typeflow *flow, s64 offset);
+bool flow__is_frame_based(struct typeflow *flow, const struct typeinfo_location *location);
+void flow__find_locals(struct typeflow *flow);
+bool flow__expose_slots(struct typeflow *flow);
+void flow__add_locals(struct typeflow *flow, s64 offset, s64 ahead, u32 stride, u32 insn,
+		      struct place_set *set);
+
+/* facts.c */
+bool flow__add_fact(struct typeflow *flow, struct typeflow_value value, struct place place,
+		    u32 insn);
+void flow__read_locations(struct typeflow *flow);
+
+/* lookup.c */
+struct place flow__number(struct typeflow *flow, struct typeflow_value value);
+bool flow__is_pointer(struct typeflow *flow, struct typeflow_value value);
+void flow__places(struct typeflow *flow, struct typeflow_value value, u32 insn,
+		  struct place_set *set);
+enum data_access_result flow__locate(struct typeflow *flow, struct typeflow_value address,
+				     u32 width, u32 insn, struct place *place);
+struct type *flow__pointee_at(struct typeflow *flow, struct typeflow_value address, u32 insn,
+			      struct place *holder);
+
+/* merge.c */
+void flow__merge(struct typeflow *flow, struct symbol_info *symbol, bool with_loops,
+		 struct symbol_info *result);
+bool flow__merge_is_stale(struct typeflow *flow, const struct symbol_info *symbol);
+bool flow__spread_back(struct typeflow *flow, u32 symbol);
+
+#endif /* __PERF_TYPEFLOW_FLOW_H */

@@ -1,0 +1,167 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The variables in a stack frame, and which of its slots a callee can reach. */
+#include <errno.h>
+#include <linux/kernel.h>
+#include "flow.h"
+
+/* How far a pointer into the frame may lead, if it is to no known variable. */
+#define TEMPORARY_SIZE	128
+#define MAX_FRAME_SIZE	(1LL << 40)
+
+static bool is_in_frame(s64 offset)
+{
+	return offset > -MAX_FRAME_SIZE && offset < MAX_FRAME_SIZE;
+}
+
+void flow__take_address(struct typeflow *flow, s64 offset)
+{
+	s64 *taken = is_in_frame(offset) ? flow__push(flow, &flow->taken) : NULL;
+
+	if (taken)
+		*taken = offset;
+}
+
+static struct typeflow_value frame_base(struct typeflow *flow,
+					const struct typeinfo_location *location)
+{
+	const struct typeflow_arch *arch = flow->input->arch;
+	u8 reg = location->reg;
+	u32 insn;
+
+	if (reg == TYPEINFO_REG_FRAME)
+		reg = flow->input->function->frame_reg;
+	if (reg == TYPEINFO_REG_CFA || (reg == arch->sp && location->at_entry))
+		return typeflow__symbol(TYPEFLOW_FRAME, 0);
+	if ((reg != arch->sp && reg != arch->fp) || location->at_entry)
+		return LOST;
+
+	/* What holds for a whole scope is meant for after the prologue. */
+	if (location->is_scoped || location->reg == TYPEINFO_REG_FRAME)
+		return reg == arch->sp ? flow->body_sp : flow->body_fp;
+
+	insn = typeflow__insn_at(flow->input, location->start);
+	return insn == TYPEFLOW_NONE ? LOST : typeflow__value_before(flow, insn, reg);
+}
+
+/* Else it is relative to a register like any other. */
+bool flow__is_frame_based(struct typeflow *flow, const struct typeinfo_location *location)
+{
+	return location->reg >= TYPEFLOW_NR_REGS ||
+	       (location->in_memory && frame_base(flow, location).symbol == TYPEFLOW_FRAME);
+}
+
+static int compare_locals(const void *a, const void *b)
+{
+	const struct local *left = a, *right = b;
+
+	return compare_numbers(left->start, right->start) ?:
+	       compare_numbers(left->location, right->location);
+}
+
+void flow__find_locals(struct typeflow *flow)
+{
+	const struct typeinfo_function *function = flow->input->function;
+	s64 reach = INT64_MIN;
+
+	flow->locals.nr = 0;
+	for (u32 i = 0; i < function->nr_locations; i++) {
+		const struct typeinfo_location *location = &function->locations[i];
+		struct typeflow_value at;
+		struct local *local;
+		u64 size;
+
+		if (!location->in_memory)
+			continue;
+
+		at = typeflow__plus(frame_base(flow, location), location->offset);
+		size = location->piece_size ?: type__size(location->type);
+		if (!typeflow__is_at(at, TYPEFLOW_FRAME) || !is_in_frame(at.offset) ||
+		    size >= MAX_FRAME_SIZE)
+			continue;
+
+		local = flow__push(flow, &flow->locals);
+		if (local)
+			*local = (struct local) { location, at.offset, at.offset + size, 0 };
+	}
+
+	vector__sort(&flow->locals, compare_locals);
+	vector__for_each(&flow->locals, local) {
+		reach = max(reach, local->end);
+		local->reach = reach;
+	}
+}
+
+#define for_each_local_at(flow, local, offset)						\
+	for (size_t __n = vector__rank(&(flow)->locals, start, offset);			\
+	     __n && (local = &(flow)->locals.at[--__n])->reach > (offset);)		\
+		if (local->end > (offset))
+
+static void find_extent(struct typeflow *flow, s64 offset, s64 *start, s64 *end)
+{
+	const struct local *local;
+
+	*start = offset;
+	*end = offset;
+	for_each_local_at(flow, local, offset) {
+		*start = min(*start, local->start);
+		*end = max(*end, local->end);
+	}
+	if (*end == offset)
+		*end = flow->input->function->nr_locations ? offset + TEMPORARY_SIZE : INT64_MAX;
+}
+
+/* True if the last pass trusted a slot that it should not have. */
+bool flow__expose_slots(struct typeflow *flow)
+{
+	bool found = false;
+
+	vector__for_each(&flow->taken, taken) {
+		s64 start, end;
+
+		find_extent(flow, *taken, &start, &end);
+		vector__for_each(&flow->slots, slot) {
+			if (!slot->is_exposed && slot->offset >= start && slot->offset < end) {
+				slot->is_exposed = true;
+				found = true;
+			}
+		}
+	}
+	return found;
+}
+
+/*
+ * Add the variables at @offset + @ahead, as places of @offset.  Several may
+ * share a slot: those that are there at @insn win.  A store comes just before
+ * its variable is said to be there, and code may leave the scope it came from.
+ */
+void flow__add_locals(struct typeflow *flow, s64 offset, s64 ahead, u32 stride, u32 insn,
+		      struct place_set *set)
+{
+	u64 pc = flow->input->insns[insn].address, next = pc + flow->input->arch->insn_size;
+	const struct local *local;
+
+	if (!is_in_frame(offset))
+		return;
+
+	for_each_local_at(flow, local, offset + ahead) {
+		const struct typeinfo_location *location = local->location;
+		struct place place = {
+			.type = location->type,
+			.variable = location->name,
+			.offset = offset - local->start + location->piece_offset,
+			.stride = stride,
+			.source = SOURCE_OBJECT,
+			.recency = location->depth,
+		};
+
+		if (next >= location->start && pc < location->end) {
+			/* What the slot is about to hold goes before what it held. */
+			if (next == location->start)
+				place.recency = UINT32_MAX;
+			place_set__add(set, &place);
+		} else if (location->is_scoped) {
+			place.is_doubtful = true;
+			place_set__add(set, &place);
+		}
+	}
+}

@@ -1,0 +1,250 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Gather all that is known of a value at one instruction. */
+#include <linux/kernel.h>
+#include "flow.h"
+
+/* Additions of an index that lie between an address and its pointer. */
+#define MAX_CHAIN	64
+
+/* @value as an offset plus an unknown multiple of a stride. */
+struct place flow__number(struct typeflow *flow, struct typeflow_value value)
+{
+	const struct symbol_info *symbol = flow__symbol(flow, value);
+	struct place number = { .offset = value.offset };
+
+	if (typeflow__is_constant(value))
+		return number;
+
+	if (symbol->meaning == MEANS_POINTER) {
+		number.stride = stride_of_sum(magnitude(value.scale), 0);
+	} else {
+		number.offset += (u64)symbol->place.offset * value.scale;
+		number.stride = stride_of_sum(magnitude(value.scale) * symbol->place.stride, 0);
+	}
+	return number;
+}
+
+bool flow__is_pointer(struct typeflow *flow, struct typeflow_value value)
+{
+	const struct symbol_info *symbol = flow__symbol(flow, value);
+
+	for (u32 at = symbol->first_fact; at != TYPEFLOW_NONE; at = flow->facts.at[at].next) {
+		if (flow->facts.at[at].scale == value.scale)
+			return true;
+	}
+	return value.scale == 1 && (symbol->meaning == MEANS_POINTER || symbol->base ||
+				    value.symbol == TYPEFLOW_IMAGE || value.symbol == TYPEFLOW_FRAME);
+}
+
+/* A lookup on its way from an address down to the pointer that it was made from. */
+struct query {
+	struct typeflow_value	value;
+	struct place_set	*set;
+	u32			stride;
+	u32			insn;
+	bool			is_masked;
+};
+
+static struct place shifted(const struct query *query, const struct place *place)
+{
+	struct place result = *place;
+	u64 size = type__size(place->type);
+
+	result.offset = (u64)result.offset + query->value.offset;
+	/* A step over whole objects does not blur a step within one. */
+	if (query->stride && size && result.stride % size == 0)
+		result.stride = 0;
+	result.stride = stride_of_sum(result.stride, query->stride);
+	if (query->is_masked)
+		result.source = SOURCE_GUESS;
+	return result;
+}
+
+/* What was said last before the access counts most, then what is said first after it. */
+static u32 recency(struct typeflow *flow, const struct fact *fact, u32 insn)
+{
+	u32 block = flow__block_of(flow, fact->insn);
+	u32 depth = min(fact->place.recency, 63U);
+	u32 distance;
+
+	if (block != flow__block_of(flow, insn))
+		distance = 1024 * min(flow__block_of(flow, insn) - block, 8191U) + 1023 -
+			   min(fact->insn - flow->blocks[block].first, 1023U);
+	else if (fact->insn <= insn)
+		distance = min(insn - fact->insn, 1023U);
+	else
+		distance = (1U << 23) + min(fact->insn - insn, 1023U);
+	return ((1U << 24) - distance) << 6 | depth;
+}
+
+static bool is_plausible(const struct query *query, const struct fact *fact,
+			 const struct place *place)
+{
+	/* All variables share these two symbols. */
+	if (query->value.symbol == TYPEFLOW_IMAGE || query->value.symbol == TYPEFLOW_FRAME)
+		return (u64)place->offset < type__size(place->type);
+	return fact->scale == query->value.scale;
+}
+
+static void add_facts(struct typeflow *flow, const struct query *query, bool dominating)
+{
+	u32 block = flow__block_of(flow, query->insn);
+	const struct fact *fact;
+
+	for (u32 at = flow__symbol(flow, query->value)->first_fact; at != TYPEFLOW_NONE;
+	     at = fact->next) {
+		struct place place;
+		u32 there;
+
+		fact = &flow->facts.at[at];
+		there = flow__block_of(flow, fact->insn);
+		if (flow__dominates(flow, there, block) != dominating)
+			continue;
+
+		place = shifted(query, &fact->place);
+		if (!is_plausible(query, fact, &place))
+			continue;
+
+		if (dominating) {
+			place.recency = recency(flow, fact, query->insn);
+		} else {
+			enum flow_path path;
+
+			if (place_set__has(query->set, &place))
+				continue;
+			path = flow__leads_to(flow, min(block, there), max(block, there));
+			if (path == PATH_NEVER)
+				continue;
+			place.is_doubtful = path != PATH_ALWAYS || there < block;
+		}
+		place_set__add(query->set, &place);
+	}
+}
+
+static bool add_static(struct typeflow *flow, const struct query *query, s64 ahead)
+{
+	const struct typeflow_input *input = flow->input;
+	struct typeinfo_variable variable;
+	struct place place;
+
+	if (!input->arch->variable_at((u64)query->value.offset + ahead, &variable, input->ctx))
+		return false;
+
+	place = (struct place) {
+		.type = variable.type,
+		.variable = variable.name,
+		.offset = query->value.offset - variable.address,
+		.stride = query->stride,
+		.source = SOURCE_OBJECT,
+	};
+	place_set__add(query->set, &place);
+	return place__settle(&place, 0) == DATA_ACCESS_TYPED;
+}
+
+static void add_definition(struct typeflow *flow, const struct query *query)
+{
+	const struct symbol_info *symbol = flow__symbol(flow, query->value);
+	u32 before = query->set->nr;
+
+	/* The offset of a[i - 1] lies before its array. */
+	if (query->value.symbol == TYPEFLOW_IMAGE) {
+		if (!add_static(flow, query, 0) && query->stride)
+			add_static(flow, query, query->stride);
+	} else if (query->value.symbol == TYPEFLOW_FRAME) {
+		flow__add_locals(flow, query->value.offset, 0, query->stride, query->insn,
+				 query->set);
+		if (query->stride && query->set->nr == before)
+			flow__add_locals(flow, query->value.offset, query->stride, query->stride,
+					 query->insn, query->set);
+	} else if (symbol->meaning == MEANS_POINTER) {
+		struct place place = shifted(query, &symbol->place);
+
+		place_set__add(query->set, &place);
+	}
+}
+
+/* From a sum or a masked pointer to the pointer; false at the end of the chain. */
+static bool step_to_base(struct typeflow *flow, struct query *query)
+{
+	const struct symbol_info *symbol = flow__symbol(flow, query->value);
+	s64 offset = query->value.offset;
+
+	if (query->value.scale != 1 || !symbol->base)
+		return false;
+
+	if (symbol->kind == SYMBOL_SUM) {
+		struct place index = flow__number(flow, symbol->base == 1 ? symbol->b : symbol->a);
+
+		offset = (u64)offset + index.offset;
+		query->stride = stride_of_sum(query->stride, index.stride);
+	} else {
+		query->is_masked = true;
+	}
+	query->value = typeflow__plus(symbol->base == 1 ? symbol->a : symbol->b, offset);
+	return true;
+}
+
+static void add_fixed_array(struct typeflow *flow, const struct query *query)
+{
+	struct place place = flow__number(flow, query->value);
+
+	if (!flow__symbol(flow, query->value)->from_bits)
+		return;
+
+	place.type = flow->input->arch->array_at(&place.offset, place.stride, flow->input->ctx);
+	place.stride = stride_of_sum(place.stride, query->stride);
+	place.source = SOURCE_DEFINITION;
+	place_set__add(query->set, &place);
+}
+
+void flow__places(struct typeflow *flow, struct typeflow_value value, u32 insn,
+		  struct place_set *set)
+{
+	struct query query = { .value = value, .set = set, .insn = insn };
+
+	set->nr = 0;
+	for (int depth = 0; depth < MAX_CHAIN; depth++) {
+		if (query.value.scale == 1)
+			add_definition(flow, &query);
+		if (flow__symbol(flow, query.value)->nr_facts) {
+			add_facts(flow, &query, true);
+			add_facts(flow, &query, false);
+		}
+		if (!step_to_base(flow, &query))
+			break;
+	}
+	add_fixed_array(flow, &query);
+}
+
+enum data_access_result flow__locate(struct typeflow *flow, struct typeflow_value address,
+				     u32 width, u32 insn, struct place *place)
+{
+	struct place_set set;
+
+	flow__places(flow, address, insn, &set);
+	return place_set__choose(&set, width, place);
+}
+
+/* What the pointer stored at @address points to. */
+struct type *flow__pointee_at(struct typeflow *flow, struct typeflow_value address, u32 insn,
+			      struct place *holder)
+{
+	struct place_set set;
+	struct type_leaf leaf;
+
+	flow__places(flow, address, insn, &set);
+	if (place_set__choose(&set, sizeof(u64), holder) != DATA_ACCESS_TYPED)
+		return NULL;
+
+	type__leaf_at(holder->type, holder->offset, sizeof(u64), &leaf);
+
+	/* A pointer to a part of it may know which member of a union this is. */
+	for (u32 i = 0; i < set.nr && !leaf.pointee; i++) {
+		const struct place *part = &set.at[i];
+
+		if (!part->is_doubtful && part->type != holder->type &&
+		    (leaf.in_bytes || place__contains(holder, part)))
+			type__leaf_at(part->type, part->offset, sizeof(u64), &leaf);
+	}
+	return leaf.pointee;
+}

@@ -1,0 +1,330 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Weigh what is said of an address: which object it is in, and which name is best. */
+#include <linux/kernel.h>
+#include "../typeinfo/vector.h"
+#include "place.h"
+
+u32 stride_of_sum(u64 a, u64 b)
+{
+	while (b) {
+		u64 rest = a % b;
+
+		a = b;
+		b = rest;
+	}
+	return a > INT32_MAX ? 1 : a;
+}
+
+bool place__same(const struct place *a, const struct place *b)
+{
+	return a->offset == b->offset && a->stride == b->stride && type__same(a->type, b->type);
+}
+
+bool place__contains(const struct place *outer, const struct place *inner)
+{
+	return type__contains(outer->type, (u64)outer->offset - inner->offset, inner->type);
+}
+
+static void wrap_offset(struct place *place, u64 size)
+{
+	place->offset %= (s64)size;
+	if (place->offset < 0)
+		place->offset += size;
+	place->stride = 0;
+}
+
+static bool index_member(struct place *place, s64 ahead)
+{
+	u64 offset = (u64)place->offset + ahead, size;
+
+	if (!type__index(place->type, &offset, place->stride, &size))
+		return false;
+	/* a[i - 1] starts one element early, and only just. */
+	if (ahead && (size != place->stride || offset != (u64)place->offset + ahead))
+		return false;
+
+	place->offset = offset;
+	place->stride = 0;
+	return true;
+}
+
+/* Account for the unknown index: it must move along some array. */
+static bool drop_stride(struct place *place, u64 size)
+{
+	if (!place->stride || index_member(place, 0))
+		return true;
+
+	if (place->source != SOURCE_OBJECT && size && place->stride % size == 0 &&
+	    !type__holds(place->type, size)) {
+		wrap_offset(place, size);
+		return true;
+	}
+	return index_member(place, place->stride);
+}
+
+/* A pointer to a scalar may well point into an array of them. */
+static enum data_access_result settle_scalar(struct place *place, u64 size, u32 width)
+{
+	bool is_aligned = place->offset % (s64)size == 0;
+
+	if (place->stride % size && width != size)
+		return DATA_ACCESS_NO_OFFSET;
+	if ((u64)place->offset >= size && (!is_aligned || (width && width % size)))
+		return DATA_ACCESS_OUTSIDE;
+
+	wrap_offset(place, size);
+	return DATA_ACCESS_TYPED;
+}
+
+/* An array of structs goes by the name of its element. */
+static void enter_arrays(struct place *place)
+{
+	struct type *type = type__plain(place->type);
+	u64 offset = place->offset;
+
+	for (int depth = 0; type && type->kind == TYPE_ARRAY && depth < TYPE_MAX_DEPTH; depth++)
+		type = type__plain(type__descend(type, &offset));
+
+	if (type__is_aggregate(type)) {
+		place->type = type;
+		place->offset = offset;
+	}
+}
+
+enum data_access_result place__settle(struct place *place, u32 width)
+{
+	struct type *plain = type__plain(place->type);
+
+	if (!plain || plain->kind == TYPE_FUNCTION || (s64)plain->size < 0)
+		return DATA_ACCESS_NO_TYPE;
+
+	if (place->source != SOURCE_OBJECT && plain->size && plain->kind != TYPE_ARRAY &&
+	    !type__is_aggregate(plain))
+		return settle_scalar(place, plain->size, width);
+
+	if (plain->is_opaque)
+		place->stride = 0;
+	if (!drop_stride(place, plain->size))
+		return DATA_ACCESS_NO_OFFSET;
+	if (!type__holds(plain, place->offset))
+		return DATA_ACCESS_OUTSIDE;
+
+	enter_arrays(place);
+	return DATA_ACCESS_TYPED;
+}
+
+/* How much a name tells. */
+static int worth(const struct place *place)
+{
+	struct type *plain = type__plain(place->type);
+
+	if (type__is_aggregate(plain))
+		return plain->is_declaration ? 2 : 3;
+	return place->source == SOURCE_OBJECT;
+}
+
+static bool fits(const struct place *place, u32 width)
+{
+	struct type_leaf leaf;
+
+	type__leaf_at(place->type, place->offset, width, &leaf);
+	return leaf.type && type__size(leaf.type) <= width;
+}
+
+/* The outer object wins, but for a union, where the inner one says which member. */
+static int compare_nested(const struct place *outer, const struct place *inner)
+{
+	if (!place__contains(outer, inner))
+		return 0;
+	return type__plain(outer->type)->kind == TYPE_UNION &&
+	       type__plain(inner->type)->kind == TYPE_STRUCT ? -1 : 1;
+}
+
+int place__compare(const struct place *a, const struct place *b, u32 width)
+{
+	int order = compare_numbers(worth(a), worth(b));
+
+	if (order)
+		return order;
+	if (place__same(a, b))
+		return a->source < b->source ? -1 : 1;
+
+	order = compare_nested(a, b) ?: -compare_nested(b, a);
+	if (!order && width)
+		order = compare_numbers(fits(a, width), fits(b, width));
+	if (order || (a->is_doubtful && b->is_doubtful))
+		return order;
+
+	order = compare_numbers(a->source, b->source) ?: compare_numbers(a->recency, b->recency);
+	/* Two names for a scalar are no conflict. */
+	return order ?: !place__is_aggregate(a);
+}
+
+static bool meet_same_type(struct place *a, const struct place *b, bool is_step)
+{
+	u64 distance = magnitude((u64)a->offset - b->offset);
+	struct place both = *a, other = *b;
+
+	both.stride = stride_of_sum(stride_of_sum(a->stride, b->stride), distance);
+	if (distance && !is_step && !a->stride && !b->stride) {
+		/* Two members are no array; two elements are. */
+		struct place one = both;
+
+		other.stride = both.stride;
+		if (place__settle(&one, 0) || place__settle(&other, 0) || one.offset != other.offset)
+			return false;
+	}
+	*a = both;
+	return true;
+}
+
+/* The part of @outer that @inner is too. */
+static bool meet_nested(struct place outer, const struct place *inner, struct place *both)
+{
+	if (outer.stride && place__settle(&outer, 0))
+		return false;
+	if (!place__contains(&outer, inner))
+		return false;
+
+	*both = *inner;
+	return true;
+}
+
+bool place__meet(struct place *a, const struct place *b, bool is_step)
+{
+	struct place part = *a;
+
+	if (part.variable != b->variable)
+		part.variable = NULL;
+	if (type__same(part.type, b->type)) {
+		/* A declaration says the same, but less. */
+		if (type__plain(part.type)->is_declaration)
+			part.type = b->type;
+		if (meet_same_type(&part, b, is_step)) {
+			*a = part;
+			return true;
+		}
+	} else if (meet_nested(part, b, a)) {
+		a->variable = NULL;
+		return true;
+	}
+
+	if (part.stride && place__settle(&part, 0))
+		return false;
+	for (int depth = 0; part.type && depth < TYPE_MAX_DEPTH; depth++) {
+		u64 offset = part.offset;
+
+		if (meet_nested(*b, &part, a))
+			return true;
+		part.type = type__descend(part.type, &offset);
+		part.offset = offset;
+	}
+	return false;
+}
+
+static struct place *find_same(const struct place_set *set, const struct place *place)
+{
+	for (u32 i = 0; i < set->nr; i++) {
+		if (place__same(&set->at[i], place))
+			return (struct place *)&set->at[i];
+	}
+	return NULL;
+}
+
+bool place_set__has(const struct place_set *set, const struct place *place)
+{
+	const struct place *same = find_same(set, place);
+
+	return same && !same->is_doubtful;
+}
+
+static bool is_firmer(const struct place *a, const struct place *b)
+{
+	if (type__plain(a->type)->is_declaration != type__plain(b->type)->is_declaration)
+		return type__plain(b->type)->is_declaration;
+	if (a->is_doubtful != b->is_doubtful)
+		return b->is_doubtful;
+	return a->source != b->source ? a->source > b->source : a->recency > b->recency;
+}
+
+void place_set__add(struct place_set *set, const struct place *place)
+{
+	struct place *slot;
+
+	if (!type__plain(place->type))
+		return;
+
+	slot = find_same(set, place);
+	if (slot) {
+		if (is_firmer(place, slot))
+			*slot = *place;
+	} else if (set->nr < MAX_PLACES) {
+		set->at[set->nr++] = *place;
+	} else if (type__holds(place->type, place->offset)) {
+		for (u32 i = 0; i < set->nr && !slot; i++) {
+			if (!type__holds(set->at[i].type, set->at[i].offset))
+				slot = &set->at[i];
+		}
+		if (slot)
+			*slot = *place;
+	}
+}
+
+/* The best of those that are doubtful, or of those that are not. */
+static enum data_access_result best_of(const struct place_set *set, bool doubtful, u32 width,
+				       struct place *result)
+{
+	const struct place *best = NULL;
+
+	for (u32 i = 0; i < set->nr; i++) {
+		if (set->at[i].is_doubtful == doubtful &&
+		    (!best || place__compare(&set->at[i], best, width) > 0))
+			best = &set->at[i];
+	}
+	if (!best)
+		return DATA_ACCESS_NO_TYPE;
+
+	/* A cast was passed over on the way, but an owner of the winner may have been too. */
+	for (u32 i = 0; i < set->nr; i++) {
+		int order;
+
+		if (set->at[i].is_doubtful != doubtful || &set->at[i] == best)
+			continue;
+		order = place__compare(&set->at[i], best, width);
+		if (!order)
+			return DATA_ACCESS_CONFLICT;
+		if (order > 0 && place__contains(&set->at[i], best))
+			best = &set->at[i];
+	}
+	*result = *best;
+	return DATA_ACCESS_TYPED;
+}
+
+enum data_access_result place_set__choose(struct place_set *set, u32 width, struct place *best)
+{
+	enum data_access_result result, why = DATA_ACCESS_NO_TYPE;
+	struct place doubtful;
+	u32 nr = 0;
+
+	for (u32 i = 0; i < set->nr; i++) {
+		struct place place = set->at[i];
+
+		result = place__settle(&place, width);
+		if (result == DATA_ACCESS_TYPED)
+			set->at[nr++] = place;
+		else if (why == DATA_ACCESS_NO_TYPE)
+			why = result;
+	}
+	set->nr = nr;
+	if (!nr)
+		return why;
+
+	result = best_of(set, false, width, best);
+	if (result == DATA_ACCESS_NO_TYPE)
+		return best_of(set, true, width, best);
+
+	if (result == DATA_ACCESS_TYPED && worth(best) < 3 && best->source != SOURCE_OBJECT &&
+	    best_of(set, true, width, &doubtful) == DATA_ACCESS_TYPED && worth(&doubtful) == 3)
+		*best = doubtful;
+	return result;
+}

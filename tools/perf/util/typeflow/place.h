@@ -1,0 +1,70 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef __PERF_TYPEFLOW_PLACE_H
+#define __PERF_TYPEFLOW_PLACE_H
+
+#include "../data-access.h"
+#include "../typeinfo/layout.h"
+
+/* Who says so.  Of two that disagree, the later in this list is believed. */
+enum place_source {
+	SOURCE_GUESS,		/* it became, or was before a mask, such a pointer */
+	SOURCE_USE,		/* it is passed, returned or stored as such */
+	SOURCE_DEFINITION,	/* the parameter, member or call that it came from */
+	SOURCE_VARIABLE,	/* a pointer variable holds it */
+	SOURCE_OBJECT,		/* the variable itself is there, and is no array unless it says so */
+};
+
+/**
+ * struct place - an address as an offset from an object
+ * @offset: may lie outside @type, as it does halfway through container_of()
+ * @stride: the address is off by an unknown multiple of this
+ * @recency: of two from one source, the higher was said closer to the access
+ * @is_doubtful: it holds on some paths through the access, perhaps not on all
+ */
+struct place {
+	struct type	*type;
+	const char	*variable;
+	s64		offset;
+	u32		stride;
+	u32		recency;
+	u8		source;
+	bool		is_doubtful;
+};
+
+#define MAX_PLACES	16
+
+/* All that is said of one address. */
+struct place_set {
+	u32		nr;
+	struct place	at[MAX_PLACES];
+};
+
+/* The stride of the sum of two unknown multiples. */
+u32 stride_of_sum(u64 a, u64 b);
+
+static inline u64 magnitude(s64 value)
+{
+	return value < 0 ? -(u64)value : (u64)value;
+}
+
+static inline bool place__is_aggregate(const struct place *place)
+{
+	return type__is_aggregate(type__plain(place->type));
+}
+
+bool place__same(const struct place *a, const struct place *b);
+/* Whether the object of @inner is that of @outer, or a part of it. */
+bool place__contains(const struct place *outer, const struct place *inner);
+/* Turn it into the one member that an access of @width touches, or say why not. */
+enum data_access_result place__settle(struct place *place, u32 width);
+/* Above 0 if @a is the better answer, below if @b is, 0 if they are in conflict. */
+int place__compare(const struct place *a, const struct place *b, u32 width);
+/* What holds of an address that is @a or @b.  @is_step: @b is @a, a loop's turn later. */
+bool place__meet(struct place *a, const struct place *b, bool is_step);
+
+bool place_set__has(const struct place_set *set, const struct place *place);
+void place_set__add(struct place_set *set, const struct place *place);
+/* Keep the places that an access of @width fits, settled, and pick the best. */
+enum data_access_result place_set__choose(struct place_set *set, u32 width, struct place *best);
+
+#endif /* __PERF_TYPEFLOW_PLACE_H */

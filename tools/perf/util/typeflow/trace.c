@@ -1,0 +1,280 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Run a function on symbols, to a fixed point.
+ *
+ * A pass takes the blocks in order, and assumes that a loop changes only the
+ * cells that it is known to.  If the end of a loop disagrees, those cells are
+ * marked as varying and the pass starts over.  Marks only grow, so this ends.
+ */
+#include <errno.h>
+#include <string.h>
+#include <linux/zalloc.h>
+#include "flow.h"
+
+/* After this many passes all cells vary, but those that point into the frame. */
+#define PRECISE_PASSES	8
+#define MAX_PASSES	24
+/* 512 MiB of them. */
+#define MAX_STATE_VALUES (32U << 20)
+
+struct typeflow *typeflow__new(const struct typeflow_input *input)
+{
+	struct typeflow *flow = zalloc(sizeof(*flow));
+
+	if (!flow)
+		return NULL;
+
+	flow->input = input;
+	flow->steps = calloc(input->nr_insns, sizeof(*flow->steps));
+	if (!flow->steps)
+		zfree(&flow);
+	return flow;
+}
+
+void typeflow__delete(struct typeflow *flow)
+{
+	if (!flow)
+		return;
+
+	free(flow->blocks);
+	free(flow->links);
+	free(flow->steps);
+	free(flow->symbols.at);
+	free(flow->states.at);
+	free(flow->writes.at);
+	free(flow->accesses.at);
+	free(flow->calls.at);
+	free(flow->slots.at);
+	free(flow->taken.at);
+	free(flow->locals.at);
+	free(flow->facts.at);
+	free(flow);
+}
+
+u32 typeflow__insn_at(const struct typeflow_input *input, u64 address)
+{
+	u32 size = input->arch->insn_size, first = 0;
+
+	for (u32 i = 0; i < input->function->nr_ranges; i++) {
+		const struct typeinfo_range *range = &input->function->ranges[i];
+
+		if (address >= range->start && address < range->end)
+			return first + (address - range->start) / size;
+		first += (range->end - range->start) / size;
+	}
+	return TYPEFLOW_NONE;
+}
+
+static u32 nr_cells(const struct typeflow *flow)
+{
+	return TYPEFLOW_NR_REGS + flow->slots.nr;
+}
+
+static void save_state(struct typeflow *flow, u32 *start, u16 *nr)
+{
+	size_t end = flow->states.nr + nr_cells(flow);
+
+	if (end > MAX_STATE_VALUES)
+		flow->err = -E2BIG;
+	else if (vector__reserve(&flow->states, end))
+		flow->err = -ENOMEM;
+	if (flow->err)
+		return;
+
+	*start = flow->states.nr;
+	*nr = nr_cells(flow);
+	memcpy(&flow->states.at[*start], flow->cells, *nr * sizeof(*flow->cells));
+	flow->states.nr = end;
+}
+
+static void start_root(struct typeflow *flow, bool is_entry)
+{
+	const struct typeflow_arch *arch = flow->input->arch;
+
+	for (u32 reg = 0; reg < TYPEFLOW_NR_REGS; reg++)
+		flow->cells[reg] = is_entry ? typeflow__symbol(TYPEFLOW_ENTRY + reg, 0) :
+					      typeflow__unknown(flow);
+	for (u32 cell = TYPEFLOW_NR_REGS; cell < nr_cells(flow); cell++)
+		flow->cells[cell] = LOST;
+
+	/* However an orphan is reached, that is most likely from the body. */
+	flow->cells[arch->sp] = is_entry ? typeflow__symbol(TYPEFLOW_FRAME, 0) : flow->body_sp;
+	if (!is_entry && flow->body_fp.symbol == TYPEFLOW_FRAME)
+		flow->cells[arch->fp] = flow->body_fp;
+}
+
+/* Whether all paths bring @cell at one distance from @other. */
+static bool moves_with(struct typeflow *flow, const struct block *block, u32 cell, u32 other,
+		       s64 *distance)
+{
+	for (u32 i = 0; i < block->nr_preds; i++) {
+		struct typeflow_value a = flow__value_out(flow, block->preds[i], cell);
+		struct typeflow_value b = flow__value_out(flow, block->preds[i], other);
+
+		if (!i)
+			*distance = (u64)a.offset - b.offset;
+		if (a.symbol == TYPEFLOW_LOST || !typeflow__equal(a, typeflow__plus(b, *distance)))
+			return false;
+	}
+	return true;
+}
+
+static struct typeflow_value merge_cell(struct typeflow *flow, const struct block *block, u32 cell,
+					const unsigned long *differs)
+{
+	struct typeflow_value value;
+	unsigned int other;
+	s64 distance = 0;
+
+	if (cell < TYPEFLOW_NR_REGS ? !(block->live & 1U << cell) :
+				      flow->cells[cell].symbol == TYPEFLOW_LOST)
+		return LOST;
+
+	for_each_set_bit(other, differs, block->is_loop_head ? 0 : min(cell, 32U)) {
+		if (flow->cells[other].symbol != TYPEFLOW_LOST &&
+		    moves_with(flow, block, cell, other, &distance))
+			return typeflow__plus(flow->cells[other], distance);
+	}
+
+	value = flow__new_symbol(flow, SYMBOL_MERGE);
+	flow__symbol(flow, value)->a = flow->cells[cell];
+	flow__symbol(flow, value)->index = cell;
+	return value;
+}
+
+static void enter_block(struct typeflow *flow, u32 number)
+{
+	const struct block *block = &flow->blocks[number];
+	DECLARE_BITMAP(differs, MAX_CELLS);
+	unsigned int cell;
+
+	flow->insn = block->first;
+	if (block->is_root) {
+		start_root(flow, !number);
+	} else if (block->preds[0] + 1 != number) {
+		for (cell = 0; cell < nr_cells(flow); cell++)
+			flow->cells[cell] = flow__value_out(flow, block->preds[0], cell);
+	}
+
+	memcpy(differs, block->varies, sizeof(differs));
+	for (u32 i = 1; i < block->nr_preds && block->preds[i] < number; i++) {
+		for (cell = 0; cell < nr_cells(flow); cell++) {
+			struct typeflow_value other = flow__value_out(flow, block->preds[i], cell);
+
+			if (typeflow__equal(other, flow->cells[cell]))
+				continue;
+			__set_bit(cell, differs);
+			if (other.symbol == TYPEFLOW_LOST)
+				flow->cells[cell] = LOST;
+		}
+	}
+	for_each_set_bit(cell, differs, nr_cells(flow))
+		flow->cells[cell] = merge_cell(flow, block, cell, differs);
+}
+
+/* True if the loop that starts at @head changes more than was assumed. */
+static bool close_loop(struct typeflow *flow, struct block *head, bool give_up)
+{
+	bool grew = false;
+
+	for (u32 cell = 0; cell < head->nr_in; cell++) {
+		struct typeflow_value assumed = flow->states.at[head->in + cell];
+
+		if (test_bit(cell, head->varies) || assumed.symbol == TYPEFLOW_LOST)
+			continue;
+		if (typeflow__equal(assumed, flow->cells[cell]) &&
+		    (!give_up || assumed.symbol == TYPEFLOW_FRAME))
+			continue;
+		__set_bit(cell, head->varies);
+		grew = true;
+	}
+	return grew;
+}
+
+static void run_block(struct typeflow *flow, struct block *block)
+{
+	const struct typeflow_input *input = flow->input;
+
+	save_state(flow, &block->in, &block->nr_in);
+	for (u32 insn = block->first; insn <= block->last && !flow->err; insn++) {
+		struct step *step = &flow->steps[insn];
+
+		step->first_write = flow->writes.nr;
+		step->nr_writes = 0;
+		step->access = TYPEFLOW_NONE;
+		step->call = TYPEFLOW_NONE;
+		flow->insn = insn;
+		input->arch->update_insn_state(flow, insn, input->ctx);
+	}
+	save_state(flow, &block->out, &block->nr_out);
+}
+
+/* True if another pass is needed. */
+static bool run_pass(struct typeflow *flow, bool give_up)
+{
+	bool again = false;
+
+	flow->symbols.nr = 0;
+	flow->states.nr = 0;
+	flow->writes.nr = 0;
+	flow->accesses.nr = 0;
+	flow->calls.nr = 0;
+	flow->taken.nr = 0;
+	flow->body_sp = typeflow__symbol(TYPEFLOW_FRAME, 0);
+	flow->body_fp = LOST;
+	flow->insn = 0;
+	while (flow->symbols.nr < TYPEFLOW_ENTRY + TYPEFLOW_NR_REGS && !flow->err)
+		typeflow__unknown(flow);
+
+	for (u32 i = 0; i < flow->nr_blocks && !flow->err; i++) {
+		struct block *block = &flow->blocks[i];
+
+		enter_block(flow, i);
+		run_block(flow, block);
+		for (u32 n = 0; n < block->nr_succs && !flow->err; n++) {
+			if (block->succs[n] <= i)
+				again |= close_loop(flow, &flow->blocks[block->succs[n]], give_up);
+		}
+	}
+	return again;
+}
+
+int typeflow__trace(struct typeflow *flow, const struct typeflow_edge *edges, u32 nr_edges)
+{
+	flow->err = flow__find_blocks(flow, edges, nr_edges);
+
+	for (int pass = 0; pass < MAX_PASSES && !flow->err; pass++) {
+		bool again = run_pass(flow, pass >= PRECISE_PASSES);
+
+		if (!flow->err && !pass)
+			flow__find_locals(flow);
+		if (!flow__expose_slots(flow) && !again)
+			return flow->err;
+	}
+	return flow->err ?: -E2BIG;
+}
+
+u32 typeflow__writer(struct typeflow *flow, u32 insn, u8 reg)
+{
+	for (u32 first = typeflow__block_start(flow, insn); insn-- > first;) {
+		if (flow->input->insns[insn].writes & 1U << reg)
+			return insn;
+	}
+	return TYPEFLOW_NONE;
+}
+
+struct typeflow_value typeflow__value_before(struct typeflow *flow, u32 insn, u8 reg)
+{
+	u32 writer = typeflow__writer(flow, insn, reg);
+
+	if (writer == TYPEFLOW_NONE)
+		return flow->states.at[flow->blocks[flow__block_of(flow, insn)].in + reg];
+
+	for (u32 i = flow->steps[writer].nr_writes; i--;) {
+		const struct write *write = &flow->writes.at[flow->steps[writer].first_write + i];
+
+		if (write->reg == reg)
+			return write->value;
+	}
+	return LOST;
+}

@@ -1,0 +1,187 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Arithmetic on symbol * scale + offset. */
+#include <errno.h>
+#include <linux/kernel.h>
+#include <linux/overflow.h>
+#include "flow.h"
+
+/* An address needs neither the top byte nor, if it is aligned, the lowest bits. */
+#define ADDRESS_BITS	0x007ffffffffffff8ULL
+/* Where a realigned stack is taken to be: apart from the slots above it. */
+#define REALIGNED_FRAME	(-(1LL << 30))
+#define MAX_SUM_DEPTH	8
+#define MAX_REUSE_SEARCH 32
+
+struct typeflow_value flow__new_symbol(struct typeflow *flow, enum symbol_kind kind)
+{
+	struct symbol_info *symbol = flow__push(flow, &flow->symbols);
+
+	if (!symbol)
+		return LOST;
+
+	*symbol = (struct symbol_info) {
+		.kind = kind,
+		.insn = flow->insn,
+		.first_fact = TYPEFLOW_NONE,
+		.place.stride = 1,
+		.from_bits = kind == SYMBOL_INTEGER,
+	};
+	return typeflow__symbol(flow->symbols.nr - 1, 0);
+}
+
+static struct typeflow_value combine(struct typeflow *flow, enum symbol_kind kind,
+				     struct typeflow_value a, struct typeflow_value b)
+{
+	struct typeflow_value value = flow__new_symbol(flow, kind);
+
+	flow__symbol(flow, value)->a = a;
+	flow__symbol(flow, value)->b = b;
+	return value;
+}
+
+/* Doing the same to the same symbols twice gives one symbol, and so shared facts. */
+static struct typeflow_value derive(struct typeflow *flow, enum symbol_kind kind,
+				    struct typeflow_value a, struct typeflow_value b)
+{
+	u32 newest = max(a.symbol, b.symbol);
+	u32 at = flow->symbols.at[newest].first_derived;
+	struct typeflow_value value;
+
+	for (int n = 0; at && n < MAX_REUSE_SEARCH; n++) {
+		const struct symbol_info *symbol = &flow->symbols.at[at];
+
+		if (symbol->kind == kind && typeflow__equal(symbol->a, a) &&
+		    typeflow__equal(symbol->b, b))
+			return typeflow__symbol(at, 0);
+		at = symbol->next_derived;
+	}
+
+	value = combine(flow, kind, a, b);
+	flow__symbol(flow, value)->next_derived = flow->symbols.at[newest].first_derived;
+	flow->symbols.at[newest].first_derived = value.symbol;
+	return value;
+}
+
+struct typeflow_value typeflow__unknown(struct typeflow *flow)
+{
+	return flow__new_symbol(flow, SYMBOL_UNKNOWN);
+}
+
+struct typeflow_value typeflow__integer(struct typeflow *flow, u64 factor)
+{
+	struct typeflow_value value = flow__new_symbol(flow, SYMBOL_INTEGER);
+
+	if (factor && factor <= INT32_MAX)
+		value.scale = factor;
+	return value;
+}
+
+bool typeflow__is_integer(struct typeflow *flow, struct typeflow_value value)
+{
+	const struct symbol_info *symbol = flow__symbol(flow, value);
+
+	return value.scale != 1 || symbol->kind == SYMBOL_INTEGER || symbol->kind == SYMBOL_NARROW ||
+	       (symbol->kind == SYMBOL_LOAD && symbol->size < sizeof(u64));
+}
+
+struct typeflow_value typeflow__multiply(struct typeflow *flow, struct typeflow_value value,
+					 s64 factor)
+{
+	s64 scale;
+
+	value.offset = (u64)value.offset * factor;
+	if (typeflow__is_constant(value) || !factor)
+		return typeflow__constant(value.offset);
+	if (check_mul_overflow((s64)value.scale, factor, &scale) || scale != (s32)scale)
+		return typeflow__unknown(flow);
+
+	value.scale = scale;
+	return value;
+}
+
+/* (x + y) - y is x. */
+static bool cancel(struct typeflow *flow, struct typeflow_value sum, struct typeflow_value term,
+		   struct typeflow_value *rest)
+{
+	const struct symbol_info *symbol = flow__symbol(flow, sum);
+
+	if (symbol->kind != SYMBOL_SUM)
+		return false;
+
+	if (symbol->a.symbol == term.symbol && (s64)symbol->a.scale * sum.scale + term.scale == 0)
+		*rest = typeflow__multiply(flow, symbol->b, sum.scale);
+	else if (symbol->b.symbol == term.symbol &&
+		 (s64)symbol->b.scale * sum.scale + term.scale == 0)
+		*rest = typeflow__multiply(flow, symbol->a, sum.scale);
+	else
+		return false;
+	return true;
+}
+
+struct typeflow_value typeflow__add(struct typeflow *flow, struct typeflow_value a,
+				    struct typeflow_value b)
+{
+	s64 offset = (u64)a.offset + b.offset;
+	struct typeflow_value sum;
+
+	a.offset = 0;
+	b.offset = 0;
+	if (typeflow__is_constant(a))
+		sum = b;
+	else if (typeflow__is_constant(b))
+		sum = a;
+	else if (a.symbol == b.symbol)
+		sum = typeflow__multiply(flow, typeflow__symbol(a.symbol, 0), (s64)a.scale + b.scale);
+	else if (!cancel(flow, a, b, &sum) && !cancel(flow, b, a, &sum))
+		sum = a.symbol < b.symbol ? derive(flow, SYMBOL_SUM, a, b) :
+					    derive(flow, SYMBOL_SUM, b, a);
+	return typeflow__plus(sum, offset);
+}
+
+struct typeflow_value typeflow__narrow(struct typeflow *flow, struct typeflow_value value)
+{
+	struct typeflow_value bare = typeflow__symbol(value.symbol, 0);
+
+	if (typeflow__is_constant(value))
+		return typeflow__constant((u32)value.offset);
+	if (value.symbol < TYPEFLOW_ENTRY)
+		return typeflow__integer(flow, 1);
+
+	if (!typeflow__is_integer(flow, bare))
+		value.symbol = derive(flow, SYMBOL_NARROW, bare, typeflow__constant(0)).symbol;
+	value.offset = (s32)value.offset;
+	return value;
+}
+
+struct typeflow_value typeflow__mask(struct typeflow *flow, struct typeflow_value value, u64 mask)
+{
+	if (typeflow__is_constant(value) || !mask)
+		return typeflow__constant(value.offset & mask);
+	if (typeflow__is_at(value, TYPEFLOW_FRAME) && (s64)mask < 0)
+		return typeflow__symbol(TYPEFLOW_FRAME, REALIGNED_FRAME);
+	if (typeflow__is_integer(flow, value) || !(mask >> 40))
+		return typeflow__integer(flow, mask & -mask);
+	if ((mask & ADDRESS_BITS) == ADDRESS_BITS && (!value.offset || (mask & 7) == 7))
+		return derive(flow, SYMBOL_UNTAG, value, typeflow__constant(0));
+	return derive(flow, SYMBOL_UNKNOWN, value, typeflow__constant(mask));
+}
+
+struct typeflow_value typeflow__select(struct typeflow *flow, struct typeflow_value a,
+				       struct typeflow_value b)
+{
+	return typeflow__equal(a, b) ? a : combine(flow, SYMBOL_SELECT, a, b);
+}
+
+bool typeflow__is_based_on(struct typeflow *flow, struct typeflow_value value, u32 symbol)
+{
+	/* The older operand of a sum is the first, and these symbols are the oldest. */
+	for (int depth = 0; depth < MAX_SUM_DEPTH && value.scale == 1; depth++) {
+		const struct symbol_info *sum = flow__symbol(flow, value);
+
+		if (sum->kind != SYMBOL_SUM)
+			break;
+		value = sum->a.symbol == symbol || flow__symbol(flow, sum->b)->kind != SYMBOL_SUM ?
+			sum->a : sum->b;
+	}
+	return typeflow__is_at(value, symbol);
+}
