@@ -335,10 +335,15 @@ static void index_structs(struct dwarf_provider *dp)
 		if (!unit)
 			continue;
 		vector__for_each(&unit->entries, entry) {
-			if (is_aggregate_tag(entry->tag) &&
-			    dwarf_provider__die(dp, entry->die, &die) &&
-			    !dwarf_hasattr(&die, DW_AT_declaration) && dwarf_diename(&die))
-				hashmap__append(&dp->structs, dwarf_diename(&die), die.addr);
+			const char *tag;
+
+			if (!is_aggregate_tag(entry->tag) ||
+			    !dwarf_provider__die(dp, entry->die, &die) ||
+			    dwarf_hasattr(&die, DW_AT_declaration))
+				continue;
+			tag = dwarf_diename(&die);
+			if (tag)
+				hashmap__append(&dp->structs, tag, die.addr);
 		}
 	}
 }
@@ -381,9 +386,9 @@ static struct type *find_definition(struct typeinfo *info, struct type *declarat
 
 static struct type *find_struct(struct typeinfo *info, struct typeinfo_unit *unit, const char *tag)
 {
-	struct dwarf_provider *dp = dwarf_provider(info);
+	void *die = unit ? dwarf_unit__struct(dwarf_provider(info), unit, tag) : NULL;
 
-	return unit ? typeinfo__type(info, (uintptr_t)dwarf_unit__struct(dp, unit, tag)) : NULL;
+	return typeinfo__type(info, (uintptr_t)die);
 }
 
 static void delete_provider(struct typeinfo *info)

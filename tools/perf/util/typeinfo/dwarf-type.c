@@ -68,7 +68,7 @@ static bool has_classes(Dwarf_Die *die)
 }
 
 /* Several dimensions make one long array.  0 if a bound is not a constant. */
-static u64 array_size(struct dwarf_provider *dp, Dwarf_Die *die, struct type *array)
+static u64 size_of_array(struct dwarf_provider *dp, Dwarf_Die *die, struct type *array)
 {
 	Dwarf_Die range;
 	u64 size = 0;
@@ -127,7 +127,7 @@ int dwarf_type__read(struct typeinfo *info, struct type *type)
 		return 0;
 	case DW_TAG_array_type:
 		type->kind = dwarf_hasattr(&die, DW_AT_GNU_vector) ? TYPE_FLOAT : TYPE_ARRAY;
-		type->size = array_size(dp, &die, type);
+		type->size = size_of_array(dp, &die, type);
 		return 0;
 	case DW_TAG_structure_type:
 	case DW_TAG_class_type:

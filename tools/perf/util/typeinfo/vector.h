@@ -14,7 +14,7 @@
 #define vector__push(v) (vector__reserve(v, (v)->nr + 1) ? NULL : &(v)->at[(v)->nr++])
 
 #define vector__for_each(v, pos) \
-	for (typeof((v)->at) pos = (v)->at; pos && pos < (v)->at + (v)->nr; pos++)
+	for (typeof(*(v)->at) *pos = (v)->at; pos && pos < (v)->at + (v)->nr; pos++)
 
 #define vector__sort(v, compare)						\
 	do {									\
