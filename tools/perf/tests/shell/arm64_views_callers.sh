@@ -63,7 +63,7 @@ sample take count=2 callers=$queue
 sample take count=3 callers=$table
 sample take count=4 callers=$pass_on,$afar
 END
-for option in --children --no-children --call-graph=caller --max-stack=1 --inline; do
+for option in --children --no-children --call-graph=graph,0,caller --max-stack=1 --inline; do
 	assert_equal "a row for each owner, with $option" "\
 1 [.] take+0x0 $bare
 2 [.] take+0x0 $in_queue

@@ -67,7 +67,7 @@ static void count_row(struct cutter *c, struct layout_row *row)
 			data_count__add(&row->own, count);
 			row->by_kind[hit->site->access.kind] += count->samples;
 			c->next_hit = i + 1;
-		} else if (hit->offset + hit->width > row->offset) {
+		} else if (row->kind == LAYOUT_FIELD && hit->offset + hit->width > row->offset) {
 			row->covered[hit->site->access.kind] += count->samples;
 		}
 	}

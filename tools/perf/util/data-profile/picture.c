@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <linux/string.h>
 
 #include "util/color.h"
 #include "util/data-profile.h"
@@ -19,8 +20,9 @@
 #define PICTURE_WIDTH	100
 #define BAR_WIDTH	10
 #define CELL_SIZE	48
-/* A type is shown beside a name only if this much of it fits. */
-#define MIN_TYPE_WIDTH	8
+/* Of a name or a type; and the least of one that is worth showing. */
+#define USUAL_WIDTH	17
+#define MIN_TEXT_WIDTH	10
 
 enum column {
 	/* The first are enum data_access_kind. */
@@ -38,13 +40,14 @@ static const char * const headings[NR_COLUMNS] = {
 	[COLUMN_LATENCY]	= "latency",
 };
 
-/* A column of width 0 is left out. */
+/* @text_width holds a name and its type.  A column of width 0 is left out. */
 struct picture {
 	const struct layout	*layout;
 	int			offset_width;
 	int			size_width;
 	int			name_width;
 	int			type_width;
+	int			text_width;
 	int			widths[NR_COLUMNS];
 	int			width;
 	double			hottest;
@@ -64,11 +67,6 @@ static int print_name(const char *name, int width)
 	width = text__fit(buf, name, max(width, 2));
 	fputs(buf, stdout);
 	return width;
-}
-
-static void print_padded(const char *name, int width)
-{
-	printf("%*s", width - print_name(name, width), "");
 }
 
 static double own_share(const struct picture *p, const struct layout_row *row)
@@ -138,8 +136,8 @@ static void measure(struct picture *p)
 
 	p->offset_width = strlen("offset");
 	p->size_width = strlen("size");
-	p->name_width = 16;
-	p->type_width = 16;
+	p->name_width = USUAL_WIDTH;
+	p->type_width = USUAL_WIDTH;
 	for (int i = 0; i <= DATA_ACCESS_ATOMIC; i++)
 		p->widths[i] = strlen(headings[i]);
 
@@ -156,19 +154,34 @@ static void measure(struct picture *p)
 	for (int i = 0; i < NR_COLUMNS; i++)
 		room -= p->widths[i] ? p->widths[i] + 1 : 0;
 
-	p->name_width = max(min(p->name_width, room), MIN_TYPE_WIDTH);
-	room -= p->name_width;
-	p->type_width = room > MIN_TYPE_WIDTH ? min(p->type_width, room - 1) : 0;
-	room -= p->type_width ? p->type_width + 1 : 0;
+	/* Names come first; a long one may still push aside its own type. */
+	room = max(room, MIN_TEXT_WIDTH);
+	p->text_width = min(p->name_width + 1 + p->type_width, room);
+	if (p->text_width - p->name_width <= USUAL_WIDTH)
+		p->name_width = max(p->text_width - 1 - USUAL_WIDTH, USUAL_WIDTH);
+	room -= p->text_width;
 	p->width = PICTURE_WIDTH - room;
+}
+
+/* Returns the columns that it took. */
+static int print_text(const struct picture *p, const char *name, const char *type)
+{
+	int used = print_name(name, p->text_width), start = max(used, p->name_width) + 1;
+
+	if (!*type || p->text_width - start < min(text__width(type), MIN_TEXT_WIDTH) ||
+	    p->text_width - p->name_width <= MIN_TEXT_WIDTH)
+		return used;
+
+	if (text__width(type) > p->text_width - start && strstarts(type, "struct "))
+		type += strlen("struct ");
+	printf("%*s", start - used, "");
+	return start + print_name(type, p->text_width - start);
 }
 
 static void print_headings(const struct picture *p)
 {
-	printf("  %*s %*s  %-*s", p->offset_width, "offset", p->size_width, "size",
-	       p->name_width, "field");
-	if (p->type_width)
-		printf(" %-*s", p->type_width, "type");
+	printf("  %*s %*s  ", p->offset_width, "offset", p->size_width, "size");
+	printf("%*s", p->text_width - print_text(p, "field", "type"), "");
 	printf(" %-*s %6s", BAR_WIDTH, "heat", "share");
 	for (int i = 0; i < NR_COLUMNS; i++) {
 		if (p->widths[i])
@@ -208,11 +221,7 @@ static void print_hot_row(const struct picture *p, const struct layout_row *row)
 	char cell[CELL_SIZE];
 
 	print_place(p, row->offset, row->size);
-	print_padded(row->name, p->name_width);
-	if (p->type_width) {
-		printf(" ");
-		print_padded(type_text(row), p->type_width);
-	}
+	printf("%*s", p->text_width - print_text(p, row->name, type_text(row)), "");
 	print_heat(p, row);
 
 	for (int i = 0; i < NR_COLUMNS; i++) {
@@ -225,18 +234,11 @@ static void print_hot_row(const struct picture *p, const struct layout_row *row)
 
 static void print_cold_row(const struct picture *p, const struct layout_row *row)
 {
-	int room = print_place(p, row->offset, row->size), used;
-
-	if (row->kind != LAYOUT_FIELD) {
+	print_place(p, row->offset, row->size);
+	if (row->kind == LAYOUT_FIELD)
+		print_text(p, row->name, type_text(row));
+	else
 		color_fprintf(stdout, PERF_COLOR_CYAN, "%s", row->name);
-	} else {
-		used = print_name(row->name, room);
-		room -= max(used, p->name_width) + 1;
-		if (room >= MIN_TYPE_WIDTH && *type_text(row)) {
-			printf("%*s", max(p->name_width - used, 0) + 1, "");
-			print_name(type_text(row), room);
-		}
-	}
 	printf("\n");
 }
 
@@ -269,13 +271,14 @@ static int print_holes(const struct census *census)
 }
 
 /* It starts and ends with a field. */
-static void print_cold_run(const struct picture *p, const struct layout_row *rows, size_t nr)
+static void print_run(const struct picture *p, const struct layout_row *rows, size_t nr,
+		      const char *what)
 {
 	const struct layout_row *last = &rows[nr - 1];
 	struct census census = take_census(rows, nr);
 	int room = print_place(p, rows->offset, last->offset + last->size - rows->offset);
 
-	room -= printf("... %" PRIu64 " cold fields", census.fields);
+	room -= printf("... %" PRIu64 " %s", census.fields, what);
 	room -= print_holes(&census);
 	room -= printf(": ");
 	room -= print_name(rows->name, (room - 4) / 2);
@@ -296,6 +299,18 @@ static size_t cold_run(const struct layout_block *block, size_t first)
 			break;
 	}
 	return nr;
+}
+
+/* How many bitfields lie in the byte of the row before, whose samples may be theirs. */
+static size_t bitfield_run(const struct layout_block *block, size_t first)
+{
+	const struct layout_row *rows = block->rows;
+	size_t end = first;
+
+	while (first && end < block->nr_rows && rows[end].offset == rows[first - 1].offset &&
+	       rows[end].size == 1 && !rows[end].own.samples && layout_row__touches(&rows[end]))
+		end++;
+	return end - first;
 }
 
 static void print_rule(const struct picture *p, int used)
@@ -328,16 +343,21 @@ static void print_block_title(const struct picture *p, const struct layout_block
 
 static void print_false_sharing(const struct layout_block *block)
 {
-	static const char title[] = "! candidate for false sharing: ", middle[] = " is written, ",
-			  end[] = " is hot and only read";
-	int room = PICTURE_WIDTH - strlen("| ") - strlen(title) - strlen(middle) - strlen(end);
+	static const char title[] = "! candidate for false sharing: ";
+	static const char written[] = " is written,", read[] = " is hot and only read";
+	int indent = strlen("| ") + strlen(title), room = PICTURE_WIDTH - indent, used;
 
 	printf("| ");
 	color_fprintf(stdout, PERF_COLOR_YELLOW, "%s", title);
-	room -= print_name(block->written->name, max(room / 2, room - text__width(block->read->name)));
-	printf("%s", middle);
+	used = print_name(block->written->name, room - strlen(written));
+	used += printf("%s", written);
+
+	room -= strlen(read);
+	if (used + 1 + text__width(block->read->name) > room)
+		printf("\n|%*s", indent - 2, "");
+	printf(" ");
 	print_name(block->read->name, room);
-	printf("%s\n", end);
+	printf("%s\n", read);
 }
 
 static void print_block(const struct picture *p, const struct layout_block *block)
@@ -345,13 +365,16 @@ static void print_block(const struct picture *p, const struct layout_block *bloc
 	print_block_title(p, block);
 
 	for (size_t i = 0, nr; i < block->nr_rows; i += nr ?: 1) {
-		nr = cold_run(block, i);
+		const struct layout_row *row = &block->rows[i];
+		bool is_hot = layout_row__touches(row);
+
+		nr = is_hot ? bitfield_run(block, i) : cold_run(block, i);
 		if (nr > 1)
-			print_cold_run(p, &block->rows[i], nr);
-		else if (layout_row__touches(&block->rows[i]))
-			print_hot_row(p, &block->rows[i]);
+			print_run(p, row, nr, is_hot ? "more in that byte" : "cold fields");
+		else if (is_hot)
+			print_hot_row(p, row);
 		else
-			print_cold_row(p, &block->rows[i]);
+			print_cold_row(p, row);
 	}
 
 	if (block->written)

@@ -18,9 +18,9 @@ static const struct {
 	const char *name;
 	const char *meaning;
 } results[DATA_ACCESS_NR_RESULTS] = {
-	[DATA_ACCESS_TYPED]	    = { "typed" },
-	[DATA_ACCESS_STACK_OP]	    = { "stack_operation" },
-	[DATA_ACCESS_CANARY]	    = { "stack_canary" },
+	[DATA_ACCESS_TYPED]	    = { "typed", NULL },
+	[DATA_ACCESS_STACK_OP]	    = { "stack_operation", NULL },
+	[DATA_ACCESS_CANARY]	    = { "stack_canary", NULL },
 	[DATA_ACCESS_NO_MEMORY]	    = { "no_mem_ops", "no memory access" },
 	[DATA_ACCESS_NO_CODE]	    = { "no_code", "in no file, or in one that could not be read" },
 	[DATA_ACCESS_NO_INSN]	    = { "no_insn", "unaligned, or data among the code" },

@@ -4,7 +4,7 @@
 # For tests of what perf shows of data types.  Their functions are so small
 # that the first instruction, which is the one sampled, makes the access.
 
-# shellcheck source=arm64.sh
+# shellcheck source-path=SCRIPTDIR/lib source=arm64.sh
 . "$(dirname "${BASH_SOURCE[0]}")/arm64.sh"
 need_feature dwarf
 
@@ -39,6 +39,7 @@ rows() {
 }
 
 # table [OPTION...]: perf annotate --data-type, in samples
+# shellcheck disable=SC2120
 table() {
 	perf annotate --stdio --data-type -n "$@" | squeeze
 }
