@@ -20,7 +20,7 @@ APART int from_table(struct table *t) { return take(&t->lock) + 1; }
 APART int from_afar(struct table *t) { return pass_on(&t->lock) + 1; }
 APART int elsewhere(struct queue *q) { return unrelated(&q->lock) + 1; }
 END
-build prog prog.c
+build prog prog.c -Wl,--eh-frame-hdr
 
 # The return address of the call in a function.
 after_call() {
@@ -55,6 +55,11 @@ check "a link register that holds something else" "$in_queue" lr=0x1234 "callers
 check "one that is left from another call" "$in_table" "lr=$elsewhere" "callers=$table"
 check "a frame that called another function" "$bare" "callers=$elsewhere"
 check "a signed return address" "$in_queue" "lr=$((${queue#prog:} | 0x2a << 48))"
+check "the link register at the interrupt" "$in_queue" "intr_lr=$queue"
+
+# pass_on() has saved x29 and x30, and nothing else.
+check "a stack to unwind" "$in_table" "lr=$pass_on" "stack=0,$afar,0,0"
+assert_match "a stack in annotate" '^1 0 0x18 struct table' "$(table)"
 
 perf_recording perf.data <<END
 program prog

@@ -67,6 +67,9 @@ test_files() {
 		assert_match "$command: the remedy" 'with -g' "$(cat err)"
 	done
 	assert_equal "files that are filtered out" "" "$(rows type --dsos prog 2>&1 > /dev/null)"
+
+	perf_recording perf.data <<< $'program prog\nprogram libbare.so\nsample typed lr=libbare.so:bare+4'
+	assert_equal "a file that is only a caller" "" "$(rows type 2>&1 > /dev/null)"
 }
 
 test_other_architecture() {

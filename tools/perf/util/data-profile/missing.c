@@ -3,6 +3,7 @@
  * Tell the user which files lack what a type needs.  Whether that matters shows
  * only in their share of the samples, so messages are held until all are read.
  */
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <linux/list_sort.h>
@@ -29,6 +30,7 @@
  * @dso: NULL if it is about no file in particular
  * @text: NULL if the file is in order, but its samples have no types all the same
  * @no_code: those samples could not be read, rather than have no debug info
+ * @is_sampled: the file has samples of any kind
  */
 struct complaint {
 	struct list_head	node;
@@ -36,6 +38,7 @@ struct complaint {
 	char			*text;
 	u64			samples;
 	bool			no_code;
+	bool			is_sampled;
 };
 
 static LIST_HEAD(complaints);
@@ -51,12 +54,30 @@ static struct complaint *add_complaint(struct dso *dso)
 	return complaint;
 }
 
+static struct complaint *find_complaint(struct dso *dso)
+{
+	struct complaint *complaint;
+
+	list_for_each_entry(complaint, &complaints, node) {
+		if (complaint->dso == dso)
+			return complaint;
+	}
+	return NULL;
+}
+
 static void hold(struct dso *dso, const char *text)
 {
-	struct complaint *complaint = add_complaint(dso);
+	struct complaint *complaint = dso ? find_complaint(dso) : NULL;
+	char *before;
 
-	if (complaint)
-		complaint->text = strdup(text);
+	complaint = complaint ?: add_complaint(dso);
+	if (!complaint)
+		return;
+
+	before = complaint->text;
+	if (asprintf(&complaint->text, "%s%s\n", before ?: "", text) < 0)
+		complaint->text = NULL;
+	free(before);
 }
 
 void data_profile__hold_messages(void)
@@ -74,15 +95,21 @@ static struct dso *file_of(const struct data_site *site)
 	return kernel ? map__dso(kernel) : site->dso;
 }
 
-static struct complaint *findnew_complaint(struct dso *dso)
+static void count_site(const struct data_site *site, u64 samples)
 {
-	struct complaint *complaint;
+	bool no_code = site->access.result == DATA_ACCESS_NO_CODE;
+	struct dso *dso = file_of(site);
+	struct complaint *complaint = find_complaint(dso);
 
-	list_for_each_entry(complaint, &complaints, node) {
-		if (complaint->dso == dso)
-			return complaint;
+	if (no_code || site->access.result == DATA_ACCESS_NO_DEBUG_INFO) {
+		complaint = complaint ?: add_complaint(dso);
+		if (complaint) {
+			complaint->samples += samples;
+			complaint->no_code = no_code;
+		}
 	}
-	return add_complaint(dso);
+	if (complaint)
+		complaint->is_sampled = true;
 }
 
 /* Returns the number of all samples. */
@@ -92,20 +119,13 @@ static u64 count_samples(void)
 	u64 total = 0;
 
 	list_for_each_entry(site, &data_sites, node) {
-		bool no_code = site->access.result == DATA_ACCESS_NO_CODE;
-		struct complaint *complaint = NULL;
 		u64 samples = 0;
 
 		for (int i = 0; i < site->nr_counts; i++)
 			samples += site->counts[i].samples;
+		if (site->dso)
+			count_site(site, samples);
 		total += samples;
-
-		if (site->dso && (no_code || site->access.result == DATA_ACCESS_NO_DEBUG_INFO))
-			complaint = findnew_complaint(file_of(site));
-		if (complaint) {
-			complaint->samples += samples;
-			complaint->no_code = no_code;
-		}
 	}
 	return total;
 }
@@ -117,6 +137,14 @@ static int samples_cmp(void *priv __maybe_unused, const struct list_head *a,
 	       list_entry(b, struct complaint, node)->samples;
 }
 
+/* Not that of a program which is only a caller.  Modules depend on their kernel, though. */
+static bool matters(const struct complaint *complaint, u64 total)
+{
+	if (!complaint->text)
+		return complaint->samples && 100 * complaint->samples >= MANY_SAMPLES * total;
+	return complaint->is_sampled || !complaint->dso || dso__kernel(complaint->dso);
+}
+
 static void describe(struct strbuf *sb, const struct complaint *complaint, u64 total)
 {
 	char *name;
@@ -125,7 +153,7 @@ static void describe(struct strbuf *sb, const struct complaint *complaint, u64 t
 		strbuf_addf(sb, "%.1f%% of the samples: ", 100.0 * complaint->samples / total);
 
 	if (complaint->text) {
-		strbuf_addf(sb, "%s\n", complaint->text);
+		strbuf_addstr(sb, complaint->text);
 		return;
 	}
 
@@ -147,10 +175,7 @@ void data_profile__show_messages(void)
 	list_sort(NULL, &complaints, samples_cmp);
 
 	list_for_each_entry_safe(complaint, next, &complaints, node) {
-		bool matters = complaint->text ||
-			       (complaint->samples && 100 * complaint->samples >= MANY_SAMPLES * total);
-
-		if (matters && (++nr <= MAX_IN_WINDOW || use_browser != 1))
+		if (matters(complaint, total) && (++nr <= MAX_IN_WINDOW || use_browser != 1))
 			describe(&sb, complaint, total);
 		list_del(&complaint->node);
 		free(complaint->text);

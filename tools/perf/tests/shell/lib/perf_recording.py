@@ -12,7 +12,8 @@ Each line of SCRIPT, quoted as in a shell, calls the method of Recording of that
     kernel VMLINUX [slide=N] [OPTIONS]       give perf "-k VMLINUX"
     module KO [start=N] [OPTIONS]
     sample PLACE [count=N] [period=N] [event=NAME] [callers=PLACE,...] [lr=PLACE]
-                 [data_src=N] [weight=N] [addr=PLACE]
+                 [data_src=N] [weight=N] [addr=PLACE] [intr_lr=PLACE]
+                 [stack=PLACE,...]           with lr: the words from sp up, as for DWARF unwinding
     sample_each SYMBOL [as for sample]       every 4-byte instruction of a function
 
 OPTIONS are name=PATH, to record another path than the file's, and build_id=yes or
@@ -38,11 +39,12 @@ MISC_KERNEL, MISC_USER, MISC_BUILD_ID_SIZE = 1, 2, 1 << 15
 SAMPLE_IP, SAMPLE_TID, SAMPLE_TIME, SAMPLE_ADDR = 1, 2, 4, 8
 SAMPLE_CALLCHAIN, SAMPLE_CPU, SAMPLE_PERIOD, SAMPLE_REGS_USER = 1 << 5, 1 << 7, 1 << 8, 1 << 12
 SAMPLE_WEIGHT, SAMPLE_DATA_SRC, SAMPLE_IDENTIFIER = 1 << 14, 1 << 15, 1 << 16
+SAMPLE_STACK_USER, SAMPLE_REGS_INTR = 1 << 13, 1 << 18
 ATTR_EXCLUDE_KERNEL, ATTR_SAMPLE_ID_ALL = 1 << 5, 1 << 18
 FEATURE_BUILD_ID, FEATURE_ARCH, FEATURE_NRCPUS, FEATURE_EVENT_DESC = 2, 6, 7, 12
 FEATURE_GROUP_DESC, FEATURE_AUXTRACE, FEATURE_CACHE, FEATURE_CLN_SIZE = 17, 18, 20, 34
 CONTEXT_KERNEL, CONTEXT_USER = 2**64 - 128, 2**64 - 512
-REGS_ABI_64, REG_LR = 2, 30
+REGS_ABI_64, REG_LR, REGS_FP_TO_PC, STACK_POINTER = 2, 30, 0xf << 29, 0xfffff0000000
 HEADER_SIZE, ATTR_SIZE, AUXTRACE_SIZE, PAGE_SIZE = 104, 128, 48, 4096
 LIBRARY_BASE, MODULE_BASE, MAPPING_STRIDE = 0xaaaa00000000, 0xffff700000000000, 1 << 28
 DEFAULT_TID = 1000
@@ -103,6 +105,15 @@ class Sample:
     data_src: int
     weight: int
     addr: int
+    intr_lr: Optional[int]
+    stack: List[int]
+
+    def user_registers(self, for_unwinding: bool) -> bytes:
+        if self.lr is None:
+            return u64s(0)
+        if for_unwinding:
+            return u64s(REGS_ABI_64, STACK_POINTER, self.lr, STACK_POINTER, self.ip)
+        return u64s(REGS_ABI_64, self.lr)
 
     def callchain(self) -> List[int]:
         chain: List[int] = []
@@ -208,16 +219,20 @@ class Recording:
 
     def sample(self, place: Place, count: int = 1, period: int = 1, event: str = "",
                callers: Sequence[Place] = (), lr: Optional[Place] = None, data_src: int = 0,
-               weight: int = 0, addr: Place = 0) -> None:
+               weight: int = 0, addr: Place = 0, intr_lr: Optional[Place] = None,
+               stack: Sequence[Place] = ()) -> None:
         for used, bits in ((callers, SAMPLE_CALLCHAIN), (data_src, SAMPLE_DATA_SRC | SAMPLE_ADDR),
                            (lr is not None, SAMPLE_CALLCHAIN | SAMPLE_REGS_USER),
+                           (intr_lr is not None, SAMPLE_REGS_INTR), (stack, SAMPLE_STACK_USER),
                            (weight, SAMPLE_WEIGHT), (addr, SAMPLE_ADDR)):
             self.sample_type |= bits if used else 0
         index = [known.name for known in self.events].index(event) if event else 0
         self.records.append(Sample(
             self.address(place), self.tid, index + 1, count, period,
             [self.address(caller) for caller in callers],
-            None if lr is None else self.address(lr), data_src, weight, self.address(addr)))
+            None if lr is None else self.address(lr), data_src, weight, self.address(addr),
+            None if intr_lr is None else self.address(intr_lr),
+            [self.address(word) for word in stack]))
 
     def instructions(self, symbol: str) -> range:
         start, size = self._locate(symbol)
@@ -243,14 +258,17 @@ class Recording:
         return b"".join(value for bit, value in fields if self.sample_type & bit)
 
     def _pack_sample(self, sample: Sample) -> bytes:
-        chain = sample.callchain()
+        chain, stack = sample.callchain(), u64s(*sample.stack)
         body = self._fields(
             (SAMPLE_IDENTIFIER, u64s(sample.event_id)), (SAMPLE_IP, u64s(sample.ip)),
             (SAMPLE_TID, struct.pack("<II", sample.tid, sample.tid)), (SAMPLE_TIME, u64s(0)),
             (SAMPLE_ADDR, u64s(sample.addr)), (SAMPLE_CPU, u64s(0)),
             (SAMPLE_PERIOD, u64s(sample.period)), (SAMPLE_CALLCHAIN, u64s(len(chain), *chain)),
-            (SAMPLE_REGS_USER, u64s(0) if sample.lr is None else u64s(REGS_ABI_64, sample.lr)),
-            (SAMPLE_WEIGHT, u64s(sample.weight)), (SAMPLE_DATA_SRC, u64s(sample.data_src)))
+            (SAMPLE_REGS_USER, sample.user_registers(bool(self.sample_type & SAMPLE_STACK_USER))),
+            (SAMPLE_STACK_USER, u64s(len(stack)) + stack + (u64s(len(stack)) if stack else b"")),
+            (SAMPLE_WEIGHT, u64s(sample.weight)), (SAMPLE_DATA_SRC, u64s(sample.data_src)),
+            (SAMPLE_REGS_INTR,
+             u64s(0) if sample.intr_lr is None else u64s(REGS_ABI_64, sample.intr_lr)))
         misc = MISC_KERNEL if is_kernel(sample.ip) else MISC_USER
         return record(RECORD_SAMPLE, misc, body) * sample.count
 
@@ -268,8 +286,10 @@ class Recording:
     def _attr(self, event: Event) -> bytes:
         flags = ATTR_SAMPLE_ID_ALL | (0 if self.has_kernel else ATTR_EXCLUDE_KERNEL)
         regs = 1 << REG_LR if self.sample_type & SAMPLE_REGS_USER else 0
-        return struct.pack("<II5Q32xQ", event.pmu_type, ATTR_SIZE, event.config, 1,
-                           self.sample_type, 0, flags, regs).ljust(ATTR_SIZE, b"\0")
+        regs |= REGS_FP_TO_PC if self.sample_type & SAMPLE_STACK_USER else 0
+        intr_regs = 1 << REG_LR if self.sample_type & SAMPLE_REGS_INTR else 0
+        return struct.pack("<II5Q32xQ8xQ", event.pmu_type, ATTR_SIZE, event.config, 1,
+                           self.sample_type, 0, flags, regs, intr_regs).ljust(ATTR_SIZE, b"\0")
 
     def _event_features(self) -> Dict[int, bytes]:
         names, groups = struct.pack("<II", len(self.events), ATTR_SIZE), []
@@ -328,7 +348,7 @@ NUMBER_OPTIONS = ("bias", "slide", "start", "count", "period", "data_src", "weig
 
 def parse_option(word: str) -> Tuple[str, object]:
     key, value = word.split("=", 1)
-    if key == "callers":
+    if key in ("callers", "stack"):
         return key, value.split(",")
     return key, int(value, 0) if key in NUMBER_OPTIONS else value
 
