@@ -123,6 +123,11 @@ test_control_characters() {
 	sed -i 's/XXXX/\x1b[\xc2\x9b/g' names
 	record names get
 	assert_equal "in a report" "1 struct a?[?b +0 (c?[?d)" "$(rows typeoff)"
+	"${cross}objcopy" --redefine-sym $'get=g\033et' names renamed
+	record renamed $'g\033et'
+	assert_match "in the name of a function" '^1 \[\.\] g\?et\+0x0 struct' "$(rows symoff,type)"
+
+	record names get
 	for view in --data-type --type-layout --code-with-type; do
 		perf annotate --stdio $view > out
 		assert_match "$view" 'c\?\[\?d' "$(cat out)"

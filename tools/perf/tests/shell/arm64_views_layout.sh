@@ -142,6 +142,20 @@ test_json() {
 			t["layouts"][0]["cache_lines"][0]["false_sharing_candidate"])')"
 }
 
+test_json_lines() {
+	local flags
+
+	need_tools clang
+	for flags in -gdwarf-4 -gsplit-dwarf; do
+		arm64_clang -g $flags -O2 -fPIC -c prog.c -o clang.o -march=armv8.1-a
+		arm64_gcc -shared -nostdlib -o libclang.so clang.o
+		record libclang.so limit
+		perf annotate --type-json out.json
+		assert_equal "a line from Clang with $flags" 12 \
+			"$(json 'm["limit"]["accesses"][0]["source_lines"][0]["line"]')"
+	done
+}
+
 test_json_errors() {
 	local target
 
@@ -171,3 +185,4 @@ test_spe
 test_json
 test_json_errors
 test_json_names
+test_json_lines

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Widths for the columns of perf report, so that what follows a type lines up. */
+/* The columns of perf report: what follows a type lines up, and every name is plain text. */
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
@@ -9,6 +9,7 @@
 #include "util/symbol.h"
 #include "field.h"
 #include "profile.h"
+#include "text.h"
 
 /* A longer name, as templates have, pushes aside only its own row. */
 #define MAX_COLUMN_WIDTH	72
@@ -41,4 +42,13 @@ void data_profile__calc_col_len(struct hists *hists, struct hist_entry *he)
 	widen(hists, HISTC_SYMBOL_OFFSET,
 	      sym ? snprintf(NULL, 0, "[.] %s+0x%" PRIx64, sym->name, he->ip - sym->start) :
 		    (int)strlen("[.] 0x") + 16);
+}
+
+int data_profile__clean_column(struct hist_entry *he, char *text, int len)
+{
+	if (len <= 0 || !he->mem_type || list_empty(&data_sites))
+		return len;
+
+	text__make_printable(text);
+	return strlen(text);
 }

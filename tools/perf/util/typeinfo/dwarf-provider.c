@@ -92,11 +92,16 @@ static int function_in_unit(struct dwarf_provider *dp, Dwarf_Die *root, u64 addr
 	return -ENOENT;
 }
 
+bool dwarf_provider__unit_at(struct dwarf_provider *dp, u64 address, Dwarf_Die *root)
+{
+	return dwarf_addrdie(dp->dwarf, address, root) || unit_by_ranges(dp, address, root);
+}
+
 static int function_at(struct dwarf_provider *dp, u64 address, Dwarf_Die *die)
 {
 	Dwarf_Die root;
 
-	if (dwarf_addrdie(dp->dwarf, address, &root) || unit_by_ranges(dp, address, &root))
+	if (dwarf_provider__unit_at(dp, address, &root))
 		return function_in_unit(dp, &root, address, die);
 	return -ENOENT;
 }

@@ -103,6 +103,7 @@ static inline bool is_aggregate_tag(int tag)
 }
 
 /* dwarf-provider.c */
+bool dwarf_provider__unit_at(struct dwarf_provider *dp, u64 address, Dwarf_Die *root);
 void dwarf_provider__damaged(struct dwarf_provider *dp);
 bool dwarf_provider__first_child(struct dwarf_provider *dp, Dwarf_Die *parent, Dwarf_Die *child);
 bool dwarf_provider__next_child(struct dwarf_provider *dp, Dwarf_Die *child);
