@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Reading what is left of a perf.data file that has lost its end. */
 #include <byteswap.h>
+#include <elf.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -10,12 +12,17 @@
 #include <linux/bitmap.h>
 #include <linux/kernel.h>
 #include <linux/sizes.h>
+#include <linux/string.h>
 #include <perf/event.h>
 #include "cut-short.h"
 #include "data.h"
 #include "debug.h"
+#include "dso.h"
 #include "header.h"
+#include "machine.h"
+#include "path.h"
 #include "session.h"
+#include "symbol.h"
 
 /* The feature that says how far a record may unpack is lost.  perf's default is 516 KiB. */
 #define UNPACKED_RECORD_SIZE	SZ_4M
@@ -159,4 +166,36 @@ u64 cut_short__trace_size(const struct perf_header *header, u64 offset, u64 size
 	u64 left = offset < end ? end - offset : 0;
 
 	return happened ? min(size, left) : size;
+}
+
+static bool is_arm64_file(const char *name)
+{
+	char path[PATH_MAX];
+	bool is_arm64;
+	int fd;
+
+	symbol__join_symfs(path, name);
+	fd = is_regular_file(path) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+	if (fd < 0)
+		return false;
+
+	is_arm64 = dso__read_e_machine(NULL, fd, NULL) == EM_AARCH64;
+	close(fd);
+	return is_arm64;
+}
+
+/* No other kernel puts itself, or by default a library, at these addresses. */
+static bool is_arm64_mapping(const char *name, u64 start)
+{
+	if (strstarts(name, DSO__NAME_KALLSYMS))
+		return start >> 48 == 0xffff && start >> 32 != 0xffffffff;
+	return start >> 47 == 1 || is_arm64_file(name);
+}
+
+void cut_short__note_mapping(struct machine *machine, const char *name, u64 start)
+{
+	struct perf_env *env = machine->env;
+
+	if (happened && env && !env->arch && is_arm64_mapping(name, start))
+		env->arch = strdup("aarch64");
 }

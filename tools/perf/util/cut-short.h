@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <linux/types.h>
 
+struct machine;
 struct perf_data;
 struct perf_header;
 
@@ -17,6 +18,9 @@ bool cut_short__happened(void);
 int cut_short__check_start(struct perf_data *data);
 /* Reduce @header, which has just been read, to what the file still holds. */
 int cut_short__salvage(struct perf_data *data, struct perf_header *header);
+
+/* With its architecture lost, perf takes a recording for the host's.  Look for arm64. */
+void cut_short__note_mapping(struct machine *machine, const char *name, u64 start);
 
 /* How much is left of the @size bytes of AUX trace at @offset in the file. */
 u64 cut_short__trace_size(const struct perf_header *header, u64 offset, u64 size);

@@ -1,7 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Opening the DWARF in a debug file, or saying what stands in the way. */
+#include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
+#include <dwarf.h>
 #include <elfutils/libdwelf.h>
 #include <elfutils/version.h>
 #include <linux/kernel.h>
@@ -13,7 +17,7 @@
 #endif
 
 /* libdwfl relocates a module's DWARF, in a private copy, to the addresses in its headers. */
-static int module__find_elf(Dwfl_Module *mod __maybe_unused, void **userdata,
+static int module__find_elf(struct Dwfl_Module *mod __maybe_unused, void **userdata,
 			    const char *name __maybe_unused, Dwarf_Addr base __maybe_unused,
 			    char **file_name __maybe_unused, Elf **elf)
 {
@@ -29,7 +33,7 @@ static int module__find_elf(Dwfl_Module *mod __maybe_unused, void **userdata,
 	return -1;
 }
 
-static int module__find_debuginfo(Dwfl_Module *mod __maybe_unused, void **userdata __maybe_unused,
+static int module__find_debuginfo(struct Dwfl_Module *mod __maybe_unused, void **userdata __maybe_unused,
 				  const char *name __maybe_unused, Dwarf_Addr base __maybe_unused,
 				  const char *file_name __maybe_unused,
 				  const char *debuglink __maybe_unused, GElf_Word crc __maybe_unused,
@@ -80,32 +84,20 @@ static char *compression_problem(const struct image *image, Elf *elf)
 	return NULL;
 }
 
-/* The standard's form of .gnu_debugaltlink: version, flag, name, size and checksum. */
-static ssize_t read_debug_sup(const struct image *image, const char **name, const void **build_id)
-{
-	size_t size, name_at = 3;
-	const char *bytes = image_section__entries(image__section(image, ".debug_sup"), 1, &size);
-	const char *end = size > name_at ? memchr(bytes + name_at, 0, size - name_at - 1) : NULL;
-	ssize_t left;
-
-	if (!end)
-		return 0;
-
-	left = bytes + size - (end + 2);
-	*name = bytes + name_at;
-	*build_id = end + 2;
-	return min_t(ssize_t, (u8)end[1], left);
-}
-
 static bool binary__open_alt_dwarf(struct binary *binary)
 {
 	struct binary_dwarf *files = &binary->dwarf;
 	struct build_id build_id;
 	const char *name;
 	const void *id;
-	ssize_t size = dwelf_dwarf_gnu_debugaltlink(files->dwarf, &name, &id) ?:
-		       read_debug_sup(binary->debug, &name, &id);
+	ssize_t size = dwelf_dwarf_gnu_debugaltlink(files->dwarf, &name, &id);
 
+	/* libdw follows a DW_FORM_ref_sup4 into the wrong file, and so to a wrong type. */
+	if (image__section(binary->debug, ".debug_sup")) {
+		binary->debug_problem = binary__message("%s went through dwz with --dwarf-5, which elfutils cannot follow",
+							binary->debug->path);
+		return false;
+	}
 	if (size <= 0)
 		return true;
 
@@ -130,6 +122,78 @@ static bool binary__open_alt_dwarf(struct binary *binary)
 	return true;
 }
 
+/* An older libdw would read on past the end. */
+static char *string_problem(const struct image *image, Elf *elf)
+{
+	const struct image_section *section = image__section(image, ".debug_str");
+	Elf_Data *data = section ? elf_getdata(elf_getscn(elf, section - image->sections), NULL) :
+				   NULL;
+
+	if (!data || !data->d_buf || !data->d_size || !((char *)data->d_buf)[data->d_size - 1])
+		return NULL;
+	return binary__message("%s has DWARF that is cut short, in .debug_str", image->path);
+}
+
+/* Also true of a unit whose types are in another file, or that is damaged. */
+static bool unit_may_have_types(Dwarf_Die *unit)
+{
+	Dwarf_Die die;
+	int status;
+
+	if (!unit->addr || dwarf_hasattr(unit, DW_AT_dwo_name) ||
+	    dwarf_hasattr(unit, DW_AT_GNU_dwo_name))
+		return true;
+
+	for (status = dwarf_child(unit, &die); !status; status = dwarf_siblingof(&die, &die)) {
+		int tag = dwarf_tag(&die);
+
+		if (dwarf_hasattr(&die, DW_AT_prototyped) ||
+		    (tag != DW_TAG_subprogram && tag != DW_TAG_variable))
+			return true;
+	}
+	return status < 0;
+}
+
+static char *content_problem(const struct image *image, Dwarf *dwarf)
+{
+	Dwarf_CU *cu = NULL;
+	bool has_c = false;
+	Dwarf_Die unit;
+	int status;
+
+	while (!(status = dwarf_get_units(dwarf, cu, &cu, NULL, NULL, &unit, NULL))) {
+		if (unit.addr && dwarf_srclang(&unit) == DW_LANG_Mips_Assembler)
+			continue;
+		if (unit_may_have_types(&unit))
+			return NULL;
+		has_c = true;
+	}
+	if (status < 0 || !has_c)
+		return NULL;
+	return binary__message("%s has DWARF with no types, as -g1 and -gline-tables-only make it",
+			       image->path);
+}
+
+/* libdw looks for a package of .dwo files only since 0.191, and says nothing. */
+static char *package_problem(const struct image *image, Dwarf *dwarf)
+{
+	char path[PATH_MAX];
+	Dwarf_CU *cu = NULL;
+	Dwarf_Die split;
+	u8 unit_type;
+
+	snprintf(path, sizeof(path), "%s.dwp", image->path);
+	if (_ELFUTILS_PREREQ(0, 191) || access(path, F_OK))
+		return NULL;
+
+	while (!dwarf_get_units(dwarf, cu, &cu, NULL, &unit_type, NULL, &split)) {
+		if (unit_type == DW_UT_skeleton && split.addr)
+			return NULL;
+	}
+	return binary__message("%s takes elfutils 0.191 or later to read, and the .dwo files in it are gone",
+			       path);
+}
+
 void binary__open_dwarf(struct binary *binary)
 {
 	struct binary_dwarf *files = &binary->dwarf;
@@ -149,8 +213,14 @@ void binary__open_dwarf(struct binary *binary)
 		binary->debug_problem = binary__message("%s has DWARF that cannot be read: %s",
 							image->path, error);
 
-	if (binary->debug_problem || !files->dwarf || !binary__open_alt_dwarf(binary))
-		binary__close_dwarf(binary);
+	if (!binary->debug_problem && files->dwarf && binary__open_alt_dwarf(binary)) {
+		binary->debug_problem = string_problem(image, dwarf_getelf(files->dwarf)) ?:
+					package_problem(image, files->dwarf) ?:
+					content_problem(image, files->dwarf);
+		if (!binary->debug_problem)
+			return;
+	}
+	binary__close_dwarf(binary);
 }
 
 void binary__close_dwarf(struct binary *binary)

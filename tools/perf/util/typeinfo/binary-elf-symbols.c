@@ -91,10 +91,11 @@ static void binary__add_symbol(struct binary *binary, const struct elf_symbols *
 	if (!*name || type == STT_SECTION || type == STT_FILE || is_mapping_symbol(name))
 		return;
 
-	entry = symbol_table__add(&binary->symbols);
+	entry = vector__push(&binary->symbols.entries);
 	if (!entry)
 		return;
 
+	*entry = (struct symbol_entry) {};
 	version = binary->is_kernel ? NULL : strchr(name, '@');
 	if (version) {
 		char *plain = strndup(name, version - name);
@@ -136,9 +137,7 @@ static int mapping_symbol__cmp(const void *left, const void *right)
 {
 	const struct mapping_symbol *a = left, *b = right;
 
-	if (a->start != b->start)
-		return a->start < b->start ? -1 : 1;
-	return b->is_data - a->is_data;
+	return compare_numbers(a->start, b->start) ?: b->is_data - a->is_data;
 }
 
 /* Where a source names no file, as assembly seldom does, the linker names the object. */
@@ -154,45 +153,36 @@ static void binary__read_mappings(struct binary *binary)
 	struct elf_symbols file = binary__fullest_symbols(binary);
 	bool is_assembly = false;
 
-	binary->mappings = calloc(file.nr + 1, sizeof(*binary->mappings));
-	if (!binary->mappings)
-		return;
-
 	for (size_t i = 1; i < file.nr; i++) {
 		const char *name = elf_symbols__name(&file, i);
+		struct mapping_symbol *mapping;
 
 		if (ELF64_ST_TYPE(file.symbols[i].st_info) == STT_FILE)
 			is_assembly = is_assembly_file(name);
-		if (image_section__is_code(elf_symbols__section(&file, i)) &&
-		    is_mapping_symbol(name)) {
-			binary->mappings[binary->nr_mappings++] = (struct mapping_symbol) {
-				.start	     = image__symbol_address(file.image, file.symbols, i),
-				.is_data     = name[1] == 'd',
-				.is_assembly = is_assembly,
-			};
-		}
+		if (!image_section__is_code(elf_symbols__section(&file, i)) ||
+		    !is_mapping_symbol(name))
+			continue;
+
+		mapping = vector__push(&binary->mappings);
+		if (!mapping)
+			break;
+		mapping->start = image__symbol_address(file.image, file.symbols, i);
+		mapping->is_data = name[1] == 'd';
+		mapping->is_assembly = is_assembly;
 	}
-	qsort(binary->mappings, binary->nr_mappings, sizeof(*binary->mappings),
-	      mapping_symbol__cmp);
+	vector__sort(&binary->mappings, mapping_symbol__cmp);
 }
 
 static const struct mapping_symbol *binary__mapping_at(struct binary *binary, u64 address)
 {
-	size_t low = 0, high;
+	size_t rank;
 
 	if (!binary->has_mappings && binary->code)
 		binary__read_mappings(binary);
 	binary->has_mappings = true;
 
-	for (high = binary->nr_mappings; low < high;) {
-		size_t middle = low + (high - low) / 2;
-
-		if (binary->mappings[middle].start <= address)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low ? &binary->mappings[low - 1] : NULL;
+	rank = vector__rank(&binary->mappings, start, address);
+	return rank ? &binary->mappings.at[rank - 1] : NULL;
 }
 
 bool binary__is_data(struct binary *binary, u64 address)

@@ -85,7 +85,7 @@ static bool search__accepts(const struct search *search, const struct image *ima
 
 static const char *describe(int err, char *buf, size_t size)
 {
-	switch (err) {
+	switch (-err) {
 	case ENOENT:
 		return "is missing";
 	case IMAGE_NOT_ELF:
@@ -101,7 +101,7 @@ static const char *describe(int err, char *buf, size_t size)
 	case IMAGE_NO_CODE:
 		return "has no sections with code";
 	default:
-		errno = err;
+		errno = -err;
 		snprintf(buf, size, "cannot be read: %m");
 		return buf;
 	}
@@ -127,7 +127,7 @@ static int binary__open_image(const struct binary *binary, const char *path, str
 	nsinfo__mountns_enter(nsi, &cookie);
 	err = image__open(path, comp, image);
 	nsinfo__mountns_exit(&cookie);
-	if (err != ENOENT || !nsi)
+	if (err != -ENOENT || !nsi)
 		return err;
 
 	if (nsinfo__need_setns(nsi) && !image__open(path, comp, image))
@@ -163,7 +163,7 @@ static int search__try(struct search *search, const char *path)
 			search->build_id = binary->code->build_id;
 		search->done = binary->code && binary->debug;
 	} else {
-		err = IMAGE_OTHER_BUILD;
+		err = -IMAGE_OTHER_BUILD;
 	}
 	image__put(image);
 	return err;
@@ -175,7 +175,7 @@ static void search__try_named(struct search *search, const char *path)
 	int err = search__try(search, path);
 
 	if (!search->binary->code)
-		note_problem(&search->code_problem, path, err ?: IMAGE_NO_CODE);
+		note_problem(&search->code_problem, path, err ?: -IMAGE_NO_CODE);
 }
 
 /* A file that need not be there, but is worth a word if it is there and of no use. */
@@ -183,7 +183,7 @@ static void search__try_debug(struct search *search, const char *path)
 {
 	int err = search__try(search, path);
 
-	if (err && err != ENOENT && err != ENOTDIR)
+	if (err && err != -ENOENT && err != -ENOTDIR)
 		note_problem(&search->binary->debug_problem, path, err);
 }
 
@@ -307,11 +307,13 @@ static void search__kernel(struct search *search)
 	else if (symbol_conf.vmlinux_name && machine__is_host(binary->machine))
 		search__try_vmlinux(search, symbol_conf.vmlinux_name);
 
-	if (!search->build_id.size || symbol_conf.ignore_vmlinux)
+	/* What -k names must do for the code, though its DWARF may be elsewhere. */
+	if (!search->build_id.size || symbol_conf.ignore_vmlinux || search->code_problem)
 		return;
 
 	search__try_build_id(search);
-	search__try(search, "vmlinux");
+	if (!symbol_conf.vmlinux_name)
+		search__try(search, "vmlinux");
 	for (size_t i = 0; release && i < ARRAY_SIZE(installed); i++)
 		search__try_in_symfs(search, "%s%s%s", installed[i][0], release, installed[i][1]);
 }
@@ -345,8 +347,8 @@ static struct image *binary__try_alt_file(struct binary *binary, const char *pat
 		return image;
 	if (!err)
 		image__put(image);
-	if (err != ENOENT && err != ENOTDIR)
-		note_problem(&binary->debug_problem, path, err ?: IMAGE_OTHER_BUILD);
+	if (err != -ENOENT && err != -ENOTDIR)
+		note_problem(&binary->debug_problem, path, err ?: -IMAGE_OTHER_BUILD);
 	return NULL;
 }
 
@@ -374,6 +376,6 @@ struct image *binary__find_alt_file(struct binary *binary, const char *name,
 	if (image)
 		zfree(&binary->debug_problem);
 	else
-		note_problem(&binary->debug_problem, name[0] == '/' ? paths[0] : paths[2], ENOENT);
+		note_problem(&binary->debug_problem, name[0] == '/' ? paths[0] : paths[2], -ENOENT);
 	return image;
 }

@@ -28,16 +28,16 @@ static int image__open_fd(struct image *image, int comp)
 	int err = 0;
 
 	if (stat(image->path, &st))
-		return errno;
+		return -errno;
 	if (!S_ISREG(st.st_mode))
-		return IMAGE_NOT_ELF;
+		return -IMAGE_NOT_ELF;
 
 	if (!comp) {
 		image->fd = open(image->path, O_RDONLY | O_CLOEXEC);
-		return image->fd < 0 ? errno : 0;
+		return image->fd < 0 ? -errno : 0;
 	}
 	image->fd = filename__decompress(image->path, NULL, 0, comp, &err);
-	return err == DSO_LOAD_ERRNO__DECOMPRESSION_FAILURE ? IMAGE_BAD_COMPRESSION : err;
+	return err == DSO_LOAD_ERRNO__DECOMPRESSION_FAILURE ? -IMAGE_BAD_COMPRESSION : -err;
 }
 
 /* libelf takes a file that has lost its section headers for one that never had any. */
@@ -48,17 +48,17 @@ static int image__check_header(struct image *image)
 	ssize_t size = pread(image->fd, &header, sizeof(header), 0);
 
 	if (size < 0 || fstat(image->fd, &st))
-		return errno;
+		return -errno;
 	if (memcmp(header.e_ident, ELFMAG, min_t(size_t, size, SELFMAG)))
-		return IMAGE_NOT_ELF;
+		return -IMAGE_NOT_ELF;
 	if ((size_t)size < sizeof(header))
-		return IMAGE_CUT_SHORT;
+		return -IMAGE_CUT_SHORT;
 	if (header.e_ident[EI_CLASS] != ELFCLASS64 || header.e_ident[EI_DATA] != ELFDATA2LSB ||
 	    le16_to_cpu(header.e_machine) != EM_AARCH64)
-		return IMAGE_OTHER_ARCH;
+		return -IMAGE_OTHER_ARCH;
 	if (!fits(le64_to_cpu(header.e_shoff), le16_to_cpu(header.e_shnum) * sizeof(Elf64_Shdr),
 		  st.st_size))
-		return IMAGE_CUT_SHORT;
+		return -IMAGE_CUT_SHORT;
 
 	image->is_relocatable = le16_to_cpu(header.e_type) == ET_REL;
 	return 0;
@@ -73,7 +73,7 @@ static int image__read_section(struct image *image, size_t index, size_t names)
 	const char *file = elf_rawfile(image->elf, &file_size);
 
 	if (!header || !file)
-		return IMAGE_NOT_ELF;
+		return -IMAGE_NOT_ELF;
 
 	*section = (struct image_section) {
 		.name	 = elf_strptr(image->elf, names, header->sh_name) ?: "",
@@ -89,7 +89,7 @@ static int image__read_section(struct image *image, size_t index, size_t names)
 	if (section->type == SHT_NOBITS || section->type == SHT_NULL)
 		return 0;
 	if (!fits(header->sh_offset, header->sh_size, file_size))
-		return IMAGE_CUT_SHORT;
+		return -IMAGE_CUT_SHORT;
 
 	section->bytes = file + header->sh_offset;
 	return 0;
@@ -119,11 +119,11 @@ static int image__map(struct image *image)
 	image->elf = elf_begin(image->fd, ELF_C_READ_MMAP, NULL);
 	if (!image->elf || elf_getshdrnum(image->elf, &image->nr_sections) ||
 	    elf_getshdrstrndx(image->elf, &names))
-		return IMAGE_NOT_ELF;
+		return -IMAGE_NOT_ELF;
 
 	image->sections = calloc(image->nr_sections + 1, sizeof(*image->sections));
 	if (!image->sections)
-		return ENOMEM;
+		return -ENOMEM;
 	for (size_t i = 0; i < image->nr_sections; i++) {
 		int err = image__read_section(image, i, names);
 
@@ -149,12 +149,12 @@ int image__open(const char *path, int comp, struct image **result)
 	int err;
 
 	if (!image)
-		return ENOMEM;
+		return -ENOMEM;
 
 	refcount_set(&image->refcnt, 1);
 	image->fd = -1;
 	image->path = strdup(path);
-	err = image->path ? image__open_fd(image, comp) : ENOMEM;
+	err = image->path ? image__open_fd(image, comp) : -ENOMEM;
 	if (!err)
 		err = image__check_header(image);
 	if (!err)
@@ -291,6 +291,9 @@ u64 image__address_in_module(const struct image *image, u64 offset_from_text)
 	u64 start = 0;
 
 	for (; section < image->sections + image->nr_sections; section++) {
+		/* The kernel resizes it. */
+		if (!strcmp(section->name, ".plt"))
+			break;
 		if (!image_section__is_code(section) || strstarts(section->name, ".init"))
 			continue;
 		start = PERF_ALIGN(start, section->align);

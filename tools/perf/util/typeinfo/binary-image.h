@@ -49,7 +49,7 @@ struct image {
 	bool			is_relocatable;
 };
 
-/* Returns 0, an errno or an enum image_error.  @comp is as in struct kmod_path. */
+/* Returns 0, or minus an errno or image_error.  @comp is as in struct kmod_path. */
 int image__open(const char *path, int comp, struct image **image);
 void image__close_fd(struct image *image);
 struct image *image__get(struct image *image);

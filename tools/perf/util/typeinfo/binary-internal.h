@@ -36,6 +36,7 @@ struct binary_dwarf {
  * @debug: the file with the DWARF, which may be @code
  * @debug_problem: why a file that should have the DWARF is of no use
  * @kcore: owned by the kernel's binary and shared with those of modules
+ * @in_kcore: what answers in the place of a module whose file is missing
  * @types: whichever of @dwarf_types and @btf_types answers for it
  * @comp: how the file of a module is compressed, as in struct kmod_path
  * @told: the user has had a message about it
@@ -49,6 +50,7 @@ struct binary {
 	struct image		*debug;
 	char			*debug_problem;
 	struct kcore		*kcore;
+	struct binary		*in_kcore;
 	struct binary_dwarf	dwarf;
 	struct typeinfo		*dwarf_types;
 	struct typeinfo		*btf_types;
@@ -58,10 +60,8 @@ struct binary {
 	void			(*delete_types)(struct typeinfo *types);
 
 	struct symbol_table	symbols;
-	struct mapping_symbol	*mappings;
-	size_t			nr_mappings;
-	struct binary_reloc	*relocs;
-	size_t			nr_relocs;
+	VECTOR(struct mapping_symbol) mappings;
+	VECTOR(struct binary_reloc) relocs;
 
 	void			*priv;
 	void			(*delete_priv)(void *priv);
@@ -118,6 +118,7 @@ const char *kcore__directory(const struct kcore *kcore);
 bool kcore__is_running(const struct kcore *kcore);
 /* The module that holds this address of the running kernel, or NULL. */
 struct binary *kcore__module_at(struct kcore *kcore, u64 address);
+struct binary *kcore__module_named(struct kcore *kcore, const char *name);
 /* From an address of the running kernel to one in the file of @module. */
 u64 kcore__address_in_module(struct kcore *kcore, struct binary *module, u64 address);
 void kcore__read_symbols(struct kcore *kcore, struct binary *binary);

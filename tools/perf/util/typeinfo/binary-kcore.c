@@ -38,31 +38,31 @@ struct kcore_symbol {
 
 /* The symbols are by rising address, and all marked undefined: see kcore__import_at(). */
 struct kcore {
-	struct binary		*kernel;
-	char			directory[PATH_MAX];
-	struct kcore_symbol	*symbols;
-	size_t			nr_symbols;
-	size_t			nr_allocated;
-	struct kcore_module	*modules;
-	size_t			nr_modules;
+	struct binary			*kernel;
+	char				directory[PATH_MAX];
+	VECTOR(struct kcore_symbol)	symbols;
+	VECTOR(struct kcore_module)	modules;
 };
 
 /* kallsyms lists a module's symbols together. */
 static int kcore__enter_module(struct kcore *kcore, const char *name)
 {
-	struct kcore_module *modules = kcore->modules;
+	struct kcore_module *module;
+	char *copy;
 
-	for (int i = kcore->nr_modules - 1; i >= 0; i--) {
-		if (!strcmp(modules[i].name, name))
+	for (int i = kcore->modules.nr - 1; i >= 0; i--) {
+		if (!strcmp(kcore->modules.at[i].name, name))
 			return i;
 	}
 
-	modules = reallocarray(modules, kcore->nr_modules + 1, sizeof(*modules));
-	if (!modules)
+	copy = strdup(name);
+	module = copy ? vector__push(&kcore->modules) : NULL;
+	if (!module) {
+		free(copy);
 		return -1;
-	kcore->modules = modules;
-	modules[kcore->nr_modules] = (struct kcore_module) { .name = strdup(name) };
-	return modules[kcore->nr_modules].name ? (int)kcore->nr_modules++ : -1;
+	}
+	*module = (struct kcore_module) { .name = copy };
+	return kcore->modules.nr - 1;
 }
 
 static int kcore__add_symbol(void *arg, const char *line, char type, u64 start)
@@ -70,26 +70,20 @@ static int kcore__add_symbol(void *arg, const char *line, char type, u64 start)
 	const char *tab = strchr(line, '\t');
 	struct kcore *kcore = arg;
 	int module = tab ? kcore__enter_module(kcore, tab + 1) : 0;
+	struct kcore_symbol *symbol;
 	char *name;
 
 	if (line[0] == '$' || strstarts(line, ".L"))
 		return 0;
 
-	if (kcore->nr_symbols == kcore->nr_allocated) {
-		size_t nr = kcore->nr_allocated * 2 + 1024;
-		struct kcore_symbol *symbols = reallocarray(kcore->symbols, nr, sizeof(*symbols));
-
-		if (!symbols)
-			return -1;
-		kcore->symbols = symbols;
-		kcore->nr_allocated = nr;
+	name = module < 0 ? NULL : strndup(line, strcspn(line, "\t"));
+	symbol = name ? vector__push(&kcore->symbols) : NULL;
+	if (!symbol) {
+		free(name);
+		return -1;
 	}
 
-	name = module < 0 ? NULL : strndup(line, strcspn(line, "\t"));
-	if (!name)
-		return -1;
-
-	kcore->symbols[kcore->nr_symbols++] = (struct kcore_symbol) {
+	*symbol = (struct kcore_symbol) {
 		.symbol = {
 			.name		= name,
 			.start		= start,
@@ -120,23 +114,22 @@ static int kcore_symbol__cmp(const void *left, const void *right)
 {
 	const struct binary_symbol *a = left, *b = right;
 
-	if (a->start != b->start)
-		return a->start < b->start ? -1 : 1;
-	return (is_region_label(b->name) - is_region_label(a->name)) ?:
+	return compare_numbers(a->start, b->start) ?:
+	       (is_region_label(b->name) - is_region_label(a->name)) ?:
 	       (b->is_local - a->is_local) ?: strcmp(a->name, b->name);
 }
 
 static void kcore__size_symbols(struct kcore *kcore)
 {
-	for (size_t i = 0; i < kcore->nr_symbols; i++) {
-		struct binary_symbol *symbol = &kcore->symbols[i].symbol;
+	for (size_t i = 0; i < kcore->symbols.nr; i++) {
+		struct binary_symbol *symbol = &kcore->symbols.at[i].symbol;
 		u64 to_page_end = PERF_ALIGN(symbol->start + 1, 4096) - symbol->start;
-		const struct kcore_symbol *next = &kcore->symbols[i + 1];
+		const struct kcore_symbol *next = &kcore->symbols.at[i + 1];
 
-		if (i + 1 == kcore->nr_symbols ||
+		if (i + 1 == kcore->symbols.nr ||
 		    next->symbol.start - symbol->start > MAX_SYMBOL_SIZE)
 			symbol->size = to_page_end;
-		else if (next->module != kcore->symbols[i].module)
+		else if (next->module != kcore->symbols.at[i].module)
 			symbol->size = min(to_page_end, next->symbol.start - symbol->start);
 		else
 			symbol->size = next->symbol.start - symbol->start;
@@ -169,12 +162,12 @@ struct kcore *kcore__new(struct binary *kernel)
 	/* perf goes by addresses alone, which two kernels without KASLR may share. */
 	if ((kcore__is_running(kcore) && !build_id__is_running(dso__bid(kernel->dso), NULL)) ||
 	    kcore__enter_module(kcore, "") || kallsyms__parse(path, kcore, kcore__add_symbol) ||
-	    !kcore->nr_symbols) {
+	    !kcore->symbols.nr) {
 		kcore__delete(kcore);
 		return NULL;
 	}
 
-	qsort(kcore->symbols, kcore->nr_symbols, sizeof(*kcore->symbols), kcore_symbol__cmp);
+	vector__sort(&kcore->symbols, kcore_symbol__cmp);
 	kcore__size_symbols(kcore);
 	return kcore;
 }
@@ -184,31 +177,22 @@ void kcore__delete(struct kcore *kcore)
 	if (!kcore)
 		return;
 
-	for (size_t i = 0; i < kcore->nr_modules; i++) {
-		binary__delete(kcore->modules[i].binary);
-		free(kcore->modules[i].name);
+	vector__for_each(&kcore->modules, module) {
+		binary__delete(module->binary);
+		free(module->name);
 	}
-	for (size_t i = 0; i < kcore->nr_symbols; i++)
-		free((char *)kcore->symbols[i].symbol.name);
-	free(kcore->modules);
-	free(kcore->symbols);
+	vector__for_each(&kcore->symbols, each)
+		free((char *)each->symbol.name);
+	free(kcore->modules.at);
+	free(kcore->symbols.at);
 	free(kcore);
 }
 
 static const struct kcore_symbol *kcore__symbol_at(const struct kcore *kcore, u64 address)
 {
-	size_t low = 0, high = kcore->nr_symbols;
-	const struct kcore_symbol *found;
+	size_t rank = vector__rank(&kcore->symbols, symbol.start, address);
+	const struct kcore_symbol *found = rank ? &kcore->symbols.at[rank - 1] : NULL;
 
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-
-		if (kcore->symbols[middle].symbol.start <= address)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	found = low ? &kcore->symbols[low - 1] : NULL;
 	return found && address - found->symbol.start < found->symbol.size ? found : NULL;
 }
 
@@ -236,18 +220,28 @@ static struct binary *kcore__open_module(struct kcore *kcore, const char *name)
 	return module;
 }
 
+struct binary *kcore__module_named(struct kcore *kcore, const char *name)
+{
+	vector__for_each(&kcore->modules, module) {
+		if (strcmp(module->name, name))
+			continue;
+		if (!module->binary)
+			module->binary = kcore__open_module(kcore, name);
+		return module->binary;
+	}
+	return NULL;
+}
+
 struct binary *kcore__module_at(struct kcore *kcore, u64 address)
 {
 	const struct kcore_symbol *found = kcore__symbol_at(kcore, address);
-	struct kcore_module *module;
+	const struct kcore_module *module;
 
 	if (!found || !found->module)
 		return NULL;
 
-	module = &kcore->modules[found->module];
-	if (!module->binary)
-		module->binary = kcore__open_module(kcore, module->name);
-	return module->binary;
+	module = &kcore->modules.at[found->module];
+	return module->binary ?: kcore__module_named(kcore, module->name);
 }
 
 /* Count from the nearest symbol that the file has just once. */
@@ -255,11 +249,11 @@ u64 kcore__address_in_module(struct kcore *kcore, struct binary *module, u64 add
 {
 	const struct kcore_symbol *found = kcore__symbol_at(kcore, address);
 
-	for (size_t i = found ? found - kcore->symbols + 1 : 0; i--;) {
-		const struct binary_symbol *running = &kcore->symbols[i].symbol;
+	for (size_t i = found ? found - kcore->symbols.at + 1 : 0; i--;) {
+		const struct binary_symbol *running = &kcore->symbols.at[i].symbol;
 		u64 in_file;
 
-		if (kcore->symbols[i].module != found->module)
+		if (kcore->symbols.at[i].module != found->module)
 			break;
 		in_file = binary__address_by_name(module, running->name, address - running->start);
 		if (in_file != BINARY_NO_ADDRESS)
@@ -270,18 +264,17 @@ u64 kcore__address_in_module(struct kcore *kcore, struct binary *module, u64 add
 
 void kcore__read_symbols(struct kcore *kcore, struct binary *binary)
 {
-	for (size_t i = 0; i < kcore->nr_symbols; i++) {
-		const struct kcore_symbol *running = &kcore->symbols[i];
+	vector__for_each(&kcore->symbols, running) {
+		struct binary *module = kcore->modules.at[running->module].binary;
 		struct symbol_entry *entry;
 
-		if ((running->module ? kcore->modules[running->module].binary : kcore->kernel) !=
-		    binary)
+		if (binary != (running->module ? module : kcore->kernel))
 			continue;
 
-		entry = symbol_table__add(&binary->symbols);
+		entry = vector__push(&binary->symbols.entries);
 		if (!entry)
 			return;
-		entry->symbol = running->symbol;
+		*entry = (struct symbol_entry) { .symbol = running->symbol };
 		entry->symbol.is_undefined = false;
 	}
 }
@@ -302,18 +295,12 @@ bool kcore__read(struct kcore *kcore, u64 address, void *buf, size_t size)
 /* kcore has no sections, but the linker script puts a label at each end of some. */
 bool kcore__section(struct binary *binary, const char *name, u64 *start, u64 *size)
 {
-	bool is_percpu = !strcmp(name, ".data..percpu");
-	const struct binary_symbol *first, *end;
-	char label[64];
+	char first[64], end[64];
 
-	snprintf(label, sizeof(label), "__start_%s", name);
-	first = binary__symbol_named(binary, is_percpu ? "__per_cpu_start" : label);
-	snprintf(label, sizeof(label), "__stop_%s", name);
-	end = binary__symbol_named(binary, is_percpu ? "__per_cpu_end" : label);
-	if (!first || !end || end->start < first->start)
-		return false;
+	if (!strcmp(name, ".data..percpu"))
+		return binary__between(binary, "__per_cpu_start", "__per_cpu_end", start, size);
 
-	*start = first->start;
-	*size = end->start - first->start;
-	return true;
+	snprintf(first, sizeof(first), "__start_%s", name);
+	snprintf(end, sizeof(end), "__stop_%s", name);
+	return binary__between(binary, first, end, start, size);
 }

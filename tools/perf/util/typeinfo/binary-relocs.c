@@ -38,7 +38,7 @@ static void binary__add_relocs(struct binary *binary, const struct image_section
 			.address = base + relas[i].r_offset,
 			.target	 = relas[i].r_addend,
 			.type	 = ELF64_R_TYPE(relas[i].r_info),
-		};
+		}, *slot;
 
 		if (reloc.type == R_AARCH64_NONE || (symbol && symbol >= nr_symbols))
 			continue;
@@ -46,7 +46,10 @@ static void binary__add_relocs(struct binary *binary, const struct image_section
 			reloc.target += image__symbol_address(image, symbols, symbol);
 		else if (is_tls_reloc(reloc.type))
 			reloc.target += BINARY_TLS_BASE;
-		binary->relocs[binary->nr_relocs++] = reloc;
+
+		slot = vector__push(&binary->relocs);
+		if (slot)
+			*slot = reloc;
 	}
 }
 
@@ -54,44 +57,24 @@ static int binary_reloc__cmp(const void *left, const void *right)
 {
 	const struct binary_reloc *a = left, *b = right;
 
-	return (a->address > b->address) - (a->address < b->address);
+	return compare_numbers(a->address, b->address);
 }
 
 static void binary__read_relocs(struct binary *binary)
 {
 	const struct image *image = binary->code;
-	size_t total = 0, nr;
 	u64 base;
-
-	for (size_t i = 0; i < image->nr_sections; i++) {
-		if (relocs_base(image, &image->sections[i], &base) &&
-		    image_section__entries(&image->sections[i], sizeof(Elf64_Rela), &nr))
-			total += nr;
-	}
-	binary->relocs = calloc(total + 1, sizeof(*binary->relocs));
-	if (!binary->relocs)
-		return;
 
 	for (size_t i = 0; i < image->nr_sections; i++) {
 		if (relocs_base(image, &image->sections[i], &base))
 			binary__add_relocs(binary, &image->sections[i], base);
 	}
-	qsort(binary->relocs, binary->nr_relocs, sizeof(*binary->relocs), binary_reloc__cmp);
+	vector__sort(&binary->relocs, binary_reloc__cmp);
 }
 
 static size_t binary__relocs_before(const struct binary *binary, u64 address)
 {
-	size_t low = 0, high = binary->nr_relocs;
-
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-
-		if (binary->relocs[middle].address < address)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low;
+	return address ? vector__rank(&binary->relocs, address, address - 1) : 0;
 }
 
 size_t binary__relocs(struct binary *binary, u64 start, u64 end, const struct binary_reloc **relocs)
@@ -103,10 +86,10 @@ size_t binary__relocs(struct binary *binary, u64 start, u64 end, const struct bi
 	binary->has_relocs = true;
 
 	*relocs = NULL;
-	if (!binary->nr_relocs || end <= start)
+	if (!binary->relocs.nr || end <= start)
 		return 0;
 
 	first = binary__relocs_before(binary, start);
-	*relocs = &binary->relocs[first];
+	*relocs = &binary->relocs.at[first];
 	return binary__relocs_before(binary, end) - first;
 }

@@ -7,28 +7,14 @@
 #include "../hashmap.h"
 #include "binary-symbols.h"
 
-struct symbol_entry *symbol_table__add(struct symbol_table *table)
-{
-	if (table->nr_entries == table->nr_allocated) {
-		size_t nr = table->nr_allocated * 2 + 64;
-		struct symbol_entry *entries = reallocarray(table->entries, nr, sizeof(*entries));
-
-		if (!entries)
-			return NULL;
-		table->entries = entries;
-		table->nr_allocated = nr;
-	}
-	return memset(&table->entries[table->nr_entries++], 0, sizeof(*table->entries));
-}
-
 void symbol_table__exit(struct symbol_table *table)
 {
-	for (size_t i = 0; i < table->nr_entries; i++) {
-		if (table->entries[i].owns_name)
-			free((char *)table->entries[i].symbol.name);
+	vector__for_each(&table->entries, entry) {
+		if (entry->owns_name)
+			free((char *)entry->symbol.name);
 	}
-	free(table->entries);
-	free(table->spans);
+	free(table->entries.at);
+	free(table->spans.at);
 	hashmap__free(table->names);
 }
 
@@ -40,21 +26,19 @@ static u64 extent(const struct binary_symbol *symbol)
 
 static struct symbol_entry *span__entry(const struct symbol_table *table, size_t span)
 {
-	return &table->entries[table->spans[span].entry];
+	return &table->entries.at[table->spans.at[span].entry];
 }
 
 static u64 span__end(const struct symbol_table *table, size_t span)
 {
-	return table->spans[span].start + extent(&span__entry(table, span)->symbol);
+	return table->spans.at[span].start + extent(&span__entry(table, span)->symbol);
 }
 
 static int span__cmp(const void *left, const void *right)
 {
 	const struct symbol_span *a = left, *b = right;
 
-	if (a->start != b->start)
-		return a->start < b->start ? -1 : 1;
-	return a->entry < b->entry ? -1 : 1;
+	return compare_numbers(a->start, b->start) ?: compare_numbers(a->entry, b->entry);
 }
 
 static bool is_better_alias(const struct binary_symbol *a, const struct binary_symbol *b)
@@ -68,67 +52,61 @@ static void symbol_table__drop_aliases(struct symbol_table *table)
 {
 	size_t nr = 0;
 
-	for (size_t i = 0; i < table->nr_spans; i++) {
-		if (!nr || table->spans[nr - 1].start != table->spans[i].start)
-			table->spans[nr++] = table->spans[i];
+	for (size_t i = 0; i < table->spans.nr; i++) {
+		if (!nr || table->spans.at[nr - 1].start != table->spans.at[i].start)
+			table->spans.at[nr++] = table->spans.at[i];
 		else if (is_better_alias(&span__entry(table, i)->symbol,
 					 &span__entry(table, nr - 1)->symbol))
-			table->spans[nr - 1] = table->spans[i];
+			table->spans.at[nr - 1] = table->spans.at[i];
 	}
-	table->nr_spans = nr;
+	table->spans.nr = nr;
 }
 
-/* The first of @span and those around it that goes on past @address, else nr_spans. */
+/* The first of @span and those around it that goes on past @address, else their number. */
 static size_t symbol_table__enclosing(const struct symbol_table *table, size_t span, u64 address)
 {
 	while (span__end(table, span) <= address) {
-		if (table->spans[span].outer == span)
-			return table->nr_spans;
-		span = table->spans[span].outer;
+		if (table->spans.at[span].outer == span)
+			return table->spans.nr;
+		span = table->spans.at[span].outer;
 	}
 	return span;
 }
 
 static void symbol_table__index_addresses(struct symbol_table *table)
 {
-	table->spans = calloc(table->nr_entries + 1, sizeof(*table->spans));
-	if (!table->spans)
-		return;
+	table->has_spans = true;
+	vector__for_each(&table->entries, entry) {
+		struct symbol_span *span = extent(&entry->symbol) ? vector__push(&table->spans) : NULL;
 
-	for (size_t i = 0; i < table->nr_entries; i++) {
-		const struct binary_symbol *symbol = &table->entries[i].symbol;
-
-		if (extent(symbol))
-			table->spans[table->nr_spans++] = (struct symbol_span) { symbol->start, i, 0 };
+		if (span) {
+			span->start = entry->symbol.start;
+			span->entry = entry - table->entries.at;
+		}
 	}
-	qsort(table->spans, table->nr_spans, sizeof(*table->spans), span__cmp);
+	vector__sort(&table->spans, span__cmp);
 	symbol_table__drop_aliases(table);
 
-	for (size_t i = 1; i < table->nr_spans; i++)
-		table->spans[i].outer = min(i, symbol_table__enclosing(table, i - 1,
-								       span__end(table, i)));
+	for (size_t i = 1; i < table->spans.nr; i++) {
+		size_t outer = symbol_table__enclosing(table, i - 1, span__end(table, i));
+
+		table->spans.at[i].outer = min(i, outer);
+	}
 }
 
 struct symbol_entry *symbol_table__at(struct symbol_table *table, u64 address)
 {
-	size_t low = 0, high;
+	size_t span;
 
-	if (!table->spans)
+	if (!table->has_spans)
 		symbol_table__index_addresses(table);
 
-	for (high = table->nr_spans; low < high;) {
-		size_t middle = low + (high - low) / 2;
-
-		if (table->spans[middle].start <= address)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	if (!low)
+	span = vector__rank(&table->spans, start, address);
+	if (!span)
 		return NULL;
 
-	low = symbol_table__enclosing(table, low - 1, address);
-	return low < table->nr_spans ? span__entry(table, low) : NULL;
+	span = symbol_table__enclosing(table, span - 1, address);
+	return span < table->spans.nr ? span__entry(table, span) : NULL;
 }
 
 size_t name__hash(long name, void *ctx __maybe_unused)
@@ -174,8 +152,8 @@ struct symbol_entry *symbol_table__named(struct symbol_table *table, const char 
 		if (IS_ERR(names))
 			return NULL;
 		table->names = names;
-		for (size_t i = 0; i < table->nr_entries; i++)
-			symbol_table__index_name(table, &table->entries[i]);
+		vector__for_each(&table->entries, each)
+			symbol_table__index_name(table, each);
 	}
 	return hashmap__find(table->names, name, &entry) ? entry : NULL;
 }

@@ -3,6 +3,7 @@
 #define __PERF_TYPEINFO_BINARY_SYMBOLS_H
 
 #include "binary.h"
+#include "vector.h"
 
 struct hashmap;
 
@@ -26,15 +27,12 @@ struct symbol_span {
 
 /* All entries are added before the first lookup, which builds the index that it needs. */
 struct symbol_table {
-	struct symbol_entry	*entries;
-	size_t			nr_entries;
-	size_t			nr_allocated;
-	struct symbol_span	*spans;
-	size_t			nr_spans;
-	struct hashmap		*names;
+	VECTOR(struct symbol_entry)	entries;
+	VECTOR(struct symbol_span)	spans;
+	struct hashmap			*names;
+	bool				has_spans;
 };
 
-struct symbol_entry *symbol_table__add(struct symbol_table *table);
 void symbol_table__exit(struct symbol_table *table);
 struct symbol_entry *symbol_table__at(struct symbol_table *table, u64 address);
 struct symbol_entry *symbol_table__named(struct symbol_table *table, const char *name);

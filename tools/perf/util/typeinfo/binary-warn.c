@@ -12,24 +12,6 @@
 static struct strlist *told;
 static void (*message_sink)(struct dso *dso, const char *text);
 
-static __printf(1, 0) char *format_message(const char *fmt, va_list args)
-{
-	char *text;
-
-	return vasprintf(&text, fmt, args) < 0 ? NULL : text;
-}
-
-char *binary__message(const char *fmt, ...)
-{
-	va_list args;
-	char *text;
-
-	va_start(args, fmt);
-	text = format_message(fmt, args);
-	va_end(args);
-	return text;
-}
-
 /* A name from a recording or a binary must not drive the terminal. */
 static void hide_control_characters(char *text)
 {
@@ -41,6 +23,28 @@ static void hide_control_characters(char *text)
 		else if ((*c < ' ' && *c != '\n') || *c == 0x7f)
 			*c = '?';
 	}
+}
+
+static __printf(1, 0) char *format_message(const char *fmt, va_list args)
+{
+	char *text;
+
+	if (vasprintf(&text, fmt, args) < 0)
+		return NULL;
+
+	hide_control_characters(text);
+	return text;
+}
+
+char *binary__message(const char *fmt, ...)
+{
+	va_list args;
+	char *text;
+
+	va_start(args, fmt);
+	text = format_message(fmt, args);
+	va_end(args);
+	return text;
 }
 
 void binary__divert_messages(void (*sink)(struct dso *dso, const char *text))
@@ -61,7 +65,6 @@ void binary__tell(struct dso *dso, const char *fmt, ...)
 
 	if (!told)
 		told = strlist__new(NULL, NULL);
-	hide_control_characters(text);
 	if (!told || strlist__add(told, text) != -EEXIST) {
 		if (message_sink)
 			message_sink(dso, text);

@@ -62,8 +62,8 @@ void binary__delete(struct binary *binary)
 	symbol_table__exit(&binary->symbols);
 	image__put(binary->code);
 	image__put(binary->debug);
-	free(binary->mappings);
-	free(binary->relocs);
+	free(binary->mappings.at);
+	free(binary->relocs.at);
 	free(binary->debug_problem);
 	free(binary->btf_problem);
 	free(binary->btf_path);
@@ -95,14 +95,31 @@ static bool binary__has_code(const struct binary *binary)
 	return binary && (binary->code || binary->kcore);
 }
 
+/* A module that is sampled before perf has opened kcore still has a dso of its own. */
+static struct binary *binary__module_in_kcore(struct binary *binary)
+{
+	struct map *map = binary->module_name ? machine__kernel_map(binary->machine) : NULL;
+	struct binary *kernel;
+
+	if (!map)
+		return NULL;
+
+	map__load(map);
+	kernel = dso__is_kcore(map__dso(map)) ? binary__kernel(binary) : NULL;
+	return kernel && kernel->kcore ?
+	       kcore__module_named(kernel->kcore, dso__short_name(binary->dso)) : NULL;
+}
+
 static void binary__load(struct binary *binary)
 {
 	char *problem = binary__open_files(binary);
 
 	if (dso__is_kcore(binary->dso))
 		binary->kcore = kcore__new(binary);
+	else if (!binary->code)
+		binary->in_kcore = binary__module_in_kcore(binary);
 
-	if (!binary__has_code(binary))
+	if (!binary__has_code(binary) && !binary->in_kcore)
 		binary__tell_no_code(binary, problem);
 	free(problem);
 }
@@ -158,7 +175,7 @@ struct binary *binary__of(struct map_symbol *ms)
 	if (!binary && map)
 		binary = binary__of_map(map);
 	if (!binary__has_code(binary))
-		return NULL;
+		return binary ? binary->in_kcore : NULL;
 
 	if (binary->kcore && ms->sym)
 		return kcore__module_at(binary->kcore, map__unmap_ip(ms->map, ms->sym->start)) ?:
@@ -284,6 +301,20 @@ const struct binary_symbol *binary__symbol_named(struct binary *binary, const ch
 	const struct symbol_entry *entry = symbol_table__named(binary__symbols(binary), name);
 
 	return entry ? &entry->symbol : NULL;
+}
+
+bool binary__between(struct binary *binary, const char *first_label, const char *end_label,
+		     u64 *start, u64 *size)
+{
+	const struct binary_symbol *first = binary__symbol_named(binary, first_label);
+	const struct binary_symbol *end = binary__symbol_named(binary, end_label);
+
+	if (!first || !end || end->start < first->start)
+		return false;
+
+	*start = first->start;
+	*size = end->start - first->start;
+	return true;
 }
 
 bool binary__name_is_shared(struct binary *binary, const char *name)

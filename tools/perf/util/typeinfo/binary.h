@@ -89,6 +89,9 @@ u64 binary__tls_align(const struct binary *binary);
 const struct binary_symbol *binary__symbol_at(struct binary *binary, u64 address);
 /* A global symbol before a local one.  Labels with no size count too. */
 const struct binary_symbol *binary__symbol_named(struct binary *binary, const char *name);
+/* The region from one label to another, if it has both. */
+bool binary__between(struct binary *binary, const char *first_label, const char *end_label,
+		     u64 *start, u64 *size);
 /* Whether symbols at different addresses have this name, as static ones may. */
 bool binary__name_is_shared(struct binary *binary, const char *name);
 

@@ -137,8 +137,8 @@ static struct typeinfo *binary__read_btf(struct binary *binary, const char *path
 	if (!btf && (errno == EACCES || errno == EIO || errno == ENOMEM))
 		binary->btf_problem = binary__message("The BTF in %s cannot be read: %m", path);
 	else if (!btf)
-		binary->btf_problem = binary__message("The BTF in %s is cut short, corrupt or too new for this perf's libbpf (-v says more)",
-						      path);
+		binary->btf_problem = binary__message("The BTF in %s is cut short, corrupt%s or too new for this perf (-v says more)",
+						      path, base ? ", made for another kernel" : "");
 	else if (!fits_symbols(binary, btf))
 		binary->btf_problem = binary__message("The BTF in %s was made for another kernel",
 						      path);

@@ -89,6 +89,35 @@ static const struct binary_symbol *only_function(struct binary *binary, const ch
 	return symbol && symbol->is_function && symbol->size && !symbol->is_undefined ? symbol : NULL;
 }
 
+/* The kernel's early boot code borrows its assembly string routines under another name. */
+static bool has_boot_alias(struct binary *binary, const struct binary_symbol *symbol)
+{
+	const struct binary_symbol *alias;
+	char name[64];
+
+	snprintf(name, sizeof(name), "__pi_%s", symbol->name + strspn(symbol->name, "_"));
+	alias = binary__symbol_named(binary, name);
+	return alias && alias->start == symbol->start;
+}
+
+/*
+ * pahole lists assembly with no parameters, if at all.  The names of source files
+ * tell best, but kallsyms and a stripped file have none.
+ */
+static bool is_assembly(struct binary *binary, const struct binary_symbol *symbol,
+			struct type *prototype)
+{
+	const struct type_member *parameters;
+	u64 start, size;
+
+	if (prototype && type__members(prototype, &parameters))
+		return false;
+	if (binary__between(binary, "__entry_text_start", "__entry_text_end", &start, &size) &&
+	    symbol->start - start < size)
+		return true;
+	return has_boot_alias(binary, symbol) || binary__is_assembly(binary, symbol->start);
+}
+
 static int find_function(struct typeinfo *info, u64 address, struct typeinfo_function *function)
 {
 	const struct binary_symbol *parts[2] = { binary__symbol_at(info->binary, address) };
@@ -109,8 +138,8 @@ static int find_function(struct typeinfo *info, u64 address, struct typeinfo_fun
 		parts[1] = only_function(info->binary, name, strlen(name), COLD_SUFFIX);
 	}
 
-	if (!find_prototype(info, NULL, parts[0], &function->prototype) &&
-	    binary__is_assembly(info->binary, parts[0]->start))
+	find_prototype(info, NULL, parts[0], &function->prototype);
+	if (is_assembly(info->binary, parts[0], function->prototype.type))
 		return -ENOEXEC;
 
 	function->ranges = calloc(ARRAY_SIZE(parts), sizeof(*function->ranges));

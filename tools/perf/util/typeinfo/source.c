@@ -61,17 +61,18 @@ void type_source__fprintf(FILE *fp)
 		fprintf(fp, "# Types from %s\n", line->s);
 }
 
-char *type_source__summary(void)
+void type_source__replace_tip(char **tip)
 {
 	struct strbuf text = STRBUF_INIT;
 	struct str_node *line;
 
 	if (!had_choice || !sources)
-		return NULL;
+		return;
 
 	strlist__for_each_entry(line, sources)
 		strbuf_addf(&text, "%s %s", text.len ? "," : "Types from", line->s);
-	return strbuf_detach(&text, NULL);
+	free(*tip);
+	*tip = strbuf_detach(&text, NULL);
 }
 
 static void tell_no_source(struct binary *binary)

@@ -11,16 +11,15 @@ struct option;
 int type_source__parse(const struct option *opt, const char *name, int unset);
 /* Where there was a choice, which is for a kernel, say what each file's types came from. */
 void type_source__fprintf(FILE *fp);
-/* The same in one line, to be freed; NULL if there is nothing to say. */
-char *type_source__summary(void);
+/* The same in one line, in place of the malloc()ed one at the foot of the TUI. */
+void type_source__replace_tip(char **tip);
 #else
 static inline void type_source__fprintf(FILE *fp __maybe_unused)
 {
 }
 
-static inline char *type_source__summary(void)
+static inline void type_source__replace_tip(char **tip __maybe_unused)
 {
-	return NULL;
 }
 #endif
 
