@@ -1,13 +1,14 @@
 # SPDX-License-Identifier: GPL-2.0
 """Write a perf.data file for a machine that is not at hand, aarch64 by default.
 
-    perf_recording.py [--pipe] [--arch ARCH] OUTPUT < SCRIPT
+    perf_recording.py [--pipe] [--compress] [--arch ARCH] OUTPUT < SCRIPT
 
 Each line of SCRIPT, quoted as in a shell, calls the method of Recording of that name:
 
     event NAME [leader=NAME]                 default: one event, "cycles"
     thread TID [comm=NAME]                   owns the programs and samples that follow
     cache_line SIZE
+    version TEXT                             as perf record notes its own
     program ELF [bias=N] [OPTIONS]           a program or a library
     kernel VMLINUX [slide=N] [OPTIONS]       give perf "-k VMLINUX"
     module KO [start=N] [OPTIONS]
@@ -25,6 +26,7 @@ import argparse
 import os
 import shlex
 import struct
+import subprocess
 import sys
 from dataclasses import dataclass
 from pathlib import Path
@@ -35,6 +37,7 @@ from elf_file import ET_DYN, ElfFile
 RECORD_MMAP, RECORD_COMM, RECORD_SAMPLE, RECORD_AUX = 1, 3, 9, 11
 RECORD_HEADER_ATTR, RECORD_HEADER_BUILD_ID = 64, 67
 RECORD_AUXTRACE_INFO, RECORD_AUXTRACE, RECORD_TIME_CONV, RECORD_HEADER_FEATURE = 70, 71, 79, 80
+RECORD_COMPRESSED2, FEATURE_VERSION, FEATURE_COMPRESSED = 83, 5, 27
 MISC_KERNEL, MISC_USER, MISC_BUILD_ID_SIZE = 1, 2, 1 << 15
 SAMPLE_IP, SAMPLE_TID, SAMPLE_TIME, SAMPLE_ADDR = 1, 2, 4, 8
 SAMPLE_CALLCHAIN, SAMPLE_CPU, SAMPLE_PERIOD, SAMPLE_REGS_USER = 1 << 5, 1 << 7, 1 << 8, 1 << 12
@@ -156,6 +159,9 @@ class Recording:
         self.features[FEATURE_CACHE] = (
             struct.pack("<6I", version, caches, level, size, sets, ways) +
             counted("Data") + counted(f"{size * sets * ways // 1024}K") + counted("0"))
+
+    def version(self, text: str) -> None:
+        self.features[FEATURE_VERSION] = counted(text)
 
     def mmap(self, name: str, start: int, size: int, pgoff: int) -> None:
         misc, owner = (MISC_KERNEL, -1) if is_kernel(start) else (MISC_USER, self.tid)
@@ -336,6 +342,17 @@ class Recording:
                                     0, 0, 0)
         return header + ids + attrs + data + table + bodies
 
+    def compress(self, batch: int = 4) -> None:
+        """As perf record -z does, with a zstd frame for each batch of records."""
+        plain = [self._pack(item) for item in self.records]
+        self.records = []
+        for at in range(0, len(plain), batch):
+            frame = subprocess.check_output(["zstd", "-q"], input=b"".join(plain[at:at + batch]))
+            self.add(RECORD_COMPRESSED2, u64s(len(frame)) + frame)
+        version, zstd, level, ratio, unpacked_size = 0, 1, 1, 1, 129 * PAGE_SIZE
+        self.features[FEATURE_COMPRESSED] = struct.pack("<5I", version, zstd, level, ratio,
+                                                        unpacked_size)
+
     def write(self, path: str, pipe: bool = False) -> None:
         if not self.events:
             self.event("cycles")
@@ -374,11 +391,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__,
                                      formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--pipe", action="store_true", help="the format of perf record -o -")
+    parser.add_argument("--compress", action="store_true", help="as perf record -z; needs zstd")
     parser.add_argument("--arch", default="aarch64")
     parser.add_argument("output")
     args = parser.parse_args()
     recording = Recording(args.arch)
     run_script(recording)
+    if args.compress:
+        recording.compress()
     recording.write(args.output, args.pipe)
 
 
