@@ -48,13 +48,14 @@ static int add_unwound(struct unwind_entry *entry, void *arg)
 
 static void unwind_stack(struct chain *chain, struct thread *thread, struct perf_sample *sample)
 {
+	bool reversed = callchain_param.order == ORDER_CALLER;
 	struct chain found = {};
 
 	libdw__get_entries(add_unwound, &found, thread, sample, ARRAY_SIZE(found.ips),
 			   /*best_effort=*/true);
 
 	for (int i = 0; i < found.nr; i++)
-		chain->ips[i] = found.ips[callchain_param.order == ORDER_CALLER ? found.nr - 1 - i : i];
+		chain->ips[i] = found.ips[reversed ? found.nr - 1 - i : i];
 	chain->nr = found.nr;
 }
 

@@ -52,8 +52,8 @@ static void put_named_count(struct json_out *out, const char *key, const struct 
 	json_out__close(out, '}');
 }
 
-static int put_origins(struct json_out *out, const char *key, const struct data_hits *hits, int event,
-		       bool (*locate)(struct data_origin *origin, const struct data_site *site))
+static int put_origins(struct json_out *out, const char *key, const struct data_hits *hits,
+		       int event, data_origin__locate_t locate)
 {
 	struct data_origin *origins;
 	int nr = data_origin__rank(hits, event, locate, &origins);
@@ -268,16 +268,17 @@ static int put_type(struct export *e, struct data_type *dt)
 static void put_event(struct export *e, struct evsel *evsel)
 {
 	struct data_count results[DATA_ACCESS_NR_RESULTS] = {};
-	struct data_count total = data_event__count(evsel->core.idx);
+	int event = evsel->core.idx;
+	struct data_count total = data_event__count(event);
 	struct data_site *site;
 
 	if (!total.samples)
 		return;
 
 	list_for_each_entry(site, &data_sites, node)
-		data_count__add(&results[site->access.result], data_site__count(site, evsel->core.idx));
+		data_count__add(&results[site->access.result], data_site__count(site, event));
 
-	e->events[e->nr_events++] = evsel->core.idx;
+	e->events[e->nr_events++] = event;
 	json_out__open(&e->out, NULL, '{');
 	json_out__string(&e->out, "name", evsel__name(evsel));
 	put_count(&e->out, &total);
@@ -362,6 +363,7 @@ int data_profile__write_json(const char *path, struct evlist *evlist,
 		err = -errno;
 
 	if (err)
-		ui__error("Cannot write %s: %s\n", to_stdout ? "standard output" : path, strerror(-err));
+		ui__error("Cannot write %s: %s\n", to_stdout ? "standard output" : path,
+			  strerror(-err));
 	return err;
 }

@@ -56,7 +56,10 @@ static u64 block_end(const struct cutter *c, u64 offset, bool *is_hot)
 
 static void count_row(struct cutter *c, struct layout_row *row)
 {
-	for (size_t i = data_hits__first_near(&c->hits, row->offset); row->size && i < c->hits.nr; i++) {
+	if (!row->size)
+		return;
+
+	for (size_t i = data_hits__first_near(&c->hits, row->offset); i < c->hits.nr; i++) {
 		const struct data_hit *hit = &c->hits.at[i];
 		const struct data_count *count = data_site__count(hit->site, c->event);
 
@@ -78,12 +81,13 @@ static struct layout_row *new_row(struct cutter *c)
 	struct layout *layout = c->layout;
 
 	if (layout->nr_rows == c->room) {
-		struct layout_row *rows = reallocarray(layout->rows, 2 * c->room + 16, sizeof(*rows));
+		size_t room = 2 * c->room + 16;
+		struct layout_row *rows = reallocarray(layout->rows, room, sizeof(*rows));
 
 		if (!rows)
 			return NULL;
 		layout->rows = rows;
-		c->room = 2 * c->room + 16;
+		c->room = room;
 	}
 	return &layout->rows[layout->nr_rows++];
 }
@@ -163,16 +167,18 @@ static void cut_member(struct cutter *c, const struct field_scope *scope, u32 in
 static bool explains_every_hit(struct cutter *c, struct type *plain, u32 index, u64 start, u64 end)
 {
 	const struct type_member *members;
+	struct type *type;
 	char name[1];
 
 	type__members(plain, &members);
+	type = type__member_type(plain, &members[index]);
 	for (size_t i = c->next_hit; i < c->hits.nr && c->hits.at[i].offset < end; i++) {
 		u64 offset = c->hits.at[i].offset - start;
 
 		if (c->hits.at[i].offset < start)
 			continue;
 		if ((offset >= field__end(plain, index) && !field__is_open(plain, index)) ||
-		    !field__find(type__member_type(plain, &members[index]), offset, name, sizeof(name)))
+		    !field__find(type, offset, name, sizeof(name)))
 			return false;
 	}
 	return true;
@@ -280,7 +286,8 @@ static void find_false_sharing(const struct layout *layout, struct layout_block 
 	const struct layout_row *written = NULL, *read = NULL;
 	u64 most_writes = 0, most_reads = 0;
 
-	for (const struct layout_row *row = block->rows; row < block->rows + block->nr_rows; row++) {
+	for (size_t i = 0; i < block->nr_rows; i++) {
+		const struct layout_row *row = &block->rows[i];
 		u64 writes = touches(row, DATA_ACCESS_STORE) + touches(row, DATA_ACCESS_ATOMIC);
 		u64 reads = touches(row, DATA_ACCESS_LOAD);
 

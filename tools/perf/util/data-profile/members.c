@@ -243,8 +243,7 @@ static int variable_cmp(const void *a, const void *b)
 }
 
 int data_type__list_variables(struct data_type *dt, const struct data_hits *hits,
-			      int (*visit)(const char *name, const struct data_hits *hits, void *arg),
-			      void *arg)
+			      data_variable__visit_t visit, void *arg)
 {
 	struct data_hit *sorted;
 	int err = 0;

@@ -62,9 +62,10 @@ int data_type__walk(struct data_type *dt, const struct data_hits *hits,
 /* Say, once, that the type is past MEMBERS_MAX and what comes of that. */
 void data_type__warn_of_limit(struct data_type *dt, const char *consequence);
 
+typedef int (*data_variable__visit_t)(const char *name, const struct data_hits *hits, void *arg);
+
 /* Of a scalar type, the hits of each variable in turn; @name is NULL for the rest. */
 int data_type__list_variables(struct data_type *dt, const struct data_hits *hits,
-			      int (*visit)(const char *name, const struct data_hits *hits, void *arg),
-			      void *arg);
+			      data_variable__visit_t visit, void *arg);
 
 #endif /* __PERF_DATA_PROFILE_MEMBERS_H */

@@ -49,8 +49,7 @@ static int heat_cmp(const void *a, const void *b)
 	return place_cmp(a, b);
 }
 
-int data_origin__rank(const struct data_hits *hits, int event,
-		      bool (*locate)(struct data_origin *origin, const struct data_site *site),
+int data_origin__rank(const struct data_hits *hits, int event, data_origin__locate_t locate,
 		      struct data_origin **origins)
 {
 	struct data_origin *all = calloc(hits->nr + 1, sizeof(*all));

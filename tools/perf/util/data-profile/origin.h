@@ -19,12 +19,13 @@ struct data_origin {
 };
 
 /* These fill in all but the count, and return false if the place is not known. */
+typedef bool (*data_origin__locate_t)(struct data_origin *origin, const struct data_site *site);
+
 bool data_origin__function(struct data_origin *origin, const struct data_site *site);
 bool data_origin__source_line(struct data_origin *origin, const struct data_site *site);
 
 /* The places of the hits of @event, hottest first, to be freed.  Returns their number. */
-int data_origin__rank(const struct data_hits *hits, int event,
-		      bool (*locate)(struct data_origin *origin, const struct data_site *site),
+int data_origin__rank(const struct data_hits *hits, int event, data_origin__locate_t locate,
 		      struct data_origin **origins);
 
 #endif /* __PERF_DATA_PROFILE_ORIGIN_H */

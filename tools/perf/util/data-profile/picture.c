@@ -473,7 +473,8 @@ int data_profile__print_layouts(struct evlist *evlist, const struct data_selecti
 	}
 
 	if (!drew && selection->name)
-		ui__warning("No struct named '%s' has enough samples to be drawn.\n", selection->name);
+		ui__warning("No struct named '%s' has enough samples to be drawn.\n",
+			    selection->name);
 	else if (!drew)
 		ui__warning("No struct has enough samples to be drawn; --type-stat says why.\n");
 	return 0;

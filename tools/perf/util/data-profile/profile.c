@@ -276,7 +276,7 @@ int data_profile__add_sample(struct hist_entry *he, struct perf_sample *sample)
 {
 	const struct arch *arch = find_arch(he->thread);
 	struct data_site *site;
-	int err = -ENOMEM;
+	int event = hists_to_evsel(he->hists)->core.idx, err = -ENOMEM;
 
 	if (!arch)
 		return 0;
@@ -293,7 +293,7 @@ int data_profile__add_sample(struct hist_entry *he, struct perf_sample *sample)
 	if (site) {
 		he->mem_type = site->adt;
 		he->mem_type_off = site->adt->type ? site->access.offset : 0;
-		err = he->filtered ? 0 : count_sample(site, hists_to_evsel(he->hists)->core.idx, sample);
+		err = he->filtered ? 0 : count_sample(site, event, sample);
 	}
 	pthread_mutex_unlock(&data_profile_lock);
 	return err;

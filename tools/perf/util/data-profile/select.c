@@ -41,7 +41,8 @@ static void rank_by_event(int event)
 
 static int share_cmp(const void *a, const void *b)
 {
-	const struct data_type *x = *(struct data_type * const *)a, *y = *(struct data_type * const *)b;
+	const struct data_type *x = *(struct data_type * const *)a;
+	const struct data_type *y = *(struct data_type * const *)b;
 
 	if (x->share != y->share)
 		return x->share < y->share ? 1 : -1;

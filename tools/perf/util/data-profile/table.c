@@ -89,8 +89,9 @@ static int add_member(struct data_member *member, void *arg __maybe_unused)
 
 static int add_variable(const char *name, const struct data_hits *hits, void *arg __maybe_unused)
 {
-	struct annotated_member *row = add_row(&loaded->self, loaded->type, name ?: "(other)", hits);
+	struct annotated_member *row;
 
+	row = add_row(&loaded->self, loaded->type, name ?: "(other)", hits);
 	if (!row)
 		return -ENOMEM;
 
