@@ -15,6 +15,7 @@ void symbol_table__exit(struct symbol_table *table)
 	}
 	free(table->entries.at);
 	free(table->spans.at);
+	free(table->labels.at);
 	hashmap__free(table->names);
 }
 
@@ -107,6 +108,42 @@ struct symbol_entry *symbol_table__at(struct symbol_table *table, u64 address)
 
 	span = symbol_table__enclosing(table, span - 1, address);
 	return span < table->spans.nr ? span__entry(table, span) : NULL;
+}
+
+static void symbol_table__index_labels(struct symbol_table *table)
+{
+	vector__for_each(&table->entries, entry) {
+		struct symbol_span *label;
+
+		label = entry->symbol.is_undefined ? NULL : vector__push(&table->labels);
+		if (label) {
+			label->start = entry->symbol.start;
+			label->entry = entry - table->entries.at;
+		}
+	}
+	vector__sort(&table->labels, span__cmp);
+}
+
+struct symbol_entry *symbol_table__near(struct symbol_table *table, u64 address)
+{
+	struct symbol_entry *best;
+	size_t label;
+
+	if (!table->labels.nr)
+		symbol_table__index_labels(table);
+	if (!table->labels.nr)
+		return NULL;
+
+	address = max(address, table->labels.at[0].start);
+	label = vector__rank(&table->labels, start, address) - 1;
+	best = &table->entries.at[table->labels.at[label].entry];
+	while (label-- && table->labels.at[label].start == best->symbol.start) {
+		struct symbol_entry *alias = &table->entries.at[table->labels.at[label].entry];
+
+		if (!is_better_alias(&best->symbol, &alias->symbol))
+			best = alias;
+	}
+	return best;
 }
 
 size_t name__hash(long name, void *ctx __maybe_unused)

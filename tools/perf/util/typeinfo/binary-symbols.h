@@ -29,12 +29,14 @@ struct symbol_span {
 struct symbol_table {
 	VECTOR(struct symbol_entry)	entries;
 	VECTOR(struct symbol_span)	spans;
+	VECTOR(struct symbol_span)	labels;
 	struct hashmap			*names;
 	bool				has_spans;
 };
 
 void symbol_table__exit(struct symbol_table *table);
 struct symbol_entry *symbol_table__at(struct symbol_table *table, u64 address);
+struct symbol_entry *symbol_table__near(struct symbol_table *table, u64 address);
 struct symbol_entry *symbol_table__named(struct symbol_table *table, const char *name);
 
 /* For a hashmap whose keys are strings. */

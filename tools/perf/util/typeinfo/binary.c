@@ -265,6 +265,19 @@ bool binary__section(struct binary *binary, const char *name, u64 *start, u64 *s
 	return true;
 }
 
+const char *binary__section_at(const struct binary *binary, u64 address, u64 *start)
+{
+	for (size_t i = 0; binary->code && i < binary->code->nr_sections; i++) {
+		const struct image_section *section = &binary->code->sections[i];
+
+		if (section->flags & SHF_ALLOC && address - section->address < section->size) {
+			*start = section->address;
+			return section->name;
+		}
+	}
+	return NULL;
+}
+
 u64 binary__tls_align(const struct binary *binary)
 {
 	for (size_t i = 0; binary->code && i < binary->code->nr_segments; i++) {
@@ -294,6 +307,13 @@ const struct binary_symbol *binary__symbol_at(struct binary *binary, u64 address
 	if (entry)
 		return &entry->symbol;
 	return binary->code ? NULL : kcore__import_at(binary->kcore, address);
+}
+
+const struct binary_symbol *binary__symbol_near(struct binary *binary, u64 address)
+{
+	const struct symbol_entry *entry = symbol_table__near(binary__symbols(binary), address);
+
+	return entry ? &entry->symbol : NULL;
 }
 
 const struct binary_symbol *binary__symbol_named(struct binary *binary, const char *name)

@@ -75,6 +75,8 @@ struct binary *binary__kernel(struct binary *binary);
 /* As in the file, with no relocation applied.  False unless all is there. */
 bool binary__read(struct binary *binary, u64 address, void *buf, size_t size);
 bool binary__section(struct binary *binary, const char *name, u64 *start, u64 *size);
+/* The name of the section of its file that holds @address, or NULL. */
+const char *binary__section_at(const struct binary *binary, u64 address, u64 *start);
 /* Whether mapping symbols mark @address as data among code. */
 bool binary__is_data(struct binary *binary, u64 address);
 /* Whether the symbol table shows that the code at @address came from no C file. */
@@ -87,6 +89,8 @@ u64 binary__tls_align(const struct binary *binary);
  * 0 all the same.  In a live binary, those of other binaries count as undefined.
  */
 const struct binary_symbol *binary__symbol_at(struct binary *binary, u64 address);
+/* The last symbol or label at or before @address, else the first of all. */
+const struct binary_symbol *binary__symbol_near(struct binary *binary, u64 address);
 /* A global symbol before a local one.  Labels with no size count too. */
 const struct binary_symbol *binary__symbol_named(struct binary *binary, const char *name);
 /* The region from one label to another, if it has both. */

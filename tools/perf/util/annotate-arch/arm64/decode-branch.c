@@ -17,17 +17,18 @@ static bool immediate(u32 word, struct a64_insn *insn)
 	return link_if_call(word, insn);
 }
 
+#define CONDITIONS(b) {								\
+	b "eq", b "ne", b "cs", b "cc", b "mi", b "pl", b "vs", b "vc",		\
+	b "hi", b "ls", b "ge", b "lt", b "gt", b "le", b "al", b "nv",		\
+}
+
 static bool on_flags(u32 word, struct a64_insn *insn)
 {
-	static const char * const names[] = {
-		"b.eq", "b.ne", "b.cs", "b.cc", "b.mi", "b.pl", "b.vs", "b.vc",
-		"b.hi", "b.ls", "b.ge", "b.lt", "b.gt", "b.le", "b.al", "b.nv",
-	};
+	static const char * const names[2][16] = { CONDITIONS("b."), CONDITIONS("bc.") };
 
 	insn->target = signed_bits(word, 23, 5) * A64_INSN_SIZE;
 	insn->cond = bits(word, 3, 0);
-	if (!insn->name)
-		insn->name = names[insn->cond];
+	insn->name = names[bit(word, 4)][insn->cond];
 	/* "nv" means always, too. */
 	if (insn->cond >= A64_COND_NONE)
 		insn->op = A64_B;
@@ -73,7 +74,7 @@ static bool signed_return(u32 word __maybe_unused, struct a64_insn *insn)
 const struct a64_encoding a64_branch_encodings[] = {
 	{ 0xfc000000, 0x94000000, "bl",        A64_BL,     PC_REL,           immediate },
 	{ 0xfc000000, 0x14000000, "b",         A64_B,      PC_REL,           immediate },
-	{ 0xff000010, 0x54000000, NULL,        A64_B_COND, PC_REL,           on_flags },
+	{ 0xff000000, 0x54000000, NULL,        A64_B_COND, PC_REL,           on_flags },
 	{ 0x7f000000, 0x34000000, "cbz",       A64_CBZ,    SF | PC_REL,      on_zero },
 	{ 0x7f000000, 0x35000000, "cbnz",      A64_CBNZ,   SF | PC_REL,      on_zero },
 	{ 0xfffffc1f, 0xd65f0000, "ret",       A64_RET,    RN,               NULL },
@@ -81,7 +82,6 @@ const struct a64_encoding a64_branch_encodings[] = {
 	{ 0x7f000000, 0x37000000, "tbnz",      A64_TBNZ,   SF | PC_REL,      on_bit },
 	{ 0xfffffc1f, 0xd63f0000, "blr",       A64_BLR,    RN,               link_if_call },
 	{ 0xfffffc1f, 0xd61f0000, "br",        A64_BR,     RN,               NULL },
-	{ 0xff000010, 0x54000010, "bc",        A64_B_COND, PC_REL,           on_flags },
 	{ 0x7f00c000, 0x74000000, "cb",        A64_B_COND, SF | RM | PC_REL, on_comparison },
 	{ 0xff008000, 0x74008000, "cb",        A64_B_COND, RM | PC_REL,      on_comparison },
 	{ 0x7f004000, 0x75000000, "cb",        A64_B_COND, SF | PC_REL,      on_comparison },

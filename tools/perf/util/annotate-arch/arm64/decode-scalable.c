@@ -113,6 +113,16 @@ static bool per_lane(u32 word __maybe_unused, struct a64_insn *insn)
 	return true;
 }
 
+static bool gather(u32 word, struct a64_insn *insn)
+{
+	static const char * const names[2][2][4] = {
+		{ BY_SIZE("ld1s"), BY_SIZE("ldff1s") }, { BY_SIZE("ld1"), BY_SIZE("ldff1") },
+	};
+
+	insn->name = names[bit(word, 14)][bit(word, 13)][bits(word, 24, 23)];
+	return per_lane(word, insn);
+}
+
 static bool multiple_4(u32 word, struct a64_insn *insn)
 {
 	return at_vector_multiple(insn, bits(word, 19, 16));
@@ -229,9 +239,9 @@ const struct a64_encoding a64_sve_memory_encodings[] = {
 	{ 0xffe08010, 0xc4608000, "prf",   A64_MEMORY, RN_SP,      per_lane },
 
 	/* Gathers and scatters: vector + immediate, vector + scalar, scalar + vector */
-	{ 0xbe608000, 0x84208000, "ld1",   A64_MEMORY, 0,          per_lane },
+	{ 0xbe608000, 0x84208000, NULL,    A64_MEMORY, 0,          gather },
 	{ 0xbe608000, 0x84008000, "ldnt1", A64_MEMORY, RM,         per_lane },
-	{ 0xbe000000, 0x84000000, "ld1",   A64_MEMORY, RN_SP,      per_lane },
+	{ 0xbe000000, 0x84000000, NULL,    A64_MEMORY, RN_SP,      gather },
 	{ 0xfe40e000, 0xe440a000, "st1",   A64_MEMORY, 0,          per_lane },
 	{ 0xfe00e000, 0xe4002000, "stnt1", A64_MEMORY, RM,         per_lane },
 	{ 0xfe008000, 0xe4008000, "st1",   A64_MEMORY, RN_SP,      per_lane },
