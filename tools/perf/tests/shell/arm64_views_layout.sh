@@ -93,6 +93,15 @@ test_false_sharing() {
 	assert_match "it puts them in one" 'candidate.*head is written, low' "$(layout)"
 }
 
+test_random_structs() {
+	python3 "$lib/random_structs.py" source > random.c
+	build random random.c
+	{ echo 'program random'; grep -o 'get_[0-9_]*' random.c | sed 's/^/sample /'; } |
+		perf_recording perf.data
+	perf annotate --type-layout --type-json out.json > layout.out
+	python3 "$lib/random_structs.py" check layout.out out.json || fail "random structs"
+}
+
 test_spe() {
 	python3 "$lib/spe_recording.py" perf.data <<-END
 		program prog
@@ -181,6 +190,7 @@ test_json_names() {
 
 test_picture
 test_false_sharing
+test_random_structs
 test_spe
 test_json
 test_json_errors
