@@ -60,8 +60,8 @@ static bool make_claim(const struct typeinfo_location *location, struct claim *c
 		},
 	};
 	if (location->in_memory) {
-		/* A piece may be a copy: what lies around it is not the variable. */
-		if (!location->piece_size)
+		/* A piece or a scalar is likely a copy, described by where it came from. */
+		if (!location->piece_size && type__is_aggregate(type__plain(location->type)))
 			claim->place.type = location->type;
 		return claim->place.type;
 	}
@@ -80,6 +80,8 @@ static void apply(struct typeflow *flow, const struct claim *claim, struct typef
 
 	if (!symbol->declared && value.scale == 1 && value.symbol >= TYPEFLOW_ENTRY)
 		symbol->declared = claim->type;
+	if (value.offset == -claim->location->offset && flow__is_handle(claim->type))
+		symbol->handle = claim->type;
 	if (claim->place.type)
 		flow__add_fact(flow, typeflow__plus(value, claim->location->offset), claim->place,
 			       insn);

@@ -26,7 +26,9 @@ struct block {
 	/* Its state at entry and exit, in typeflow.states. */
 	u32	in, out;
 	u16	nr_in, nr_out;
+	/* The cells that its loop changes, and those that keep no distance to another. */
 	DECLARE_BITMAP(varies, MAX_CELLS);
+	DECLARE_BITMAP(drifts, MAX_CELLS);
 };
 
 enum symbol_kind {
@@ -51,6 +53,7 @@ enum meaning_kind {
  * struct symbol_info - a value that the trace could not compute
  * @next_derived: links the sums and narrowings of one symbol, so that each is made once
  * @declared: the type of a variable that held it
+ * @handle: that of one that may point past a header
  * @base: the operand of a sum that is the pointer, 1 or 2; else 0
  * @from_bits: a shift or mask went into it
  * @changed: when its meaning or its facts last changed
@@ -59,6 +62,7 @@ struct symbol_info {
 	struct typeflow_value	a, b;
 	struct place		place;
 	struct type		*declared;
+	struct type		*handle;
 	u32			insn;
 	u32			first_derived, next_derived;
 	u32			first_fact;
@@ -149,6 +153,8 @@ struct typeflow {
 	VECTOR(s64)			taken;
 	VECTOR(struct local)		locals;
 	VECTOR(struct fact)		facts;
+	VECTOR(struct type *)		headers;
+	bool				has_headers;
 
 	/* The instruction being traced, and the state before it. */
 	u32				insn;
@@ -212,6 +218,11 @@ void flow__add_locals(struct typeflow *flow, s64 offset, s64 ahead, u32 stride, 
 bool flow__add_fact(struct typeflow *flow, struct typeflow_value value, struct place place,
 		    u32 insn);
 void flow__read_locations(struct typeflow *flow);
+
+/* header.c */
+bool flow__is_handle(struct type *type);
+bool flow__find_header(struct typeflow *flow, struct typeflow_value address, u32 width,
+		       struct place *place);
 
 /* lookup.c */
 struct place flow__number(struct typeflow *flow, struct typeflow_value value);

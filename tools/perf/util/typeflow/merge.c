@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Where paths meet, keep what they agree on. */
+#include <string.h>
 #include "flow.h"
 
 /* One of the values that a merge or a select may be. */
@@ -119,11 +120,56 @@ static void intersect(struct place_set *agreed, const struct place_set *other, b
 	agreed->nr = nr;
 }
 
+/*
+ * A word that was read from a struct, less a tag in its low bits, such as a
+ * page's compound head or a tree node's parent.  Gives the struct, as a link.
+ */
+static bool is_tagged_link(struct typeflow *flow, const struct input *input, struct place *link,
+			   u64 *word_offset)
+{
+	const struct symbol_info *symbol = flow__symbol(flow, input->value);
+	s64 offset = input->value.offset;
+	struct type_leaf leaf;
+
+	if (input->value.scale != 1)
+		return false;
+	if (symbol->kind == SYMBOL_UNTAG)
+		symbol = flow__symbol(flow, symbol->a);
+	else if (offset < 0 && offset > -4)
+		offset = 0;
+	else
+		return false;
+
+	if (symbol->kind != SYMBOL_LOAD ||
+	    flow__locate(flow, symbol->a, sizeof(u64), symbol->insn, link) ||
+	    !place__is_aggregate(link))
+		return false;
+
+	type__leaf_at(link->type, link->offset, sizeof(u64), &leaf);
+	*word_offset = link->offset;
+	link->offset = offset;
+	return leaf.is_exact;
+}
+
+/* The struct that the word is in, and each struct within that which holds it. */
+static void add_links(struct typeflow *flow, const struct input *input, struct place_set *set)
+{
+	struct place link;
+	u64 offset;
+
+	if (!is_tagged_link(flow, input, &link, &offset))
+		return;
+	for (int depth = 0; depth < MAX_PLACES && place__is_aggregate(&link); depth++) {
+		place_set__add(set, &link);
+		link.type = type__descend(link.type, &offset);
+	}
+}
+
 static bool merge_pointers(struct typeflow *flow, const struct symbol_info *symbol,
 			   bool with_loops, struct place *result)
 {
-	struct typeflow_value previous = LOST;
 	struct place_set agreed, other;
+	bool has_pointer = false;
 	struct input input;
 
 	agreed.nr = 0;
@@ -131,21 +177,22 @@ static bool merge_pointers(struct typeflow *flow, const struct symbol_info *symb
 		/* NULL and error codes point to nothing, so they contradict nothing. */
 		if (is_constant(flow, input.value))
 			continue;
-		if (input.value.symbol == TYPEFLOW_LOST)
-			return false;
 
-		if (previous.symbol == TYPEFLOW_LOST) {
-			input_places(flow, &input, &agreed);
-		} else {
-			input_places(flow, &input, &other);
+		input_places(flow, &input, &other);
+		has_pointer |= other.nr;
+		if (!other.nr || input.value.offset & 3)
+			add_links(flow, &input, &other);
+
+		if (agreed.nr)
 			intersect(&agreed, &other, input.closes_loop &&
 				  flow__symbol(flow, input.value)->kind != SYMBOL_LOAD);
-		}
+		else
+			memcpy(&agreed, &other, offsetof(struct place_set, at[other.nr]));
 		if (!agreed.nr)
 			return false;
-		previous = input.value;
 	}
-	if (!agreed.nr)
+	/* A link is only a guess, which a real pointer must bear out. */
+	if (!has_pointer)
 		return false;
 
 	*result = agreed.at[0];

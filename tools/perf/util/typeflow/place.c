@@ -48,6 +48,12 @@ static bool index_member(struct place *place, s64 ahead)
 	return true;
 }
 
+/* A table behind a small header often has entries of the header's size. */
+static bool may_be_payload(const struct place *place, u64 size)
+{
+	return size <= sizeof(u64) && place->offset >= (s64)size && place__is_aggregate(place);
+}
+
 /* Account for the unknown index: it must move along some array. */
 static bool drop_stride(struct place *place, u64 size)
 {
@@ -55,7 +61,7 @@ static bool drop_stride(struct place *place, u64 size)
 		return true;
 
 	if (place->source != SOURCE_OBJECT && size && place->stride % size == 0 &&
-	    !type__holds(place->type, size)) {
+	    !type__holds(place->type, size) && !may_be_payload(place, size)) {
 		wrap_offset(place, size);
 		return true;
 	}
@@ -91,6 +97,22 @@ static void enter_arrays(struct place *place)
 	}
 }
 
+/* Code touches the padding of a struct only if that is the prefix of another. */
+static bool is_in_padding(const struct place *place, u32 width)
+{
+	struct type *plain = type__plain(place->type);
+	struct type_leaf leaf;
+
+	if (!width || width >= sizeof(u64) || place->source == SOURCE_OBJECT ||
+	    !type__is_aggregate(plain) || plain->is_declaration)
+		return false;
+
+	type__leaf_at(plain, place->offset + width - 1, 1, &leaf);
+	if (!leaf.is_held)
+		type__leaf_at(plain, place->offset, 1, &leaf);
+	return !leaf.is_held;
+}
+
 enum data_access_result place__settle(struct place *place, u32 width)
 {
 	struct type *plain = type__plain(place->type);
@@ -110,7 +132,7 @@ enum data_access_result place__settle(struct place *place, u32 width)
 		return DATA_ACCESS_OUTSIDE;
 
 	enter_arrays(place);
-	return DATA_ACCESS_TYPED;
+	return is_in_padding(place, width) ? DATA_ACCESS_OUTSIDE : DATA_ACCESS_TYPED;
 }
 
 /* How much a name tells. */
@@ -300,6 +322,45 @@ static enum data_access_result best_of(const struct place_set *set, bool doubtfu
 	return DATA_ACCESS_TYPED;
 }
 
+/* Such as the atomic64_t that bit operations make of an unsigned long. */
+static bool is_cast_of(const struct place *wrapper, const struct place *word)
+{
+	u64 size = type__size(wrapper->type);
+	struct type_leaf leaf;
+
+	if (place__is_aggregate(word))
+		return type__size(word->type) > size && !place__contains(word, wrapper);
+
+	type__leaf_at(wrapper->type, 0, size, &leaf);
+	return word->recency < wrapper->recency && word->source >= SOURCE_DEFINITION &&
+	       type__size(word->type) == size && leaf.is_exact && !type__same(leaf.type, word->type);
+}
+
+static void drop_casts(struct place_set *set)
+{
+	for (u32 i = 0; i < set->nr; i++) {
+		const struct place *wrapper = &set->at[i];
+
+		if (type__size(wrapper->type) > sizeof(u64) || !place__is_aggregate(wrapper) ||
+		    wrapper->source == SOURCE_OBJECT)
+			continue;
+
+		for (u32 n = 0; n < set->nr; n++) {
+			const struct place *word = &set->at[n];
+			struct type_leaf leaf;
+
+			if (n == i || word->is_doubtful || !is_cast_of(wrapper, word))
+				continue;
+			type__leaf_at(word->type, word->offset - wrapper->offset,
+				      type__size(wrapper->type), &leaf);
+			if (leaf.is_exact && !leaf.in_bytes) {
+				set->at[i--] = set->at[--set->nr];
+				break;
+			}
+		}
+	}
+}
+
 enum data_access_result place_set__choose(struct place_set *set, u32 width, struct place *best)
 {
 	enum data_access_result result, why = DATA_ACCESS_NO_TYPE;
@@ -319,6 +380,7 @@ enum data_access_result place_set__choose(struct place_set *set, u32 width, stru
 	if (!nr)
 		return why;
 
+	drop_casts(set);
 	result = best_of(set, false, width, best);
 	if (result == DATA_ACCESS_NO_TYPE)
 		return best_of(set, true, width, best);

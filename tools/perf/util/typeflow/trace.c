@@ -8,11 +8,12 @@
  */
 #include <errno.h>
 #include <string.h>
+#include <linux/kernel.h>
 #include <linux/zalloc.h>
 #include "flow.h"
 
 /* After this many passes all cells vary, but those that point into the frame. */
-#define PRECISE_PASSES	8
+#define PRECISE_PASSES	10
 #define MAX_PASSES	24
 /* 512 MiB of them. */
 #define MAX_STATE_VALUES (32U << 20)
@@ -48,6 +49,7 @@ void typeflow__delete(struct typeflow *flow)
 	free(flow->taken.at);
 	free(flow->locals.at);
 	free(flow->facts.at);
+	free(flow->headers.at);
 	free(flow);
 }
 
@@ -103,14 +105,17 @@ static void start_root(struct typeflow *flow, bool is_entry)
 		flow->cells[arch->fp] = flow->body_fp;
 }
 
-/* Whether all paths bring @cell at one distance from @other. */
+/* Whether all paths so far bring @cell at one distance from @other. */
 static bool moves_with(struct typeflow *flow, const struct block *block, u32 cell, u32 other,
 		       s64 *distance)
 {
-	for (u32 i = 0; i < block->nr_preds; i++) {
+	for (u32 i = 0; i < block->nr_preds && &flow->blocks[block->preds[i]] < block; i++) {
 		struct typeflow_value a = flow__value_out(flow, block->preds[i], cell);
 		struct typeflow_value b = flow__value_out(flow, block->preds[i], other);
 
+		/* Counters that start together seldom stay so. */
+		if (block->is_loop_head && typeflow__is_constant(a))
+			return false;
 		if (!i)
 			*distance = (u64)a.offset - b.offset;
 		if (a.symbol == TYPEFLOW_LOST || !typeflow__equal(a, typeflow__plus(b, *distance)))
@@ -123,15 +128,18 @@ static struct typeflow_value merge_cell(struct typeflow *flow, const struct bloc
 					const unsigned long *differs)
 {
 	struct typeflow_value value;
-	unsigned int other;
+	unsigned int other, nr_leaders = min_t(u32, cell, TYPEFLOW_NR_REGS);
 	s64 distance = 0;
 
 	if (cell < TYPEFLOW_NR_REGS ? !(block->live & 1U << cell) :
 				      flow->cells[cell].symbol == TYPEFLOW_LOST)
 		return LOST;
 
-	for_each_set_bit(other, differs, block->is_loop_head ? 0 : min(cell, 32U)) {
+	if (block->is_root || test_bit(cell, block->drifts))
+		nr_leaders = 0;
+	for_each_set_bit(other, differs, nr_leaders) {
 		if (flow->cells[other].symbol != TYPEFLOW_LOST &&
+		    test_bit(other, block->varies) == test_bit(cell, block->varies) &&
 		    moves_with(flow, block, cell, other, &distance))
 			return typeflow__plus(flow->cells[other], distance);
 	}
@@ -179,13 +187,20 @@ static bool close_loop(struct typeflow *flow, struct block *head, bool give_up)
 
 	for (u32 cell = 0; cell < head->nr_in; cell++) {
 		struct typeflow_value assumed = flow->states.at[head->in + cell];
+		bool varies = test_bit(cell, head->varies);
 
-		if (test_bit(cell, head->varies) || assumed.symbol == TYPEFLOW_LOST)
+		if (assumed.symbol == TYPEFLOW_LOST || test_bit(cell, head->drifts))
 			continue;
+		if (varies)
+			assumed = typeflow__plus(flow->cells[flow__symbol(flow, assumed)->index],
+						 assumed.offset);
 		if (typeflow__equal(assumed, flow->cells[cell]) &&
 		    (!give_up || assumed.symbol == TYPEFLOW_FRAME))
 			continue;
+
 		__set_bit(cell, head->varies);
+		if (varies || give_up)
+			__set_bit(cell, head->drifts);
 		grew = true;
 	}
 	return grew;

@@ -178,6 +178,9 @@ struct typeflow_value typeflow__multiply(struct typeflow *flow, struct typeflow_
 /* The low 32 bits: the same index, but no pointer any more. */
 struct typeflow_value typeflow__narrow(struct typeflow *flow, struct typeflow_value value);
 struct typeflow_value typeflow__mask(struct typeflow *flow, struct typeflow_value value, u64 mask);
+/* Where neither is a constant. */
+struct typeflow_value typeflow__and(struct typeflow *flow, struct typeflow_value a,
+				    struct typeflow_value b);
 struct typeflow_value typeflow__select(struct typeflow *flow, struct typeflow_value a,
 				       struct typeflow_value b);
 /* Whether @value is @symbol plus its offset, and perhaps an index. */

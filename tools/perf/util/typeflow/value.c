@@ -166,6 +166,24 @@ struct typeflow_value typeflow__mask(struct typeflow *flow, struct typeflow_valu
 	return derive(flow, SYMBOL_UNKNOWN, value, typeflow__constant(mask));
 }
 
+static bool is_all_or_nothing(struct typeflow *flow, struct typeflow_value value)
+{
+	const struct symbol_info *symbol = flow__symbol(flow, value);
+
+	return symbol->kind == SYMBOL_SELECT && value.scale == 1 && !value.offset &&
+	       typeflow__equal(symbol->a, typeflow__constant(0)) &&
+	       typeflow__equal(symbol->b, typeflow__constant(-1));
+}
+
+/* A guard against speculation leaves a pointer as it is, or makes it NULL. */
+struct typeflow_value typeflow__and(struct typeflow *flow, struct typeflow_value a,
+				    struct typeflow_value b)
+{
+	if (is_all_or_nothing(flow, a))
+		return b;
+	return is_all_or_nothing(flow, b) ? a : typeflow__unknown(flow);
+}
+
 struct typeflow_value typeflow__select(struct typeflow *flow, struct typeflow_value a,
 				       struct typeflow_value b)
 {

@@ -423,6 +423,7 @@ static const struct typeinfo_ops dwarf_ops = {
 	.prototype	 = find_prototype,
 	.variable	 = find_variable,
 	.struct_named	 = find_struct,
+	.for_each_struct = dwarf_unit__for_each_struct,
 	.delete		 = delete_provider,
 };
 

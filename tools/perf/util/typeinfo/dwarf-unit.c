@@ -297,6 +297,34 @@ void *dwarf_unit__struct(struct dwarf_provider *dp, struct typeinfo_unit *unit, 
 	return search(dp, unit, lookup_struct, tag);
 }
 
+struct visitor {
+	void	(*visit)(struct type *type, void *ctx);
+	void	*ctx;
+};
+
+static void *visit_structs(struct dwarf_provider *dp, struct typeinfo_unit *unit, const void *key)
+{
+	const struct visitor *visitor = key;
+
+	vector__for_each(&unit->entries, entry) {
+		struct type *type = entry->tag != DW_TAG_structure_type ? NULL :
+				    typeinfo__type(&dp->info, (uintptr_t)entry->die);
+
+		if (type__is_aggregate(type) && !type->is_declaration)
+			visitor->visit(type, visitor->ctx);
+	}
+	return NULL;
+}
+
+void dwarf_unit__for_each_struct(struct typeinfo *info, struct typeinfo_unit *unit,
+				 void (*visit)(struct type *type, void *ctx), void *ctx)
+{
+	const struct visitor visitor = { visit, ctx };
+
+	if (unit)
+		search(dwarf_provider(info), unit, visit_structs, &visitor);
+}
+
 /* The first typedef in @unit that names @type directly. */
 void *dwarf_unit__typedef_of(struct dwarf_provider *dp, struct typeinfo_unit *unit, void *type)
 {

@@ -126,6 +126,7 @@ static enum step visit_leaf(struct walk *walk, struct type *type, struct type *p
 	if (plain->kind == TYPE_ARRAY || type__is_aggregate(plain))
 		return STEP_INTO;
 
+	leaf->is_held = true;
 	leaf->has_integer |= plain->kind != TYPE_FLOAT;
 	if (offset && !is_bitfield)
 		return STEP_OVER;

@@ -9,6 +9,7 @@
  * @type: one of them, NULL if the offset is in a hole or in mid-scalar
  * @pointee: what they point to, if all that are pointers agree
  * @is_exact: one has the size that was asked for
+ * @is_held: the byte is no padding
  * @has_integer: one of them is not floating-point
  * @in_bytes: it is in an array of bytes, which may hold anything
  */
@@ -16,6 +17,7 @@ struct type_leaf {
 	struct type	*type;
 	struct type	*pointee;
 	bool		is_exact;
+	bool		is_held;
 	bool		has_integer;
 	bool		in_bytes;
 };

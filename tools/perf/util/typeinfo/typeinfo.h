@@ -98,6 +98,7 @@ struct typeinfo_variable {
  * @prototype: of the function that @symbol names, as @unit sees it
  * @variable: the one that holds @address, which is in @symbol if that is not NULL
  * @struct_named: a defined struct, by tag
+ * @for_each_struct: those that @unit defines; optional
  * @delete: free what the provider added, and the provider itself
  */
 struct typeinfo_ops {
@@ -115,6 +116,8 @@ struct typeinfo_ops {
 			 struct typeinfo_variable *variable);
 	struct type *(*struct_named)(struct typeinfo *info, struct typeinfo_unit *unit,
 				     const char *tag);
+	void (*for_each_struct)(struct typeinfo *info, struct typeinfo_unit *unit,
+				void (*visit)(struct type *type, void *ctx), void *ctx);
 	void (*delete)(struct typeinfo *info);
 };
 

@@ -103,7 +103,7 @@ static struct typeflow_value bitwise_and(struct typeflow *flow, const struct a64
 		return typeflow__mask(flow, a, insn->op == A64_BIC ? ~b.offset : b.offset);
 	if (typeflow__is_constant(a) && insn->op == A64_AND)
 		return typeflow__mask(flow, b, a.offset);
-	return typeflow__unknown(flow);
+	return insn->op == A64_AND ? typeflow__and(flow, a, b) : typeflow__unknown(flow);
 }
 
 /* Compilers write an addition this way when the operands share no bit. */
@@ -238,6 +238,12 @@ static void call(struct a64_function *function, struct typeflow *flow, const str
 		typeflow__set(flow, 1, typeflow__result(flow, 1));
 }
 
+/* "ngc xd, xzr" and "csetm xd, cond" give 0 or -1. */
+static bool makes_mask(u32 word)
+{
+	return (word & 0xffffffe0) == 0xda1f03e0 || (word & 0xffff0fe0) == 0xda9f03e0;
+}
+
 void update_insn_state_arm64(struct typeflow *flow, u32 index, void *ctx)
 {
 	struct a64_function *function = ctx;
@@ -270,6 +276,12 @@ void update_insn_state_arm64(struct typeflow *flow, u32 index, void *ctx)
 	if (insn->op > A64_OTHER && insn->rd < A64_NR_REGS && writes == A64_REG(insn->rd)) {
 		value = compute(function, flow, insn);
 		typeflow__set(flow, insn->rd, insn->is_64bit ? value : typeflow__narrow(flow, value));
+		return;
+	}
+
+	if (writes && makes_mask(code->word)) {
+		typeflow__set(flow, __ffs(writes),
+			      typeflow__select(flow, typeflow__constant(0), typeflow__constant(-1)));
 		return;
 	}
 
