@@ -95,10 +95,6 @@ void typeflow__answer(struct typeflow *flow, u32 insn, struct typeflow_answer *a
 	access = &flow->accesses.at[index];
 	answer->result = access->result ?:
 			 flow__locate(flow, access->address, access->width, insn, &place);
-	if (!access->result && (answer->result || !place__is_aggregate(&place)) &&
-	    flow__find_header(flow, access->address, access->width, &place))
-		answer->result = DATA_ACCESS_TYPED;
-
 	if (answer->result == DATA_ACCESS_TYPED) {
 		set_place(answer, &place);
 	} else if (!access->result && typeflow__is_at(access->address, TYPEFLOW_FRAME)) {

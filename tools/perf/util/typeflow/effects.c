@@ -22,7 +22,7 @@ static void note_frame_address(struct typeflow *flow, u8 reg, struct typeflow_va
 			flow->body_sp = value;
 	} else if (reg == arch->fp && flow->body_fp.symbol != TYPEFLOW_FRAME) {
 		flow->body_fp = value;
-	} else {
+	} else if (!typeflow__equal(value, flow->body_fp)) {
 		flow__take_address(flow, value.offset);
 	}
 }

@@ -39,38 +39,56 @@ bool flow__add_fact(struct typeflow *flow, struct typeflow_value value, struct p
 	return true;
 }
 
-/* A location, ready to be applied to each value that its register takes. */
+/* A location, ready to be applied to each value that its register or slot takes. */
 struct claim {
 	const struct typeinfo_location	*location;
-	/* Of the register's value, if that is a scalar. */
+	u32				cell;
+	/* Of the value, if that is a scalar. */
 	struct type			*type;
 	struct place			place;
 };
 
-static bool make_claim(const struct typeinfo_location *location, struct claim *claim)
+static bool claim_value(const struct typeinfo_location *location, s64 addend, struct claim *claim)
 {
 	struct type_leaf leaf;
-
-	*claim = (struct claim) {
-		.location = location,
-		.place = {
-			.variable = location->name,
-			.source = SOURCE_VARIABLE,
-			.recency = location->depth,
-		},
-	};
-	if (location->in_memory) {
-		/* A piece or a scalar is likely a copy, described by where it came from. */
-		if (!location->piece_size && type__is_aggregate(type__plain(location->type)))
-			claim->place.type = location->type;
-		return claim->place.type;
-	}
 
 	type__leaf_at(location->type, location->piece_offset, location->piece_size ?: sizeof(u64),
 		      &leaf);
 	claim->type = leaf.type;
-	claim->place.type = leaf.pointee;
+	claim->place = place__behind(leaf.pointer, SOURCE_VARIABLE);
+	claim->place.offset = -(u64)addend;
 	return leaf.type;
+}
+
+/* Most often the variable is a copy, which is described by where it came from. */
+static bool claim_memory(const struct typeinfo_location *location, struct claim *claim)
+{
+	claim->place = (struct place) {
+		.type = location->type,
+		.offset = -(u64)location->offset,
+		.source = type__pointee(location->type) ? SOURCE_OBJECT : SOURCE_VARIABLE,
+	};
+	return !location->piece_size && !location->addend &&
+	       (type__pointee(location->type) || place__is_aggregate(&claim->place));
+}
+
+static bool make_claim(struct typeflow *flow, const struct typeinfo_location *location,
+		       struct claim *claim)
+{
+	bool is_valid;
+
+	*claim = (struct claim) { .location = location, .cell = location->reg };
+	if (flow__is_frame_based(flow, location))
+		is_valid = flow__slot_of(flow, location, &claim->cell) &&
+			   claim_value(location, location->addend, claim);
+	else if (location->in_memory)
+		is_valid = claim_memory(location, claim);
+	else
+		is_valid = claim_value(location, location->offset, claim);
+
+	claim->place.variable = location->name;
+	claim->place.recency = location->depth;
+	return is_valid;
 }
 
 static void apply(struct typeflow *flow, const struct claim *claim, struct typeflow_value value,
@@ -80,11 +98,49 @@ static void apply(struct typeflow *flow, const struct claim *claim, struct typef
 
 	if (!symbol->declared && value.scale == 1 && value.symbol >= TYPEFLOW_ENTRY)
 		symbol->declared = claim->type;
-	if (value.offset == -claim->location->offset && flow__is_handle(claim->type))
-		symbol->handle = claim->type;
 	if (claim->place.type)
-		flow__add_fact(flow, typeflow__plus(value, claim->location->offset), claim->place,
-			       insn);
+		flow__add_fact(flow, value, claim->place, insn);
+}
+
+/* What @insn leaves in @cell, a slot, if it moves a register's worth to or from there. */
+static const struct transfer *slot_transfer(struct typeflow *flow, u32 insn, u32 cell)
+{
+	const struct slot *slot = &flow->slots.at[cell - TYPEFLOW_NR_REGS];
+	const struct access *access;
+
+	if (flow->steps[insn].access == TYPEFLOW_NONE)
+		return NULL;
+
+	access = &flow->accesses.at[flow->steps[insn].access];
+	for (u32 i = 0; i < access->nr_transfers; i++) {
+		if (typeflow__equal(typeflow__plus(access->address, access->transfers[i].offset),
+				    typeflow__symbol(TYPEFLOW_FRAME, slot->offset)))
+			return &access->transfers[i];
+	}
+	return NULL;
+}
+
+static struct typeflow_value value_before(struct typeflow *flow, u32 insn, u32 cell)
+{
+	const struct block *block = &flow->blocks[flow__block_of(flow, insn)];
+
+	if (cell < TYPEFLOW_NR_REGS)
+		return typeflow__value_before(flow, insn, cell);
+
+	while (insn-- > block->first) {
+		const struct transfer *transfer = slot_transfer(flow, insn, cell);
+
+		if (transfer)
+			return transfer->value;
+	}
+	return cell < block->nr_in ? flow->states.at[block->in + cell] : LOST;
+}
+
+static bool changes(struct typeflow *flow, u32 insn, u32 cell)
+{
+	if (cell < TYPEFLOW_NR_REGS)
+		return flow->input->insns[insn].writes & 1U << cell;
+	return slot_transfer(flow, insn, cell);
 }
 
 /*
@@ -93,30 +149,24 @@ static void apply(struct typeflow *flow, const struct claim *claim, struct typef
  */
 static void apply_instant(struct typeflow *flow, const struct claim *claim, u32 insn)
 {
-	u8 reg = claim->location->reg;
-
-	if (insn && typeflow__block_start(flow, insn) == insn) {
-		if (!flow->input->insns[insn - 1].falls_through)
-			return;
-		apply(flow, claim, flow__value_out(flow, flow__block_of(flow, insn - 1), reg),
+	if (!insn || typeflow__block_start(flow, insn) != insn)
+		apply(flow, claim, value_before(flow, insn, claim->cell), insn);
+	else if (flow->input->insns[insn - 1].falls_through)
+		apply(flow, claim, flow__value_out(flow, flow__block_of(flow, insn - 1), claim->cell),
 		      flow->blocks[flow__block_of(flow, insn)].nr_preds == 1 ? insn : insn - 1);
-		return;
-	}
-	apply(flow, claim, typeflow__value_before(flow, insn, reg), insn);
 }
 
 static void apply_range(struct typeflow *flow, const struct claim *claim, u32 first)
 {
 	const struct typeflow_insn *insns = flow->input->insns;
 	const struct typeinfo_location *location = claim->location;
-	u8 reg = location->reg;
 
 	for (u32 insn = first; insn < flow->input->nr_insns; insn++) {
 		if (insns[insn].address < location->start || insns[insn].address >= location->end)
 			break;
-		if (insn == first || insns[insn - 1].writes & 1U << reg ||
-		    flow__block_of(flow, insn) != flow__block_of(flow, insn - 1))
-			apply(flow, claim, typeflow__value_before(flow, insn, reg), insn);
+		if (insn == first || flow__block_of(flow, insn) != flow__block_of(flow, insn - 1) ||
+		    changes(flow, insn - 1, claim->cell))
+			apply(flow, claim, value_before(flow, insn, claim->cell), insn);
 	}
 }
 
@@ -129,10 +179,7 @@ void flow__read_locations(struct typeflow *flow)
 		u32 insn = typeflow__insn_at(flow->input, location->start);
 		struct claim claim;
 
-		if (insn == TYPEFLOW_NONE)
-			continue;
-		if (location->reg >= TYPEFLOW_NR_REGS || flow__is_frame_based(flow, location) ||
-		    !make_claim(location, &claim))
+		if (insn == TYPEFLOW_NONE || !make_claim(flow, location, &claim))
 			continue;
 
 		if (location->at_entry)

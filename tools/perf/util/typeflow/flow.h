@@ -53,16 +53,15 @@ enum meaning_kind {
  * struct symbol_info - a value that the trace could not compute
  * @next_derived: links the sums and narrowings of one symbol, so that each is made once
  * @declared: the type of a variable that held it
- * @handle: that of one that may point past a header
+ * @outer: what some inputs of a merge say that @place is a part of
  * @base: the operand of a sum that is the pointer, 1 or 2; else 0
  * @from_bits: a shift or mask went into it
  * @changed: when its meaning or its facts last changed
  */
 struct symbol_info {
 	struct typeflow_value	a, b;
-	struct place		place;
+	struct place		place, outer;
 	struct type		*declared;
-	struct type		*handle;
 	u32			insn;
 	u32			first_derived, next_derived;
 	u32			first_fact;
@@ -155,6 +154,8 @@ struct typeflow {
 	VECTOR(struct fact)		facts;
 	VECTOR(struct type *)		headers;
 	bool				has_headers;
+	/* Structs that this function steps through arrays of. */
+	VECTOR(struct type *)		arrayed;
 
 	/* The instruction being traced, and the state before it. */
 	u32				insn;
@@ -209,6 +210,7 @@ struct typeflow_value flow__new_symbol(struct typeflow *flow, enum symbol_kind k
 /* frame.c */
 void flow__take_address(struct typeflow *flow, s64 offset);
 bool flow__is_frame_based(struct typeflow *flow, const struct typeinfo_location *location);
+bool flow__slot_of(struct typeflow *flow, const struct typeinfo_location *location, u32 *cell);
 void flow__find_locals(struct typeflow *flow);
 bool flow__expose_slots(struct typeflow *flow);
 void flow__add_locals(struct typeflow *flow, s64 offset, s64 ahead, u32 stride, u32 insn,
@@ -219,9 +221,12 @@ bool flow__add_fact(struct typeflow *flow, struct typeflow_value value, struct p
 		    u32 insn);
 void flow__read_locations(struct typeflow *flow);
 
+/* arrays.c */
+void flow__find_arrays(struct typeflow *flow);
+void flow__assume_array(struct typeflow *flow, struct place *place);
+
 /* header.c */
-bool flow__is_handle(struct type *type);
-bool flow__find_header(struct typeflow *flow, struct typeflow_value address, u32 width,
+bool flow__find_header(struct typeflow *flow, const struct place *handle, u32 width,
 		       struct place *place);
 
 /* lookup.c */
@@ -231,7 +236,7 @@ void flow__places(struct typeflow *flow, struct typeflow_value value, u32 insn,
 		  struct place_set *set);
 enum data_access_result flow__locate(struct typeflow *flow, struct typeflow_value address,
 				     u32 width, u32 insn, struct place *place);
-struct type *flow__pointee_at(struct typeflow *flow, struct typeflow_value address, u32 insn,
+struct type *flow__pointer_at(struct typeflow *flow, struct typeflow_value address, u32 insn,
 			      struct place *holder);
 
 /* merge.c */

@@ -50,6 +50,27 @@ bool flow__is_frame_based(struct typeflow *flow, const struct typeinfo_location 
 	       (location->in_memory && frame_base(flow, location).symbol == TYPEFLOW_FRAME);
 }
 
+/*
+ * The cell that a value is spilled to.  A variable that has one place for its
+ * whole scope may not be there yet, so that is left to its loads and stores.
+ */
+bool flow__slot_of(struct typeflow *flow, const struct typeinfo_location *location, u32 *cell)
+{
+	struct typeflow_value at = typeflow__plus(frame_base(flow, location), location->offset);
+
+	if (!location->in_memory || location->is_scoped || location->at_entry)
+		return false;
+
+	vector__for_each(&flow->slots, slot) {
+		if (slot->size == sizeof(u64) && !slot->is_exposed &&
+		    typeflow__equal(at, typeflow__symbol(TYPEFLOW_FRAME, slot->offset))) {
+			*cell = TYPEFLOW_NR_REGS + (slot - flow->slots.at);
+			return true;
+		}
+	}
+	return false;
+}
+
 static int compare_locals(const void *a, const void *b)
 {
 	const struct local *left = a, *right = b;
@@ -70,7 +91,7 @@ void flow__find_locals(struct typeflow *flow)
 		struct local *local;
 		u64 size;
 
-		if (!location->in_memory)
+		if (!location->in_memory || location->addend)
 			continue;
 
 		at = typeflow__plus(frame_base(flow, location), location->offset);

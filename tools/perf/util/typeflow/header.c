@@ -12,11 +12,6 @@
 #include <errno.h>
 #include "flow.h"
 
-bool flow__is_handle(struct type *type)
-{
-	return type && type->kind == TYPE_TYPEDEF && type__size(type__pointee(type)) == 1;
-}
-
 /* Where the bytes after @type start, or 0 if it has none. */
 static u64 payload_offset(struct type *type)
 {
@@ -40,23 +35,22 @@ static void add_header(struct type *type, void *ctx)
 		*header = type;
 }
 
-/* True if just one header in the function's unit has a member of @width at @address. */
-bool flow__find_header(struct typeflow *flow, struct typeflow_value address, u32 width,
+/* True if @handle is before its bytes, where just one header has a member of @width. */
+bool flow__find_header(struct typeflow *flow, const struct place *handle, u32 width,
 		       struct place *place)
 {
-	struct type *handle = flow__symbol(flow, address)->handle;
 	struct place found = { .source = SOURCE_GUESS };
+	struct typeinfo *info = handle->type->info;
 
-	if (!handle || address.scale != 1 || address.offset >= 0)
+	if (!handle->is_handle || handle->stride || handle->offset >= 0)
 		return false;
 
-	if (!flow->has_headers && handle->info->ops->for_each_struct)
-		handle->info->ops->for_each_struct(handle->info, flow->input->function->unit,
-						   add_header, flow);
+	if (!flow->has_headers && info->ops->for_each_struct)
+		info->ops->for_each_struct(info, flow->input->function->unit, add_header, flow);
 	flow->has_headers = true;
 
 	vector__for_each(&flow->headers, header) {
-		s64 offset = payload_offset(*header) + address.offset;
+		s64 offset = payload_offset(*header) + handle->offset;
 		struct type_leaf leaf;
 
 		if (offset < 0)

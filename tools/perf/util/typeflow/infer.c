@@ -47,11 +47,13 @@ static struct call *call_of(struct typeflow *flow, const struct symbol_info *res
 	return &flow->calls.at[flow->steps[result->insn].call];
 }
 
-static void point_to(struct symbol_info *result, struct type *pointee)
+static void define(struct symbol_info *result, struct type *type)
 {
-	if (pointee) {
+	struct place place = place__behind(type, SOURCE_DEFINITION);
+
+	if (place.type) {
 		result->meaning = MEANS_POINTER;
-		result->place = (struct place) { .type = pointee, .source = SOURCE_DEFINITION };
+		result->place = place;
 	}
 }
 
@@ -66,6 +68,7 @@ static void evaluate_sum(struct typeflow *flow, const struct symbol_info *symbol
 
 	result->place.offset = (u64)a.offset + b.offset;
 	result->place.stride = stride_of_sum(a.stride, b.stride);
+	result->place.is_falling = a.is_falling || b.is_falling;
 	result->from_bits = left->from_bits || right->from_bits;
 	if (left->meaning == MEANS_CONSTANTS && right->meaning == MEANS_CONSTANTS)
 		result->meaning = MEANS_CONSTANTS;
@@ -99,11 +102,11 @@ static void evaluate(struct typeflow *flow, struct symbol_info *symbol, bool wit
 		flow__merge(flow, symbol, with_loops, result);
 		break;
 	case SYMBOL_LOAD:
-		point_to(result, flow__pointee_at(flow, symbol->a, symbol->insn, &holder));
+		define(result, flow__pointer_at(flow, symbol->a, symbol->insn, &holder));
 		break;
 	case SYMBOL_RESULT:
 		find_convention(flow, call_of(flow, symbol), &convention);
-		point_to(result, type__pointee(convention.results[symbol->index]));
+		define(result, convention.results[symbol->index]);
 		symbol->declared = symbol->declared ?: convention.results[symbol->index];
 		break;
 	default:
@@ -160,10 +163,12 @@ static bool update(struct typeflow *flow, struct symbol_info *symbol, enum round
 
 	changed = result.meaning != symbol->meaning || result.base != symbol->base ||
 		  result.place.type != symbol->place.type ||
+		  result.outer.type != symbol->outer.type ||
 		  result.place.offset != symbol->place.offset ||
 		  result.place.stride != symbol->place.stride;
 	symbol->meaning = result.meaning;
 	symbol->place = result.place;
+	symbol->outer = result.outer;
 	symbol->base = result.base;
 	symbol->from_bits = result.from_bits;
 	symbol->nr_changes += changed && in_loop;
@@ -198,14 +203,14 @@ static void run_forwards(struct typeflow *flow)
 		run_round(flow, ROUND_LAST);
 }
 
-/* @value is used as a pointer to @pointee.  True if that is news. */
-static bool learn(struct typeflow *flow, struct typeflow_value value, struct type *pointee,
+/* @value is used as a @type.  True if that is news. */
+static bool learn(struct typeflow *flow, struct typeflow_value value, struct type *type,
 		  enum place_source source, u32 insn)
 {
-	struct place place = { .type = pointee, .source = source };
+	struct place place = place__behind(type, source);
 	const struct symbol_info *symbol = flow__symbol(flow, value);
 
-	if (!pointee || typeflow__is_constant(value))
+	if (!place.type || typeflow__is_constant(value))
 		return false;
 
 	/* Bytes may be anything, and the binary's own variables speak for themselves. */
@@ -231,16 +236,16 @@ static bool learn_from_access(struct typeflow *flow, const struct access *access
 
 	for (u32 i = 0; i < access->nr_transfers; i++) {
 		const struct transfer *transfer = &access->transfers[i];
-		struct type *pointee;
+		struct type *pointer;
 		struct place holder;
 
 		if (transfer->size != sizeof(u64) || typeflow__is_constant(transfer->value))
 			continue;
 
-		pointee = flow__pointee_at(flow, typeflow__plus(access->address, transfer->offset),
+		pointer = flow__pointer_at(flow, typeflow__plus(access->address, transfer->offset),
 					   access->insn, &holder);
-		if (pointee && !holder.is_doubtful)
-			added |= learn(flow, transfer->value, pointee,
+		if (pointer && !holder.is_doubtful)
+			added |= learn(flow, transfer->value, pointer,
 				       access->address.symbol == TYPEFLOW_FRAME ? SOURCE_VARIABLE :
 										  SOURCE_USE,
 				       access->insn);
@@ -259,12 +264,12 @@ static bool learn_from_call(struct typeflow *flow, const struct call *call, u32 
 	find_convention(flow, call, &convention);
 	if (call->is_return)
 		return call->callee->follows_abi &&
-		       learn(flow, call->arguments[0], type__pointee(convention.results[0]),
-			     SOURCE_USE, call->insn);
+		       learn(flow, call->arguments[0], convention.results[0], SOURCE_USE,
+			     call->insn);
 
 	for (int i = 0; i < TYPEFLOW_NR_ARGUMENTS; i++)
-		added |= learn(flow, call->arguments[i], type__pointee(convention.arguments[i]),
-			       SOURCE_USE, call->insn);
+		added |= learn(flow, call->arguments[i], convention.arguments[i], SOURCE_USE,
+			       call->insn);
 	return added;
 }
 
@@ -294,13 +299,14 @@ static void define_parameters(struct typeflow *flow)
 	const struct call self = { .callee = &flow->input->function->prototype };
 	struct typeflow_convention convention;
 
-	point_to(&flow->symbols.at[TYPEFLOW_TASK], flow->input->task);
+	if (flow->input->task)
+		define(&flow->symbols.at[TYPEFLOW_TASK], type__pointer_to(flow->input->task));
 	find_convention(flow, &self, &convention);
 	for (int i = 0; i < TYPEFLOW_NR_ARGUMENTS; i++) {
 		struct symbol_info *symbol = &flow->symbols.at[TYPEFLOW_ENTRY + i];
 
 		symbol->declared = convention.arguments[i];
-		point_to(symbol, type__pointee(symbol->declared));
+		define(symbol, symbol->declared);
 	}
 }
 
@@ -321,5 +327,6 @@ int typeflow__infer(struct typeflow *flow)
 		since = now;
 		run_forwards(flow);
 	}
+	flow__find_arrays(flow);
 	return flow->err;
 }

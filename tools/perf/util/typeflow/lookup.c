@@ -15,6 +15,7 @@ struct place flow__number(struct typeflow *flow, struct typeflow_value value)
 	if (typeflow__is_constant(value))
 		return number;
 
+	number.is_falling = value.scale < 0 || symbol->place.is_falling;
 	if (symbol->meaning == MEANS_POINTER) {
 		number.stride = stride_of_sum(magnitude(value.scale), 0);
 	} else {
@@ -42,6 +43,7 @@ struct query {
 	struct place_set	*set;
 	u32			stride;
 	u32			insn;
+	bool			is_falling;
 	bool			is_masked;
 };
 
@@ -55,6 +57,7 @@ static struct place shifted(const struct query *query, const struct place *place
 	if (query->stride && size && result.stride % size == 0)
 		result.stride = 0;
 	result.stride = stride_of_sum(result.stride, query->stride);
+	result.is_falling |= query->is_falling;
 	if (query->is_masked)
 		result.source = SOURCE_GUESS;
 	return result;
@@ -80,9 +83,11 @@ static u32 recency(struct typeflow *flow, const struct fact *fact, u32 insn)
 static bool is_plausible(const struct query *query, const struct fact *fact,
 			 const struct place *place)
 {
-	/* All variables share these two symbols. */
-	if (query->value.symbol == TYPEFLOW_IMAGE || query->value.symbol == TYPEFLOW_FRAME)
-		return (u64)place->offset < type__size(place->type);
+	/* All variables share these two symbols, and an object is no array. */
+	if (query->value.symbol == TYPEFLOW_IMAGE || query->value.symbol == TYPEFLOW_FRAME ||
+	    place->source == SOURCE_OBJECT)
+		return fact->scale == query->value.scale &&
+		       (u64)place->offset < type__size(place->type);
 	return fact->scale == query->value.scale;
 }
 
@@ -136,6 +141,7 @@ static bool add_static(struct typeflow *flow, const struct query *query, s64 ahe
 		.offset = query->value.offset - variable.address,
 		.stride = query->stride,
 		.source = SOURCE_OBJECT,
+		.is_falling = query->is_falling,
 	};
 	place_set__add(query->set, &place);
 	return place__settle(&place, 0) == DATA_ACCESS_TYPED;
@@ -160,6 +166,10 @@ static void add_definition(struct typeflow *flow, const struct query *query)
 		struct place place = shifted(query, &symbol->place);
 
 		place_set__add(query->set, &place);
+		place = shifted(query, &symbol->outer);
+		if (place.type && !type__holds(symbol->place.type,
+					       (u64)symbol->place.offset + query->value.offset))
+			place_set__add(query->set, &place);
 	}
 }
 
@@ -177,6 +187,7 @@ static bool step_to_base(struct typeflow *flow, struct query *query)
 
 		offset = (u64)offset + index.offset;
 		query->stride = stride_of_sum(query->stride, index.stride);
+		query->is_falling |= index.is_falling;
 	} else {
 		query->is_masked = true;
 	}
@@ -216,35 +227,51 @@ void flow__places(struct typeflow *flow, struct typeflow_value value, u32 insn,
 	add_fixed_array(flow, &query);
 }
 
+/* Add what an access shows by leaving the objects that are known. */
+static void find_holders(struct typeflow *flow, struct typeflow_value address, u32 width, u32 insn,
+			 struct place_set *set)
+{
+	struct place header;
+
+	flow__places(flow, address, insn, set);
+	for (u32 i = 0; i < set->nr; i++) {
+		if (flow__find_header(flow, &set->at[i], width, &header))
+			place_set__add(set, &header);
+		if (flow->arrayed.nr)
+			flow__assume_array(flow, &set->at[i]);
+	}
+}
+
 enum data_access_result flow__locate(struct typeflow *flow, struct typeflow_value address,
 				     u32 width, u32 insn, struct place *place)
 {
 	struct place_set set;
 
-	flow__places(flow, address, insn, &set);
+	find_holders(flow, address, width, insn, &set);
 	return place_set__choose(&set, width, place);
 }
 
-/* What the pointer stored at @address points to. */
-struct type *flow__pointee_at(struct typeflow *flow, struct typeflow_value address, u32 insn,
+/* The type of the pointer that is stored at @address. */
+struct type *flow__pointer_at(struct typeflow *flow, struct typeflow_value address, u32 insn,
 			      struct place *holder)
 {
 	struct place_set set;
 	struct type_leaf leaf;
 
-	flow__places(flow, address, insn, &set);
+	find_holders(flow, address, sizeof(u64), insn, &set);
 	if (place_set__choose(&set, sizeof(u64), holder) != DATA_ACCESS_TYPED)
 		return NULL;
 
 	type__leaf_at(holder->type, holder->offset, sizeof(u64), &leaf);
 
-	/* A pointer to a part of it may know which member of a union this is. */
-	for (u32 i = 0; i < set.nr && !leaf.pointee; i++) {
+	/* A part may know which member of a union this is, and a copy what a void pointer is. */
+	for (u32 i = 0; i < set.nr && !leaf.pointer; i++) {
 		const struct place *part = &set.at[i];
 
 		if (!part->is_doubtful && part->type != holder->type &&
-		    (leaf.in_bytes || place__contains(holder, part)))
+		    (part->source == SOURCE_OBJECT || place__compare(holder, part, 0) > 0) &&
+		    (part->source >= SOURCE_VARIABLE || place__contains(holder, part)))
 			type__leaf_at(part->type, part->offset, sizeof(u64), &leaf);
 	}
-	return leaf.pointee;
+	return leaf.pointer;
 }

@@ -3,6 +3,8 @@
 #include <string.h>
 #include "flow.h"
 
+#define MAX_NODE_SIZE	32
+
 /* One of the values that a merge or a select may be. */
 struct input {
 	struct typeflow_value	value;
@@ -53,6 +55,7 @@ static void merge_numbers(struct typeflow *flow, const struct symbol_info *symbo
 
 		if (is_first)
 			*all = number;
+		all->is_falling |= number.is_falling || number.offset < all->offset;
 		all->stride = stride_of_sum(stride_of_sum(all->stride, number.stride),
 					    magnitude((u64)all->offset - number.offset));
 		if (!is_constant(flow, input.value))
@@ -206,14 +209,56 @@ static bool merge_pointers(struct typeflow *flow, const struct symbol_info *symb
 	return true;
 }
 
-/* Sets the meaning and place of @result. */
+/*
+ * Paths may agree on a list or tree node while only some know what it is in.
+ * That is a guess, and good only for an access that leaves the node.
+ */
+static void find_outer(struct typeflow *flow, const struct symbol_info *symbol, bool with_loops,
+		       struct symbol_info *result)
+{
+	struct place_set set;
+	struct input input;
+
+	if (type__size(result->place.type) > MAX_NODE_SIZE || !place__is_aggregate(&result->place))
+		return;
+
+	for_each_input(flow, symbol, with_loops, &input) {
+		const struct place *inherited = &flow__symbol(flow, input.value)->outer;
+
+		flow__places(flow, input.value, input.insn, &set);
+		if (inherited->type && set.nr < MAX_PLACES) {
+			set.at[set.nr] = *inherited;
+			set.at[set.nr++].offset += input.value.offset;
+		}
+		for (u32 i = 0; i < set.nr; i++) {
+			const struct place *outer = &set.at[i];
+
+			/* The head of a list is in another struct than its entries. */
+			if (input.value.symbol < TYPEFLOW_ENTRY + TYPEFLOW_NR_REGS ||
+			    type__same(outer->type, result->place.type) ||
+			    !place__contains(outer, &result->place))
+				continue;
+			if (result->outer.type && !place__same(outer, &result->outer)) {
+				result->outer.type = NULL;
+				return;
+			}
+			result->outer = *outer;
+			result->outer.source = SOURCE_GUESS;
+			result->outer.is_doubtful = true;
+		}
+	}
+}
+
+/* Sets the meaning and places of @result. */
 void flow__merge(struct typeflow *flow, struct symbol_info *symbol, bool with_loops,
 		 struct symbol_info *result)
 {
-	if (merge_pointers(flow, symbol, with_loops, &result->place))
+	if (merge_pointers(flow, symbol, with_loops, &result->place)) {
 		result->meaning = MEANS_POINTER;
-	else
+		find_outer(flow, symbol, with_loops, result);
+	} else {
 		merge_numbers(flow, symbol, with_loops, result);
+	}
 }
 
 bool flow__merge_is_stale(struct typeflow *flow, const struct symbol_info *symbol)

@@ -4,6 +4,8 @@
 #include "../typeinfo/vector.h"
 #include "place.h"
 
+#define MAX_SCRATCH_SIZE	256
+
 u32 stride_of_sum(u64 a, u64 b)
 {
 	while (b) {
@@ -13,6 +15,14 @@ u32 stride_of_sum(u64 a, u64 b)
 		b = rest;
 	}
 	return a > INT32_MAX ? 1 : a;
+}
+
+struct place place__behind(struct type *pointer, enum place_source source)
+{
+	struct place place = { .type = type__pointee(pointer), .source = source };
+
+	place.is_handle = place.type && pointer->kind == TYPE_TYPEDEF && type__size(place.type) == 1;
+	return place;
 }
 
 bool place__same(const struct place *a, const struct place *b)
@@ -48,16 +58,23 @@ static bool index_member(struct place *place, s64 ahead)
 	return true;
 }
 
+/* Counting up from an array's last element is counting from 1 in the array after it. */
+static bool starts_next_array(struct place *place)
+{
+	return !place->is_falling && place__is_aggregate(place) && index_member(place, place->stride);
+}
+
 /* A table behind a small header often has entries of the header's size. */
 static bool may_be_payload(const struct place *place, u64 size)
 {
-	return size <= sizeof(u64) && place->offset >= (s64)size && place__is_aggregate(place);
+	return size <= sizeof(u64) && place->stride == size && place->offset >= (s64)size &&
+	       place__is_aggregate(place);
 }
 
 /* Account for the unknown index: it must move along some array. */
 static bool drop_stride(struct place *place, u64 size)
 {
-	if (!place->stride || index_member(place, 0))
+	if (!place->stride || starts_next_array(place) || index_member(place, 0))
 		return true;
 
 	if (place->source != SOURCE_OBJECT && size && place->stride % size == 0 &&
@@ -113,9 +130,27 @@ static bool is_in_padding(const struct place *place, u32 width)
 	return !leaf.is_held;
 }
 
+/* An array of words that is indexed and read in parts is only storage for something else. */
+static bool splits_element(const struct place *place, u32 width)
+{
+	struct type *type = place->type, *part;
+	u64 offset = place->offset;
+	bool in_array = false;
+
+	if (!width || width >= sizeof(u32) || !place__is_aggregate(place))
+		return false;
+
+	for (int depth = 0; depth < TYPE_MAX_DEPTH && (part = type__descend(type, &offset)); depth++) {
+		in_array = type__plain(type)->kind == TYPE_ARRAY;
+		type = part;
+	}
+	return in_array && !type__is_aggregate(type__plain(type)) && type__size(type) > width;
+}
+
 enum data_access_result place__settle(struct place *place, u32 width)
 {
 	struct type *plain = type__plain(place->type);
+	bool is_indexed;
 
 	if (!plain || plain->kind == TYPE_FUNCTION || (s64)plain->size < 0)
 		return DATA_ACCESS_NO_TYPE;
@@ -126,12 +161,15 @@ enum data_access_result place__settle(struct place *place, u32 width)
 
 	if (plain->is_opaque)
 		place->stride = 0;
+	is_indexed = place->stride;
 	if (!drop_stride(place, plain->size))
 		return DATA_ACCESS_NO_OFFSET;
 	if (!type__holds(plain, place->offset))
 		return DATA_ACCESS_OUTSIDE;
 
 	enter_arrays(place);
+	if (is_indexed && splits_element(place, width))
+		return DATA_ACCESS_NO_OFFSET;
 	return is_in_padding(place, width) ? DATA_ACCESS_OUTSIDE : DATA_ACCESS_TYPED;
 }
 
@@ -153,11 +191,25 @@ static bool fits(const struct place *place, u32 width)
 	return leaf.type && type__size(leaf.type) <= width;
 }
 
+/* A struct laid over a small array that another keeps for it, such as sk_buff.cb. */
+static bool is_in_scratch_area(const struct place *outer, const struct place *inner)
+{
+	u64 first = outer->offset - inner->offset, size = type__size(inner->type), element;
+	u64 last = first + size - 1;
+
+	if (!place__is_aggregate(outer) || !place__is_aggregate(inner) || size > MAX_SCRATCH_SIZE ||
+	    first >= type__size(outer->type) || last >= type__size(outer->type) ||
+	    !type__index(outer->type, &first, sizeof(u64), &element) ||
+	    !type__index(outer->type, &last, sizeof(u64), &element))
+		return false;
+	return last - first < element && size > element;
+}
+
 /* The outer object wins, but for a union, where the inner one says which member. */
 static int compare_nested(const struct place *outer, const struct place *inner)
 {
 	if (!place__contains(outer, inner))
-		return 0;
+		return is_in_scratch_area(outer, inner);
 	return type__plain(outer->type)->kind == TYPE_UNION &&
 	       type__plain(inner->type)->kind == TYPE_STRUCT ? -1 : 1;
 }
@@ -187,6 +239,8 @@ static bool meet_same_type(struct place *a, const struct place *b, bool is_step)
 	u64 distance = magnitude((u64)a->offset - b->offset);
 	struct place both = *a, other = *b;
 
+	both.is_falling |= b->is_falling || b->offset < a->offset;
+	both.is_handle = !distance && (a->is_handle || b->is_handle);
 	both.stride = stride_of_sum(stride_of_sum(a->stride, b->stride), distance);
 	if (distance && !is_step && !a->stride && !b->stride) {
 		/* Two members are no array; two elements are. */
@@ -278,8 +332,11 @@ void place_set__add(struct place_set *set, const struct place *place)
 
 	slot = find_same(set, place);
 	if (slot) {
+		bool is_handle = slot->is_handle || place->is_handle;
+
 		if (is_firmer(place, slot))
 			*slot = *place;
+		slot->is_handle = is_handle;
 	} else if (set->nr < MAX_PLACES) {
 		set->at[set->nr++] = *place;
 	} else if (type__holds(place->type, place->offset)) {

@@ -20,6 +20,8 @@ enum place_source {
  * @stride: the address is off by an unknown multiple of this
  * @recency: of two from one source, the higher was said closer to the access
  * @is_doubtful: it holds on some paths through the access, perhaps not on all
+ * @is_falling: the multiple of @stride may be negative
+ * @is_handle: the pointer was to bytes, but its type has a name of its own
  */
 struct place {
 	struct type	*type;
@@ -29,6 +31,8 @@ struct place {
 	u32		recency;
 	u8		source;
 	bool		is_doubtful;
+	bool		is_falling;
+	bool		is_handle;
 };
 
 #define MAX_PLACES	16
@@ -52,6 +56,8 @@ static inline bool place__is_aggregate(const struct place *place)
 	return type__is_aggregate(type__plain(place->type));
 }
 
+/* Where a value of type @pointer points.  Its type is NULL if that is not known. */
+struct place place__behind(struct type *pointer, enum place_source source);
 bool place__same(const struct place *a, const struct place *b);
 /* Whether the object of @inner is that of @outer, or a part of it. */
 bool place__contains(const struct place *outer, const struct place *inner);

@@ -50,6 +50,7 @@ void typeflow__delete(struct typeflow *flow)
 	free(flow->locals.at);
 	free(flow->facts.at);
 	free(flow->headers.at);
+	free(flow->arrayed.at);
 	free(flow);
 }
 

@@ -178,6 +178,11 @@ struct typeflow_value typeflow__multiply(struct typeflow *flow, struct typeflow_
 /* The low 32 bits: the same index, but no pointer any more. */
 struct typeflow_value typeflow__narrow(struct typeflow *flow, struct typeflow_value value);
 struct typeflow_value typeflow__mask(struct typeflow *flow, struct typeflow_value value, u64 mask);
+/* The same pointer, if it is one, with other bits where an address needs none. */
+struct typeflow_value typeflow__retag(struct typeflow *flow, struct typeflow_value value);
+/* Unknown, but made of the bits of these. */
+struct typeflow_value typeflow__blend(struct typeflow *flow, struct typeflow_value a,
+				      struct typeflow_value b);
 /* Where neither is a constant. */
 struct typeflow_value typeflow__and(struct typeflow *flow, struct typeflow_value a,
 				    struct typeflow_value b);

@@ -99,22 +99,32 @@ struct typeflow_value typeflow__multiply(struct typeflow *flow, struct typeflow_
 	return value;
 }
 
-/* (x + y) - y is x. */
-static bool cancel(struct typeflow *flow, struct typeflow_value sum, struct typeflow_value term,
-		   struct typeflow_value *rest)
+static struct typeflow_value make_sum(struct typeflow *flow, struct typeflow_value a,
+				      struct typeflow_value b)
+{
+	return a.symbol < b.symbol ? derive(flow, SYMBOL_SUM, a, b) : derive(flow, SYMBOL_SUM, b, a);
+}
+
+/* (x + y) - y is x, and a compiler's (x + y) * 8 - x is 7 * x + 8 * y. */
+static bool fold(struct typeflow *flow, struct typeflow_value sum, struct typeflow_value term,
+		 struct typeflow_value *result)
 {
 	const struct symbol_info *symbol = flow__symbol(flow, sum);
+	struct typeflow_value like = symbol->a, other = symbol->b;
 
 	if (symbol->kind != SYMBOL_SUM)
 		return false;
-
-	if (symbol->a.symbol == term.symbol && (s64)symbol->a.scale * sum.scale + term.scale == 0)
-		*rest = typeflow__multiply(flow, symbol->b, sum.scale);
-	else if (symbol->b.symbol == term.symbol &&
-		 (s64)symbol->b.scale * sum.scale + term.scale == 0)
-		*rest = typeflow__multiply(flow, symbol->a, sum.scale);
-	else
+	if (like.symbol != term.symbol) {
+		like = symbol->b;
+		other = symbol->a;
+	}
+	if (like.symbol != term.symbol)
 		return false;
+
+	like = typeflow__multiply(flow, typeflow__symbol(term.symbol, 0),
+				  (s64)like.scale * sum.scale + term.scale);
+	other = typeflow__multiply(flow, other, sum.scale);
+	*result = typeflow__is_constant(like) ? other : make_sum(flow, like, other);
 	return true;
 }
 
@@ -132,9 +142,8 @@ struct typeflow_value typeflow__add(struct typeflow *flow, struct typeflow_value
 		sum = a;
 	else if (a.symbol == b.symbol)
 		sum = typeflow__multiply(flow, typeflow__symbol(a.symbol, 0), (s64)a.scale + b.scale);
-	else if (!cancel(flow, a, b, &sum) && !cancel(flow, b, a, &sum))
-		sum = a.symbol < b.symbol ? derive(flow, SYMBOL_SUM, a, b) :
-					    derive(flow, SYMBOL_SUM, b, a);
+	else if (!fold(flow, a, b, &sum) && !fold(flow, b, a, &sum))
+		sum = make_sum(flow, a, b);
 	return typeflow__plus(sum, offset);
 }
 
@@ -153,6 +162,18 @@ struct typeflow_value typeflow__narrow(struct typeflow *flow, struct typeflow_va
 	return value;
 }
 
+struct typeflow_value typeflow__retag(struct typeflow *flow, struct typeflow_value value)
+{
+	return derive(flow, SYMBOL_UNTAG, value, typeflow__constant(0));
+}
+
+struct typeflow_value typeflow__blend(struct typeflow *flow, struct typeflow_value a,
+				      struct typeflow_value b)
+{
+	return combine(flow, SYMBOL_UNKNOWN, flow__symbol(flow, a)->kind == SYMBOL_LOAD ? a : b,
+		       typeflow__constant(0));
+}
+
 struct typeflow_value typeflow__mask(struct typeflow *flow, struct typeflow_value value, u64 mask)
 {
 	if (typeflow__is_constant(value) || !mask)
@@ -162,8 +183,8 @@ struct typeflow_value typeflow__mask(struct typeflow *flow, struct typeflow_valu
 	if (typeflow__is_integer(flow, value) || !(mask >> 40))
 		return typeflow__integer(flow, mask & -mask);
 	if ((mask & ADDRESS_BITS) == ADDRESS_BITS && (!value.offset || (mask & 7) == 7))
-		return derive(flow, SYMBOL_UNTAG, value, typeflow__constant(0));
-	return derive(flow, SYMBOL_UNKNOWN, value, typeflow__constant(mask));
+		return typeflow__retag(flow, value);
+	return derive(flow, SYMBOL_UNKNOWN, typeflow__constant(mask), value);
 }
 
 static bool is_all_or_nothing(struct typeflow *flow, struct typeflow_value value)
@@ -175,13 +196,31 @@ static bool is_all_or_nothing(struct typeflow *flow, struct typeflow_value value
 	       typeflow__equal(symbol->b, typeflow__constant(-1));
 }
 
+/* A tail page holds the mask that leads to its head. */
+static bool is_read_from(struct typeflow *flow, struct typeflow_value mask,
+			 struct typeflow_value pointer)
+{
+	const struct symbol_info *symbol = flow__symbol(flow, mask);
+
+	if (symbol->kind != SYMBOL_UNKNOWN)
+		return false;
+
+	symbol = flow__symbol(flow, symbol->a);
+	return symbol->kind == SYMBOL_LOAD && symbol->a.symbol == pointer.symbol &&
+	       symbol->a.scale == pointer.scale && symbol->size == sizeof(u64);
+}
+
 /* A guard against speculation leaves a pointer as it is, or makes it NULL. */
 struct typeflow_value typeflow__and(struct typeflow *flow, struct typeflow_value a,
 				    struct typeflow_value b)
 {
 	if (is_all_or_nothing(flow, a))
 		return b;
-	return is_all_or_nothing(flow, b) ? a : typeflow__unknown(flow);
+	if (is_all_or_nothing(flow, b))
+		return a;
+	if (is_read_from(flow, b, a))
+		return typeflow__retag(flow, a);
+	return is_read_from(flow, a, b) ? typeflow__retag(flow, b) : typeflow__unknown(flow);
 }
 
 struct typeflow_value typeflow__select(struct typeflow *flow, struct typeflow_value a,

@@ -9,6 +9,7 @@
 struct location_reader {
 	struct dwarf_provider			*dp;
 	VECTOR(struct typeinfo_location)	locations;
+	VECTOR(u64)				returns;
 	int					err;
 };
 
@@ -136,11 +137,15 @@ static bool read_piece(Dwarf_Attribute *attr, Dwarf_Op *op, Dwarf_Op *end,
 		return true;
 	if (op->atom != DW_OP_deref)
 		return false;
-	if (op + 2 == end && op[1].atom == DW_OP_stack_value)
+
+	offset = 0;
+	op = read_addends(attr, op + 1, end, &offset);
+	location->addend = offset;
+	if (op + 1 == end && op->atom == DW_OP_stack_value)
 		return true;
 
 	/* The slot holds the address of the variable. */
-	if (op + 1 != end || location->piece_size)
+	if (op != end || location->piece_size)
 		return false;
 	location->type = type__pointer_to(location->type);
 	return location->type;
@@ -227,6 +232,20 @@ static void add_variable(struct location_reader *reader, Dwarf_Die *scope, Dwarf
 	}
 }
 
+static void add_call(struct location_reader *reader, Dwarf_Die *die, unsigned int name)
+{
+	Dwarf_Attribute attr;
+	Dwarf_Addr address;
+	u64 *slot;
+
+	if (!dwarf_attr(die, name, &attr) || dwarf_formaddr(&attr, &address))
+		return;
+
+	slot = vector__push(&reader->returns);
+	if (slot)
+		*slot = address;
+}
+
 static void add_scope(struct location_reader *reader, Dwarf_Die *parent, Dwarf_Die *scope,
 		      int depth)
 {
@@ -241,6 +260,12 @@ static void add_scope(struct location_reader *reader, Dwarf_Die *parent, Dwarf_D
 		case DW_TAG_variable:
 		case DW_TAG_formal_parameter:
 			add_variable(reader, scope, &die, depth);
+			break;
+		case DW_TAG_call_site:
+			add_call(reader, &die, DW_AT_call_return_pc);
+			break;
+		case DW_TAG_GNU_call_site:
+			add_call(reader, &die, DW_AT_low_pc);
 			break;
 		case DW_TAG_lexical_block:
 		case DW_TAG_inlined_subroutine:
@@ -270,5 +295,7 @@ int dwarf_location__read_all(struct dwarf_provider *dp, Dwarf_Die *subprogram,
 	add_scope(&reader, subprogram, subprogram, 0);
 	function->locations = reader.locations.at;
 	function->nr_locations = reader.locations.nr;
+	function->returns = reader.returns.at;
+	function->nr_returns = reader.returns.nr;
 	return reader.err;
 }

@@ -179,28 +179,6 @@ static int read_ranges(struct dwarf_provider *dp, Dwarf_Die *die,
 	return 0;
 }
 
-static int find_function(struct typeinfo *info, u64 address, struct typeinfo_function *function)
-{
-	struct dwarf_provider *dp = dwarf_provider(info);
-	const struct binary_symbol *symbol;
-	Dwarf_Die die;
-	int err;
-
-	*function = (struct typeinfo_function) {};
-	err = function_at(dp, address, &die) ?: read_ranges(dp, &die, function);
-	if (err)
-		return err;
-
-	symbol = binary__symbol_at(info->binary, function->ranges[0].start);
-	function->unit = dwarf_unit__of(dp, &die);
-	read_prototype(dp, &die, symbol ? symbol->name : ".", &function->prototype);
-
-	err = dwarf_location__read_all(dp, &die, function);
-	if (err)
-		typeinfo_function__exit(function);
-	return err;
-}
-
 /* The DIE that @unit has for @symbol, whose name may end in a version or a clone's suffix. */
 static bool find_named(struct dwarf_provider *dp, struct typeinfo_unit *unit,
 		       const struct binary_symbol *symbol, int tag, Dwarf_Die *die)
@@ -211,6 +189,53 @@ static bool find_named(struct dwarf_provider *dp, struct typeinfo_unit *unit,
 
 	free(name);
 	return dwarf_provider__die(dp, found, die) && dwarf_tag(die) == tag;
+}
+
+/* GCC describes no code for a function that it found identical to another. */
+static int describe_by_name(struct dwarf_provider *dp, u64 address,
+			    struct typeinfo_function *function)
+{
+	const struct binary_symbol *symbol = binary__symbol_at(dp->info.binary, address);
+	Dwarf_Die die;
+
+	if (!symbol || !symbol->is_function || !dwarf_provider__unit_at(dp, address, &die))
+		return -ENOENT;
+
+	function->unit = full_unit(dp, &die);
+	if (!find_named(dp, function->unit, symbol, DW_TAG_subprogram, &die) ||
+	    dwarf_hasattr(&die, DW_AT_declaration))
+		return -ENOENT;
+
+	function->ranges = malloc(sizeof(*function->ranges));
+	if (!function->ranges)
+		return -ENOMEM;
+
+	*function->ranges = (struct typeinfo_range) { symbol->start, symbol->start + symbol->size };
+	function->nr_ranges = 1;
+	read_prototype(dp, &die, symbol->name, &function->prototype);
+	return 0;
+}
+
+static int find_function(struct typeinfo *info, u64 address, struct typeinfo_function *function)
+{
+	struct dwarf_provider *dp = dwarf_provider(info);
+	const struct binary_symbol *symbol;
+	Dwarf_Die die;
+	int err;
+
+	*function = (struct typeinfo_function) {};
+	err = function_at(dp, address, &die) ?: read_ranges(dp, &die, function);
+	if (err)
+		return err == -ENOENT ? describe_by_name(dp, address, function) : err;
+
+	symbol = binary__symbol_at(info->binary, function->ranges[0].start);
+	function->unit = dwarf_unit__of(dp, &die);
+	read_prototype(dp, &die, symbol ? symbol->name : ".", &function->prototype);
+
+	err = dwarf_location__read_all(dp, &die, function);
+	if (err)
+		typeinfo_function__exit(function);
+	return err;
 }
 
 static bool find_prototype(struct typeinfo *info, struct typeinfo_unit *unit,
@@ -224,6 +249,9 @@ static bool find_prototype(struct typeinfo *info, struct typeinfo_unit *unit,
 		return false;
 
 	read_prototype(dp, &die, symbol->name, prototype);
+	prototype->is_in_unit = unit && !symbol->is_undefined &&
+				(symbol->is_local || (die.cu == unit->die.cu &&
+						      !dwarf_hasattr(&die, DW_AT_declaration)));
 	return true;
 }
 

@@ -139,9 +139,9 @@ static enum step visit_leaf(struct walk *walk, struct type *type, struct type *p
 		struct type *pointee = type__pointee(plain);
 
 		if (!search->nr_pointers++)
-			leaf->pointee = pointee;
-		else if (leaf->pointee && !type__same(leaf->pointee, pointee))
-			leaf->pointee = NULL;
+			leaf->pointer = pointee ? type : NULL;
+		else if (leaf->pointer && !type__same(type__pointee(leaf->pointer), pointee))
+			leaf->pointer = NULL;
 	}
 	return STEP_OVER;
 }
@@ -152,7 +152,7 @@ void type__leaf_at(struct type *type, u64 offset, u64 size, struct type_leaf *le
 
 	*leaf = (struct type_leaf) {};
 	if (walk_parts(&search.walk, type, NULL, offset))
-		leaf->pointee = NULL;
+		leaf->pointer = NULL;
 }
 
 bool type__holds(struct type *type, u64 offset)

@@ -7,7 +7,7 @@
 /**
  * struct type_leaf - the scalars that start at an offset
  * @type: one of them, NULL if the offset is in a hole or in mid-scalar
- * @pointee: what they point to, if all that are pointers agree
+ * @pointer: those that are pointers, if they agree and are not to void
  * @is_exact: one has the size that was asked for
  * @is_held: the byte is no padding
  * @has_integer: one of them is not floating-point
@@ -15,7 +15,7 @@
  */
 struct type_leaf {
 	struct type	*type;
-	struct type	*pointee;
+	struct type	*pointer;
 	bool		is_exact;
 	bool		is_held;
 	bool		has_integer;

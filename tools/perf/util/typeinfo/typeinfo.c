@@ -136,4 +136,5 @@ void typeinfo_function__exit(struct typeinfo_function *function)
 {
 	zfree(&function->ranges);
 	zfree(&function->locations);
+	zfree(&function->returns);
 }

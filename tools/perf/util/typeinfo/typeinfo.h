@@ -26,6 +26,7 @@ enum {
  * @start: first address at which this holds
  * @end: the address after the last; equal to @start if it holds for an instant
  * @offset: added to @reg
+ * @addend: the variable is this much more than what is in memory
  * @piece_offset: of the piece in the variable
  * @piece_size: 0 for the whole variable
  * @depth: of its scope in the function
@@ -37,7 +38,7 @@ struct typeinfo_location {
 	struct type	*type;
 	const char	*name;
 	u64		start, end;
-	s64		offset;
+	s64		offset, addend;
 	u32		piece_offset, piece_size;
 	u16		depth;
 	u8		reg;
@@ -54,11 +55,13 @@ struct typeinfo_range {
  * struct typeinfo_prototype - how a function is called
  * @type: a TYPE_FUNCTION, or NULL
  * @follows_abi: parameters are where the calling convention puts them
+ * @is_in_unit: it was compiled with its caller, which may know what it leaves alone
  * @no_return: calls to it do not come back
  */
 struct typeinfo_prototype {
 	struct type	*type;
 	bool		follows_abi;
+	bool		is_in_unit;
 	bool		no_return;
 };
 
@@ -67,6 +70,7 @@ struct typeinfo_prototype {
  * @ranges: its code, a cold part included; the first starts at the entry
  * @frame_reg: what TYPEINFO_REG_FRAME means, a register or TYPEINFO_REG_CFA
  * @locations: of its variables and those of the functions inlined in it
+ * @returns: the addresses after the calls that the compiler itself made
  *
  * The arrays are malloc()ed; typeinfo_function__exit() frees them.
  */
@@ -75,7 +79,8 @@ struct typeinfo_function {
 	struct typeinfo_prototype	prototype;
 	struct typeinfo_range		*ranges;
 	struct typeinfo_location	*locations;
-	u32				nr_ranges, nr_locations;
+	u64				*returns;
+	u32				nr_ranges, nr_locations, nr_returns;
 	u8				frame_reg;
 };
 

@@ -45,7 +45,7 @@ static void place_in_regs(struct type *type, struct type **regs)
 	}
 	for (u64 offset = 0; offset < type__size(type); offset += REG_SIZE) {
 		type__leaf_at(type, offset, REG_SIZE, &leaf);
-		regs[offset / REG_SIZE] = leaf.pointee ? type__pointer_to(leaf.pointee) : NULL;
+		regs[offset / REG_SIZE] = leaf.pointer;
 	}
 }
 

@@ -195,6 +195,26 @@ static void keep_across_calls(struct a64_function *function, const struct typein
 	}
 }
 
+/* The compiler reads after such a call only what it knows to be a result or intact. */
+static void trust_compiler(struct a64_function *function, u64 return_address)
+{
+	u32 index = typeflow__insn_at(&function->input, return_address - A64_INSN_SIZE);
+	const struct a64_callee *callee;
+	u32 lost = A64_REG(A64_LR) | A64_REG(0) | A64_REG(1);
+
+	if (index == TYPEFLOW_NONE || function->code.at[index].insn.op != A64_BL)
+		return;
+
+	callee = function->code.at[index].callee;
+	if (!callee || !callee->prototype.is_in_unit || !callee->prototype.type)
+		return;
+
+	if (type__size(type__target(callee->prototype.type)) <= sizeof(u64) &&
+	    !type__is_aggregate(type__plain(type__target(callee->prototype.type))))
+		lost &= ~A64_REG(1);
+	function->insns.at[index].writes &= lost;
+}
+
 int a64_read_function(struct a64_function *function)
 {
 	const struct typeinfo_function *described = &function->described;
@@ -214,6 +234,8 @@ int a64_read_function(struct a64_function *function)
 		    A64_REG(location->reg) & A64_CALLER_SAVED)
 			keep_across_calls(function, location);
 	}
+	for (u32 i = 0; i < described->nr_returns; i++)
+		trust_compiler(function, described->returns[i]);
 	a64_sites__add_edges(function);
 
 	function->input.insns = function->insns.at;

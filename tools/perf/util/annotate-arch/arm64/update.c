@@ -115,7 +115,7 @@ static struct typeflow_value bitwise_or(struct typeflow *flow, const struct a64_
 	u64 bits = typeflow__is_constant(b) ? b.offset : a.offset, zeros = 1;
 
 	if (!typeflow__is_constant(a) && !typeflow__is_constant(b))
-		return typeflow__unknown(flow);
+		return typeflow__blend(flow, a, b);
 	if (typeflow__is_constant(value))
 		return typeflow__constant(value.offset | bits);
 	if (!(bits & ~top_byte))
@@ -131,7 +131,8 @@ static struct typeflow_value bitwise_or(struct typeflow *flow, const struct a64_
 	/* An index into an array at a high, round address. */
 	if ((s64)bits < 0 && !(u16)bits && typeflow__is_integer(flow, value))
 		return typeflow__plus(value, bits);
-	return typeflow__unknown(flow);
+	return bits < sizeof(u64) && zeros == 1 ? typeflow__retag(flow, value) :
+						  typeflow__unknown(flow);
 }
 
 static struct typeflow_value move_keep(struct typeflow *flow, const struct a64_insn *insn)
@@ -238,10 +239,17 @@ static void call(struct a64_function *function, struct typeflow *flow, const str
 		typeflow__set(flow, 1, typeflow__result(flow, 1));
 }
 
-/* "ngc xd, xzr" and "csetm xd, cond" give 0 or -1. */
-static bool makes_mask(u32 word)
+/* Of the instructions that the decoder does not explain, some make masks. */
+static struct typeflow_value other_result(struct typeflow *flow, u32 word)
 {
-	return (word & 0xffffffe0) == 0xda1f03e0 || (word & 0xffff0fe0) == 0xda9f03e0;
+	const u32 ngc_zero = 0xda1f03e0, csinv = 0xda800000, csinv_mask = 0xffe00c00;
+	u8 rn = word >> 5 & 31, rm = word >> 16 & 31;
+
+	if ((word & ~31) == ngc_zero || ((word & csinv_mask) == csinv && rn == 31 && rm == 31))
+		return typeflow__select(flow, typeflow__constant(0), typeflow__constant(-1));
+	if ((word & csinv_mask) == csinv && rm == 31)
+		return typeflow__blend(flow, a64_get(flow, rn), typeflow__constant(-1));
+	return typeflow__unknown(flow);
 }
 
 void update_insn_state_arm64(struct typeflow *flow, u32 index, void *ctx)
@@ -279,14 +287,10 @@ void update_insn_state_arm64(struct typeflow *flow, u32 index, void *ctx)
 		return;
 	}
 
-	if (writes && makes_mask(code->word)) {
-		typeflow__set(flow, __ffs(writes),
-			      typeflow__select(flow, typeflow__constant(0), typeflow__constant(-1)));
-		return;
-	}
-
 	/* A fault handler writes 0 or an error code, which contradict no pointer. */
-	for (; writes; writes &= writes - 1)
-		typeflow__set(flow, __ffs(writes), index < function->nr_real ? typeflow__unknown(flow) :
-									       typeflow__constant(0));
+	for (; writes; writes &= writes - 1) {
+		value = index < function->nr_real ? other_result(flow, code->word) :
+						    typeflow__constant(0);
+		typeflow__set(flow, __ffs(writes), value);
+	}
 }
