@@ -65,11 +65,19 @@ static bool claim_memory(const struct typeinfo_location *location, struct claim 
 {
 	claim->place = (struct place) {
 		.type = location->type,
-		.offset = -(u64)location->offset,
+		.offset = location->piece_offset - (u64)location->offset,
 		.source = type__pointee(location->type) ? SOURCE_OBJECT : SOURCE_VARIABLE,
 	};
-	return !location->piece_size && !location->addend &&
-	       (type__pointee(location->type) || place__is_aggregate(&claim->place));
+	if (location->addend)
+		return false;
+	if (!location->piece_size)
+		return type__pointee(location->type) || place__is_aggregate(&claim->place);
+
+	/* A piece of a small struct was most likely read from a table of them. */
+	claim->place.source = SOURCE_GUESS;
+	claim->place.is_doubtful = true;
+	return place__is_aggregate(&claim->place) && location->piece_size < sizeof(u64) &&
+	       type__size(location->type) <= sizeof(u64);
 }
 
 static bool make_claim(struct typeflow *flow, const struct typeinfo_location *location,
@@ -86,6 +94,9 @@ static bool make_claim(struct typeflow *flow, const struct typeinfo_location *lo
 	else
 		is_valid = claim_value(location, location->offset, claim);
 
+	/* GCC gives one register for a whole scope even if it is reused there. */
+	if (location->is_scoped && claim->place.source == SOURCE_VARIABLE)
+		claim->place.source = SOURCE_GUESS;
 	claim->place.variable = location->name;
 	claim->place.recency = location->depth;
 	return is_valid;

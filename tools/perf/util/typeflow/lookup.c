@@ -120,7 +120,7 @@ static void add_facts(struct typeflow *flow, const struct query *query, bool dom
 			path = flow__leads_to(flow, min(block, there), max(block, there));
 			if (path == PATH_NEVER)
 				continue;
-			place.is_doubtful = path != PATH_ALWAYS || there < block;
+			place.is_doubtful |= path != PATH_ALWAYS || there < block;
 		}
 		place_set__add(query->set, &place);
 	}

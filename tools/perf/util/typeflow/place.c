@@ -5,6 +5,9 @@
 #include "place.h"
 
 #define MAX_SCRATCH_SIZE	256
+/* The very end of an array: its last eighth, and no more than this many elements. */
+#define MAX_BIAS		16
+#define END_FRACTION		8
 
 u32 stride_of_sum(u64 a, u64 b)
 {
@@ -58,10 +61,22 @@ static bool index_member(struct place *place, s64 ahead)
 	return true;
 }
 
-/* Counting up from an array's last element is counting from 1 in the array after it. */
+/* Counting up from the very end of an array is b[i - n] in the array after it. */
 static bool starts_next_array(struct place *place)
 {
-	return !place->is_falling && place__is_aggregate(place) && index_member(place, place->stride);
+	u64 first = place->offset, size;
+
+	if (place->is_falling || !place__is_aggregate(place) ||
+	    !type__index(place->type, &first, place->stride, &size))
+		return false;
+
+	for (u64 ahead = size; ahead <= MAX_BIAS * size; ahead += size) {
+		if (ahead > size && ahead * END_FRACTION > place->offset - first)
+			break;
+		if (index_member(place, ahead))
+			return true;
+	}
+	return false;
 }
 
 /* A table behind a small header often has entries of the header's size. */

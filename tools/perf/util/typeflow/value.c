@@ -128,6 +128,17 @@ static bool fold(struct typeflow *flow, struct typeflow_value sum, struct typefl
 	return true;
 }
 
+/* To multiply a small x by 5, a compiler adds x to its low bits shifted by 2. */
+static bool is_shifted_copy(struct typeflow *flow, struct typeflow_value copy,
+			    struct typeflow_value value)
+{
+	const struct symbol_info *bits = flow__symbol(flow, copy), *whole = flow__symbol(flow, value);
+
+	return copy.scale > 1 && value.scale == 1 && bits->kind == SYMBOL_INTEGER &&
+	       !typeflow__is_constant(bits->a) &&
+	       typeflow__equal(bits->a, whole->kind == SYMBOL_NARROW ? whole->a : value);
+}
+
 struct typeflow_value typeflow__add(struct typeflow *flow, struct typeflow_value a,
 				    struct typeflow_value b)
 {
@@ -136,6 +147,11 @@ struct typeflow_value typeflow__add(struct typeflow *flow, struct typeflow_value
 
 	a.offset = 0;
 	b.offset = 0;
+	if (is_shifted_copy(flow, a, b))
+		a.symbol = b.symbol;
+	else if (is_shifted_copy(flow, b, a))
+		b.symbol = a.symbol;
+
 	if (typeflow__is_constant(a))
 		sum = b;
 	else if (typeflow__is_constant(b))
@@ -174,6 +190,17 @@ struct typeflow_value typeflow__blend(struct typeflow *flow, struct typeflow_val
 		       typeflow__constant(0));
 }
 
+static struct typeflow_value keep_bits(struct typeflow *flow, struct typeflow_value value, u64 mask)
+{
+	const struct symbol_info *symbol = flow__symbol(flow, value);
+
+	if (!(mask & 1))
+		return typeflow__integer(flow, mask & -mask);
+	if (symbol->kind == SYMBOL_NARROW)
+		value.symbol = symbol->a.symbol;
+	return derive(flow, SYMBOL_INTEGER, value, typeflow__constant(mask));
+}
+
 struct typeflow_value typeflow__mask(struct typeflow *flow, struct typeflow_value value, u64 mask)
 {
 	if (typeflow__is_constant(value) || !mask)
@@ -181,7 +208,7 @@ struct typeflow_value typeflow__mask(struct typeflow *flow, struct typeflow_valu
 	if (typeflow__is_at(value, TYPEFLOW_FRAME) && (s64)mask < 0)
 		return typeflow__symbol(TYPEFLOW_FRAME, REALIGNED_FRAME);
 	if (typeflow__is_integer(flow, value) || !(mask >> 40))
-		return typeflow__integer(flow, mask & -mask);
+		return keep_bits(flow, value, mask);
 	if ((mask & ADDRESS_BITS) == ADDRESS_BITS && (!value.offset || (mask & 7) == 7))
 		return typeflow__retag(flow, value);
 	return derive(flow, SYMBOL_UNKNOWN, typeflow__constant(mask), value);

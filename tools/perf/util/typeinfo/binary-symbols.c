@@ -7,6 +7,9 @@
 #include "../hashmap.h"
 #include "binary-symbols.h"
 
+/* An index of all names costs more than this many scans, and a kernel report needs few. */
+#define MAX_SCANS	8
+
 void symbol_table__exit(struct symbol_table *table)
 {
 	vector__for_each(&table->entries, entry) {
@@ -189,8 +192,16 @@ struct symbol_entry *symbol_table__named(struct symbol_table *table, const char 
 		if (IS_ERR(names))
 			return NULL;
 		table->names = names;
-		vector__for_each(&table->entries, each)
-			symbol_table__index_name(table, each);
+	}
+	if (table->nr_searches <= MAX_SCANS && !hashmap__find(table->names, name, NULL)) {
+		bool index_all = table->nr_searches++ == MAX_SCANS;
+
+		if (index_all)
+			hashmap__clear(table->names);
+		vector__for_each(&table->entries, each) {
+			if (index_all || !strcmp(each->symbol.name, name))
+				symbol_table__index_name(table, each);
+		}
 	}
 	return hashmap__find(table->names, name, &entry) ? entry : NULL;
 }

@@ -31,6 +31,7 @@ struct symbol_table {
 	VECTOR(struct symbol_span)	spans;
 	VECTOR(struct symbol_span)	labels;
 	struct hashmap			*names;
+	unsigned int			nr_searches;
 	bool				has_spans;
 };
 

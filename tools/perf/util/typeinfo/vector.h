@@ -2,16 +2,32 @@
 #ifndef __PERF_TYPEINFO_VECTOR_H
 #define __PERF_TYPEINFO_VECTOR_H
 
+#include <errno.h>
 #include <stdlib.h>
-#include "../util.h"
+#include <string.h>
 
 #define VECTOR(type) struct { type *at; size_t nr, room; }
 
-/* Make room for @count elements: 0 or -ENOMEM. */
-#define vector__reserve(v, count) realloc_array_as_needed((v)->at, (v)->room, (count) - 1, NULL)
+/* Unlike realloc_array_as_needed(), this touches no memory that is not yet used. */
+static inline int vector__grow(void **at, size_t *room, size_t count, size_t size)
+{
+	void *grown = reallocarray(*at, 2 * count + 6, size);
 
-/* The new last element, or NULL if memory is short. */
-#define vector__push(v) (vector__reserve(v, (v)->nr + 1) ? NULL : &(v)->at[(v)->nr++])
+	if (!grown)
+		return -ENOMEM;
+	*at = grown;
+	*room = 2 * count + 6;
+	return 0;
+}
+
+/* Make room for @count elements: 0 or -ENOMEM. */
+#define vector__reserve(v, count) \
+	((count) <= (v)->room ? 0 : vector__grow((void **)&(v)->at, &(v)->room, count, sizeof(*(v)->at)))
+
+/* The new last element, zeroed, or NULL if memory is short. */
+#define vector__push(v)							\
+	((typeof((v)->at))(vector__reserve(v, (v)->nr + 1) ? NULL :	\
+			   memset(&(v)->at[(v)->nr++], 0, sizeof(*(v)->at))))
 
 #define vector__for_each(v, pos) \
 	for (typeof(*(v)->at) *pos = (v)->at; pos && pos < (v)->at + (v)->nr; pos++)

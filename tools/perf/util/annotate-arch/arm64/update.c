@@ -21,9 +21,9 @@ static struct typeflow_value truncate_to(struct typeflow *flow, struct typeflow_
 		return typeflow__constant(low_bits(value.offset, bits, is_signed));
 	if (bits == 64)
 		return value;
-	if (bits > 32)
-		return typeflow__mask(flow, value, low_bits(~0ULL, bits, false));
-	return bits == 32 ? typeflow__narrow(flow, value) : typeflow__integer(flow, 1);
+	if (bits == 32)
+		return typeflow__narrow(flow, value);
+	return typeflow__mask(flow, value, low_bits(~0ULL, bits, false));
 }
 
 static struct typeflow_value shift_left(struct typeflow *flow, struct typeflow_value value,
