@@ -41,6 +41,9 @@ test-guest: all arm64 need-test ## run our suites and real recordings on arm64, 
 sanitize: source need-test need-clang ## run our suites under ASan and UBSan
 	+@scripts/sanitize $${SUITES:+"$$SUITES"}
 
+fuzz: source need-test need-clang ## fuzz decoder, operand parser and flow, FUZZ_SECONDS=30 each
+	+@scripts/fuzz "$${FUZZ_SECONDS:-30}"
+
 config-check: source need-clang ## build with Clang, and without each optional library
 	+@for name in $(configs); do scripts/check-config $$name || exit; done
 

@@ -31,41 +31,42 @@ enum trait {
 	WIDTH_1, WIDTH_2, WIDTH_4, WIDTH_16, WIDTH_32, WIDTH_64, HAS_OP2, NR_TRAITS
 };
 
-static const char * const trait_patterns[NR_TRAITS] = {
-	[WRITES_NONE]	= "st.*|gcsst.*|cmpp?|cmn|tst|ccm[pn]|cb.*|tbn?z|bl?r(a[ab]z?)?|ret.*|"
-			  "rmif|setf.*|wf[ei]t|cterm.*|gcspushm|gcsss1|trcit|auti[ab]sppcr",
-	[WRITES_TWO]	= "ldt?n?p|ldpsw|lda?xp|ldiapp|(rcws?)?casp.*|mrrs|"
-			  "(ld|rcws?)(clr|set)p.*|(rcws?)?swpp.*|setg?[pme]t?n?",
-	[WRITES_SECOND]	= "(ldt?|rcws?)" RMW ORDER "[bh]?|(rcws?)?swpt?" ORDER "[bh]?",
-	[WRITES_ALL]	= "cpyf?[pme].*",
-	[WRITES_EIGHT]	= "ld64b",
-	[HAS_STATUS]	= "stl?t?x[rp][bh]?|st64bv0?",
-	[WRITES_X30]	= "bl|blr.*|(pac|aut)i[ab](z|sp|sppcr?)|pacnbi.*|xpaclri",
-	[WRITES_X17]	= "(pac|aut)i[ab]1716.*",
-	[READS_RESULT]	= "movk|bf(i|c|xil)|(rcws?)?cas.*|(pac|aut)[id].*|xpac[id]|ldg|"
-			  "([su]q)?(inc|dec)[bhwdp]|clast[ab]|cpyf?[pme].*|setg?[pme]t?n?|"
-			  "(ld|rcws?)(clr|set)p.*|(rcws?)?swpp.*|chkfeat",
-	[READS_UNNAMED]	= "e?ret.*|(pac|aut)(nb)?i[ab](z|sp.*|1716.*)|xpaclri|st64b.*|hint|"
-			  "sysp?|tlbip?|ic|msrr?|gcs.*|brb",
-	[HAS_TARGET]	= "bl?|bc?\\..*|cb.*|tbn?z|adrp?",
-	[IS_BLOCK]	= "cpyf?[pme].*|setg?[pme]t?n?",
-	[BY_ADDRESS]	= "dc|ic|sys",
-	[LOADS]		= "ld(u?r|tr|a?p?ur|a?t?x[rp]|l?ar|apr|ra[ab]|t?n?p|iapp)s?[bhw]?|"
-			  "ld(nt|ff|nf|ap)?[1-4].*|ld64b|ldgm?",
-	[STORES]	= "st(l?u?r|tr|l?t?x[rp]|llr|t?n?p|ilp)[bh]?|st(nt|l)?[1-4].*|"
-			  "st64b.*|stz?2?g[mp]?|gcsst.*",
-	[PREFETCHES]	= "r?prf.*",
-	[IS_SIGNED]	= "ld(u?r|tr|apur|p)s[bhw]",
-	[HAS_NO_WIDTH]	= "r?prf.*|(ld|stz?)gm|(ld|st)(nt|ff|nf)?[1-4]s?[bhwdq]",
-	[IS_PAIR]	= "(ld|st)t?n?p|ldpsw|(lda?|stl?)xp|ldiapp|stilp|stgp|(rcws?)?casp.*|"
-			  "(ld|rcws?)(clr|set)p.*|(rcws?)?swpp.*",
-	[WIDTH_1]	= "(ld|st|cas|swp).*b",
-	[WIDTH_2]	= "(ld|st|cas|swp).*h",
-	[WIDTH_4]	= "ld.*sw|ld1rw",
-	[WIDTH_16]	= "ldg|stz?g|ld1rq.",
-	[WIDTH_32]	= "stz?2g|ld1ro.",
-	[WIDTH_64]	= "(ld|st)64b.*",
-	[HAS_OP2]	= "(add|sub|and|bic)s?|orr|cmp|cmn|tst|mov",
+/* Each has up to three regular expressions, of which one must match. */
+static const char * const trait_patterns[NR_TRAITS][3] = {
+	[WRITES_NONE]	= { "st.*|gcsst.*|cmpp?|cmn|tst|ccm[pn]|cb.*|tbn?z|bl?r(a[ab]z?)?|ret.*",
+			    "rmif|setf.*|wf[ei]t|cterm.*|gcspushm|gcsss1|trcit|auti[ab]sppcr" },
+	[WRITES_TWO]	= { "ldt?n?p|ldpsw|lda?xp|ldiapp|(rcws?)?casp.*|mrrs",
+			    "(ld|rcws?)(clr|set)p.*|(rcws?)?swpp.*|setg?[pme]t?n?" },
+	[WRITES_SECOND]	= { "(ldt?|rcws?)" RMW ORDER "[bh]?|(rcws?)?swpt?" ORDER "[bh]?" },
+	[WRITES_ALL]	= { "cpyf?[pme].*" },
+	[WRITES_EIGHT]	= { "ld64b" },
+	[HAS_STATUS]	= { "stl?t?x[rp][bh]?|st64bv0?" },
+	[WRITES_X30]	= { "bl|blr.*|(pac|aut)i[ab](z|sp|sppcr?)|pacnbi.*|xpaclri" },
+	[WRITES_X17]	= { "(pac|aut)i[ab]1716.*" },
+	[READS_RESULT]	= { "movk|bf(i|c|xil)|(rcws?)?cas.*|(pac|aut)[id].*|xpac[id]|ldg",
+			    "([su]q)?(inc|dec)[bhwdp]|clast[ab]|cpyf?[pme].*|setg?[pme]t?n?",
+			    "(ld|rcws?)(clr|set)p.*|(rcws?)?swpp.*|chkfeat" },
+	[READS_UNNAMED]	= { "e?ret.*|(pac|aut)(nb)?i[ab](z|sp.*|1716.*)|xpaclri|st64b.*|hint",
+			    "sysp?|tlbip?|ic|msrr?|gcs.*|brb" },
+	[HAS_TARGET]	= { "bl?|bc?\\..*|cb.*|tbn?z|adrp?" },
+	[IS_BLOCK]	= { "cpyf?[pme].*|setg?[pme]t?n?" },
+	[BY_ADDRESS]	= { "dc|ic|sys" },
+	[LOADS]		= { "ld(u?r|tr|a?p?ur|a?t?x[rp]|l?ar|apr|ra[ab]|t?n?p|iapp)s?[bhw]?",
+			    "ld(nt|ff|nf|ap)?[1-4].*|ld64b|ldgm?" },
+	[STORES]	= { "st(l?u?r|tr|l?t?x[rp]|llr|t?n?p|ilp)[bh]?|st(nt|l)?[1-4].*",
+			    "st64b.*|stz?2?g[mp]?|gcsst.*" },
+	[PREFETCHES]	= { "r?prf.*" },
+	[IS_SIGNED]	= { "ld(u?r|tr|apur|p)s[bhw]" },
+	[HAS_NO_WIDTH]	= { "r?prf.*|(ld|stz?)gm|(ld|st)(nt|ff|nf)?[1-4]s?[bhwdq]" },
+	[IS_PAIR]	= { "(ld|st)t?n?p|ldpsw|(lda?|stl?)xp|ldiapp|stilp|stgp|(rcws?)?casp.*",
+			    "(ld|rcws?)(clr|set)p.*|(rcws?)?swpp.*" },
+	[WIDTH_1]	= { "(ld|st|cas|swp).*b" },
+	[WIDTH_2]	= { "(ld|st|cas|swp).*h" },
+	[WIDTH_4]	= { "ld.*sw|ld1rw" },
+	[WIDTH_16]	= { "ldg|stz?g|ld1rq." },
+	[WIDTH_32]	= { "stz?2g|ld1ro." },
+	[WIDTH_64]	= { "(ld|st)64b.*" },
+	[HAS_OP2]	= { "(add|sub|and|bic)s?|orr|cmp|cmn|tst|mov" },
 };
 
 static regex_t trait_regexes[NR_TRAITS];
@@ -80,9 +81,11 @@ struct line {
 static void compile_traits(void)
 {
 	for (int i = 0; i < NR_TRAITS; i++) {
+		const char * const *any = trait_patterns[i];
 		char pattern[512];
 
-		snprintf(pattern, sizeof(pattern), "^(%s)$", trait_patterns[i]);
+		snprintf(pattern, sizeof(pattern), "^(%s|%s|%s)$", any[0], any[1] ?: any[0],
+			 any[2] ?: any[0]);
 		BUG_ON(regcomp(&trait_regexes[i], pattern, REG_EXTENDED | REG_NOSUB));
 	}
 }
@@ -329,7 +332,7 @@ static const char *find_difference(const struct line *line)
 	return NULL;
 }
 
-/* All but the first are words that binutils 2.40 is too old or too lax for. */
+/* All but the first are words that some binutils are too old or too lax for. */
 static bool text_misleads(u32 word, const struct line *line)
 {
 	const char *theirs = line->mnemonic, *ours = line->insn.name;
@@ -340,6 +343,8 @@ static bool text_misleads(u32 word, const struct line *line)
 		return !strcmp(ours, "rprfm");
 	if (!strcmp(theirs, "hint"))
 		return !strcmp(ours, "chkfeat");
+	if ((word & 0xbf200c00) == 0x19000800)
+		return true;			/* RCpc 3 has no byte or halfword forms */
 	if (!strcmp(theirs, "psel"))
 		return bit(word, 4) || bit(word, 9);
 	return strstr(theirs, "64b") && (bit(word, 0) || bits(word, 4, 0) > 22);

@@ -1,0 +1,46 @@
+# SPDX-License-Identifier: GPL-2.0
+# Run by scripts/fuzz in build/fuzz. The linker drops what a fuzzer cannot reach,
+# so that little of perf is needed.
+here  := $(dir $(MAKEFILE_LIST))
+tools := tree/tools
+util  := $(tools)/perf/util
+arch  := $(if $(CROSS),x86,arm64)
+
+CC       := clang-19
+CPPFLAGS := -MMD -D_GNU_SOURCE -DHAVE_LIBELF_SUPPORT -DHAVE_LIBDW_SUPPORT \
+	    $(addprefix -I$(tools)/,perf/util/include perf/arch/$(arch)/include include \
+	      arch/$(arch)/include/uapi include/uapi arch/$(arch)/include \
+	      perf/util perf lib lib/perf/include)
+CFLAGS   := -g -O1 -fno-strict-aliasing -funsigned-char -ffunction-sections -fdata-sections \
+	    -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
+LDFLAGS  := -fuse-ld=lld -Wl,--gc-sections
+
+objects = $(patsubst %.c,obj/%.o,$(wildcard $(1)))
+
+parser  := $(call objects,$(util)/annotate-arch/arm64/operands.c $(tools)/lib/ctype.c)
+decoder := $(call objects,$(addprefix $(util)/annotate-arch/arm64/,decode*.c spell.c) \
+			  $(tools)/lib/vsprintf.c)
+tracker := $(call objects,$(addprefix $(util)/,annotate-arch/arm64/*.c typeflow/*.c typeinfo/*.c) \
+			  $(addprefix $(util)/,build-id.c hashmap.c rblist.c strlist.c util.c) \
+			  $(addprefix $(tools)/lib/,bitmap.c find_bit.c rbtree.c string.c zalloc.c))
+tracker := $(filter-out %-ops.o %/listing.o %/listing-file.o %/btf-provider.o %/btf-type.o \
+			%/btf-find.o,$(tracker))
+
+operands: obj/operands.o $(parser)
+decoder: obj/decoder.o $(parser) $(decoder)
+# The tracker also names kcore, dsos and the like, which it never uses on one file.
+flow: LDFLAGS += -no-pie -Wl,--unresolved-symbols=ignore-all
+flow: obj/flow.o obj/host.o $(parser) $(decoder) $(tracker) | subject
+
+decoder operands flow:
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ -ldw -lelf -o $@
+
+subject: $(here)subject.c
+	$(CROSS)gcc -g -O2 -fPIC -shared -march=armv8.1-a $< -o $@
+
+vpath %.c $(here)
+obj/%.o: %.c
+	mkdir -p $(@D)
+	$(CC) $(CPPFLAGS) $(CFLAGS) -c $< -o $@
+
+-include $(shell find . -path './obj/*.d')

@@ -1,0 +1,56 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The analysis of any words ends, with no fault or leak.  They take the place
+ * of the code of subject() in the program $FUZZ_SUBJECT, under its real DWARF.
+ */
+#include <stdlib.h>
+#include <string.h>
+#include <linux/kernel.h>
+#include "annotate-arch/arm64/solve.h"
+#include "typeinfo/binary-internal.h"
+#include "fuzzer.h"
+
+static struct binary *binary;
+static struct image_section *section;
+static const void *original;
+static u8 *code;
+
+int LLVMFuzzerInitialize(int *argc __maybe_unused, char ***argv __maybe_unused)
+{
+	const char *path = getenv("FUZZ_SUBJECT");
+
+	elf_version(EV_CURRENT);
+	assert(path);
+	binary = binary__new(NULL, NULL, path);
+	assert(binary && !image__open(path, 0, &binary->code));
+	binary->debug = image__get(binary->code);
+	binary__open_dwarf(binary);
+	assert(binary__typeinfo(binary));
+
+	section = (struct image_section *)image__section(binary->code, "fuzzed");
+	original = section->bytes;
+	code = malloc(section->size);
+	section->bytes = code;
+	return 0;
+}
+
+int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
+{
+	const struct a64_solution *solution;
+
+	memcpy(code, original, section->size);
+	memcpy(code, data, min_t(size_t, size, section->size));
+	/* The kernel has idioms of its own. */
+	binary->is_kernel = size % 2;
+
+	solution = a64_solution(a64_binary(binary), section->address);
+	for (u64 offset = 0; offset < section->size; offset += A64_INSN_SIZE) {
+		struct typeflow_answer answer;
+
+		a64_solution__answer(solution, section->address + offset, A64_ACCESS, &answer);
+		assert(answer.result != DATA_ACCESS_TYPED || answer.type);
+		assert(answer.result != DATA_ACCESS_NO_DEBUG_INFO);
+	}
+	binary__set_priv(binary, NULL, NULL);
+	return 0;
+}
