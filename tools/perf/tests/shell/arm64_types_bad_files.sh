@@ -7,7 +7,7 @@ set -e
 . "$(dirname "$0")/lib/arm64.sh"
 # shellcheck source=lib/arm64_files.sh
 . "$lib/arm64_files.sh"
-need_tools zstd
+need_tools zstd "${cross}dwp"
 
 objcopy=${cross}objcopy
 # Each recording also has a sample in a good library, which must keep its type.
@@ -118,9 +118,9 @@ test_dwarf_cut_short() {
 
 	build whole
 	record whole name="$tmp/prog"
-	for section in .debug_info .debug_abbrev .debug_str; do
+	for section in .debug_info .debug_abbrev .debug_str .debug_loclists; do
 		$objcopy --dump-section $section=section whole prog
-		truncate -s 30 section
+		truncate -s 22 section
 		$objcopy --update-section $section=section prog
 		analyse "$section cut" perf.data
 		assert_told "$section cut" "/prog.*DWARF"

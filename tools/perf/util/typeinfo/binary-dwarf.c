@@ -10,6 +10,7 @@
 #include <elfutils/version.h>
 #include <linux/kernel.h>
 #include <linux/string.h>
+#include <linux/unaligned.h>
 #include "binary-internal.h"
 
 #ifndef ELFCOMPRESS_ZSTD
@@ -122,16 +123,61 @@ static bool binary__open_alt_dwarf(struct binary *binary)
 	return true;
 }
 
-/* An older libdw would read on past the end. */
-static char *string_problem(const struct image *image, Elf *elf)
+/* As libdw has it, which is decompressed. */
+static const char *dwarf_section(const struct binary *binary, const char *name, size_t *size)
 {
-	const struct image_section *section = image__section(image, ".debug_str");
-	Elf_Data *data = section ? elf_getdata(elf_getscn(elf, section - image->sections), NULL) :
-				   NULL;
+	const struct image_section *section = image__section(binary->debug, name);
+	Elf_Scn *scn = section ? elf_getscn(dwarf_getelf(binary->dwarf.dwarf),
+					    section - binary->debug->sections) : NULL;
+	const Elf_Data *data = elf_getdata(scn, NULL);
 
-	if (!data || !data->d_buf || !data->d_size || !((char *)data->d_buf)[data->d_size - 1])
+	*size = data && data->d_buf ? data->d_size : 0;
+	return data ? data->d_buf : NULL;
+}
+
+/* An older libdw would read on past the end. */
+static char *string_problem(const struct binary *binary)
+{
+	size_t size;
+	const char *strings = dwarf_section(binary, ".debug_str", &size);
+
+	if (!size || !strings[size - 1])
 		return NULL;
-	return binary__message("%s has DWARF that is cut short, in .debug_str", image->path);
+	return binary__message("%s has DWARF that is cut short, in .debug_str", binary->debug->path);
+}
+
+/* Each unit's share starts with its length, in 32 bits or after an escape in 64. */
+static bool lengths_add_up(const char *bytes, size_t size)
+{
+	while (size >= sizeof(u32)) {
+		u64 length = get_unaligned_le32(bytes);
+		size_t header = sizeof(u32);
+
+		if (length == DWARF3_LENGTH_64_BIT && size >= header + sizeof(u64)) {
+			length = get_unaligned_le64(bytes + header);
+			header += sizeof(u64);
+		}
+		if (length > size - header)
+			return false;
+		bytes += header + length;
+		size -= header + length;
+	}
+	return !size;
+}
+
+/* To libdw a list that is lost looks much like one with an operation that it does not know. */
+void binary__check_dwarf_lists(struct binary *binary)
+{
+	static const char * const names[] = { ".debug_loclists", ".debug_rnglists" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
+		size_t size;
+		const char *bytes = dwarf_section(binary, names[i], &size);
+
+		if (!lengths_add_up(bytes, size))
+			binary__warn(binary, "its DWARF is damaged (%s is cut short), so some types are missing",
+				     names[i]);
+	}
 }
 
 /* Also true of a unit whose types are in another file, or that is damaged. */
@@ -148,7 +194,7 @@ static bool unit_may_have_types(Dwarf_Die *unit)
 		int tag = dwarf_tag(&die);
 
 		if (dwarf_hasattr(&die, DW_AT_prototyped) ||
-		    (tag != DW_TAG_subprogram && tag != DW_TAG_variable))
+		    (tag != DW_TAG_subprogram && tag != DW_TAG_variable && tag != DW_TAG_namespace))
 			return true;
 	}
 	return status < 0;
@@ -214,7 +260,7 @@ void binary__open_dwarf(struct binary *binary)
 							image->path, error);
 
 	if (!binary->debug_problem && files->dwarf && binary__open_alt_dwarf(binary)) {
-		binary->debug_problem = string_problem(image, dwarf_getelf(files->dwarf)) ?:
+		binary->debug_problem = string_problem(binary) ?:
 					package_problem(image, files->dwarf) ?:
 					content_problem(image, files->dwarf);
 		if (!binary->debug_problem)

@@ -2,13 +2,8 @@
 /* A table of symbols, to be searched by address and by name. */
 #include <stdlib.h>
 #include <string.h>
-#include <linux/err.h>
 #include <linux/kernel.h>
-#include "../hashmap.h"
 #include "binary-symbols.h"
-
-/* An index of all names costs more than this many scans, and a kernel report needs few. */
-#define MAX_SCANS	8
 
 void symbol_table__exit(struct symbol_table *table)
 {
@@ -19,7 +14,7 @@ void symbol_table__exit(struct symbol_table *table)
 	free(table->entries.at);
 	free(table->spans.at);
 	free(table->labels.at);
-	hashmap__free(table->names);
+	name_index__exit(&table->names);
 }
 
 /* How far it reaches.  Nothing says that of an undefined symbol. */
@@ -149,16 +144,6 @@ struct symbol_entry *symbol_table__near(struct symbol_table *table, u64 address)
 	return best;
 }
 
-size_t name__hash(long name, void *ctx __maybe_unused)
-{
-	return str_hash((const char *)name);
-}
-
-bool name__equal(long a, long b, void *ctx __maybe_unused)
-{
-	return !strcmp((const char *)a, (const char *)b);
-}
-
 static int name_rank(const struct binary_symbol *symbol)
 {
 	if (symbol->is_undefined)
@@ -166,42 +151,33 @@ static int name_rank(const struct binary_symbol *symbol)
 	return symbol->is_local ? 1 : 2;
 }
 
-static void symbol_table__index_name(struct symbol_table *table, struct symbol_entry *entry)
+static void symbol_table__index_names(struct symbol_table *table)
 {
-	const char *name = entry->symbol.name;
-	struct symbol_entry *namesake;
-
-	if (!hashmap__add(table->names, name, entry) ||
-	    !hashmap__find(table->names, name, &namesake))
+	table->has_names = true;
+	if (name_index__init(&table->names, table->entries.nr))
 		return;
 
-	entry->name_is_shared = namesake->name_is_shared ||
-				namesake->symbol.start != entry->symbol.start;
-	namesake->name_is_shared = entry->name_is_shared;
-	if (name_rank(&entry->symbol) > name_rank(&namesake->symbol))
-		hashmap__set(table->names, name, entry, NULL, NULL);
+	for (size_t i = 0; i < table->entries.nr; i++)
+		name_index__add(&table->names, table->entries.at[i].symbol.name, i);
 }
 
-struct symbol_entry *symbol_table__named(struct symbol_table *table, const char *name)
+struct symbol_entry *symbol_table__named(struct symbol_table *table, const char *name,
+					 bool *is_shared)
 {
-	struct symbol_entry *entry;
+	struct symbol_entry *best = NULL;
 
-	if (!table->names) {
-		struct hashmap *names = hashmap__new(name__hash, name__equal, NULL);
+	if (!table->has_names)
+		symbol_table__index_names(table);
 
-		if (IS_ERR(names))
-			return NULL;
-		table->names = names;
+	*is_shared = false;
+	name_index__for_each(&table->names, name, i) {
+		struct symbol_entry *entry = &table->entries.at[i];
+
+		if (strcmp(entry->symbol.name, name))
+			continue;
+		*is_shared |= best && best->symbol.start != entry->symbol.start;
+		if (!best || name_rank(&entry->symbol) >= name_rank(&best->symbol))
+			best = entry;
 	}
-	if (table->nr_searches <= MAX_SCANS && !hashmap__find(table->names, name, NULL)) {
-		bool index_all = table->nr_searches++ == MAX_SCANS;
-
-		if (index_all)
-			hashmap__clear(table->names);
-		vector__for_each(&table->entries, each) {
-			if (index_all || !strcmp(each->symbol.name, name))
-				symbol_table__index_name(table, each);
-		}
-	}
-	return hashmap__find(table->names, name, &entry) ? entry : NULL;
+	return best;
 }

@@ -3,19 +3,13 @@
 #define __PERF_TYPEINFO_BINARY_SYMBOLS_H
 
 #include "binary.h"
+#include "name-index.h"
 #include "vector.h"
 
-struct hashmap;
-
-/**
- * struct symbol_entry - a symbol with what it takes to find it
- * @owns_name: the name is to be freed with it
- * @name_is_shared: a symbol at another address has this name too
- */
+/* @owns_name says that the name is to be freed with it. */
 struct symbol_entry {
 	struct binary_symbol	symbol;
 	bool			owns_name;
-	bool			name_is_shared;
 };
 
 /* @outer is the index of a span that goes on after this one ends, or its own. */
@@ -30,18 +24,16 @@ struct symbol_table {
 	VECTOR(struct symbol_entry)	entries;
 	VECTOR(struct symbol_span)	spans;
 	VECTOR(struct symbol_span)	labels;
-	struct hashmap			*names;
-	unsigned int			nr_searches;
+	struct name_index		names;
 	bool				has_spans;
+	bool				has_names;
 };
 
 void symbol_table__exit(struct symbol_table *table);
 struct symbol_entry *symbol_table__at(struct symbol_table *table, u64 address);
 struct symbol_entry *symbol_table__near(struct symbol_table *table, u64 address);
-struct symbol_entry *symbol_table__named(struct symbol_table *table, const char *name);
-
-/* For a hashmap whose keys are strings. */
-size_t name__hash(long name, void *ctx);
-bool name__equal(long a, long b, void *ctx);
+/* *@is_shared tells whether a symbol at another address has the name too. */
+struct symbol_entry *symbol_table__named(struct symbol_table *table, const char *name,
+					 bool *is_shared);
 
 #endif /* __PERF_TYPEINFO_BINARY_SYMBOLS_H */

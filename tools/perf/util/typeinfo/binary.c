@@ -208,11 +208,11 @@ static u64 binary__slide(struct binary *binary)
 
 u64 binary__address_by_name(struct binary *binary, const char *name, u64 offset)
 {
-	const struct symbol_entry *entry = symbol_table__named(binary__symbols(binary), name);
+	const struct binary_symbol *symbol = binary__symbol_named(binary, name);
 
-	if (!entry || entry->name_is_shared || entry->symbol.is_undefined)
+	if (!symbol || symbol->is_undefined || binary__name_is_shared(binary, name))
 		return BINARY_NO_ADDRESS;
-	return entry->symbol.start + offset;
+	return symbol->start + offset;
 }
 
 u64 binary__address(struct binary *binary, struct map_symbol *ms, u64 ip)
@@ -318,7 +318,8 @@ const struct binary_symbol *binary__symbol_near(struct binary *binary, u64 addre
 
 const struct binary_symbol *binary__symbol_named(struct binary *binary, const char *name)
 {
-	const struct symbol_entry *entry = symbol_table__named(binary__symbols(binary), name);
+	bool is_shared;
+	struct symbol_entry *entry = symbol_table__named(binary__symbols(binary), name, &is_shared);
 
 	return entry ? &entry->symbol : NULL;
 }
@@ -339,9 +340,10 @@ bool binary__between(struct binary *binary, const char *first_label, const char 
 
 bool binary__name_is_shared(struct binary *binary, const char *name)
 {
-	const struct symbol_entry *entry = symbol_table__named(binary__symbols(binary), name);
+	bool is_shared;
 
-	return entry && entry->name_is_shared;
+	symbol_table__named(binary__symbols(binary), name, &is_shared);
+	return is_shared;
 }
 
 void *binary__priv(const struct binary *binary)

@@ -9,7 +9,7 @@
 #include <string.h>
 #include <bpf/btf.h>
 #include <linux/zalloc.h>
-#include "binary-symbols.h"
+#include "binary.h"
 #include "btf-provider.h"
 
 #define COLD_SUFFIX	".cold"
@@ -23,7 +23,7 @@ static void btf_provider__index_type(struct btf_provider *bp, u32 id)
 	if (!name)
 		return;
 	if (btf_is_func(t) || btf_is_var(t) || btf_is_composite(t))
-		hashmap__append(&bp->names, name, (long)id);
+		name_index__add(&bp->names, name, id - bp->first_id);
 	if (!btf_is_typedef(t))
 		return;
 
@@ -36,12 +36,13 @@ static void btf_provider__index_type(struct btf_provider *bp, u32 id)
 /* How many of the provider's own entries have this kind and name; *@id is one of them. */
 static int btf_provider__count(const struct btf_provider *bp, u16 kind, const char *name, u32 *id)
 {
-	struct hashmap_entry *entry;
 	int nr = 0;
 
-	hashmap__for_each_key_entry(&bp->names, entry, (long)name) {
-		if (btf_kind(btf__type_by_id(bp->btf, entry->value)) == kind) {
-			*id = entry->value;
+	name_index__for_each(&bp->names, name, i) {
+		const struct btf_type *t = btf__type_by_id(bp->btf, bp->first_id + i);
+
+		if (btf_kind(t) == kind && !strcmp(btf__name_by_offset(bp->btf, t->name_off), name)) {
+			*id = bp->first_id + i;
 			nr++;
 		}
 	}
@@ -204,7 +205,7 @@ static void delete_provider(struct typeinfo *info)
 {
 	struct btf_provider *bp = btf_provider(info);
 
-	hashmap__clear(&bp->names);
+	name_index__exit(&bp->names);
 	hashmap__clear(&bp->typedefs);
 	btf__free(bp->btf);
 	free(bp);
@@ -235,10 +236,14 @@ struct typeinfo *typeinfo__from_btf(struct btf *btf, struct typeinfo *base, stru
 	}
 	bp->btf = btf;
 	bp->base = base ? btf_provider(base) : NULL;
-	hashmap__init(&bp->names, name__hash, name__equal, NULL);
+	bp->first_id = base ? btf__type_cnt(bp->base->btf) : 1;
 	hashmap__init(&bp->typedefs, typeinfo__hash_number, typeinfo__equal_numbers, NULL);
+	if (name_index__init(&bp->names, btf__type_cnt(btf) - bp->first_id)) {
+		typeinfo__delete(&bp->info);
+		return NULL;
+	}
 
-	for (u32 id = base ? btf__type_cnt(bp->base->btf) : 1; id < btf__type_cnt(btf); id++)
+	for (u32 id = bp->first_id; id < btf__type_cnt(btf); id++)
 		btf_provider__index_type(bp, id);
 	return &bp->info;
 }

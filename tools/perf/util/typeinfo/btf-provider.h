@@ -4,6 +4,7 @@
 
 #include <linux/kernel.h>
 #include "../hashmap.h"
+#include "name-index.h"
 #include "typeinfo.h"
 
 struct btf;
@@ -11,14 +12,15 @@ struct btf;
 /**
  * struct btf_provider - types from BTF, whose ids are the handles
  * @base: for a module, the kernel's, whose ids come before its own
- * @names: from a name to the ids of its own functions, variables and structs
+ * @names: of its own functions, variables and structs, numbered from @first_id
  * @typedefs: from the id of an unnamed type to that of its first typedef
  */
 struct btf_provider {
 	struct typeinfo		info;
 	struct btf		*btf;
 	struct btf_provider	*base;
-	struct hashmap		names;
+	u32			first_id;
+	struct name_index	names;
 	struct hashmap		typedefs;
 };
 
