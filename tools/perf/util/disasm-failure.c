@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Tell the user why a function has no listing. */
+#include <elf.h>
 #include <errno.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -7,12 +8,16 @@
 #include <unistd.h>
 #include <linux/kernel.h>
 #include <linux/string.h>
+#include "addr_location.h"
 #include "annotate.h"
+#include "debug.h"
 #include "disasm.h"
 #include "disasm-failure.h"
 #include "disasm-objdump.h"
 #include "dso.h"
 #include "map.h"
+#include "symbol.h"
+#include "thread.h"
 
 static __thread char message[1024];
 
@@ -109,4 +114,22 @@ int disasm_failure__note_compressed(struct annotate_args *args, const char *file
 const char *disasm_failure__message(void)
 {
 	return message;
+}
+
+void disasm_failure__warn_no_symbols(struct addr_location *al)
+{
+	struct dso *dso = al->map ? map__dso(al->map) : NULL;
+	const char *cause = "it is stripped, cut short or not the file that was recorded";
+	char path[PATH_MAX], buf[128];
+
+	if (!dso || dso__annotate_warned(dso) || dso__has_symbols(dso) ||
+	    dso__long_name(dso)[0] != '/' || is_perf_pid_map_name(dso__long_name(dso)) ||
+	    thread__e_machine(al->thread, /*machine=*/NULL, /*e_flags=*/NULL) != EM_AARCH64)
+		return;
+
+	dso__set_annotate_warned(dso);
+	__symbol__join_symfs(path, sizeof(path), dso__long_name(dso));
+	if (access(path, R_OK))
+		cause = str_error_r(errno, buf, sizeof(buf));
+	pr_warning("Couldn't annotate %s, which gave no symbols: %s\n", path, cause);
 }

@@ -54,3 +54,10 @@ for library in "${libraries[@]}"; do
 	check_failure "no code, $library" "$library: the file does not hold the function's code" \
 		"$(perf annotate --stdio get 2>&1)"
 done
+
+head -c 200 program > "$odd/a program"
+assert_match "a file cut short" '/a program, which gave no symbols: .*cut short' \
+	"$(perf annotate --stdio 2>&1)"
+rm "$odd/a program"
+assert_match "a missing file" '/a program, which gave no symbols: No such file' \
+	"$(perf annotate --stdio get 2>&1)"
