@@ -22,9 +22,17 @@ static void note_frame_address(struct typeflow *flow, u8 reg, struct typeflow_va
 			flow->body_sp = value;
 	} else if (reg == arch->fp && flow->body_fp.symbol != TYPEFLOW_FRAME) {
 		flow->body_fp = value;
-	} else if (!typeflow__equal(value, flow->body_fp)) {
+	} else if (!typeflow__equal(value, flow->body_fp) &&
+		   !typeflow__equal(value, flow->cells[arch->sp])) {
+		/* Copies of these two are mostly dummy operands; see note_escape(). */
 		flow__take_address(flow, value.offset);
 	}
+}
+
+static void note_escape(struct typeflow *flow, struct typeflow_value value)
+{
+	if (typeflow__equal(value, flow->cells[flow->input->arch->sp]) && value.symbol == TYPEFLOW_FRAME)
+		flow__take_address(flow, value.offset);
 }
 
 void typeflow__set(struct typeflow *flow, u8 reg, struct typeflow_value value)
@@ -172,6 +180,8 @@ void typeflow__store(struct typeflow *flow, u32 offset, u8 size, struct typeflow
 
 	address = typeflow__plus(access->address, offset);
 	lose_slots(flow, address, size);
+	if (address.symbol != TYPEFLOW_FRAME)
+		note_escape(flow, value);
 	cell = find_cell(flow, address, size);
 	if (cell)
 		*cell = value;
@@ -205,6 +215,10 @@ void typeflow__call(struct typeflow *flow, const struct typeinfo_prototype *call
 
 	if (call)
 		call->target = target;
+	for (int i = 0; i < TYPEFLOW_NR_ARGUMENTS; i++) {
+		if (flow->input->insns[flow->insn].reads & 1U << i)
+			note_escape(flow, flow->cells[i]);
+	}
 	/* A jump may stay in this function, and a tail call ends it. */
 	if (flow->input->insns[flow->insn].falls_through)
 		lose_exposed_slots(flow);

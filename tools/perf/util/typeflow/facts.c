@@ -167,6 +167,25 @@ static void apply_instant(struct typeflow *flow, const struct claim *claim, u32 
 		      flow->blocks[flow__block_of(flow, insn)].nr_preds == 1 ? insn : insn - 1);
 }
 
+/* The same arithmetic as the code's own gives the same symbol. */
+static void apply_indexed(struct typeflow *flow, const struct claim *claim, u32 insn)
+{
+	const struct typeinfo_location *location = claim->location;
+	struct typeflow_value base = typeflow__value_before(flow, insn, location->reg);
+	struct typeflow_value index = typeflow__value_before(flow, insn, location->index_reg);
+
+	if (!claim->place.type || base.symbol == TYPEFLOW_LOST || index.symbol == TYPEFLOW_LOST)
+		return;
+
+	flow->insn = insn;
+	if (location->index_mask == UINT32_MAX)
+		index = typeflow__narrow(flow, index);
+	else if (location->index_mask != ~0ULL)
+		index = typeflow__mask(flow, index, location->index_mask);
+	index = typeflow__multiply(flow, index, location->index_scale);
+	flow__add_fact(flow, typeflow__add(flow, base, index), claim->place, insn);
+}
+
 static void apply_range(struct typeflow *flow, const struct claim *claim, u32 first)
 {
 	const struct typeflow_insn *insns = flow->input->insns;
@@ -193,7 +212,9 @@ void flow__read_locations(struct typeflow *flow)
 		if (insn == TYPEFLOW_NONE || !make_claim(flow, location, &claim))
 			continue;
 
-		if (location->at_entry)
+		if (location->index_scale)
+			apply_indexed(flow, &claim, insn);
+		else if (location->at_entry)
 			apply(flow, &claim, typeflow__symbol(TYPEFLOW_ENTRY + location->reg, 0), insn);
 		else if (location->start == location->end)
 			apply_instant(flow, &claim, insn);

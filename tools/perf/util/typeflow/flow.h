@@ -225,7 +225,9 @@ void flow__read_locations(struct typeflow *flow);
 void flow__find_arrays(struct typeflow *flow);
 void flow__assume_array(struct typeflow *flow, struct place *place);
 
-/* header.c */
+/* container.c */
+bool flow__find_container(struct typeflow *flow, const struct place *part, u32 width,
+			  struct place *place);
 bool flow__find_header(struct typeflow *flow, const struct place *handle, u32 width,
 		       struct place *place);
 

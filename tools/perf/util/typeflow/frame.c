@@ -28,6 +28,8 @@ static struct typeflow_value frame_base(struct typeflow *flow,
 	u8 reg = location->reg;
 	u32 insn;
 
+	if (location->index_scale)
+		return LOST;
 	if (reg == TYPEINFO_REG_FRAME)
 		reg = flow->input->function->frame_reg;
 	if (reg == TYPEINFO_REG_CFA || (reg == arch->sp && location->at_entry))
@@ -175,14 +177,12 @@ void flow__add_locals(struct typeflow *flow, s64 offset, s64 ahead, u32 stride, 
 			.recency = location->depth,
 		};
 
-		if (next >= location->start && pc < location->end) {
-			/* What the slot is about to hold goes before what it held. */
-			if (next == location->start)
-				place.recency = UINT32_MAX;
-			place_set__add(set, &place);
-		} else if (location->is_scoped) {
+		/* What the slot is about to hold goes before what it held. */
+		if (next == location->start && !location->is_scoped)
+			place.recency = UINT32_MAX;
+		else if (pc < location->start || pc >= location->end)
 			place.is_doubtful = true;
+		if (!place.is_doubtful || location->is_scoped || place__is_aggregate(&place))
 			place_set__add(set, &place);
-		}
 	}
 }

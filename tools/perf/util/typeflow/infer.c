@@ -68,7 +68,7 @@ static void evaluate_sum(struct typeflow *flow, const struct symbol_info *symbol
 
 	result->place.offset = (u64)a.offset + b.offset;
 	result->place.stride = stride_of_sum(a.stride, b.stride);
-	result->place.is_falling = a.is_falling || b.is_falling;
+	result->place.is_falling = a.is_falling && b.is_falling;
 	result->from_bits = left->from_bits || right->from_bits;
 	if (left->meaning == MEANS_CONSTANTS && right->meaning == MEANS_CONSTANTS)
 		result->meaning = MEANS_CONSTANTS;
@@ -273,6 +273,31 @@ static bool learn_from_call(struct typeflow *flow, const struct call *call, u32 
 	return added;
 }
 
+/* If base + i * size is a T, then base is an array of them. */
+static bool learn_from_index(struct typeflow *flow, const struct symbol_info *sum)
+{
+	bool a_is_base = sum->base ? sum->base == 1 : !typeflow__is_integer(flow, sum->a);
+	struct typeflow_value base = a_is_base ? sum->a : sum->b;
+	struct place index = flow__number(flow, a_is_base ? sum->b : sum->a);
+	bool added = false;
+
+	if (base.scale != 1 || base.symbol < TYPEFLOW_ENTRY || index.stride < 2)
+		return false;
+
+	for (u32 at = sum->first_fact; at != TYPEFLOW_NONE; at = flow->facts.at[at].next) {
+		struct fact fact = flow->facts.at[at];
+
+		if (fact.scale != 1 || !place__is_aggregate(&fact.place) ||
+		    index.stride % (type__size(fact.place.type) ?: UINT64_MAX))
+			continue;
+
+		fact.place.source = SOURCE_GUESS;
+		fact.place.is_doubtful = true;
+		added |= flow__add_fact(flow, base, fact.place, sum->insn);
+	}
+	return added;
+}
+
 /* Only what changed after @since can teach anything new. */
 static bool run_backwards(struct typeflow *flow, u32 since)
 {
@@ -286,6 +311,8 @@ static bool run_backwards(struct typeflow *flow, u32 since)
 	for (u32 i = flow->symbols.nr; i--;) {
 		const struct symbol_info *symbol = &flow->symbols.at[i];
 
+		if (symbol->kind == SYMBOL_SUM && symbol->nr_facts && !since)
+			added |= learn_from_index(flow, symbol);
 		if ((symbol->kind == SYMBOL_MERGE || symbol->kind == SYMBOL_SELECT) &&
 		    symbol->nr_facts && symbol->changed > since &&
 		    (symbol->meaning != MEANS_POINTER || !place__is_aggregate(&symbol->place)))

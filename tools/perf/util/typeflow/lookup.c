@@ -231,12 +231,19 @@ void flow__places(struct typeflow *flow, struct typeflow_value value, u32 insn,
 static void find_holders(struct typeflow *flow, struct typeflow_value address, u32 width, u32 insn,
 			 struct place_set *set)
 {
-	struct place header;
+	struct place outer;
 
 	flow__places(flow, address, insn, set);
 	for (u32 i = 0; i < set->nr; i++) {
-		if (flow__find_header(flow, &set->at[i], width, &header))
-			place_set__add(set, &header);
+		if (!set->at[i].stride && place__is_aggregate(&set->at[i]) &&
+		    (u64)set->at[i].offset < type__size(set->at[i].type))
+			return;
+	}
+
+	for (u32 i = 0, nr = set->nr; i < nr; i++) {
+		if (flow__find_header(flow, &set->at[i], width, &outer) ||
+		    flow__find_container(flow, &set->at[i], width, &outer))
+			place_set__add(set, &outer);
 		if (flow->arrayed.nr)
 			flow__assume_array(flow, &set->at[i]);
 	}

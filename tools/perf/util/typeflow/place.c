@@ -213,6 +213,7 @@ static bool is_in_scratch_area(const struct place *outer, const struct place *in
 	u64 last = first + size - 1;
 
 	if (!place__is_aggregate(outer) || !place__is_aggregate(inner) || size > MAX_SCRATCH_SIZE ||
+	    inner->source == SOURCE_OBJECT ||
 	    first >= type__size(outer->type) || last >= type__size(outer->type) ||
 	    !type__index(outer->type, &first, sizeof(u64), &element) ||
 	    !type__index(outer->type, &last, sizeof(u64), &element))
@@ -239,6 +240,9 @@ int place__compare(const struct place *a, const struct place *b, u32 width)
 		return a->source < b->source ? -1 : 1;
 
 	order = compare_nested(a, b) ?: -compare_nested(b, a);
+	/* Of two variables that share a stack slot, the one in the inner scope is there. */
+	if (!order && a->source == SOURCE_OBJECT && b->source == SOURCE_OBJECT && !a->is_doubtful)
+		order = compare_numbers(a->recency, b->recency);
 	if (!order && width)
 		order = compare_numbers(fits(a, width), fits(b, width));
 	if (order || (a->is_doubtful && b->is_doubtful))

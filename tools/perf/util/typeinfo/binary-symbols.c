@@ -52,11 +52,18 @@ static void symbol_table__drop_aliases(struct symbol_table *table)
 	size_t nr = 0;
 
 	for (size_t i = 0; i < table->spans.nr; i++) {
-		if (!nr || table->spans.at[nr - 1].start != table->spans.at[i].start)
+		struct binary_symbol *symbol = &span__entry(table, i)->symbol;
+		struct binary_symbol *kept = nr ? &span__entry(table, nr - 1)->symbol : NULL;
+
+		if (!kept || kept->start != symbol->start) {
 			table->spans.at[nr++] = table->spans.at[i];
-		else if (is_better_alias(&span__entry(table, i)->symbol,
-					 &span__entry(table, nr - 1)->symbol))
+		} else if (is_better_alias(symbol, kept)) {
+			symbol->alias = kept;
 			table->spans.at[nr - 1] = table->spans.at[i];
+		} else {
+			symbol->alias = kept->alias;
+			kept->alias = symbol;
+		}
 	}
 	table->spans.nr = nr;
 }

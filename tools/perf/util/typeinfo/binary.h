@@ -31,6 +31,8 @@ struct binary;
 
 struct binary_symbol {
 	const char	*name;
+	/* Of one from binary__symbol_at(): the next of its other names. */
+	const struct binary_symbol *alias;
 	u64		start;
 	u64		size;
 	bool		is_function;

@@ -11,6 +11,8 @@
 #include "binary.h"
 #include "dwarf-provider.h"
 
+#define MAX_ALIASES	8
+
 void dwarf_provider__damaged(struct dwarf_provider *dp)
 {
 	binary__warn(dp->info.binary, "its DWARF is damaged (%s), so some types are missing",
@@ -106,10 +108,16 @@ static int function_at(struct dwarf_provider *dp, u64 address, Dwarf_Die *die)
 	return -ENOENT;
 }
 
+static bool is_produced_by(Dwarf_Die *root, const char *compiler)
+{
+	Dwarf_Attribute attr;
+
+	return strstarts(dwarf_formstring(dwarf_attr(root, DW_AT_producer, &attr)) ?: "", compiler);
+}
+
 static bool follows_abi(Dwarf_Die *die, const char *symbol)
 {
-	const char *suffix = strchr(symbol, '.'), *producer;
-	Dwarf_Attribute attr;
+	const char *suffix = strchr(symbol, '.');
 	Dwarf_Word convention;
 	Dwarf_Die root;
 
@@ -126,8 +134,7 @@ static bool follows_abi(Dwarf_Die *die, const char *symbol)
 		return true;
 
 	/* GCC renames a static function whose parameters it changes; LLVM does not. */
-	producer = dwarf_formstring(dwarf_attr(&root, DW_AT_producer, &attr));
-	return producer && strstarts(producer, "GNU ");
+	return is_produced_by(&root, "GNU ");
 }
 
 static void read_prototype(struct dwarf_provider *dp, Dwarf_Die *die, const char *symbol,
@@ -183,12 +190,16 @@ static int read_ranges(struct dwarf_provider *dp, Dwarf_Die *die,
 static bool find_named(struct dwarf_provider *dp, struct typeinfo_unit *unit,
 		       const struct binary_symbol *symbol, int tag, Dwarf_Die *die)
 {
-	size_t length = strcspn(symbol->name, tag == DW_TAG_subprogram ? ".@" : "@");
-	char *name = symbol->name[length] ? strndup(symbol->name, length) : NULL;
-	void *found = unit ? dwarf_unit__named(dp, unit, name ?: symbol->name) : NULL;
+	for (int i = 0; unit && symbol && i < MAX_ALIASES; i++, symbol = symbol->alias) {
+		size_t length = strcspn(symbol->name, tag == DW_TAG_subprogram ? ".@" : "@");
+		char *name = symbol->name[length] ? strndup(symbol->name, length) : NULL;
+		void *found = dwarf_unit__named(dp, unit, name ?: symbol->name);
 
-	free(name);
-	return dwarf_provider__die(dp, found, die) && dwarf_tag(die) == tag;
+		free(name);
+		if (dwarf_provider__die(dp, found, die) && dwarf_tag(die) == tag)
+			return true;
+	}
+	return false;
 }
 
 /* GCC describes no code for a function that it found identical to another. */
@@ -297,7 +308,7 @@ static bool variable_by_name(struct dwarf_provider *dp, struct typeinfo_unit *un
 	u64 address;
 
 	if (!find_named(dp, unit, symbol, DW_TAG_variable, &die) ||
-	    (dwarf_location__static(&die, &address) && address < BINARY_TLS_BASE &&
+	    (dwarf_expr__static(&die, &address) && address < BINARY_TLS_BASE &&
 	     address != symbol->start))
 		return false;
 
@@ -346,9 +357,13 @@ static bool find_variable(struct typeinfo *info, struct typeinfo_unit *unit,
 		return true;
 	if (symbol->is_undefined)
 		return false;
-	if (unit && variable_in_spans(dp, dwarf_unit__variables(dp, unit, true), symbol, address,
-				      variable))
+	if (unit && (variable_in_spans(dp, dwarf_unit__variables(dp, unit, true), symbol, address,
+				       variable) || variable_by_name(dp, unit, symbol, variable)))
 		return true;
+
+	/* GCC declares each variable that a unit uses; Clang and the link-time optimizer do not. */
+	if (unit && is_produced_by(&unit->die, "GNU C"))
+		return false;
 	/* A static local or a compiler's table is in this unit or in none. */
 	if (symbol->is_local && strchr(symbol->name, '.') && !strstr(symbol->name, ".lto_priv.") &&
 	    !strstr(symbol->name, ".llvm."))

@@ -136,8 +136,13 @@ void dwarf_unit__for_each_struct(struct typeinfo *info, struct typeinfo_unit *un
 				 void (*visit)(struct type *type, void *ctx), void *ctx);
 void *dwarf_unit__typedef_of(struct dwarf_provider *dp, struct typeinfo_unit *unit, void *type);
 
+/* dwarf-expr.c */
+bool dwarf_expr__static(Dwarf_Die *variable, u64 *address);
+bool dwarf_expr__register(Dwarf_Op *op, u8 *reg);
+bool dwarf_expr__location(Dwarf_Attribute *attr, Dwarf_Op *op, Dwarf_Op *end,
+			  struct typeinfo_location *location);
+
 /* dwarf-location.c */
-bool dwarf_location__static(Dwarf_Die *variable, u64 *address);
 int dwarf_location__read_all(struct dwarf_provider *dp, Dwarf_Die *subprogram,
 			     struct typeinfo_function *function);
 

@@ -132,12 +132,30 @@ void dwarf_unit__delete(struct typeinfo_unit *unit)
 	vector__for_each(&(unit)->entries, __entry)				\
 		if (__entry->tag == (wanted) && dwarf_provider__die(dp, __entry->die, found))
 
+static void add_name(struct typeinfo_unit *unit, Dwarf_Die *die, bool in_namespace)
+{
+	Dwarf_Attribute attr;
+	const char *name;
+
+	name = dwarf_formstring(dwarf_attr_integrate(die, DW_AT_linkage_name, &attr));
+	if (!name && !in_namespace)
+		name = dwarf_diename(die);
+	if (!name)
+		return;
+
+	/* A definition may complete the type of an earlier declaration. */
+	if (dwarf_hasattr(die, DW_AT_declaration))
+		hashmap__add(&unit->by_name, name, die->addr);
+	else
+		hashmap__set(&unit->by_name, name, die->addr, NULL, NULL);
+}
+
 static void add_variable(struct typeinfo_unit *unit, Dwarf_Die *die)
 {
 	u64 address;
 
-	/* Its type will say where it ends. */
-	if (dwarf_location__static(die, &address))
+	/* Its type will say where it ends.  The linker leaves what it discards at 0. */
+	if (dwarf_expr__static(die, &address) && address)
 		dwarf_spans__add(&unit->variables, address, UINT64_MAX, die);
 }
 
@@ -149,7 +167,9 @@ static void add_nested(struct dwarf_provider *dp, struct typeinfo_unit *unit, Dw
 	die_for_each_child(dp, scope, &die) {
 		int tag = dwarf_tag(&die);
 
-		if (tag == DW_TAG_variable)
+		if (tag == DW_TAG_variable && dwarf_hasattr(&die, DW_AT_declaration))
+			add_name(unit, &die, is_aggregate_tag(dwarf_tag(scope)));
+		else if (tag == DW_TAG_variable)
 			add_variable(unit, &die);
 		else if (tag == DW_TAG_subprogram)
 			dwarf_spans__add_code(&unit->functions, &die);
@@ -237,24 +257,6 @@ static void *search(struct dwarf_provider *dp, struct typeinfo_unit *unit, unit_
 {
 	dp->nr_searches++;
 	return search_imports(dp, unit, lookup, key);
-}
-
-static void add_name(struct typeinfo_unit *unit, Dwarf_Die *die, bool in_namespace)
-{
-	Dwarf_Attribute attr;
-	const char *name;
-
-	name = dwarf_formstring(dwarf_attr_integrate(die, DW_AT_linkage_name, &attr));
-	if (!name && !in_namespace)
-		name = dwarf_diename(die);
-	if (!name)
-		return;
-
-	/* A definition may complete the type of an earlier declaration. */
-	if (dwarf_hasattr(die, DW_AT_declaration))
-		hashmap__add(&unit->by_name, name, die->addr);
-	else
-		hashmap__set(&unit->by_name, name, die->addr, NULL, NULL);
 }
 
 static void *lookup_name(struct dwarf_provider *dp, struct typeinfo_unit *unit, const void *name)

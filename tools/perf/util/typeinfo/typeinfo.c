@@ -136,5 +136,6 @@ void typeinfo_function__exit(struct typeinfo_function *function)
 {
 	zfree(&function->ranges);
 	zfree(&function->locations);
+	zfree(&function->unlocated);
 	zfree(&function->returns);
 }

@@ -26,6 +26,7 @@ enum {
  * @start: first address at which this holds
  * @end: the address after the last; equal to @start if it holds for an instant
  * @offset: added to @reg
+ * @index_scale: if not 0, (@index_reg & @index_mask) times this is added too
  * @addend: the variable is this much more than what is in memory
  * @piece_offset: of the piece in the variable
  * @piece_size: 0 for the whole variable
@@ -39,9 +40,11 @@ struct typeinfo_location {
 	const char	*name;
 	u64		start, end;
 	s64		offset, addend;
+	u64		index_mask;
+	s32		index_scale;
 	u32		piece_offset, piece_size;
 	u16		depth;
-	u8		reg;
+	u8		reg, index_reg;
 	bool		in_memory;
 	bool		at_entry;
 	bool		is_scoped;
@@ -70,6 +73,7 @@ struct typeinfo_prototype {
  * @ranges: its code, a cold part included; the first starts at the entry
  * @frame_reg: what TYPEINFO_REG_FRAME means, a register or TYPEINFO_REG_CFA
  * @locations: of its variables and those of the functions inlined in it
+ * @unlocated: the structs that its optimized-out pointer variables point to
  * @returns: the addresses after the calls that the compiler itself made
  *
  * The arrays are malloc()ed; typeinfo_function__exit() frees them.
@@ -79,8 +83,10 @@ struct typeinfo_function {
 	struct typeinfo_prototype	prototype;
 	struct typeinfo_range		*ranges;
 	struct typeinfo_location	*locations;
+	struct type			**unlocated;
 	u64				*returns;
-	u32				nr_ranges, nr_locations, nr_returns;
+	u32				nr_ranges, nr_locations;
+	u32				nr_unlocated, nr_returns;
 	u8				frame_reg;
 };
 

@@ -10,6 +10,7 @@
 
 #define STUB_REG	16
 #define MAX_STUB_INSNS	6
+#define MAX_GETTER_INSNS 16
 
 /* A PLT entry or a veneer builds an address in x16 or x17 and jumps there. */
 u64 a64_follow_stubs(struct binary *binary, u64 address)
@@ -101,6 +102,25 @@ static void classify(struct a64_callee *callee, const char *name)
 	}
 }
 
+static void match_system_reg(struct binary *binary, struct a64_callee *callee)
+{
+	struct a64_insn insn, writer = {};
+
+	if (callee->symbol->size > MAX_GETTER_INSNS * A64_INSN_SIZE)
+		return;
+
+	for (u64 at = 0; at < callee->symbol->size; at += A64_INSN_SIZE) {
+		if (!a64_read_insn(binary, callee->symbol->start + at, &insn) || insn.op >= A64_B)
+			break;
+		if (insn.writes & A64_REG(0))
+			writer = insn;
+	}
+	if (writer.op == A64_MRS && insn.op == A64_RET) {
+		callee->kind = A64_CALLEE_SYSTEM_REG;
+		callee->system_reg = writer.imm;
+	}
+}
+
 static struct a64_callee *new_callee(struct a64_binary *owner, u64 address)
 {
 	struct a64_callee *callee = zalloc(sizeof(*callee));
@@ -116,6 +136,7 @@ static struct a64_callee *new_callee(struct a64_binary *owner, u64 address)
 		callee->never_returns = is_known_not_to_return(symbol->name) ||
 					has_no_way_out(owner->binary, symbol);
 		classify(callee, symbol->name);
+		match_system_reg(owner->binary, callee);
 	}
 	return callee;
 }

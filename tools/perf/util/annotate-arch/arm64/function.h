@@ -46,6 +46,7 @@ enum a64_callee_kind {
 	A64_CALLEE_PLAIN,
 	A64_CALLEE_ATOMIC,	/* returns the @size bytes at argument @pointer */
 	A64_CALLEE_TLS_ADDRESS,
+	A64_CALLEE_SYSTEM_REG,	/* returns @system_reg, like a "mrs" that was not inlined */
 };
 
 /* @prototype is as @unit sees it.  @symbol is NULL if none starts there. */
@@ -55,6 +56,7 @@ struct a64_callee {
 	struct typeinfo_prototype	prototype;
 	bool				has_prototype;
 	bool				never_returns;
+	u16				system_reg;
 	u8				kind;
 	u8				pointer, size;
 };

@@ -209,6 +209,8 @@ static struct typeflow_value special_result(struct a64_function *function, struc
 
 	if (code->is_tls_call)
 		return a64_user__tls_offset(function->owner, flow, a64_get(flow, 0));
+	if (callee->kind == A64_CALLEE_SYSTEM_REG)
+		return system_register(function, flow, callee->system_reg);
 	if (callee->kind == A64_CALLEE_TLS_ADDRESS)
 		return a64_user__tls_address(function->owner, flow, a64_get(flow, 0));
 

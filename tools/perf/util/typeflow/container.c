@@ -1,0 +1,113 @@
+// SPDX-License-Identifier: GPL-2.0
+/* container_of() where no variable shows its result. */
+#include <errno.h>
+#include "flow.h"
+
+/* Where the bytes after @type start, or 0 if it has none. */
+static u64 payload_offset(struct type *type)
+{
+	const struct type_member *members;
+	u32 nr = type__members(type, &members);
+	struct type *array;
+
+	if (nr < 2 || !type__member_is_flexible(type, &members[nr - 1]))
+		return 0;
+
+	array = type__plain(type__member_type(type, &members[nr - 1]));
+	return type__size(type__target(array)) == 1 ? members[nr - 1].offset : 0;
+}
+
+static void add_header(struct type *type, void *ctx)
+{
+	struct typeflow *flow = ctx;
+	struct type **header = payload_offset(type) ? flow__push(flow, &flow->headers) : NULL;
+
+	if (header)
+		*header = type;
+}
+
+/*
+ * A string or buffer that is handed out past its header:
+ *
+ *	struct header { u32 len; char buf[]; };
+ *	typedef char *handle;
+ *	((struct header *)(h - sizeof(struct header)))->len
+ *
+ * The typedef tells the handle from a cursor, for which h[-4] is just an
+ * earlier byte.  Just one header in the unit must have a member there.
+ */
+bool flow__find_header(struct typeflow *flow, const struct place *handle, u32 width,
+		       struct place *place)
+{
+	struct place found = { .source = SOURCE_GUESS };
+	struct typeinfo *info = handle->type->info;
+
+	if (!handle->is_handle || handle->stride || handle->offset >= 0)
+		return false;
+
+	if (!flow->has_headers && info->ops->for_each_struct)
+		info->ops->for_each_struct(info, flow->input->function->unit, add_header, flow);
+	flow->has_headers = true;
+
+	vector__for_each(&flow->headers, header) {
+		s64 offset = payload_offset(*header) + handle->offset;
+		struct type_leaf leaf;
+
+		if (offset < 0)
+			continue;
+		type__leaf_at(*header, offset, width, &leaf);
+		if (!leaf.is_exact || leaf.in_bytes || type__size(leaf.type) != width)
+			continue;
+		if (found.type)
+			return false;
+		found.type = *header;
+		found.offset = offset;
+	}
+	if (found.type)
+		*place = found;
+	return found.type;
+}
+
+/* Counts the ways in which @outer holds @part and has a member where that is accessed. */
+static int count_fits(struct type *outer, const struct place *part, u32 width, struct place *found)
+{
+	const struct type_member *members;
+	u32 nr = type__members(outer, &members);
+	int count = 0;
+
+	for (u32 i = 0; i < nr; i++) {
+		u64 offset = members[i].offset + part->offset;
+		struct type_leaf leaf;
+
+		if (offset >= outer->size ||
+		    !type__same(type__member_type(outer, &members[i]), part->type))
+			continue;
+
+		type__leaf_at(outer, offset, width, &leaf);
+		if (leaf.type && type__size(leaf.type) <= width) {
+			*found = (struct place) { .type = outer, .offset = offset, .is_doubtful = true };
+			count++;
+		}
+	}
+	return count;
+}
+
+/*
+ * An access leaves @part, and the function has a pointer variable that was
+ * optimized out.  If just one such points to a struct with @part in it, in just
+ * one way, that is where the access went.
+ */
+bool flow__find_container(struct typeflow *flow, const struct place *part, u32 width,
+			  struct place *place)
+{
+	const struct typeinfo_function *function = flow->input->function;
+	int count = 0;
+
+	if (part->is_doubtful || part->stride || part->source == SOURCE_OBJECT ||
+	    !place__is_aggregate(part))
+		return false;
+
+	for (u32 i = 0; i < function->nr_unlocated && count < 2; i++)
+		count += count_fits(function->unlocated[i], part, width, place);
+	return count == 1;
+}
