@@ -163,6 +163,10 @@ test_kcore_alone() {
 	expect_told "module's BTF cut" "btf.driver is cut short" "$kernel_fields" perf.data
 	rm perf.data/kcore_dir/btf.driver
 	expect_told "module's BTF missing" "btf.driver is missing" "$kernel_fields" perf.data
+	truncate -s -3 perf.data/kcore_dir/kallsyms
+	expect_told "kallsyms cut" "kcore_dir/kallsyms is cut short" "$kernel_fields" perf.data
+	truncate -s 8200 perf.data/kcore_dir/kcore
+	expect_told "kcore cut" "kcore_dir/kcore is cut short" "" perf.data
 	cd ..
 }
 

@@ -146,6 +146,23 @@ bool kcore__is_running(const struct kcore *kcore)
 	return !strcmp(kcore->directory, "/proc");
 }
 
+static void kcore__tell_cut_short(const struct kcore *kcore, const char *file)
+{
+	binary__tell(kcore->kernel->dso,
+		     "%s/%s is cut short, so some samples have no data types.\nCopy or record it again.",
+		     kcore->directory, file);
+}
+
+static bool ends_within_line(const char *path)
+{
+	FILE *file = fopen(path, "r");
+	bool is_within = file && !fseek(file, -1, SEEK_END) && fgetc(file) != '\n';
+
+	if (file)
+		fclose(file);
+	return is_within;
+}
+
 struct kcore *kcore__new(struct binary *kernel)
 {
 	struct kcore *kcore = zalloc(sizeof(*kcore));
@@ -166,6 +183,9 @@ struct kcore *kcore__new(struct binary *kernel)
 		kcore__delete(kcore);
 		return NULL;
 	}
+
+	if (!kcore__is_running(kcore) && ends_within_line(path))
+		kcore__tell_cut_short(kcore, "kallsyms");
 
 	vector__sort(&kcore->symbols, kcore_symbol__cmp);
 	kcore__size_symbols(kcore);
@@ -283,11 +303,13 @@ bool kcore__read(struct kcore *kcore, u64 address, void *buf, size_t size)
 {
 	struct binary *kernel = kcore->kernel;
 	struct map *map = maps__find(machine__kernel_maps(kernel->machine), address);
-	bool done = map && RC_CHK_EQUAL(map__dso(map), kernel->dso) &&
-		    size <= map__end(map) - address &&
-		    dso__data_read_addr(kernel->dso, map, kernel->machine, address, buf, size) ==
-		    (ssize_t)size;
+	bool is_mapped = map && RC_CHK_EQUAL(map__dso(map), kernel->dso) &&
+			 size <= map__end(map) - address;
+	bool done = is_mapped && dso__data_read_addr(kernel->dso, map, kernel->machine, address,
+						     buf, size) == (ssize_t)size;
 
+	if (is_mapped && !done && !kcore__is_running(kcore))
+		kcore__tell_cut_short(kcore, "kcore");
 	map__put(map);
 	return done;
 }

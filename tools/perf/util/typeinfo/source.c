@@ -73,6 +73,11 @@ void type_source__replace_tip(char **tip)
 		strbuf_addf(&text, "%s %s", text.len ? "," : "Types from", line->s);
 	free(*tip);
 	*tip = strbuf_detach(&text, NULL);
+
+	/* The TUI may go on to another recording. */
+	strlist__delete(sources);
+	sources = NULL;
+	had_choice = false;
 }
 
 static void tell_no_source(struct binary *binary)
