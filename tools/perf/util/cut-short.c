@@ -122,11 +122,11 @@ static bool keep_whole_features(struct perf_data *data, struct perf_header *head
 	int feature;
 
 	for_each_set_bit(feature, header->adds_features, HEADER_FEAT_BITS) {
-		struct perf_file_section section;
+		struct perf_file_section section = {};
+		ssize_t nr = pread(perf_data__fd(data), &section, sizeof(section), at);
+		u64 end = host_u64(header, section.offset) + host_u64(header, section.size);
 
-		is_cut = is_cut || !header->data_size ||
-			 pread(perf_data__fd(data), &section, sizeof(section), at) != sizeof(section) ||
-			 host_u64(header, section.offset) + host_u64(header, section.size) > file_size;
+		is_cut |= !header->data_size || nr != sizeof(section) || end > file_size;
 		if (is_cut)
 			perf_header__clear_feat(header, feature);
 		at += sizeof(section);

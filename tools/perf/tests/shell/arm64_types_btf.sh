@@ -37,7 +37,8 @@ write_more_sources() {
 	}
 
 	/* The clone gets the task in x0, where the prototype has the clock. */
-	static __attribute__((noinline)) long cloned(struct clock *unused, volatile struct task *task)
+	static __attribute__((noinline))
+	long cloned(struct clock *unused, volatile struct task *task)
 	{
 		return task->state;
 	}

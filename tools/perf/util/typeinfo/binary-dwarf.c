@@ -34,10 +34,11 @@ static int module__find_elf(struct Dwfl_Module *mod __maybe_unused, void **userd
 	return -1;
 }
 
-static int module__find_debuginfo(struct Dwfl_Module *mod __maybe_unused, void **userdata __maybe_unused,
+static int module__find_debuginfo(struct Dwfl_Module *mod __maybe_unused,
+				  void **userdata __maybe_unused,
 				  const char *name __maybe_unused, Dwarf_Addr base __maybe_unused,
 				  const char *file_name __maybe_unused,
-				  const char *debuglink __maybe_unused, GElf_Word crc __maybe_unused,
+				  const char *debug __maybe_unused, GElf_Word crc __maybe_unused,
 				  char **debug_file_name __maybe_unused)
 {
 	return -1;
@@ -254,7 +255,8 @@ void binary__open_dwarf(struct binary *binary)
 		error = dwarf_errmsg(-1);
 	}
 
-	binary->debug_problem = compression_problem(image, dwarf_getelf(files->dwarf) ?: image->elf);
+	binary->debug_problem = compression_problem(image,
+						    dwarf_getelf(files->dwarf) ?: image->elf);
 	if (!binary->debug_problem && !files->dwarf)
 		binary->debug_problem = binary__message("%s has DWARF that cannot be read: %s",
 							image->path, error);

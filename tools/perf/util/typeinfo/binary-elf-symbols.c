@@ -67,8 +67,9 @@ u64 image__symbol_address(const struct image *image, const Elf64_Sym *symbols, s
 static struct elf_symbols binary__fullest_symbols(const struct binary *binary)
 {
 	const struct image *debug = binary->debug, *code = binary->code;
-	const struct image_section *table = debug ? image__section_of_type(debug, SHT_SYMTAB) : NULL;
+	const struct image_section *table;
 
+	table = debug ? image__section_of_type(debug, SHT_SYMTAB) : NULL;
 	if (table)
 		return elf_symbols__of(debug, table);
 	return elf_symbols__of(code, image__section_of_type(code, SHT_SYMTAB) ?:

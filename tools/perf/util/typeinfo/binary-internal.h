@@ -59,9 +59,9 @@ struct binary {
 	struct typeinfo		*types;
 	void			(*delete_types)(struct typeinfo *types);
 
-	struct symbol_table	symbols;
 	VECTOR(struct mapping_symbol) mappings;
 	VECTOR(struct binary_reloc) relocs;
+	struct symbol_table	symbols;
 
 	void			*priv;
 	void			(*delete_priv)(void *priv);

@@ -38,10 +38,10 @@ struct kcore_symbol {
 
 /* The symbols are by rising address, and all marked undefined: see kcore__import_at(). */
 struct kcore {
-	struct binary			*kernel;
-	char				directory[PATH_MAX];
 	VECTOR(struct kcore_symbol)	symbols;
 	VECTOR(struct kcore_module)	modules;
+	struct binary			*kernel;
+	char				directory[PATH_MAX];
 };
 
 /* kallsyms lists a module's symbols together. */

@@ -83,8 +83,9 @@ static void symbol_table__index_addresses(struct symbol_table *table)
 {
 	table->has_spans = true;
 	vector__for_each(&table->entries, entry) {
-		struct symbol_span *span = extent(&entry->symbol) ? vector__push(&table->spans) : NULL;
+		struct symbol_span *span;
 
+		span = extent(&entry->symbol) ? vector__push(&table->spans) : NULL;
 		if (span) {
 			span->start = entry->symbol.start;
 			span->entry = entry - table->entries.at;

@@ -82,7 +82,7 @@ char *binary__open_files(struct binary *binary)
 		binary->name = path;
 	}
 
-	/* The DWARF is at the file's addresses, which those of kcore are not. */
+	/* Without the file's code there is only kcore's, at other addresses than the DWARF's. */
 	if (binary->code && binary->debug && type_source != TYPE_SOURCE_BTF)
 		binary__open_dwarf(binary);
 	image__close_fd(binary->code);

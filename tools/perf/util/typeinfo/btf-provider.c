@@ -41,7 +41,8 @@ static int btf_provider__count(const struct btf_provider *bp, u16 kind, const ch
 	name_index__for_each(&bp->names, name, i) {
 		const struct btf_type *t = btf__type_by_id(bp->btf, bp->first_id + i);
 
-		if (btf_kind(t) == kind && !strcmp(btf__name_by_offset(bp->btf, t->name_off), name)) {
+		if (btf_kind(t) == kind &&
+		    !strcmp(btf__name_by_offset(bp->btf, t->name_off), name)) {
 			*id = bp->first_id + i;
 			nr++;
 		}
@@ -87,7 +88,7 @@ static const struct binary_symbol *only_function(struct binary *binary, const ch
 	if (!binary__name_is_shared(binary, full))
 		symbol = binary__symbol_named(binary, full);
 	free(full);
-	return symbol && symbol->is_function && symbol->size && !symbol->is_undefined ? symbol : NULL;
+	return symbol && symbol->is_function && !symbol->is_undefined ? symbol : NULL;
 }
 
 /* The kernel's early boot code borrows its assembly string routines under another name. */
@@ -147,8 +148,9 @@ static int find_function(struct typeinfo *info, u64 address, struct typeinfo_fun
 	if (!function->ranges)
 		return -ENOMEM;
 	for (size_t i = 0; i < ARRAY_SIZE(parts) && parts[i]; i++) {
-		function->ranges[function->nr_ranges++] =
-			(struct typeinfo_range) { parts[i]->start, parts[i]->start + parts[i]->size };
+		function->ranges[i].start = parts[i]->start;
+		function->ranges[i].end = parts[i]->start + parts[i]->size;
+		function->nr_ranges++;
 	}
 	return 0;
 }
@@ -157,7 +159,8 @@ static bool find_variable(struct typeinfo *info, struct typeinfo_unit *unit __ma
 			  const struct binary_symbol *symbol, u64 address __maybe_unused,
 			  struct typeinfo_variable *variable)
 {
-	struct type *type = symbol ? type_of_symbol(btf_provider(info), BTF_KIND_VAR, symbol) : NULL;
+	struct btf_provider *bp = btf_provider(info);
+	struct type *type = symbol ? type_of_symbol(bp, BTF_KIND_VAR, symbol) : NULL;
 
 	if (!type__plain(type))
 		return false;

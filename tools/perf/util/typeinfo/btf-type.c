@@ -120,7 +120,8 @@ int btf_type__read_members(struct typeinfo *info, struct type *type)
 		}
 
 		members[i] = read_member(bp, t, i);
-		if (members[i].offset > type->size || (i && members[i].offset < members[i - 1].offset)) {
+		if (members[i].offset > type->size ||
+		    (i && members[i].offset < members[i - 1].offset)) {
 			btf_provider__damaged(bp, "a member is out of place");
 			return -EINVAL;
 		}
