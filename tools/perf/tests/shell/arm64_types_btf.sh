@@ -10,7 +10,7 @@ set -e
 # shellcheck source=lib/arm64_kernel_files.sh
 . "$lib/arm64_kernel_files.sh"
 need_feature bpf
-need_tools pahole xz
+need_tools clang pahole xz
 
 objcopy=${cross}objcopy
 btf_fields=$kernel_fields$'\n'$module_fields
@@ -123,6 +123,17 @@ test_what_btf_knows() {
 		"$(perf annotate -k both --type-source=btf --stdio --data-type --type-stat)"
 }
 
+test_clone_from_clang() {
+	arm64_clang -O2 -g -ffreestanding -Wno-unknown-attributes -c more.c -o clang.o
+	link_kernel clang-kernel $link_address clang.o
+	pahole --btf_encode_detached=clang.btf clang-kernel
+	with_btf clang-kernel clang.btf btf/clang-kernel
+	printf 'kernel clang-kernel\nsample_each cloned\nsample_each from_pointer\n' |
+		perf_recording perf.data
+	expect_clean "clone from Clang" $'struct mm +0x8 (users)\nstruct ops +0x8 (get)' \
+		perf.data -k btf/clang-kernel
+}
+
 test_choice() {
 	kernel_script "$tmp/btf/driver.ko" | perf_recording perf.data
 	expect_clean "BTF alone" "$btf_fields" perf.data -k btf/vmlinux
@@ -212,6 +223,7 @@ test_flipped_bits() {
 
 build
 test_what_btf_knows
+test_clone_from_clang
 test_choice
 test_kcore_alone
 test_bad_btf

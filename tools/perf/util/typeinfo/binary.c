@@ -278,6 +278,16 @@ const char *binary__section_at(const struct binary *binary, u64 address, u64 *st
 	return NULL;
 }
 
+bool binary__is_from_clang(const struct binary *binary)
+{
+	const struct image_section *comment;
+	static const char mark[] = "clang version";
+
+	comment = binary->code ? image__section(binary->code, ".comment") : NULL;
+	return comment && comment->bytes &&
+	       memmem(comment->bytes, comment->size, mark, strlen(mark));
+}
+
 u64 binary__tls_align(const struct binary *binary)
 {
 	for (size_t i = 0; binary->code && i < binary->code->nr_segments; i++) {

@@ -83,6 +83,8 @@ const char *binary__section_at(const struct binary *binary, u64 address, u64 *st
 bool binary__is_data(struct binary *binary, u64 address);
 /* Whether the symbol table shows that the code at @address came from no C file. */
 bool binary__is_assembly(struct binary *binary, u64 address);
+/* Whether its .comment section says that Clang built any of it. */
+bool binary__is_from_clang(const struct binary *binary);
 /* The alignment of the TLS segment, 0 if there is none. */
 u64 binary__tls_align(const struct binary *binary);
 

@@ -63,13 +63,19 @@ static struct type *type_of_symbol(struct btf_provider *bp, u16 kind,
 	return typeinfo__type(&bp->info, btf__type_by_id(bp->btf, id)->type);
 }
 
-/* A clone is not looked up as its original: it may differ in parameters and result. */
+/* GCC renames a function whose parameters or result it changes; Clang does not. */
+static bool may_be_clone(const struct btf_provider *bp, const struct binary_symbol *symbol)
+{
+	return strchr(symbol->name, '.') || (bp->is_from_clang && symbol->is_local);
+}
+
 static bool find_prototype(struct typeinfo *info, struct typeinfo_unit *unit __maybe_unused,
 			   const struct binary_symbol *symbol, struct typeinfo_prototype *prototype)
 {
-	struct type *type = strchr(symbol->name, '.') ? NULL :
-			    type_of_symbol(btf_provider(info), BTF_KIND_FUNC, symbol);
+	struct btf_provider *bp = btf_provider(info);
+	struct type *type;
 
+	type = may_be_clone(bp, symbol) ? NULL : type_of_symbol(bp, BTF_KIND_FUNC, symbol);
 	if (!type || type->kind != TYPE_FUNCTION)
 		return false;
 
@@ -238,6 +244,7 @@ struct typeinfo *typeinfo__from_btf(struct btf *btf, struct typeinfo *base, stru
 		return NULL;
 	}
 	bp->btf = btf;
+	bp->is_from_clang = binary__is_from_clang(binary);
 	bp->base = base ? btf_provider(base) : NULL;
 	bp->first_id = base ? btf__type_cnt(bp->base->btf) : 1;
 	hashmap__init(&bp->typedefs, typeinfo__hash_number, typeinfo__equal_numbers, NULL);

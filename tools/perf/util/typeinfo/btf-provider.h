@@ -22,6 +22,7 @@ struct btf_provider {
 	u32			first_id;
 	struct name_index	names;
 	struct hashmap		typedefs;
+	bool			is_from_clang;
 };
 
 static inline struct btf_provider *btf_provider(struct typeinfo *info)
