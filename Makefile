@@ -26,7 +26,8 @@ endif
 demo: all arm64 need-cross ## record an arm64 program and show which field to move
 	@scripts/demo
 
-test: lint ## lint, build and run all our tests
+test: lint series ## lint, build and run all our tests
+	@scripts/test-scripts
 	+@$(MAKE) suites
 
 suites: all need-test ## build and run our suites, or those that match SUITES=WORDS
