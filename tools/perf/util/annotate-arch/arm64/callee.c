@@ -145,10 +145,10 @@ static void find_prototype(struct a64_function *function, struct a64_callee *cal
 {
 	struct binary *kernel = binary__kernel(function->owner->binary);
 	const struct binary_symbol *symbol = callee->symbol;
-	struct typeinfo *info = function->owner->info;
+	struct typeinfo *info = function->info;
 
 	callee->unit = function->described.unit;
-	callee->has_prototype = true;
+	callee->has_prototype = info;
 	callee->prototype = (struct typeinfo_prototype) {};
 	if (!info || !symbol || info->ops->prototype(info, callee->unit, symbol, &callee->prototype))
 		return;

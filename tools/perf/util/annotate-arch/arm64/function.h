@@ -77,6 +77,8 @@ struct a64_code {
 
 struct a64_function {
 	struct a64_binary		*owner;
+	/* That of @owner, but NULL if it does not describe this function. */
+	struct typeinfo			*info;
 	struct typeinfo_function	described;
 	struct typeflow_input		input;
 	/* Two views of each instruction; @nr_real are in the function's ranges. */

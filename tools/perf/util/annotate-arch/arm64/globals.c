@@ -47,7 +47,7 @@ static struct type *make_stand_in(struct typeinfo *info, const struct binary_sym
 static void describe(struct a64_function *function, const struct binary_symbol *symbol,
 		     struct known_variable *known)
 {
-	struct typeinfo *info = function->owner->info;
+	struct typeinfo *info = function->info;
 
 	known->unit = function->described.unit;
 	if (info->ops->variable(info, known->unit, symbol, symbol->start, &known->variable) ||
@@ -65,7 +65,7 @@ bool a64_variable_at(u64 address, struct typeinfo_variable *variable, void *ctx)
 	const struct binary_symbol *symbol;
 	struct known_variable *known;
 
-	if (!owner->info)
+	if (!function->info)
 		return false;
 
 	if (a64_user__is_in_got(owner, address)) {

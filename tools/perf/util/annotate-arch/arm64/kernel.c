@@ -20,7 +20,7 @@
 
 static struct type *struct_named(struct a64_function *function, const char *tag)
 {
-	struct typeinfo *info = function->owner->info;
+	struct typeinfo *info = function->info;
 
 	return info ? info->ops->struct_named(info, function->described.unit, tag) : NULL;
 }

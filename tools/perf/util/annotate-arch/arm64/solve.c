@@ -291,6 +291,7 @@ const struct a64_solution *a64_solution(struct a64_binary *owner, u64 address)
 		return rb_entry(node, struct solved_range, node)->solution;
 
 	result = describe(owner, address, &function.described);
+	function.info = result == DATA_ACCESS_TYPED ? owner->info : NULL;
 	if (function.described.nr_ranges)
 		solution = new_solution(owner, &function.described);
 	if (solution) {
