@@ -115,7 +115,7 @@ static void add_facts(struct typeflow *flow, const struct query *query, bool dom
 		} else {
 			enum flow_path path;
 
-			if (place_set__has(query->set, &place))
+			if (!place_set__may_gain(query->set, &place))
 				continue;
 			path = flow__leads_to(flow, min(block, there), max(block, there));
 			if (path == PATH_NEVER)

@@ -326,11 +326,22 @@ static struct place *find_same(const struct place_set *set, const struct place *
 	return NULL;
 }
 
-bool place_set__has(const struct place_set *set, const struct place *place)
+bool place_set__may_gain(const struct place_set *set, const struct place *place)
 {
-	const struct place *same = find_same(set, place);
+	u64 size = place__is_aggregate(place) ? type__size(place->type) : 0;
 
-	return same && !same->is_doubtful;
+	for (u32 i = 0; i < set->nr; i++) {
+		const struct place *known = &set->at[i];
+
+		if (known->is_doubtful)
+			continue;
+		if (place__same(known, place))
+			return false;
+		if (place__is_aggregate(known) && !known->stride &&
+		    (u64)known->offset < type__size(known->type) && size < type__size(known->type))
+			return false;
+	}
+	return true;
 }
 
 static bool is_firmer(const struct place *a, const struct place *b)

@@ -68,7 +68,8 @@ int place__compare(const struct place *a, const struct place *b, u32 width);
 /* What holds of an address that is @a or @b.  @is_step: @b is @a, a loop's turn later. */
 bool place__meet(struct place *a, const struct place *b, bool is_step);
 
-bool place_set__has(const struct place_set *set, const struct place *place);
+/* False if @place would lose to one that is certain, as most do. */
+bool place_set__may_gain(const struct place_set *set, const struct place *place);
 void place_set__add(struct place_set *set, const struct place *place);
 /* Keep the places that an access of @width fits, settled, and pick the best. */
 enum data_access_result place_set__choose(struct place_set *set, u32 width, struct place *best);

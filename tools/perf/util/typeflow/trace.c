@@ -18,18 +18,25 @@
 /* 512 MiB of them. */
 #define MAX_STATE_VALUES (32U << 20)
 
-struct typeflow *typeflow__new(const struct typeflow_input *input)
+struct typeflow *typeflow__new(void)
 {
-	struct typeflow *flow = zalloc(sizeof(*flow));
+	return zalloc(sizeof(struct typeflow));
+}
 
-	if (!flow)
-		return NULL;
-
+int typeflow__start(struct typeflow *flow, const struct typeflow_input *input)
+{
 	flow->input = input;
+	flow->slots.nr = 0;
+	flow->facts.nr = 0;
+	flow->headers.nr = 0;
+	flow->has_headers = false;
+	flow->arrayed.nr = 0;
+	flow->nr_searches = 0;
+	flow->clock = 0;
+
+	free(flow->steps);
 	flow->steps = calloc(input->nr_insns, sizeof(*flow->steps));
-	if (!flow->steps)
-		zfree(&flow);
-	return flow;
+	return flow->steps ? 0 : -ENOMEM;
 }
 
 void typeflow__delete(struct typeflow *flow)

@@ -106,8 +106,10 @@ struct typeflow_answer {
 	u8		source:3;
 };
 
-/* @input must outlive the result. */
-struct typeflow *typeflow__new(const struct typeflow_input *input);
+/* One engine serves many functions in turn, which keeps its memory warm. */
+struct typeflow *typeflow__new(void);
+/* Forget the last function.  @input must last until the next call.  0 or -ENOMEM. */
+int typeflow__start(struct typeflow *flow, const struct typeflow_input *input);
 void typeflow__delete(struct typeflow *flow);
 u32 typeflow__insn_at(const struct typeflow_input *input, u64 address);
 

@@ -79,6 +79,25 @@ static size_t symbol_table__enclosing(const struct symbol_table *table, size_t s
 	return span;
 }
 
+/* A linker script makes an alias such as jiffies with no size. */
+static void symbol_table__add_labels(struct symbol_table *table)
+{
+	vector__for_each(&table->entries, entry) {
+		struct binary_symbol *label = &entry->symbol, *sized;
+		size_t span;
+
+		if (extent(label) || label->is_local)
+			continue;
+
+		span = vector__rank(&table->spans, start, label->start);
+		sized = span ? &span__entry(table, span - 1)->symbol : NULL;
+		if (sized && sized->start == label->start) {
+			label->alias = sized->alias;
+			sized->alias = label;
+		}
+	}
+}
+
 static void symbol_table__index_addresses(struct symbol_table *table)
 {
 	table->has_spans = true;
@@ -93,6 +112,7 @@ static void symbol_table__index_addresses(struct symbol_table *table)
 	}
 	vector__sort(&table->spans, span__cmp);
 	symbol_table__drop_aliases(table);
+	symbol_table__add_labels(table);
 
 	for (size_t i = 1; i < table->spans.nr; i++) {
 		size_t outer = symbol_table__enclosing(table, i - 1, span__end(table, i));

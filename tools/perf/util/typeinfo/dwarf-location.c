@@ -4,6 +4,7 @@
 #include "dwarf-provider.h"
 
 #define MAX_UNLOCATED	64
+#define MAX_SCALAR_DEPTH 3
 
 struct location_reader {
 	struct dwarf_provider			*dp;
@@ -78,6 +79,20 @@ static void add_unlocated(struct location_reader *reader, struct type *pointee)
 		*slot = pointee;
 }
 
+/*
+ * Half of all location lists are for numbers and void pointers in inlined calls.
+ * They could only name a spill slot, which the caller's variable mostly does too.
+ */
+static bool is_passing_scalar(Dwarf_Die *die, Dwarf_Attribute *location,
+			      const struct typeinfo_location *variable)
+{
+	struct type *plain = type__plain(variable->type);
+
+	return variable->depth && plain && plain->kind != TYPE_ARRAY && !type__is_aggregate(plain) &&
+	       !type__pointee(plain) && dwarf_whatform(location) != DW_FORM_exprloc &&
+	       (variable->depth > MAX_SCALAR_DEPTH || dwarf_tag(die) == DW_TAG_formal_parameter);
+}
+
 static void add_variable(struct location_reader *reader, Dwarf_Die *scope, Dwarf_Die *die,
 			 int depth)
 {
@@ -98,6 +113,9 @@ static void add_variable(struct location_reader *reader, Dwarf_Die *scope, Dwarf
 		add_unlocated(reader, type__plain(type__pointee(variable.type)));
 		return;
 	}
+
+	if (is_passing_scalar(die, &attr, &variable))
+		return;
 
 	variable.name = dwarf_diename(&origin);
 	while ((next = dwarf_getlocations(&attr, next, &base, &start, &end, &ops, &nr)) > 0) {

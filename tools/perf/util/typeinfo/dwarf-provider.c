@@ -439,6 +439,16 @@ static struct type *find_struct(struct typeinfo *info, struct typeinfo_unit *uni
 	return typeinfo__type(info, (uintptr_t)die);
 }
 
+static size_t dwarf_name__hash(long key, void *ctx __maybe_unused)
+{
+	return str_hash((const char *)key);
+}
+
+static bool dwarf_name__equal(long a, long b, void *ctx __maybe_unused)
+{
+	return !strcmp((const char *)a, (const char *)b);
+}
+
 static void delete_provider(struct typeinfo *info)
 {
 	struct dwarf_provider *dp = dwarf_provider(info);

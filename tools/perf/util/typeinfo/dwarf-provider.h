@@ -6,6 +6,7 @@
 #include <elfutils/libdw.h>
 #include <linux/kernel.h>
 #include "../hashmap.h"
+#include "name-index.h"
 #include "typeinfo.h"
 #include "vector.h"
 
@@ -33,6 +34,13 @@ struct dwarf_entry {
 	void		*die;
 	u32		parent;
 	u16		tag;
+	bool		is_abstract;
+};
+
+struct dwarf_name {
+	const char	*name;
+	void		*die;
+	bool		is_declaration;
 };
 
 /* The index of one unit.  Only @entries and @imports are there from the start. */
@@ -42,7 +50,9 @@ struct typeinfo_unit {
 	VECTOR(struct typeinfo_unit *)	imports;
 	struct dwarf_spans		functions;
 	struct dwarf_spans		variables;
-	struct hashmap			by_name;
+	VECTOR(struct dwarf_name)	names;
+	struct name_index		by_name;
+	size_t				nr_indexed;
 	struct hashmap			typedefs;
 	u64				last_search;
 	bool				has_functions, has_variables, has_nested;
@@ -53,6 +63,8 @@ struct dwarf_provider {
 	struct typeinfo		info;
 	Dwarf			*dwarf;
 	struct hashmap		units;
+	Dwarf_Die		recent;
+	void			*recent_end;
 	u64			nr_searches;
 	u32			depth;
 
@@ -71,7 +83,19 @@ static inline struct dwarf_provider *dwarf_provider(struct typeinfo *info)
 
 static inline bool dwarf_provider__die(struct dwarf_provider *dp, void *handle, Dwarf_Die *die)
 {
-	return handle && dwarf_die_addr_die(dp->dwarf, handle, die);
+	/* This spares libdw a search: what lies between two DIEs of a unit is in that unit. */
+	if (handle && handle >= dp->recent.addr && handle <= dp->recent_end) {
+		*die = (Dwarf_Die) { .addr = handle, .cu = dp->recent.cu };
+		return true;
+	}
+	if (!handle || !dwarf_die_addr_die(dp->dwarf, handle, die))
+		return false;
+
+	if (die->cu != dp->recent.cu || handle > dp->recent_end)
+		dp->recent_end = handle;
+	if (die->cu != dp->recent.cu || handle < dp->recent.addr)
+		dp->recent = *die;
+	return true;
 }
 
 static inline bool die_flag(Dwarf_Die *die, unsigned int name)
@@ -93,7 +117,8 @@ static inline bool die_follow(Dwarf_Die *die, unsigned int name, Dwarf_Die *targ
 {
 	Dwarf_Attribute attr;
 
-	return dwarf_attr(die, name, &attr) && dwarf_formref_die(&attr, target);
+	return dwarf_hasattr(die, name) && dwarf_attr(die, name, &attr) &&
+	       dwarf_formref_die(&attr, target);
 }
 
 static inline bool is_aggregate_tag(int tag)
@@ -120,8 +145,6 @@ int dwarf_type__read_members(struct typeinfo *info, struct type *type);
 const char *dwarf_type__name(struct typeinfo *info, struct type *type);
 
 /* dwarf-unit.c */
-size_t dwarf_name__hash(long key, void *ctx);
-bool dwarf_name__equal(long a, long b, void *ctx);
 void dwarf_spans__add_code(struct dwarf_spans *spans, Dwarf_Die *die);
 void dwarf_spans__sort(struct dwarf_spans *spans);
 const struct dwarf_span *dwarf_spans__find(const struct dwarf_spans *spans, u64 address);

@@ -52,6 +52,19 @@ uintptr_t dwarf_type__skip_qualifiers(struct typeinfo *info, uintptr_t ref)
 	return 0;
 }
 
+static const char *read_name(struct dwarf_provider *dp, Dwarf_Die *die)
+{
+	const char *name;
+
+	if (!dwarf_hasattr(die, DW_AT_name) && !dwarf_hasattr(die, DW_AT_specification))
+		return NULL;
+
+	name = dwarf_diename(die);
+	if (!name && dwarf_hasattr(die, DW_AT_name))
+		dwarf_provider__damaged(dp);
+	return name;
+}
+
 static bool has_classes(Dwarf_Die *die)
 {
 	Dwarf_Die unit;
@@ -102,8 +115,9 @@ int dwarf_type__read(struct typeinfo *info, struct type *type)
 	tag = dwarf_tag(&die);
 	die_number(&die, DW_AT_byte_size, &size);
 	type->size = size;
-	type->tag = dwarf_diename(&die);
-	type->target_ref = dwarf_type__ref(dp, &die);
+	type->tag = read_name(dp, &die);
+	if (!is_aggregate_tag(tag) && tag != DW_TAG_base_type)
+		type->target_ref = dwarf_type__ref(dp, &die);
 
 	switch (tag) {
 	case DW_TAG_base_type:
@@ -150,40 +164,92 @@ int dwarf_type__read(struct typeinfo *info, struct type *type)
 	}
 }
 
-/* False for a static member, and for a virtual base, whose place varies. */
-static bool read_member_place(Dwarf_Die *die, struct type_member *member)
+/* One pass over a member's attributes costs a third of asking for each. */
+struct member_reader {
+	struct dwarf_provider	*dp;
+	struct type_member	*member;
+	Dwarf_Word		bit_offset, unit_size;
+	bool			counts_from_top;
+	/* A static member has none, and that of a virtual base varies. */
+	bool			has_no_place;
+};
+
+static bool read_offset(Dwarf_Attribute *attr, u64 *offset)
 {
-	Dwarf_Word offset = 0, bits, bit, size;
-	Dwarf_Attribute attr;
+	Dwarf_Word number;
 	Dwarf_Op *ops;
 	size_t nr;
 
-	if (dwarf_attr(die, DW_AT_data_member_location, &attr)) {
-		if (dwarf_formudata(&attr, &offset)) {
-			if (dwarf_getlocation(&attr, &ops, &nr) || nr != 1 ||
-			    ops->atom != DW_OP_plus_uconst)
-				return false;
-			offset = ops->number;
-		}
-	} else if (dwarf_hasattr(die, DW_AT_declaration)) {
-		return false;
+	if (dwarf_formudata(attr, &number)) {
+		if (dwarf_getlocation(attr, &ops, &nr) || nr != 1 || ops->atom != DW_OP_plus_uconst)
+			return false;
+		number = ops->number;
 	}
-
-	member->offset = offset;
-	if (!dwarf_hasattr(die, DW_AT_bit_size) || !die_number(die, DW_AT_bit_size, &bits))
-		return true;
-
-	if (!die_number(die, DW_AT_data_bit_offset, &bit)) {
-		/* Before DWARF 5: counted from the top of a little-endian storage unit. */
-		if (!die_number(die, DW_AT_bit_offset, &bit) ||
-		    !die_number(die, DW_AT_byte_size, &size))
-			return true;
-		bit = (offset + size) * 8 - bit - bits;
-	}
-	member->offset = bit / 8;
-	member->first_bit = bit % 8;
-	member->bit_size = bits;
+	*offset = number;
 	return true;
+}
+
+static int read_member_attribute(Dwarf_Attribute *attr, void *ctx)
+{
+	struct member_reader *reader = ctx;
+	struct type_member *member = reader->member;
+	bool is_sound = true;
+	Dwarf_Word bits = 0;
+	Dwarf_Die type;
+
+	switch (dwarf_whatattr(attr)) {
+	case DW_AT_name:
+		member->name = dwarf_formstring(attr);
+		is_sound = member->name;
+		break;
+	case DW_AT_type:
+		is_sound = dwarf_formref_die(attr, &type);
+		member->ref = is_sound ? (uintptr_t)type.addr : 0;
+		break;
+	case DW_AT_data_member_location:
+		reader->has_no_place |= !read_offset(attr, &member->offset);
+		break;
+	case DW_AT_declaration:
+		reader->has_no_place = true;
+		break;
+	case DW_AT_bit_size:
+		dwarf_formudata(attr, &bits);
+		member->bit_size = bits;
+		break;
+	case DW_AT_bit_offset:
+		reader->counts_from_top = true;
+		fallthrough;
+	case DW_AT_data_bit_offset:
+		dwarf_formudata(attr, &reader->bit_offset);
+		break;
+	case DW_AT_byte_size:
+		dwarf_formudata(attr, &reader->unit_size);
+		break;
+	default:
+		break;
+	}
+	if (!is_sound)
+		dwarf_provider__damaged(reader->dp);
+	return DWARF_CB_OK;
+}
+
+static bool read_member(struct dwarf_provider *dp, Dwarf_Die *die, struct type_member *member)
+{
+	struct member_reader reader = { .dp = dp, .member = member };
+	u64 bit;
+
+	if (dwarf_getattrs(die, read_member_attribute, &reader, 0) < 0)
+		dwarf_provider__damaged(dp);
+
+	if (member->bit_size) {
+		/* Before DWARF 5: counted from the top of a little-endian storage unit. */
+		bit = !reader.counts_from_top ? reader.bit_offset :
+		      reader.unit_size * 8 - reader.bit_offset - member->bit_size;
+		bit += member->offset * 8;
+		member->offset = bit / 8;
+		member->first_bit = bit % 8;
+	}
+	return !reader.has_no_place;
 }
 
 static int add_members(struct dwarf_provider *dp, struct type *type, Dwarf_Die *parent,
@@ -207,18 +273,17 @@ static int add_members(struct dwarf_provider *dp, struct type *type, Dwarf_Die *
 			continue;
 		case DW_TAG_member:
 		case DW_TAG_inheritance:
-			if (!read_member_place(&die, &member))
+			if (!read_member(dp, &die, &member))
 				continue;
-			member.name = dwarf_diename(&die);
 			member.is_base = tag == DW_TAG_inheritance;
 			break;
 		case DW_TAG_formal_parameter:
+			member.ref = dwarf_type__ref(dp, &die);
 			break;
 		default:
 			continue;
 		}
 
-		member.ref = dwarf_type__ref(dp, &die);
 		slot = vector__push(list);
 		if (!slot)
 			return -ENOMEM;

@@ -4,16 +4,6 @@
 #include <linux/zalloc.h>
 #include "dwarf-provider.h"
 
-size_t dwarf_name__hash(long key, void *ctx __maybe_unused)
-{
-	return str_hash((const char *)key);
-}
-
-bool dwarf_name__equal(long a, long b, void *ctx __maybe_unused)
-{
-	return !strcmp((const char *)a, (const char *)b);
-}
-
 static void dwarf_spans__add(struct dwarf_spans *spans, u64 start, u64 end, Dwarf_Die *die)
 {
 	struct dwarf_span *span = vector__push(spans);
@@ -90,6 +80,7 @@ static void add_entries(struct dwarf_provider *dp, struct typeinfo_unit *unit, D
 		if (!entry)
 			return;
 		*entry = (struct dwarf_entry) { .die = die.addr, .parent = parent, .tag = tag };
+		entry->is_abstract = tag == DW_TAG_subprogram && dwarf_hasattr(&die, DW_AT_inline);
 		if (tag == DW_TAG_namespace && depth < DWARF_MAX_NESTING)
 			add_entries(dp, unit, &die, unit->entries.nr, depth + 1);
 	}
@@ -111,7 +102,6 @@ struct typeinfo_unit *dwarf_unit__of(struct dwarf_provider *dp, Dwarf_Die *die)
 		return NULL;
 	}
 	unit->die = root;
-	hashmap__init(&unit->by_name, dwarf_name__hash, dwarf_name__equal, NULL);
 	hashmap__init(&unit->typedefs, typeinfo__hash_number, typeinfo__equal_numbers, NULL);
 	add_entries(dp, unit, &root, 0, 0);
 	return unit;
@@ -123,31 +113,34 @@ void dwarf_unit__delete(struct typeinfo_unit *unit)
 	free(unit->imports.at);
 	free(unit->functions.at);
 	free(unit->variables.at);
-	hashmap__clear(&unit->by_name);
+	free(unit->names.at);
+	name_index__exit(&unit->by_name);
 	hashmap__clear(&unit->typedefs);
 	free(unit);
 }
 
 #define unit_for_each_die(dp, unit, wanted, found)				\
 	vector__for_each(&(unit)->entries, __entry)				\
-		if (__entry->tag == (wanted) && dwarf_provider__die(dp, __entry->die, found))
+		if (__entry->tag == (wanted) && !__entry->is_abstract &&		\
+		    dwarf_provider__die(dp, __entry->die, found))
+
+static const char *symbol_name(Dwarf_Die *die, bool in_namespace)
+{
+	Dwarf_Attribute attr;
+	const char *name = NULL;
+
+	if (dwarf_hasattr(die, DW_AT_linkage_name) || !dwarf_hasattr(die, DW_AT_name))
+		name = dwarf_formstring(dwarf_attr_integrate(die, DW_AT_linkage_name, &attr));
+	return name || in_namespace ? name : dwarf_diename(die);
+}
 
 static void add_name(struct typeinfo_unit *unit, Dwarf_Die *die, bool in_namespace)
 {
-	Dwarf_Attribute attr;
-	const char *name;
+	const char *name = symbol_name(die, in_namespace);
+	struct dwarf_name *slot = name ? vector__push(&unit->names) : NULL;
 
-	name = dwarf_formstring(dwarf_attr_integrate(die, DW_AT_linkage_name, &attr));
-	if (!name && !in_namespace)
-		name = dwarf_diename(die);
-	if (!name)
-		return;
-
-	/* A definition may complete the type of an earlier declaration. */
-	if (dwarf_hasattr(die, DW_AT_declaration))
-		hashmap__add(&unit->by_name, name, die->addr);
-	else
-		hashmap__set(&unit->by_name, name, die->addr, NULL, NULL);
+	if (slot)
+		*slot = (struct dwarf_name) { name, die->addr, dwarf_hasattr(die, DW_AT_declaration) };
 }
 
 static void add_variable(struct typeinfo_unit *unit, Dwarf_Die *die)
@@ -259,21 +252,41 @@ static void *search(struct dwarf_provider *dp, struct typeinfo_unit *unit, unit_
 	return search_imports(dp, unit, lookup, key);
 }
 
-static void *lookup_name(struct dwarf_provider *dp, struct typeinfo_unit *unit, const void *name)
+static void index_names(struct dwarf_provider *dp, struct typeinfo_unit *unit)
 {
-	void *found = NULL;
 	Dwarf_Die die;
 
-	if (!unit->has_names) {
-		unit->has_names = true;
-		vector__for_each(&unit->entries, entry) {
-			if ((entry->tag == DW_TAG_subprogram || entry->tag == DW_TAG_variable) &&
-			    dwarf_provider__die(dp, entry->die, &die))
-				add_name(unit, &die, entry->parent);
-		}
+	vector__for_each(&unit->entries, entry) {
+		if (unit->has_names)
+			break;
+		/* What is only ever inlined has no symbol; else another DIE refers to this. */
+		if ((entry->tag == DW_TAG_subprogram || entry->tag == DW_TAG_variable) &&
+		    !entry->is_abstract && dwarf_provider__die(dp, entry->die, &die))
+			add_name(unit, &die, entry->parent);
 	}
-	hashmap__find(&unit->by_name, name, &found);
-	return found;
+	unit->has_names = true;
+	unit->nr_indexed = unit->names.nr;
+
+	name_index__exit(&unit->by_name);
+	if (name_index__init(&unit->by_name, unit->names.nr))
+		return;
+	vector__for_each(&unit->names, name)
+		name_index__add(&unit->by_name, name->name, name - unit->names.at);
+}
+
+static void *lookup_name(struct dwarf_provider *dp, struct typeinfo_unit *unit, const void *name)
+{
+	const struct dwarf_name *found = NULL;
+
+	if (!unit->has_names || unit->nr_indexed != unit->names.nr)
+		index_names(dp, unit);
+
+	/* A definition may complete the type of a declaration. */
+	name_index__for_each(&unit->by_name, name, number) {
+		if ((!found || found->is_declaration) && !strcmp(unit->names.at[number].name, name))
+			found = &unit->names.at[number];
+	}
+	return found ? found->die : NULL;
 }
 
 /* The function or variable that has this name in the symbol table. */

@@ -16,7 +16,7 @@ struct type *type__target(struct type *type)
 	return type->target;
 }
 
-struct type *type__plain(struct type *type)
+struct type *type__skip_typedefs(struct type *type)
 {
 	for (int depth = 0; type && type->kind == TYPE_TYPEDEF; depth++) {
 		struct type *target = type__target(type);

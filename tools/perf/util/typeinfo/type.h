@@ -83,8 +83,14 @@ struct type {
 	u64			signature;
 };
 
+struct type *type__skip_typedefs(struct type *type);
+
 /* The type behind any typedefs; NULL for void or a cycle. */
-struct type *type__plain(struct type *type);
+static inline struct type *type__plain(struct type *type)
+{
+	return type && type->kind == TYPE_TYPEDEF ? type__skip_typedefs(type) : type;
+}
+
 /* The pointee, element, result or aliased type, with its typedefs. */
 struct type *type__target(struct type *type);
 /* What @type points to, with its typedefs; NULL for void or if it is no pointer. */

@@ -5,13 +5,19 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <linux/align.h>
-#include <linux/err.h>
 #include <linux/kernel.h>
 #include <linux/zalloc.h>
 #include "../hashmap.h"
 #include "typeinfo.h"
 
 #define CHUNK_SIZE	(64UL << 10)
+#define FIRST_SLOT_BITS	7
+
+/* A hashmap's allocation for each entry made this the hottest lookup of a kernel report. */
+struct typeinfo_slot {
+	uintptr_t	ref;
+	struct type	*type;
+};
 
 struct typeinfo_chunk {
 	struct typeinfo_chunk	*next;
@@ -29,11 +35,47 @@ bool typeinfo__equal_numbers(long a, long b, void *ctx __maybe_unused)
 	return a == b;
 }
 
+/* The slot that has @ref, or the empty one that would. */
+static struct typeinfo_slot *find_slot(const struct typeinfo *info, uintptr_t ref)
+{
+	size_t at = hash_bits(ref, info->slot_bits), mask = (1UL << info->slot_bits) - 1;
+
+	while (info->slots[at].ref && info->slots[at].ref != ref)
+		at = (at + 1) & mask;
+	return &info->slots[at];
+}
+
+static bool grow_slots(struct typeinfo *info)
+{
+	struct typeinfo_slot *old = info->slots, *slots = calloc(2UL << info->slot_bits, sizeof(*old));
+	size_t nr = 1UL << info->slot_bits;
+
+	if (!slots)
+		return false;
+
+	info->slots = slots;
+	info->slot_bits++;
+	for (size_t i = 0; old && i < nr; i++) {
+		if (old[i].ref)
+			*find_slot(info, old[i].ref) = old[i];
+	}
+	free(old);
+	return true;
+}
+
+static bool remember(struct typeinfo *info, uintptr_t ref, struct type *type)
+{
+	if (++info->nr_types > 3UL << info->slot_bits >> 2 && !grow_slots(info))
+		return false;
+
+	*find_slot(info, ref) = (struct typeinfo_slot) { ref, type };
+	return true;
+}
+
 int typeinfo__init(struct typeinfo *info, const struct typeinfo_ops *ops, struct binary *binary)
 {
-	*info = (struct typeinfo) { .ops = ops, .binary = binary };
-	info->types = hashmap__new(typeinfo__hash_number, typeinfo__equal_numbers, NULL);
-	return IS_ERR(info->types) ? -ENOMEM : 0;
+	*info = (struct typeinfo) { .ops = ops, .binary = binary, .slot_bits = FIRST_SLOT_BITS };
+	return grow_slots(info) ? 0 : -ENOMEM;
 }
 
 void typeinfo__delete(struct typeinfo *info)
@@ -44,7 +86,7 @@ void typeinfo__delete(struct typeinfo *info)
 		return;
 
 	chunk = info->chunks;
-	hashmap__free(info->types);
+	free(info->slots);
 	info->ops->delete(info);
 	for (; chunk; chunk = next) {
 		next = chunk->next;
@@ -91,28 +133,29 @@ const char *typeinfo__format(struct typeinfo *info, const char *fmt, ...)
 
 struct type *typeinfo__type(struct typeinfo *info, uintptr_t ref)
 {
-	struct type *type = NULL;
+	const struct typeinfo_slot *slot = find_slot(info, ref);
+	struct type *type;
 	uintptr_t bare;
 
-	if (!ref || hashmap__find(info->types, ref, &type))
-		return type;
+	if (!ref || slot->ref)
+		return ref ? slot->type : NULL;
 
 	bare = info->ops->skip_qualifiers(info, ref);
 	if (bare != ref) {
 		type = typeinfo__type(info, bare);
-		hashmap__add(info->types, ref, type);
+		remember(info, ref, type);
 		return type;
 	}
 
 	type = typeinfo__alloc(info, sizeof(*type));
 	/* It is in the table while it is read, in case it refers to itself. */
-	if (!type || hashmap__add(info->types, ref, type))
+	if (!type || !remember(info, ref, type))
 		return NULL;
 
 	type->info = info;
 	type->ref = ref;
 	if (info->ops->read_type(info, type)) {
-		hashmap__set(info->types, ref, NULL, NULL, NULL);
+		find_slot(info, ref)->type = NULL;
 		return NULL;
 	}
 	return type;

@@ -135,7 +135,9 @@ struct typeinfo_ops {
 struct typeinfo {
 	const struct typeinfo_ops	*ops;
 	struct binary			*binary;
-	struct hashmap			*types;
+	struct typeinfo_slot		*slots;
+	size_t				nr_types;
+	int				slot_bits;
 	struct typeinfo_chunk		*chunks;
 };
 

@@ -71,6 +71,25 @@ static bool is_quad_aligned(struct type *type)
 	return type__size(leaf.type) == MAX_IN_REGS;
 }
 
+/* The registers that a call may pass something in. */
+u32 a64_argument_regs(const struct typeinfo_prototype *prototype)
+{
+	struct type *function = prototype->type;
+	const struct type_member *parameters;
+	u32 nr = function ? type__members(function, &parameters) : 0, nr_regs = 0;
+
+	/* A declaration with no parameters may just not say. */
+	if (!nr || !prototype->follows_abi || function->is_variadic)
+		return A64_ARGUMENT_REGS;
+
+	for (u32 i = 0; i < nr && nr_regs < NR_PARAMETER_REGS; i++)
+		nr_regs += type__size(type__member_type(function, &parameters[i])) > REG_SIZE ? 3 : 1;
+
+	return (A64_REG(min(nr_regs, (u32)NR_PARAMETER_REGS)) - 1) |
+	       (type__is_aggregate(type__plain(type__target(function))) ?
+		A64_REG(INDIRECT_RESULT_REG) : 0);
+}
+
 void a64_place_parameters(struct type *function, struct typeflow_convention *convention)
 {
 	const struct type_member *parameters;

@@ -52,7 +52,10 @@ static int decode_range(struct a64_function *function, const struct typeinfo_ran
 
 	if (!words)
 		return -ENOMEM;
-	if (!binary__read(binary, range->start, words, size))
+	if (vector__reserve(&function->code, first + size / A64_INSN_SIZE) ||
+	    vector__reserve(&function->insns, first + size / A64_INSN_SIZE))
+		function->err = -ENOMEM;
+	else if (!binary__read(binary, range->start, words, size))
 		function->err = -EIO;
 
 	for (size_t i = 0; i < size / A64_INSN_SIZE && !function->err; i++) {
@@ -80,13 +83,14 @@ static void link_call(struct a64_function *function, u32 index)
 	struct typeflow_insn *insn = &function->insns.at[index];
 	struct a64_code *code = &function->code.at[index];
 
-	insn->reads |= A64_ARGUMENT_REGS;
 	if (code->insn.op == A64_BLR) {
+		insn->reads |= A64_ARGUMENT_REGS;
 		code->is_tls_call = a64_user__is_tls_call(function, index);
 	} else {
 		code->callee = a64_callee(function, code->insn.target);
 		if (!code->callee)
 			return;
+		insn->reads |= a64_argument_regs(&code->callee->prototype);
 		insn->falls_through = !code->callee->never_returns &&
 				      !code->callee->prototype.no_return;
 		function->is_recursive |= code->callee->symbol &&

@@ -96,6 +96,7 @@ struct a64_function {
 };
 
 /* abi.c */
+u32 a64_argument_regs(const struct typeinfo_prototype *prototype);
 void a64_place_parameters(struct type *function, struct typeflow_convention *convention);
 
 /* callee.c */

@@ -43,6 +43,9 @@ static const struct typeflow_arch arm64_flow = {
 	.array_at	   = a64_kernel__array_at,
 };
 
+/* Shared by all binaries, and freed with any of them. */
+static struct typeflow *engine;
+
 static void free_values(struct hashmap *map)
 {
 	struct hashmap_entry *entry;
@@ -75,6 +78,8 @@ static void delete_binary(void *priv)
 	free_values(&owner->variables);
 	free(owner->sites.at);
 	free(owner);
+	typeflow__delete(engine);
+	engine = NULL;
 }
 
 struct a64_binary *a64_binary(struct binary *binary)
@@ -192,7 +197,8 @@ static int keep_answers(struct a64_function *function, struct typeflow *flow,
 			err = keep(solution, i, A64_ACCESS, &answer);
 		}
 		for (u8 reg = 0; op == A64_BL && reg < TYPEFLOW_NR_ARGUMENTS && !err; reg++) {
-			if (typeflow__argument(flow, i, reg, &answer))
+			if (function->insns.at[i].reads & A64_REG(reg) &&
+			    typeflow__argument(flow, i, reg, &answer))
 				err = keep(solution, i, reg, &answer);
 		}
 	}
@@ -210,7 +216,6 @@ static bool is_too_large(const struct typeinfo_function *described)
 
 static int solve(struct a64_function *function, struct a64_solution *solution)
 {
-	struct typeflow *flow;
 	int err;
 
 	function->input = (struct typeflow_input) {
@@ -222,10 +227,11 @@ static int solve(struct a64_function *function, struct a64_solution *solution)
 	if (binary__is_kernel(function->owner->binary))
 		a64_kernel__prepare(function);
 
-	flow = typeflow__new(&function->input);
-	err = flow ? run(function, flow) ?: keep_answers(function, flow, solution) : -ENOMEM;
-	typeflow__delete(flow);
 	solution->is_recursive = function->is_recursive;
+	engine = engine ?: typeflow__new();
+	err = engine ? typeflow__start(engine, &function->input) : -ENOMEM;
+	if (!err)
+		err = run(function, engine) ?: keep_answers(function, engine, solution);
 	return err;
 }
 
