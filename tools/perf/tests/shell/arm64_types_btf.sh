@@ -169,6 +169,7 @@ test_kcore_alone() {
 	(cd .. && kernel_script /lib/modules/driver.ko | sed '2a sample users_of' |
 		perf_recording elsewhere/perf.data/data)
 	expect_clean "kcore alone, the kernel sampled first" "$btf_fields" perf.data
+	assert_listed "kcore alone" "struct driver +0x8" errors_of
 	assert_source "kcore alone" "BTF for \[driver\] \(perf.data/kcore_dir/btf.driver\)"
 
 	truncate -s 50 perf.data/kcore_dir/btf.driver

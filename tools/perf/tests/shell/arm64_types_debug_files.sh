@@ -88,7 +88,10 @@ test_cache() {
 	same "deleted, but in the cache"
 	build cached -O0
 	same "rebuilt, but in the cache"
-	rm -r .debug
+	mkdir copy
+	mv .debug copy
+	same "in the cache under symfs" --symfs "$tmp/copy"
+	assert_listed "in the cache under symfs" "struct leaf +0x8" --symfs "$tmp/copy" walk
 }
 
 test_symfs() {

@@ -48,6 +48,7 @@ test_debian_layout() {
 
 	install_as driver.ko root/usr/lib/debug/$name
 	expect_clean "debug package" "$all_fields" perf.data -k "$tmp/vmlinux" --symfs root
+	assert_listed "debug package" "struct stats +0x8" -k "$tmp/vmlinux" --symfs root globals
 	"${cross}objcopy" --only-keep-debug --compress-debug-sections driver.ko root/usr/lib/debug/$name
 	expect_clean "debug info alone" "$all_fields" perf.data -k "$tmp/vmlinux" --symfs root
 }
@@ -71,6 +72,7 @@ test_plt_first() {
 	sample state_of+48
 	EOF
 	expect_clean "PLT first" "struct task +0 (state)" perf.data -k vmlinux
+	assert_listed "PLT first" "struct task +0 (state)" -k vmlinux state_of
 	assert_match "PLT first: symbol" "state_of\+0x0" "$(perf report -k vmlinux --stdio -s symoff)"
 }
 
@@ -80,6 +82,22 @@ test_wrong_vmlinux() {
 	assert_told "another kernel" "running-kernel is not the build that was recorded"
 	assert_no_match "another kernel" "struct mm" "$fields"
 	assert_match "another kernel" "struct driver" "$fields"
+}
+
+# Where the host is not arm64, its shell is the first file of the second process,
+# and perf has read it by then.
+test_host_program_in_the_way() {
+	arm64_gcc -nostdlib -static -e users_of kernel.o -o shell
+	perf_recording perf.data <<-EOF
+	cpuid 0x00000000414fd0c1
+	kernel vmlinux
+	program shell name=$BASH
+	sample shell:users_of
+	thread 2000
+	program shell name=$BASH
+	sample vmlinux:users_of
+	EOF
+	assert_listed "host's program" "struct mm +0x8" -k vmlinux users_of
 }
 
 test_kcore() {
@@ -103,4 +121,5 @@ test_compression
 test_debian_layout
 test_plt_first
 test_wrong_vmlinux
+test_host_program_in_the_way
 test_kcore

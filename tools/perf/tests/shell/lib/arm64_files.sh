@@ -75,6 +75,14 @@ expect_told() {
 	assert_fields "$what" "$expected"
 }
 
+# assert_listed WHAT FIELD OPTION...: the listing of "perf annotate" has this field
+assert_listed() {
+	local listing
+
+	listing=$(perf annotate --stdio --code-with-type "${@:3}" 2>&1) || true
+	[[ $listing == *"data-type: $2"* ]] || fail "$1" "--- expected" "$2" "--- got" "$listing"
+}
+
 # build_id_of FILE
 build_id_of() {
 	"${cross:-}readelf" -n "$1" | sed -n 's/.*Build ID: //p'

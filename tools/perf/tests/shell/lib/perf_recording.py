@@ -8,6 +8,7 @@ Each line of SCRIPT, quoted as in a shell, calls the method of Recording of that
     event NAME [leader=NAME]                 default: one event, "cycles"
     thread TID [comm=NAME]                   owns the programs and samples that follow
     cache_line SIZE
+    cpuid TEXT
     version TEXT                             as perf record notes its own
     program ELF [bias=N] [OPTIONS]           a program or a library
     kernel VMLINUX [slide=N] [OPTIONS]       give perf "-k VMLINUX"
@@ -37,7 +38,7 @@ from elf_file import ET_DYN, ElfFile
 RECORD_MMAP, RECORD_COMM, RECORD_SAMPLE, RECORD_AUX = 1, 3, 9, 11
 RECORD_HEADER_ATTR, RECORD_HEADER_BUILD_ID = 64, 67
 RECORD_AUXTRACE_INFO, RECORD_AUXTRACE, RECORD_TIME_CONV, RECORD_HEADER_FEATURE = 70, 71, 79, 80
-RECORD_COMPRESSED2, FEATURE_VERSION, FEATURE_COMPRESSED = 83, 5, 27
+RECORD_COMPRESSED2, FEATURE_VERSION, FEATURE_CPUID, FEATURE_COMPRESSED = 83, 5, 9, 27
 MISC_KERNEL, MISC_USER, MISC_BUILD_ID_SIZE = 1, 2, 1 << 15
 SAMPLE_IP, SAMPLE_TID, SAMPLE_TIME, SAMPLE_ADDR = 1, 2, 4, 8
 SAMPLE_CALLCHAIN, SAMPLE_CPU, SAMPLE_PERIOD, SAMPLE_REGS_USER = 1 << 5, 1 << 7, 1 << 8, 1 << 12
@@ -159,6 +160,9 @@ class Recording:
         self.features[FEATURE_CACHE] = (
             struct.pack("<6I", version, caches, level, size, sets, ways) +
             counted("Data") + counted(f"{size * sets * ways // 1024}K") + counted("0"))
+
+    def cpuid(self, text: str) -> None:
+        self.features[FEATURE_CPUID] = counted(text)
 
     def version(self, text: str) -> None:
         self.features[FEATURE_VERSION] = counted(text)
