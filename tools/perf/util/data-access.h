@@ -3,6 +3,7 @@
 #define __PERF_DATA_ACCESS_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <linux/types.h>
 
 struct map_symbol;
@@ -74,5 +75,7 @@ struct data_access_frame {
  */
 void find_data_access_arm64(const struct data_access_frame *frames, int nr_frames,
 			    struct data_access *access);
+/* Those of @ms's map that will be asked about, in rising order.  It only saves time. */
+void expect_data_accesses_arm64(struct map_symbol *ms, const u64 *ips, size_t nr_ips);
 
 #endif /* __PERF_DATA_ACCESS_H */

@@ -37,6 +37,8 @@ typedef void (*data_profile__item_printer_t)(struct list_head *items, const char
 bool data_profile__handles_thread(struct thread *thread);
 bool data_profile__handles(struct map_symbol *ms);
 
+/* Before data_profile__add_sample(): prepare for the samples to come, if that pays. */
+void data_profile__look_ahead(struct hist_entry *he);
 /* Count @sample and set the type and offset of @he, which is not yet in a tree. */
 int data_profile__add_sample(struct hist_entry *he, struct perf_sample *sample);
 /* The type to show beside the instruction at @insn_offset in ms->sym, or NULL. */
@@ -77,6 +79,10 @@ static inline bool data_profile__handles_thread(struct thread *thread __maybe_un
 static inline bool data_profile__handles(struct map_symbol *ms __maybe_unused)
 {
 	return false;
+}
+
+static inline void data_profile__look_ahead(struct hist_entry *he __maybe_unused)
+{
 }
 
 static inline int data_profile__add_sample(struct hist_entry *he __maybe_unused,

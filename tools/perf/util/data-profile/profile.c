@@ -79,7 +79,7 @@ static struct hashmap caller_sites = { .hash_fn = answer_hash, .equal_fn = answe
 static struct hashmap types = { .hash_fn = signature_hash, .equal_fn = signature_equal };
 
 /* The recording says what it is of.  Only if it does not, the thread's ELF files do. */
-static const struct arch *find_arch(struct thread *thread)
+const struct arch *data_profile__arch(struct thread *thread)
 {
 	static const struct arch *arch;
 	static u16 last_e_machine = EM_NONE;
@@ -105,12 +105,12 @@ static const struct arch *find_arch(struct thread *thread)
 
 bool data_profile__handles_thread(struct thread *thread)
 {
-	return find_arch(thread);
+	return data_profile__arch(thread);
 }
 
 bool data_profile__handles(struct map_symbol *ms)
 {
-	return find_arch(ms->thread);
+	return data_profile__arch(ms->thread);
 }
 
 static struct annotated_data_type *findnew_type(struct type *type)
@@ -274,7 +274,7 @@ struct data_count data_event__count(int event)
 
 int data_profile__add_sample(struct hist_entry *he, struct perf_sample *sample)
 {
-	const struct arch *arch = find_arch(he->thread);
+	const struct arch *arch = data_profile__arch(he->thread);
 	struct data_site *site;
 	int event = hists_to_evsel(he->hists)->core.idx, err = -ENOMEM;
 
@@ -311,7 +311,7 @@ struct annotated_data_type *data_profile__line_type(struct map_symbol *ms, s64 i
 		return NULL;
 
 	pthread_mutex_lock(&data_profile_lock);
-	find_arch(ms->thread)->find_data_access(&frame, 1, &access);
+	data_profile__arch(ms->thread)->find_data_access(&frame, 1, &access);
 	adt = type_of(&access);
 	pthread_mutex_unlock(&data_profile_lock);
 

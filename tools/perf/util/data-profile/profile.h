@@ -8,8 +8,10 @@
 #include "util/annotate-data.h"
 #include "util/data-access.h"
 
+struct arch;
 struct dso;
 struct map;
+struct thread;
 
 /**
  * struct data_count - samples of one event
@@ -88,5 +90,8 @@ struct data_count data_event__count(int event);
 
 /* Free what data_profile__load_table() made. */
 void data_table__unload(void);
+
+/* NULL unless the recording is of an architecture that has find_data_access(). */
+const struct arch *data_profile__arch(struct thread *thread);
 
 #endif /* __PERF_DATA_PROFILE_PROFILE_H */

@@ -23,7 +23,7 @@ struct typeflow *typeflow__new(void)
 	return zalloc(sizeof(struct typeflow));
 }
 
-int typeflow__start(struct typeflow *flow, const struct typeflow_input *input)
+void typeflow__start(struct typeflow *flow, const struct typeflow_input *input)
 {
 	flow->input = input;
 	flow->slots.nr = 0;
@@ -33,10 +33,6 @@ int typeflow__start(struct typeflow *flow, const struct typeflow_input *input)
 	flow->arrayed.nr = 0;
 	flow->nr_searches = 0;
 	flow->clock = 0;
-
-	free(flow->steps);
-	flow->steps = calloc(input->nr_insns, sizeof(*flow->steps));
-	return flow->steps ? 0 : -ENOMEM;
 }
 
 void typeflow__delete(struct typeflow *flow)
@@ -264,7 +260,9 @@ static bool run_pass(struct typeflow *flow, bool give_up)
 
 int typeflow__trace(struct typeflow *flow, const struct typeflow_edge *edges, u32 nr_edges)
 {
-	flow->err = flow__find_blocks(flow, edges, nr_edges);
+	free(flow->steps);
+	flow->steps = calloc(flow->input->nr_insns, sizeof(*flow->steps));
+	flow->err = flow->steps ? flow__find_blocks(flow, edges, nr_edges) : -ENOMEM;
 
 	for (int pass = 0; pass < MAX_PASSES && !flow->err; pass++) {
 		bool again = run_pass(flow, pass >= PRECISE_PASSES);

@@ -108,12 +108,12 @@ struct typeflow_answer {
 
 /* One engine serves many functions in turn, which keeps its memory warm. */
 struct typeflow *typeflow__new(void);
-/* Forget the last function.  @input must last until the next call.  0 or -ENOMEM. */
-int typeflow__start(struct typeflow *flow, const struct typeflow_input *input);
+/* Forget the last function.  @input must last until the next call. */
+void typeflow__start(struct typeflow *flow, const struct typeflow_input *input);
 void typeflow__delete(struct typeflow *flow);
 u32 typeflow__insn_at(const struct typeflow_input *input, u64 address);
 
-/* May be called again with more @edges.  0, -ENOMEM, or -E2BIG past a limit. */
+/* May be called again with more @edges and instructions.  0, -ENOMEM, or -E2BIG past a limit. */
 int typeflow__trace(struct typeflow *flow, const struct typeflow_edge *edges, u32 nr_edges);
 int typeflow__infer(struct typeflow *flow);
 

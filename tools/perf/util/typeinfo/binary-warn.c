@@ -86,9 +86,9 @@ void binary__warn(struct binary *binary, const char *fmt, ...)
 	va_list args;
 	char *text;
 
-	if (binary->told)
+	/* Of several threads, only one goes on. */
+	if (__atomic_exchange_n(&binary->told, true, __ATOMIC_RELAXED))
 		return;
-	binary->told = true;
 
 	va_start(args, fmt);
 	text = format_message(fmt, args);

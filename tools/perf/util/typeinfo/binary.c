@@ -356,6 +356,20 @@ bool binary__name_is_shared(struct binary *binary, const char *name)
 	return is_shared;
 }
 
+bool binary__share(struct binary *binary)
+{
+	const struct binary_reloc *relocs;
+
+	if (!binary->code || binary->module_name)
+		return false;
+
+	binary__symbol_at(binary, 0);
+	binary__symbol_named(binary, "");
+	binary__is_data(binary, 0);
+	binary__relocs(binary, 0, 0, &relocs);
+	return true;
+}
+
 void *binary__priv(const struct binary *binary)
 {
 	return binary->priv;

@@ -110,6 +110,12 @@ bool binary__name_is_shared(struct binary *binary, const char *name);
 size_t binary__relocs(struct binary *binary, u64 start, u64 end,
 		      const struct binary_reloc **relocs);
 
+/*
+ * Build the indexes that are otherwise built on first use.  If this is true,
+ * threads may then ask for bytes, symbols and relocations, and warn, at once.
+ */
+bool binary__share(struct binary *binary);
+
 /* One pointer for the architecture's analysis, freed with the binary. */
 void *binary__priv(const struct binary *binary);
 void binary__set_priv(struct binary *binary, void *priv, void (*delete)(void *priv));

@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <bpf/btf.h>
+#include <linux/string.h>
 #include <linux/zalloc.h>
 #include "binary.h"
 #include "btf-provider.h"
@@ -210,13 +211,29 @@ static const char *typedef_name(struct typeinfo *info, struct type *type)
 	return btf__name_by_offset(bp->btf, btf__type_by_id(bp->btf, id)->name_off);
 }
 
+/* The BTF and its indexes are only read, so they are shared; a base's types are not. */
+static struct typeinfo *make_twin(struct typeinfo *info)
+{
+	struct btf_provider *bp = btf_provider(info);
+	struct btf_provider *twin = bp->base ? NULL : memdup(bp, sizeof(*bp));
+
+	if (!twin || typeinfo__init(&twin->info, info->ops, info->binary)) {
+		free(twin);
+		return NULL;
+	}
+	twin->is_twin = true;
+	return &twin->info;
+}
+
 static void delete_provider(struct typeinfo *info)
 {
 	struct btf_provider *bp = btf_provider(info);
 
-	name_index__exit(&bp->names);
-	hashmap__clear(&bp->typedefs);
-	btf__free(bp->btf);
+	if (!bp->is_twin) {
+		name_index__exit(&bp->names);
+		hashmap__clear(&bp->typedefs);
+		btf__free(bp->btf);
+	}
 	free(bp);
 }
 
@@ -231,6 +248,7 @@ static const struct typeinfo_ops btf_ops = {
 	.prototype	 = find_prototype,
 	.variable	 = find_variable,
 	.struct_named	 = find_struct,
+	.twin		 = make_twin,
 	.delete		 = delete_provider,
 };
 

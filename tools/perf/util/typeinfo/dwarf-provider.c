@@ -383,6 +383,7 @@ static void index_structs(struct dwarf_provider *dp)
 		if (!unit)
 			continue;
 		vector__for_each(&unit->entries, entry) {
+			struct dwarf_name *slot;
 			const char *tag;
 
 			if (!is_aggregate_tag(entry->tag) ||
@@ -390,25 +391,29 @@ static void index_structs(struct dwarf_provider *dp)
 			    dwarf_hasattr(&die, DW_AT_declaration))
 				continue;
 			tag = dwarf_diename(&die);
-			if (tag)
-				hashmap__append(&dp->structs, tag, die.addr);
+			slot = tag ? vector__push(&dp->structs) : NULL;
+			if (slot)
+				*slot = (struct dwarf_name) { .name = tag, .die = die.addr };
 		}
 	}
+	if (name_index__init(&dp->by_tag, dp->structs.nr))
+		return;
+	vector__for_each(&dp->structs, each)
+		name_index__add(&dp->by_tag, each->name, each - dp->structs.at);
 }
 
-/* The struct with this tag, and with @name if that is given, if all units agree on it. */
+/* The struct with this tag and full name, if all units agree on it. */
 static struct type *only_definition(struct dwarf_provider *dp, const char *tag, const char *name)
 {
-	struct hashmap_entry *entry;
 	struct type *only = NULL;
 
 	if (!dp->has_structs)
 		index_structs(dp);
 
-	hashmap__for_each_key_entry(&dp->structs, entry, (long)tag) {
-		struct type *type = typeinfo__type(&dp->info, entry->value);
+	name_index__for_each(&dp->by_tag, tag, number) {
+		struct type *type = typeinfo__type(&dp->info, (uintptr_t)dp->structs.at[number].die);
 
-		if (!type || (name && strcmp(name, type__name(type))))
+		if (!type || strcmp(name, type__name(type)))
 			continue;
 		if (only && !type__same(only, type))
 			return NULL;
@@ -449,6 +454,24 @@ static bool dwarf_name__equal(long a, long b, void *ctx __maybe_unused)
 	return !strcmp((const char *)a, (const char *)b);
 }
 
+/* libdw lets threads work at once only on handles of their own. */
+static struct typeinfo *make_twin(struct typeinfo *info)
+{
+	struct dwarf_provider *dp = dwarf_provider(info);
+	struct Dwarf *dwarf = NULL;
+	struct typeinfo *twin;
+
+	if (!dwarf_getalt(dp->dwarf))
+		dwarf = dwarf_begin_elf(dwarf_getelf(dp->dwarf), DWARF_C_READ, NULL);
+
+	twin = dwarf ? typeinfo__from_dwarf(dwarf, info->binary) : NULL;
+	if (twin)
+		dwarf_provider(twin)->is_twin = true;
+	else
+		dwarf_end(dwarf);
+	return twin;
+}
+
 static void delete_provider(struct typeinfo *info)
 {
 	struct dwarf_provider *dp = dwarf_provider(info);
@@ -458,10 +481,13 @@ static void delete_provider(struct typeinfo *info)
 	hashmap__for_each_entry(&dp->units, entry, bucket)
 		dwarf_unit__delete(entry->pvalue);
 	hashmap__clear(&dp->units);
-	hashmap__clear(&dp->structs);
+	free(dp->structs.at);
+	name_index__exit(&dp->by_tag);
 	hashmap__clear(&dp->definitions);
 	free(dp->code.at);
 	free(dp->variables.at);
+	if (dp->is_twin)
+		dwarf_end(dp->dwarf);
 	free(dp);
 }
 
@@ -477,6 +503,7 @@ static const struct typeinfo_ops dwarf_ops = {
 	.variable	 = find_variable,
 	.struct_named	 = find_struct,
 	.for_each_struct = dwarf_unit__for_each_struct,
+	.twin		 = make_twin,
 	.delete		 = delete_provider,
 };
 
@@ -490,7 +517,6 @@ struct typeinfo *typeinfo__from_dwarf(struct Dwarf *dwarf, struct binary *binary
 	}
 	dp->dwarf = dwarf;
 	hashmap__init(&dp->units, typeinfo__hash_number, typeinfo__equal_numbers, NULL);
-	hashmap__init(&dp->structs, dwarf_name__hash, dwarf_name__equal, NULL);
 	hashmap__init(&dp->definitions, dwarf_name__hash, dwarf_name__equal, NULL);
 	return &dp->info;
 }

@@ -62,6 +62,7 @@ struct typeinfo_unit {
 struct dwarf_provider {
 	struct typeinfo		info;
 	Dwarf			*dwarf;
+	bool			is_twin;
 	struct hashmap		units;
 	Dwarf_Die		recent;
 	void			*recent_end;
@@ -71,7 +72,8 @@ struct dwarf_provider {
 	/* Each of these takes a scan of all units, so it is the last resort. */
 	struct dwarf_spans	code;
 	struct dwarf_spans	variables;
-	struct hashmap		structs;
+	VECTOR(struct dwarf_name) structs;
+	struct name_index	by_tag;
 	struct hashmap		definitions;
 	bool			has_code, has_variables, has_structs;
 };

@@ -104,6 +104,7 @@ struct typeinfo_unit *dwarf_unit__of(struct dwarf_provider *dp, Dwarf_Die *die)
 	unit->die = root;
 	hashmap__init(&unit->typedefs, typeinfo__hash_number, typeinfo__equal_numbers, NULL);
 	add_entries(dp, unit, &root, 0, 0);
+	vector__trim(&unit->entries);
 	return unit;
 }
 
@@ -266,6 +267,7 @@ static void index_names(struct dwarf_provider *dp, struct typeinfo_unit *unit)
 	}
 	unit->has_names = true;
 	unit->nr_indexed = unit->names.nr;
+	vector__trim(&unit->names);
 
 	name_index__exit(&unit->by_name);
 	if (name_index__init(&unit->by_name, unit->names.nr))

@@ -110,6 +110,8 @@ struct typeinfo_variable {
  * @variable: the one that holds @address, which is in @symbol if that is not NULL
  * @struct_named: a defined struct, by tag
  * @for_each_struct: those that @unit defines; optional
+ * @twin: a provider of the same types that another thread may use, or NULL; it
+ *	must be deleted first
  * @delete: free what the provider added, and the provider itself
  */
 struct typeinfo_ops {
@@ -129,6 +131,7 @@ struct typeinfo_ops {
 				     const char *tag);
 	void (*for_each_struct)(struct typeinfo *info, struct typeinfo_unit *unit,
 				void (*visit)(struct type *type, void *ctx), void *ctx);
+	struct typeinfo *(*twin)(struct typeinfo *info);
 	void (*delete)(struct typeinfo *info);
 };
 

@@ -29,6 +29,17 @@ static inline int vector__grow(void **at, size_t *room, size_t count, size_t siz
 	((typeof((v)->at))(vector__reserve(v, (v)->nr + 1) ? NULL :	\
 			   memset(&(v)->at[(v)->nr++], 0, sizeof(*(v)->at))))
 
+/* Give back the room of one that will not grow again. */
+#define vector__trim(v)								\
+	do {									\
+		void *__at = (v)->nr ? reallocarray((v)->at, (v)->nr, sizeof(*(v)->at)) : NULL; \
+										\
+		if (__at) {							\
+			(v)->at = __at;						\
+			(v)->room = (v)->nr;					\
+		}								\
+	} while (0)
+
 #define vector__for_each(v, pos) \
 	for (typeof(*(v)->at) *pos = (v)->at; pos && pos < (v)->at + (v)->nr; pos++)
 

@@ -242,7 +242,5 @@ int a64_read_function(struct a64_function *function)
 		trust_compiler(function, described->returns[i]);
 	a64_sites__add_edges(function);
 
-	function->input.insns = function->insns.at;
-	function->input.nr_insns = function->insns.nr;
 	return function->err;
 }

@@ -40,6 +40,10 @@ struct a64_binary {
 	VECTOR(struct a64_site)	sites;
 	struct typeinfo_range	got[2];
 	struct type		*got_entry;
+	struct typeflow		*engine;
+	u32			nr_solved;
+	/* The list of those made for other threads, whose types its answers use. */
+	struct a64_binary	*twin;
 };
 
 enum a64_callee_kind {
@@ -68,8 +72,10 @@ struct a64_code {
 	u32			word;
 	bool			is_data;
 	bool			is_tls_call;
-	/* Of an indirect branch: its table has been read. */
-	bool			has_targets;
+	/* Of an indirect branch: its table has been read, and leads into the function. */
+	bool			has_table, has_targets;
+	/* Of a made-up one: the table whose cases it leads to. */
+	u64			table;
 };
 
 /* General registers, then d0-d31. */

@@ -11,6 +11,8 @@
 #define MAX_RANGES		4096
 /* A switch in a case of a switch is found one trace later. */
 #define MAX_SWITCH_DEPTH	16
+#define MIN_FOR_OWN_ENGINE	32
+#define MAX_KEPT_INSNS		16384
 
 struct kept_answer {
 	/* The instruction's index, and below it the register. */
@@ -42,69 +44,6 @@ static const struct typeflow_arch arm64_flow = {
 	.variable_at	   = a64_variable_at,
 	.array_at	   = a64_kernel__array_at,
 };
-
-/* Shared by all binaries, and freed with any of them. */
-static struct typeflow *engine;
-
-static void free_values(struct hashmap *map)
-{
-	struct hashmap_entry *entry;
-	size_t bucket;
-
-	hashmap__for_each_entry(map, entry, bucket)
-		free(entry->pvalue);
-	hashmap__clear(map);
-}
-
-static void delete_solution(struct a64_solution *solution)
-{
-	free(solution->answers.at);
-	free(solution);
-}
-
-static void delete_binary(void *priv)
-{
-	struct a64_binary *owner = priv;
-	struct rb_node *node;
-
-	while ((node = rb_first(&owner->solved))) {
-		struct a64_solution *solution = rb_entry(node, struct solved_range, node)->solution;
-
-		rb_erase(node, &owner->solved);
-		if (!--solution->nr_linked)
-			delete_solution(solution);
-	}
-	free_values(&owner->callees);
-	free_values(&owner->variables);
-	free(owner->sites.at);
-	free(owner);
-	typeflow__delete(engine);
-	engine = NULL;
-}
-
-struct a64_binary *a64_binary(struct binary *binary)
-{
-	struct a64_binary *owner = binary__priv(binary);
-
-	if (owner)
-		return owner;
-
-	owner = zalloc(sizeof(*owner));
-	if (!owner)
-		return NULL;
-
-	owner->binary = binary;
-	owner->info = binary__typeinfo(binary);
-	hashmap__init(&owner->callees, typeinfo__hash_number, typeinfo__equal_numbers, NULL);
-	hashmap__init(&owner->variables, typeinfo__hash_number, typeinfo__equal_numbers, NULL);
-	a64_user__prepare(owner);
-	if (binary__is_kernel(binary) && a64_sites__read(owner)) {
-		delete_binary(owner);
-		return NULL;
-	}
-	binary__set_priv(binary, owner, delete_binary);
-	return owner;
-}
 
 static bool has_sane_ranges(const struct typeinfo_function *described, u64 address)
 {
@@ -155,6 +94,8 @@ static int run(struct a64_function *function, struct typeflow *flow)
 	int err = 0;
 
 	for (int depth = 0; !err; depth++) {
+		function->input.insns = function->insns.at;
+		function->input.nr_insns = function->insns.nr;
 		err = function->err ?: typeflow__trace(flow, function->edges.at, function->edges.nr);
 		if (err || depth == MAX_SWITCH_DEPTH)
 			break;
@@ -202,6 +143,7 @@ static int keep_answers(struct a64_function *function, struct typeflow *flow,
 				err = keep(solution, i, reg, &answer);
 		}
 	}
+	vector__trim(&solution->answers);
 	return err;
 }
 
@@ -216,6 +158,7 @@ static bool is_too_large(const struct typeinfo_function *described)
 
 static int solve(struct a64_function *function, struct a64_solution *solution)
 {
+	struct a64_binary *owner = function->owner;
 	int err;
 
 	function->input = (struct typeflow_input) {
@@ -228,10 +171,18 @@ static int solve(struct a64_function *function, struct a64_solution *solution)
 		a64_kernel__prepare(function);
 
 	solution->is_recursive = function->is_recursive;
-	engine = engine ?: typeflow__new();
-	err = engine ? typeflow__start(engine, &function->input) : -ENOMEM;
-	if (!err)
-		err = run(function, engine) ?: keep_answers(function, engine, solution);
+	owner->engine = owner->engine ?: typeflow__new();
+	if (!owner->engine)
+		return -ENOMEM;
+
+	typeflow__start(owner->engine, &function->input);
+	err = run(function, owner->engine) ?: keep_answers(function, owner->engine, solution);
+
+	/* Many libraries with a sample or two each should not all keep one. */
+	if (++owner->nr_solved < MIN_FOR_OWN_ENGINE || function->nr_real > MAX_KEPT_INSNS) {
+		typeflow__delete(owner->engine);
+		owner->engine = NULL;
+	}
 	return err;
 }
 
@@ -282,6 +233,29 @@ static struct a64_solution *new_solution(struct a64_binary *owner,
 		rb_add(&solution->ranges[i].node, &owner->solved, range_less);
 	}
 	return solution;
+}
+
+bool a64_is_solved(struct a64_binary *owner, u64 address)
+{
+	return rb_find(&address, &owner->solved, compare_address);
+}
+
+void a64_move_solutions(struct a64_binary *from, struct a64_binary *to)
+{
+	struct rb_node *node;
+
+	while ((node = rb_first(&from->solved))) {
+		struct solved_range *solved = rb_entry(node, struct solved_range, node);
+		struct a64_solution *solution = solved->solution;
+
+		rb_erase(node, &from->solved);
+		if (to && !a64_is_solved(to, solved->range.start)) {
+			rb_add(node, &to->solved, range_less);
+		} else if (!--solution->nr_linked) {
+			free(solution->answers.at);
+			free(solution);
+		}
+	}
 }
 
 const struct a64_solution *a64_solution(struct a64_binary *owner, u64 address)

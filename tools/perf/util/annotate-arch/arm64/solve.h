@@ -12,6 +12,12 @@ struct a64_solution;
 
 /* What is kept for @binary, made on first use; NULL if memory is short. */
 struct a64_binary *a64_binary(struct binary *binary);
+/* One with which another thread can solve functions, or NULL.  @owner frees it. */
+struct a64_binary *a64_binary__twin(struct a64_binary *owner);
+
+bool a64_is_solved(struct a64_binary *owner, u64 address);
+/* Those that @to has already, or all if it is NULL, are freed. */
+void a64_move_solutions(struct a64_binary *from, struct a64_binary *to);
 
 /* Of the function that holds @address, which is solved on first use. */
 const struct a64_solution *a64_solution(struct a64_binary *owner, u64 address);

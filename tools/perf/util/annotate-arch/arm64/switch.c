@@ -8,7 +8,6 @@
 #define MAX_CASES	65536
 /* Of a table with no range check. */
 #define MAX_UNCHECKED	1024
-#define MAX_GUESSES	(1U << 20)
 #define CHECK_WINDOW	24
 
 enum { COND_HS = 2, COND_LO = 3, COND_HI = 8, COND_LS = 9 };
@@ -16,6 +15,7 @@ enum { COND_HS = 2, COND_LO = 3, COND_HI = 8, COND_LS = 9 };
 /* A case is at @base + (entry << @shift), or at the entry itself if @is_absolute. */
 struct table {
 	u64	address, base;
+	u32	branch;
 	u32	nr_cases;
 	u8	size, shift;
 	bool	is_signed, is_absolute;
@@ -106,7 +106,7 @@ static bool match_table(struct a64_function *function, struct typeflow *flow, u3
 	u32 index = writer(flow, branch, insn_of(function, branch)->rn);
 	const struct a64_insn *add = insn_of(function, index);
 
-	*table = (struct table) {};
+	*table = (struct table) { .branch = branch };
 	while (add->op == A64_MOV && add->is_64bit) {
 		index = writer(flow, index, add->rm);
 		add = insn_of(function, index);
@@ -143,8 +143,10 @@ static bool read_case(struct binary *binary, const struct table *table, u32 numb
 	return true;
 }
 
-static void add_cases(struct a64_function *function, u32 branch, const struct table *table)
+static bool add_cases(struct a64_function *function, u32 branch, const struct table *table)
 {
+	size_t before = function->edges.nr;
+
 	for (u32 i = 0; i < (table->nr_cases ?: MAX_UNCHECKED); i++) {
 		u32 to = TYPEFLOW_NONE;
 		u64 target;
@@ -161,26 +163,57 @@ static void add_cases(struct a64_function *function, u32 branch, const struct ta
 		    !function->insns.at[to - 1].falls_through)
 			a64_add_edge(function, branch, to);
 	}
+	return function->edges.nr > before;
+}
+
+/*
+ * An interpreter repeats its computed goto in each case.  They all go by way of
+ * one made-up instruction, or the edges would be the square of the cases.
+ */
+static bool add_computed_goto(struct a64_function *function, const struct table *table)
+{
+	u32 hub = function->nr_real;
+
+	while (hub < function->code.nr && function->code.at[hub].table != table->address)
+		hub++;
+	if (hub == function->code.nr) {
+		if (a64_add_insn(function, 0) == TYPEFLOW_NONE)
+			return false;
+		function->code.at[hub].table = table->address;
+		function->code.at[hub].has_targets = add_cases(function, hub, table);
+	}
+	if (function->code.at[hub].has_targets)
+		a64_add_edge(function, table->branch, hub);
+	return function->code.at[hub].has_targets;
 }
 
 /* True if there are new edges, behind which more tables may be. */
 bool a64_follow_switches(struct a64_function *function, struct typeflow *flow)
 {
-	size_t before = function->edges.nr;
+	VECTOR(struct table) tables = {};
+	struct table table, *found;
 
+	/* The trace no longer fits the function once it grows, so match first. */
 	for (u32 i = 0; i < function->nr_real; i++) {
-		struct a64_code *code = &function->code.at[i];
-		size_t nr_edges = function->edges.nr;
-		struct table table;
+		const struct a64_code *code = &function->code.at[i];
 
-		if (code->insn.op != A64_BR || code->has_targets ||
+		if (code->insn.op != A64_BR || code->has_table ||
 		    !match_table(function, flow, i, &table))
 			continue;
-
-		add_cases(function, i, &table);
-		code->has_targets = function->edges.nr > nr_edges;
+		found = vector__push(&tables);
+		if (found)
+			*found = table;
 	}
-	return function->edges.nr > before;
+
+	vector__for_each(&tables, each) {
+		bool has_targets = each->is_absolute ? add_computed_goto(function, each) :
+						       add_cases(function, each->branch, each);
+
+		function->code.at[each->branch].has_table = true;
+		function->code.at[each->branch].has_targets = has_targets;
+	}
+	free(tables.at);
+	return tables.nr;
 }
 
 /* A tail call takes the frame down first, and goes through x16 or x17 if it must. */
@@ -203,27 +236,36 @@ static bool is_padding(const struct a64_function *function, u32 index)
 	return function->code.at[index].is_data || function->code.at[index].word == nop;
 }
 
+static bool is_real_orphan(struct a64_function *function, struct typeflow *flow, u32 first)
+{
+	if (!typeflow__is_orphan(flow, first))
+		return false;
+
+	for (u32 i = first; i < function->nr_real && typeflow__block_start(flow, i) == first; i++) {
+		if (!is_padding(function, i))
+			return true;
+	}
+	return false;
+}
+
 /* With no table to read, a branch may lead to any code that nothing else does. */
 bool a64_adopt_orphans(struct a64_function *function, struct typeflow *flow)
 {
-	size_t before = function->edges.nr, work = 0;
+	size_t before = function->edges.nr, nr_branches;
+	u32 hub = function->code.nr;
 
-	for (u32 branch = 0; branch < function->nr_real && work < MAX_GUESSES; branch++) {
-		if (!may_stay_inside(function, flow, branch))
-			continue;
-
-		for (u32 i = 0; i < function->nr_real; i++) {
-			u32 to = i;
-
-			if (!typeflow__is_orphan(flow, i))
-				continue;
-			while (to + 1 < function->nr_real && is_padding(function, to) &&
-			       typeflow__block_start(flow, to + 1) == i)
-				to++;
-			if (!is_padding(function, to))
-				a64_add_edge(function, branch, i);
-		}
-		work += function->nr_real / 16;
+	for (u32 i = 0; i < function->nr_real; i++) {
+		if (may_stay_inside(function, flow, i))
+			a64_add_edge(function, i, hub);
 	}
-	return function->edges.nr > before;
+	nr_branches = function->edges.nr - before;
+	for (u32 i = 0; nr_branches && i < function->nr_real; i++) {
+		if (is_real_orphan(function, flow, i))
+			a64_add_edge(function, hub, i);
+	}
+
+	if (function->edges.nr > before + nr_branches && a64_add_insn(function, 0) == hub)
+		return true;
+	function->edges.nr = before;
+	return false;
 }

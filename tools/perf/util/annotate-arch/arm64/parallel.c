@@ -1,0 +1,94 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Solve the functions at many addresses before their samples ask, in threads.
+ * Each thread takes runs of neighbours, and so mostly has its units to itself.
+ */
+#include <pthread.h>
+#include <unistd.h>
+#include <linux/kernel.h>
+#include "../../../ui/progress.h"
+#include "solve.h"
+
+#define MAX_THREADS		8
+#define RUNS_PER_THREAD		32
+/* A thread must first index the units for itself, which fewer would not repay. */
+#define ADDRESSES_PER_THREAD	2048
+
+struct job {
+	VECTOR(u64)	addresses;
+	size_t		run_size;
+	size_t		next;
+};
+
+struct worker {
+	struct job		*job;
+	struct a64_binary	*owner;
+	pthread_t		thread;
+};
+
+static bool solve_run(struct job *job, struct a64_binary *owner)
+{
+	size_t first = __atomic_fetch_add(&job->next, job->run_size, __ATOMIC_RELAXED);
+
+	for (size_t i = first; i < min(first + job->run_size, job->addresses.nr); i++)
+		a64_solution(owner, job->addresses.at[i]);
+	return first < job->addresses.nr;
+}
+
+static void *work(void *arg)
+{
+	struct worker *worker = arg;
+
+	while (solve_run(worker->job, worker->owner))
+		;
+	return NULL;
+}
+
+static void run_job(struct job *job, struct a64_binary *owner)
+{
+	long nr_threads = min(sysconf(_SC_NPROCESSORS_ONLN), (long)MAX_THREADS), nr_workers = 0;
+	struct worker workers[MAX_THREADS];
+	struct ui_progress progress;
+
+	nr_threads = max(min(nr_threads, (long)job->addresses.nr / ADDRESSES_PER_THREAD), 1L);
+	job->run_size = job->addresses.nr / (nr_threads * RUNS_PER_THREAD) + 1;
+
+	/* All twins first: libelf is not to be used by two threads. */
+	while (nr_workers + 1 < nr_threads && (workers[nr_workers].owner = a64_binary__twin(owner)))
+		workers[nr_workers++].job = job;
+	for (long i = 0; i < nr_workers; i++) {
+		if (pthread_create(&workers[i].thread, NULL, work, &workers[i]))
+			nr_workers = i;
+	}
+
+	ui_progress__init(&progress, job->addresses.nr, "Finding data types...");
+	while (solve_run(job, owner))
+		ui_progress__update(&progress,
+				    __atomic_load_n(&job->next, __ATOMIC_RELAXED) - progress.curr);
+
+	for (long i = 0; i < nr_workers; i++) {
+		pthread_join(workers[i].thread, NULL);
+		a64_move_solutions(workers[i].owner, owner);
+	}
+}
+
+void expect_data_accesses_arm64(struct map_symbol *ms, const u64 *ips, size_t nr_ips)
+{
+	struct binary *binary = binary__of(ms);
+	struct a64_binary *owner = binary ? a64_binary(binary) : NULL;
+	struct job job = {};
+
+	if (!owner || !binary__share(binary) || vector__reserve(&job.addresses, nr_ips))
+		return;
+
+	for (size_t i = 0; i < nr_ips; i++) {
+		u64 address = binary__address(binary, ms, ips[i]);
+		struct a64_insn insn;
+
+		if (a64_read_insn(binary, address, &insn) && insn.op == A64_MEMORY &&
+		    !a64_is_solved(owner, address) && !binary__is_data(binary, address))
+			job.addresses.at[job.addresses.nr++] = address;
+	}
+	run_job(&job, owner);
+	free(job.addresses.at);
+}
