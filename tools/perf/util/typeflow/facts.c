@@ -80,6 +80,13 @@ static bool claim_memory(const struct typeinfo_location *location, struct claim 
 	       type__size(location->type) <= sizeof(u64);
 }
 
+/* A parameter that is said to stay in its register is taken at its word only on entry. */
+static bool is_incoming(const struct typeinfo_location *location)
+{
+	return location->is_scoped && location->is_parameter && !location->depth &&
+	       location->reg < TYPEFLOW_NR_ARGUMENTS;
+}
+
 static bool make_claim(struct typeflow *flow, const struct typeinfo_location *location,
 		       struct claim *claim)
 {
@@ -95,7 +102,7 @@ static bool make_claim(struct typeflow *flow, const struct typeinfo_location *lo
 		is_valid = claim_value(location, location->offset, claim);
 
 	/* GCC gives one register for a whole scope even if it is reused there. */
-	if (location->is_scoped && claim->place.source == SOURCE_VARIABLE)
+	if (location->is_scoped && claim->place.source == SOURCE_VARIABLE && !is_incoming(location))
 		claim->place.source = SOURCE_GUESS;
 	claim->place.variable = location->name;
 	claim->place.recency = location->depth;
@@ -214,7 +221,7 @@ void flow__read_locations(struct typeflow *flow)
 
 		if (location->index_scale)
 			apply_indexed(flow, &claim, insn);
-		else if (location->at_entry)
+		else if (location->at_entry || is_incoming(location))
 			apply(flow, &claim, typeflow__symbol(TYPEFLOW_ENTRY + location->reg, 0), insn);
 		else if (location->start == location->end)
 			apply_instant(flow, &claim, insn);

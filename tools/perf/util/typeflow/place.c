@@ -105,6 +105,8 @@ static enum data_access_result settle_scalar(struct place *place, u64 size, u32 
 {
 	bool is_aligned = place->offset % (s64)size == 0;
 
+	if (place->is_single && (place->stride || (u64)place->offset >= size))
+		return DATA_ACCESS_OUTSIDE;
 	if (place->stride % size && width != size)
 		return DATA_ACCESS_NO_OFFSET;
 	if ((u64)place->offset >= size && (!is_aligned || (width && width % size)))
@@ -259,6 +261,7 @@ static bool meet_same_type(struct place *a, const struct place *b, bool is_step)
 	struct place both = *a, other = *b;
 
 	both.is_falling |= b->is_falling || b->offset < a->offset;
+	both.is_single |= b->is_single;
 	both.is_handle = !distance && (a->is_handle || b->is_handle);
 	both.stride = stride_of_sum(stride_of_sum(a->stride, b->stride), distance);
 	if (distance && !is_step && !a->stride && !b->stride) {
@@ -276,12 +279,16 @@ static bool meet_same_type(struct place *a, const struct place *b, bool is_step)
 /* The part of @outer that @inner is too. */
 static bool meet_nested(struct place outer, const struct place *inner, struct place *both)
 {
+	u64 offset, size;
+
 	if (outer.stride && place__settle(&outer, 0))
 		return false;
 	if (!place__contains(&outer, inner))
 		return false;
 
+	offset = (u64)outer.offset - inner->offset;
 	*both = *inner;
+	both->is_single |= !type__index(outer.type, &offset, type__size(inner->type), &size);
 	return true;
 }
 

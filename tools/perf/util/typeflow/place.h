@@ -20,6 +20,7 @@ enum place_source {
  * @stride: the address is off by an unknown multiple of this
  * @recency: of two from one source, the higher was said closer to the access
  * @is_doubtful: it holds on some paths through the access, perhaps not on all
+ * @is_single: it is a member, so nothing lies before or after it as in an array
  * @is_falling: the multiple of @stride may be negative
  * @is_handle: the pointer was to bytes, but its type has a name of its own
  */
@@ -31,6 +32,7 @@ struct place {
 	u32		recency;
 	u8		source;
 	bool		is_doubtful;
+	bool		is_single;
 	bool		is_falling;
 	bool		is_handle;
 };

@@ -118,6 +118,7 @@ static void add_variable(struct location_reader *reader, Dwarf_Die *scope, Dwarf
 		return;
 
 	variable.name = dwarf_diename(&origin);
+	variable.is_parameter = dwarf_tag(die) == DW_TAG_formal_parameter;
 	while ((next = dwarf_getlocations(&attr, next, &base, &start, &end, &ops, &nr)) > 0) {
 		variable.start = start;
 		variable.end = end;

@@ -48,6 +48,7 @@ struct typeinfo_location {
 	bool		in_memory;
 	bool		at_entry;
 	bool		is_scoped;
+	bool		is_parameter;
 };
 
 struct typeinfo_range {
