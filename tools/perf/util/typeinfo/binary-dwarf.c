@@ -166,10 +166,10 @@ static bool lengths_add_up(const char *bytes, size_t size)
 	return !size;
 }
 
-/* To libdw a list that is lost looks much like one with an operation that it does not know. */
-void binary__check_dwarf_lists(struct binary *binary)
+/* What is lost with a cut can look like code without debug info, or an unknown operation. */
+void binary__check_dwarf_lengths(struct binary *binary)
 {
-	static const char * const names[] = { ".debug_loclists", ".debug_rnglists" };
+	static const char * const names[] = { ".debug_info", ".debug_loclists", ".debug_rnglists" };
 
 	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
 		size_t size;

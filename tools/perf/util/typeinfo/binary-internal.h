@@ -102,7 +102,7 @@ struct image *binary__find_alt_file(struct binary *binary, const char *name,
 
 /* binary-dwarf.c */
 void binary__open_dwarf(struct binary *binary);
-void binary__check_dwarf_lists(struct binary *binary);
+void binary__check_dwarf_lengths(struct binary *binary);
 void binary__close_dwarf(struct binary *binary);
 
 /* binary-elf-symbols.c */

@@ -127,7 +127,7 @@ struct typeinfo *binary__typeinfo(struct binary *binary)
 	if (binary->dwarf.dwarf)
 		binary->dwarf_types = typeinfo__from_dwarf(binary->dwarf.dwarf, binary);
 	if (binary->dwarf_types)
-		binary__check_dwarf_lists(binary);
+		binary__check_dwarf_lengths(binary);
 
 	binary->types = binary->dwarf_types;
 	if (!binary->types && type_source != TYPE_SOURCE_DWARF)
