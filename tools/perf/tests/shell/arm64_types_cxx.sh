@@ -1,0 +1,16 @@
+#!/bin/bash
+# arm64 types: C++
+# SPDX-License-Identifier: GPL-2.0
+
+set -e
+# shellcheck source=lib/arm64_answers.sh
+. "$(dirname "$0")/lib/arm64_answers.sh"
+need_tools "${cross}g++" clang++
+
+for compiler in gxx clangxx; do
+	for level in -O0 -O2; do
+		"arm64_$compiler" -g $level -shared -fpic -nostdlib -o "$compiler$level" \
+			"$sources/classes.cpp"
+		check_answers "$compiler$level" classes.cpp
+	done
+done
