@@ -10,9 +10,14 @@ check_cases arithmetic.cases -static
 check_cases memory.cases -static
 check_cases stack.cases -static
 check_cases arrays.cases -static
+check_cases arrays.cases -static -gdwarf-4
 
 # The routines for outline atomics ask libc for the CPU's features.
 check_cases control.cases -static -lgcc -Wl,--defsym,__getauxval=0
+perf_recording perf.data <<< $'program control\nsample_each __aarch64_ldadd4_acq_rel'
+answers=$(perf report -i perf.data --stdio -F type -s type 2> /dev/null | squeeze)
+assert_match "an outline atomic without its caller" '^\(unknown\)$' "$answers"
+assert_no_match "an outline atomic without its caller" '^struct|^int' "$answers"
 
 # The variables lie in the order of the source, and the linker relaxes the TLS calls or not.
 assemble globals.cases -fno-toplevel-reorder

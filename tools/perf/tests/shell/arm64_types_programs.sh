@@ -36,6 +36,14 @@ check_compiler() {
 	check_program "$1" shared -Os -fno-omit-frame-pointer
 }
 
+# With glibc's own start-up code, TLS and atomics.
+check_with_libc() {
+	echo 'int main(void) { return 0; }' > main.c
+	arm64_gcc -g -O2 -c -D__getauxval=unused -D__tls_get_addr=unused_too "$sources/library.c"
+	arm64_gcc -g -O2 -static -o with-libc main.c library.o "$sources"/{program,executable}.c
+	check_answers with-libc program.c executable.c
+}
+
 check_units() {
 	local unit
 
@@ -62,6 +70,7 @@ arm64_gcc -O2 -shared -fpic -nostdlib -o library.so "$sources/library.c"
 check_compiler gcc
 check_program gcc shared -O2 -mtls-dialect=trad
 check_program gcc pie -O2 -mtls-dialect=trad -fno-plt
+check_with_libc
 check_units gcc
 test_interprocedural
 

@@ -2,7 +2,7 @@
 /* What the kernel's macros come to. Each compiler makes its own code of them. */
 #include "kernel.h"
 
-#define READ_ONCE(x)	__atomic_load_n(&(x), __ATOMIC_RELAXED)
+#define READ_ONCE(x)	(*(__volatile__ typeof(x) *)&(x))
 
 /* The compiler must not see which object the sum is in. */
 #define shifted(pointer, offset) ({					\

@@ -27,11 +27,11 @@ check_answers() {
 	python3 "$lib/arm64_answers.py" check "$@" || fail "wrong answers"
 }
 
-# check_cases NAME.cases|NAME.S [LINKER_FLAG...]
+# check_cases NAME.cases|NAME.S [FLAG...]
 check_cases() {
 	local name=${1%.*}
 
-	assemble "$1"
+	assemble "$@"
 	arm64_gcc -nostdlib -Wl,-e,0 -o "$name" "$name.o" "${@:2}"
 	check_answers "$name" "$1"
 }
