@@ -32,7 +32,7 @@ SOURCES = Path(__file__).parent.parent / "arm64_types"
 MARK = re.compile(r"\s*(?://|/\*) => (.*?)(?: \*/)?$")
 PROTOTYPE = re.compile(r"[a-z].*\)$")
 FUNCTION = re.compile(r"(?=\w).*?([\w:]+)\((?!\(|noinline)")
-COMPILERS_OWN = "void* | (stack operation) | (stack canary)"
+LOAD_64_MASK, LOAD_64 = 0xffc00000, 0xf9400000
 FRAME_POINTER, STACK_POINTER = 29, 31
 # Without this the compiler would say that the parameters stay in their registers.
 FORGET_PARAMETERS = 'asm volatile("" ::: %s);' % ", ".join(f'"x{n}"' for n in range(9))
@@ -85,9 +85,9 @@ def marked_instructions(elf):
 
 
 def accesses(elf):
-    """The base register of each load and store, by address."""
+    """The word of each load and store, by address."""
     parts = [section(elf, ".text")] if elf.kind == ET_REL else elf.sections
-    return {part.address + 4 * index: word >> 5 & 31
+    return {part.address + 4 * index: word
             for part in parts if part.flags & SHF_EXECINSTR
             for index, (word,) in enumerate(unpack(elf, part, "<I"))
             if word & 0x0a000000 == 0x08000000}
@@ -154,8 +154,14 @@ def instruction_cases(elf, kernel, source):
             yield Case(f"{source.name}:{number}", answers_in(line), [by_line[number]], [])
 
 
+def is_incidental(word, row):
+    return (word >> 5 & 31 in (FRAME_POINTER, STACK_POINTER) or
+            accepts("(stack operation) | (stack canary)", row) or
+            word & LOAD_64_MASK == LOAD_64 and accepts("void*", row))
+
+
 def function_cases(elf, kernel, sources):
-    cases, bases = {}, accesses(elf)
+    cases, words = {}, accesses(elf)
     for source in sources:
         for line in source.read_text().splitlines():
             name = FUNCTION.match(line)
@@ -165,10 +171,9 @@ def function_cases(elf, kernel, sources):
                 case = cases.setdefault(function, Case(f"{source.name}: {function}()", [], [], []))
                 case.wanted.append(wanted)
 
-    for address, row in ask_perf(elf, kernel, sorted(bases)).items():
+    for address, row in ask_perf(elf, kernel, sorted(words)).items():
         case = cases.get(re.match(r"[\w:]*", row.place)[0])
-        if case and (bases[address] in (FRAME_POINTER, STACK_POINTER) or
-                     accepts(COMPILERS_OWN, row)):
+        if case and is_incidental(words[address], row):
             case.incidental.append(row)
         elif case:
             case.rows.append(row)
