@@ -76,11 +76,13 @@ static int count_fits(struct type *outer, const struct place *part, u32 width, s
 	int count = 0;
 
 	for (u32 i = 0; i < nr; i++) {
+		struct type *type = type__member_type(outer, &members[i]);
 		u64 offset = members[i].offset + part->offset;
 		struct type_leaf leaf;
 
 		if (offset >= outer->size ||
-		    !type__same(type__member_type(outer, &members[i]), part->type))
+		    !(members[i].name ? type__same(type, part->type) :
+					type__contains(type, 0, part->type)))
 			continue;
 
 		type__leaf_at(outer, offset, width, &leaf);

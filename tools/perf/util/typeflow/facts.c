@@ -71,7 +71,8 @@ static bool claim_memory(const struct typeinfo_location *location, struct claim 
 	if (location->addend)
 		return false;
 	if (!location->piece_size)
-		return type__pointee(location->type) || place__is_aggregate(&claim->place);
+		return type__pointee(location->type) || place__is_aggregate(&claim->place) ||
+		       !type__size(location->type);
 
 	/* A piece of a small struct was most likely read from a table of them. */
 	claim->place.source = SOURCE_GUESS;

@@ -234,7 +234,9 @@ static void find_outer(struct typeflow *flow, const struct symbol_info *symbol, 
 			const struct place *outer = &set.at[i];
 
 			/* The head of a list is in another struct than its entries. */
-			if (input.value.symbol < TYPEFLOW_ENTRY + TYPEFLOW_NR_REGS ||
+			if ((input.value.symbol < TYPEFLOW_ENTRY + TYPEFLOW_NR_REGS &&
+			     outer->offset <= input.value.offset) ||
+			    outer->source == SOURCE_OBJECT ||
 			    type__same(outer->type, result->place.type) ||
 			    !place__contains(outer, &result->place))
 				continue;

@@ -190,6 +190,8 @@ struct typeflow_value typeflow__and(struct typeflow *flow, struct typeflow_value
 				    struct typeflow_value b);
 struct typeflow_value typeflow__select(struct typeflow *flow, struct typeflow_value a,
 				       struct typeflow_value b);
+/* What @value is when the loop that changes it starts; else @value. */
+struct typeflow_value typeflow__first_turn(struct typeflow *flow, struct typeflow_value value);
 /* Whether @value is @symbol plus its offset, and perhaps an index. */
 bool typeflow__is_based_on(struct typeflow *flow, struct typeflow_value value, u32 symbol);
 

@@ -256,6 +256,16 @@ struct typeflow_value typeflow__select(struct typeflow *flow, struct typeflow_va
 	return typeflow__equal(a, b) ? a : combine(flow, SYMBOL_SELECT, a, b);
 }
 
+struct typeflow_value typeflow__first_turn(struct typeflow *flow, struct typeflow_value value)
+{
+	const struct symbol_info *symbol = flow__symbol(flow, value);
+
+	if (symbol->kind != SYMBOL_MERGE || value.scale != 1 ||
+	    !flow->blocks[flow__block_of(flow, symbol->insn)].is_loop_head)
+		return value;
+	return typeflow__plus(symbol->a, value.offset);
+}
+
 bool typeflow__is_based_on(struct typeflow *flow, struct typeflow_value value, u32 symbol)
 {
 	/* The older operand of a sum is the first, and these symbols are the oldest. */

@@ -115,6 +115,8 @@ size_t binary__relocs(struct binary *binary, u64 start, u64 end,
  * threads may then ask for bytes, symbols and relocations, and warn, at once.
  */
 bool binary__share(struct binary *binary);
+/* Unmap the pages of debug info read so far.  They come back if they are needed. */
+void binary__release_pages(struct binary *binary);
 
 /* One pointer for the architecture's analysis, freed with the binary. */
 void *binary__priv(const struct binary *binary);

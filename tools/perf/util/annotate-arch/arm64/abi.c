@@ -85,7 +85,7 @@ u32 a64_argument_regs(const struct typeinfo_prototype *prototype)
 	for (u32 i = 0; i < nr && nr_regs < NR_PARAMETER_REGS; i++)
 		nr_regs += type__size(type__member_type(function, &parameters[i])) > REG_SIZE ? 3 : 1;
 
-	return (A64_REG(min(nr_regs, (u32)NR_PARAMETER_REGS)) - 1) |
+	return (A64_REG(min_t(u32, nr_regs, NR_PARAMETER_REGS)) - 1) |
 	       (type__is_aggregate(type__plain(type__target(function))) ?
 		A64_REG(INDIRECT_RESULT_REG) : 0);
 }

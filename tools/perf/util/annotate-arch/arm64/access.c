@@ -165,6 +165,8 @@ void find_data_access_arm64(const struct data_access_frame *frames, int nr_frame
 	access->via_parameter = answer.parameter >= 0;
 	access->nr_callers = ask_callers(frames, nr_frames, at, &answer);
 
+	if (answer.result == DATA_ACCESS_TYPED && answer.type->is_opaque)
+		a64_replace_stand_in(&answer, access->width);
 	if (answer.result == DATA_ACCESS_TYPED)
 		complete_type(&answer);
 	if (nr_frames == 1 || access->nr_callers)

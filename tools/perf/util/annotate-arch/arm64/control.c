@@ -190,11 +190,13 @@ static void keep_across_calls(struct a64_function *function, const struct typein
 
 	for (; index < function->nr_real; index++) {
 		struct typeflow_insn *insn = &function->insns.at[index];
+		const struct a64_code *code = &function->code.at[index];
 
 		if (insn->address + A64_INSN_SIZE < at->start ||
 		    insn->address + A64_INSN_SIZE >= at->end)
 			break;
-		if (function->code.at[index].insn.op == A64_BL)
+		if (code->insn.op == A64_BL && code->callee &&
+		    (at->reg || code->callee->prototype.is_in_unit))
 			insn->writes &= ~A64_REG(at->reg);
 	}
 }

@@ -117,6 +117,7 @@ int a64_read_function(struct a64_function *function);
 
 /* globals.c */
 bool a64_variable_at(u64 address, struct typeinfo_variable *variable, void *ctx);
+void a64_replace_stand_in(struct typeflow_answer *answer, u32 width);
 bool a64_is_in_symbol(struct a64_function *function, struct typeflow *flow,
 		      struct typeflow_value address, const char *name);
 

@@ -39,6 +39,7 @@ static struct type *make_stand_in(struct typeinfo *info, const struct binary_sym
 
 	if (type) {
 		type->is_opaque = true;
+		type->ref = symbol->start;
 		type->is_declaration = !symbol->size;
 	}
 	return type;
@@ -95,6 +96,29 @@ bool a64_variable_at(u64 address, struct typeinfo_variable *variable, void *ctx)
 	return variable->type;
 }
 
+/*
+ * Inline assembly can use a variable that its unit does not declare.  To find
+ * that takes a scan of all units, so it waits until a sample needs it.
+ */
+void a64_replace_stand_in(struct typeflow_answer *answer, u32 width)
+{
+	struct typeinfo *info = answer->type->info;
+	const struct binary_symbol *symbol = binary__symbol_at(info->binary, answer->type->ref);
+	struct typeinfo_variable variable;
+	struct place place;
+
+	if (!symbol || !info->ops->variable(info, NULL, symbol, symbol->start, &variable))
+		return;
+
+	place = (struct place) {
+		.type = variable.type, .offset = answer->offset, .source = SOURCE_OBJECT,
+	};
+	if (place__settle(&place, width) == DATA_ACCESS_TYPED) {
+		answer->type = place__is_aggregate(&place) ? type__plain(place.type) : place.type;
+		answer->offset = place.offset;
+	}
+}
+
 /* Whether @address, indexed or not, is in the variable that has this name. */
 bool a64_is_in_symbol(struct a64_function *function, struct typeflow *flow,
 		      struct typeflow_value address, const char *name)
@@ -102,6 +126,7 @@ bool a64_is_in_symbol(struct a64_function *function, struct typeflow *flow,
 	const struct binary_symbol *symbol;
 	size_t length = strlen(name);
 
+	address = typeflow__first_turn(flow, address);
 	if (!typeflow__is_based_on(flow, address, TYPEFLOW_IMAGE))
 		return false;
 

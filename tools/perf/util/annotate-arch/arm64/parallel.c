@@ -46,7 +46,7 @@ static void *work(void *arg)
 
 static void run_job(struct job *job, struct a64_binary *owner)
 {
-	long nr_threads = min(sysconf(_SC_NPROCESSORS_ONLN), (long)MAX_THREADS), nr_workers = 0;
+	long nr_threads = min_t(long, sysconf(_SC_NPROCESSORS_ONLN), MAX_THREADS), nr_workers = 0;
 	struct worker workers[MAX_THREADS];
 	struct ui_progress progress;
 
@@ -62,9 +62,12 @@ static void run_job(struct job *job, struct a64_binary *owner)
 	}
 
 	ui_progress__init(&progress, job->addresses.nr, "Finding data types...");
-	while (solve_run(job, owner))
+	do {
+		/* In address order, the units that are done with are seldom read again. */
+		binary__release_pages(owner->binary);
 		ui_progress__update(&progress,
 				    __atomic_load_n(&job->next, __ATOMIC_RELAXED) - progress.curr);
+	} while (solve_run(job, owner));
 
 	for (long i = 0; i < nr_workers; i++) {
 		pthread_join(workers[i].thread, NULL);

@@ -224,12 +224,12 @@ static void call(struct a64_function *function, struct typeflow *flow, const str
 {
 	const struct a64_callee *callee = code->callee;
 	bool is_special = code->is_tls_call || (callee && callee->kind != A64_CALLEE_PLAIN);
-	struct typeflow_value first;
+	struct typeflow_value first, target = a64_get(flow, callee ? A64_ZR : code->insn.rn);
 
-	if (callee)
-		typeflow__call(flow, &callee->prototype, typeflow__constant(0));
-	else
-		typeflow__call(flow, NULL, a64_get(flow, code->insn.rn));
+	/* With -fno-plt the address comes straight from the GOT. */
+	if (typeflow__is_at(target, TYPEFLOW_IMAGE))
+		callee = a64_callee(function, target.offset);
+	typeflow__call(flow, callee ? &callee->prototype : NULL, target);
 	if (!writes)
 		return;
 
