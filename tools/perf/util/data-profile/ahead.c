@@ -56,7 +56,7 @@ static void announce(const struct arch *arch, struct perf_session *session, stru
 		.start = map__start(ms->map),
 		.size = min_t(u64, map__size(ms->map), MAX_TEXT_SIZE) / GRANULE * GRANULE,
 	};
-	VECTOR(u64) ips = {};
+	DECLARE_VECTOR(ips, u64) = {};
 	unsigned long bit;
 
 	text.sampled = bitmap_zalloc(text.size / GRANULE);

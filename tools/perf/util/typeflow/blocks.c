@@ -18,7 +18,7 @@ struct node {
 struct graph {
 	struct node			*nodes;
 	u32				nr_nodes;
-	VECTOR(struct typeflow_edge)	edges;
+	DECLARE_VECTOR(edges, struct typeflow_edge);
 };
 
 static int compare_edges(const void *a, const void *b)

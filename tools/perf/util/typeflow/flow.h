@@ -143,19 +143,19 @@ struct typeflow {
 	u32				nr_searches;
 
 	struct step			*steps;
-	VECTOR(struct symbol_info)	symbols;
-	VECTOR(struct typeflow_value)	states;
-	VECTOR(struct write)		writes;
-	VECTOR(struct access)		accesses;
-	VECTOR(struct call)		calls;
-	VECTOR(struct slot)		slots;
-	VECTOR(s64)			taken;
-	VECTOR(struct local)		locals;
-	VECTOR(struct fact)		facts;
-	VECTOR(struct type *)		headers;
+	DECLARE_VECTOR(symbols, struct symbol_info);
+	DECLARE_VECTOR(states, struct typeflow_value);
+	DECLARE_VECTOR(writes, struct write);
+	DECLARE_VECTOR(accesses, struct access);
+	DECLARE_VECTOR(calls, struct call);
+	DECLARE_VECTOR(slots, struct slot);
+	DECLARE_VECTOR(taken, s64);
+	DECLARE_VECTOR(locals, struct local);
+	DECLARE_VECTOR(facts, struct fact);
+	DECLARE_VECTOR(headers, struct type *);
 	bool				has_headers;
 	/* Structs that this function steps through arrays of. */
-	VECTOR(struct type *)		arrayed;
+	DECLARE_VECTOR(arrayed, struct type *);
 
 	/* The instruction being traced, and the state before it. */
 	u32				insn;

@@ -114,18 +114,27 @@ void flow__find_locals(struct typeflow *flow)
 	}
 }
 
-#define for_each_local_at(flow, local, offset)						\
-	for (size_t __n = vector__rank(&(flow)->locals, start, offset);			\
-	     __n && (local = &(flow)->locals.at[--__n])->reach > (offset);)		\
-		if (local->end > (offset))
+/* The local before @local, or the last if that is NULL, that holds @offset. */
+static const struct local *previous_local(struct typeflow *flow, const struct local *local,
+					  s64 offset)
+{
+	size_t n = local ? (size_t)(local - flow->locals.at) :
+			   vector__rank(&flow->locals, start, offset);
+
+	while (n-- && flow->locals.at[n].reach > offset) {
+		if (flow->locals.at[n].end > offset)
+			return &flow->locals.at[n];
+	}
+	return NULL;
+}
 
 static void find_extent(struct typeflow *flow, s64 offset, s64 *start, s64 *end)
 {
-	const struct local *local;
+	const struct local *local = NULL;
 
 	*start = offset;
 	*end = offset;
-	for_each_local_at(flow, local, offset) {
+	while ((local = previous_local(flow, local, offset))) {
 		*start = min(*start, local->start);
 		*end = max(*end, local->end);
 	}
@@ -161,12 +170,12 @@ void flow__add_locals(struct typeflow *flow, s64 offset, s64 ahead, u32 stride, 
 		      struct place_set *set)
 {
 	u64 pc = flow->input->insns[insn].address, next = pc + flow->input->arch->insn_size;
-	const struct local *local;
+	const struct local *local = NULL;
 
 	if (!is_in_frame(offset))
 		return;
 
-	for_each_local_at(flow, local, offset + ahead) {
+	while ((local = previous_local(flow, local, offset + ahead))) {
 		const struct typeinfo_location *location = local->location;
 		struct place place = {
 			.type = location->type,

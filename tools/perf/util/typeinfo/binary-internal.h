@@ -59,8 +59,8 @@ struct binary {
 	struct typeinfo		*types;
 	void			(*delete_types)(struct typeinfo *types);
 
-	VECTOR(struct mapping_symbol) mappings;
-	VECTOR(struct binary_reloc) relocs;
+	DECLARE_VECTOR(mappings, struct mapping_symbol);
+	DECLARE_VECTOR(relocs, struct binary_reloc);
 	struct symbol_table	symbols;
 
 	void			*priv;

@@ -38,8 +38,8 @@ struct kcore_symbol {
 
 /* The symbols are by rising address, and all marked undefined: see kcore__import_at(). */
 struct kcore {
-	VECTOR(struct kcore_symbol)	symbols;
-	VECTOR(struct kcore_module)	modules;
+	DECLARE_VECTOR(symbols, struct kcore_symbol);
+	DECLARE_VECTOR(modules, struct kcore_module);
 	struct binary			*kernel;
 	char				directory[PATH_MAX];
 };

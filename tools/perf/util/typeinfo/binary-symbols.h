@@ -21,9 +21,9 @@ struct symbol_span {
 
 /* All entries are added before the first lookup, which builds the index that it needs. */
 struct symbol_table {
-	VECTOR(struct symbol_entry)	entries;
-	VECTOR(struct symbol_span)	spans;
-	VECTOR(struct symbol_span)	labels;
+	DECLARE_VECTOR(entries, struct symbol_entry);
+	DECLARE_VECTOR(spans, struct symbol_span);
+	DECLARE_VECTOR(labels, struct symbol_span);
 	struct name_index		names;
 	bool				has_spans;
 	bool				has_names;

@@ -2,6 +2,9 @@
 /* From a sample to the binary behind it, and from perf's addresses to that binary's. */
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <internal/lib.h>
+#include <linux/sizes.h>
 #include <linux/zalloc.h>
 #include "../dso.h"
 #include "../machine.h"
@@ -368,6 +371,16 @@ bool binary__share(struct binary *binary)
 	binary__is_data(binary, 0);
 	binary__relocs(binary, 0, 0, &relocs);
 	return true;
+}
+
+void binary__release_pages(struct binary *binary)
+{
+	size_t size = 0;
+	char *file = binary->dwarf.dwarf ? elf_rawfile(binary->debug->elf, &size) : NULL;
+
+	/* What libelf cannot map it reads into a block that, this large, is never page-aligned. */
+	if (size >= SZ_64M && !binary->debug->is_relocatable && !((uintptr_t)file % page_size))
+		madvise(file, size, MADV_DONTNEED);
 }
 
 void *binary__priv(const struct binary *binary)

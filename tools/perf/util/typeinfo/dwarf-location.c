@@ -8,9 +8,9 @@
 
 struct location_reader {
 	struct dwarf_provider			*dp;
-	VECTOR(struct typeinfo_location)	locations;
-	VECTOR(struct type *)			unlocated;
-	VECTOR(u64)				returns;
+	DECLARE_VECTOR(locations, struct typeinfo_location);
+	DECLARE_VECTOR(unlocated, struct type *);
+	DECLARE_VECTOR(returns, u64);
 	int					err;
 };
 

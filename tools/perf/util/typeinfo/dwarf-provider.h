@@ -46,11 +46,11 @@ struct dwarf_name {
 /* The index of one unit.  Only @entries and @imports are there from the start. */
 struct typeinfo_unit {
 	Dwarf_Die			die;
-	VECTOR(struct dwarf_entry)	entries;
-	VECTOR(struct typeinfo_unit *)	imports;
+	DECLARE_VECTOR(entries, struct dwarf_entry);
+	DECLARE_VECTOR(imports, struct typeinfo_unit *);
 	struct dwarf_spans		functions;
 	struct dwarf_spans		variables;
-	VECTOR(struct dwarf_name)	names;
+	DECLARE_VECTOR(names, struct dwarf_name);
 	struct name_index		by_name;
 	size_t				nr_indexed;
 	struct hashmap			typedefs;
@@ -72,7 +72,7 @@ struct dwarf_provider {
 	/* Each of these takes a scan of all units, so it is the last resort. */
 	struct dwarf_spans	code;
 	struct dwarf_spans	variables;
-	VECTOR(struct dwarf_name) structs;
+	DECLARE_VECTOR(structs, struct dwarf_name);
 	struct name_index	by_tag;
 	struct hashmap		definitions;
 	bool			has_code, has_variables, has_structs;

@@ -120,10 +120,22 @@ void dwarf_unit__delete(struct typeinfo_unit *unit)
 	free(unit);
 }
 
-#define unit_for_each_die(dp, unit, wanted, found)				\
-	vector__for_each(&(unit)->entries, __entry)				\
-		if (__entry->tag == (wanted) && !__entry->is_abstract &&		\
-		    dwarf_provider__die(dp, __entry->die, found))
+/* Step *@next past the next entry with @tag, and give its DIE. */
+static bool next_entry(struct dwarf_provider *dp, const struct typeinfo_unit *unit, int tag,
+		       size_t *next, Dwarf_Die *die)
+{
+	while (*next < unit->entries.nr) {
+		const struct dwarf_entry *entry = &unit->entries.at[(*next)++];
+
+		if (entry->tag == tag && !entry->is_abstract &&
+		    dwarf_provider__die(dp, entry->die, die))
+			return true;
+	}
+	return false;
+}
+
+#define unit_for_each_die(dp, unit, tag, die) \
+	for (size_t __next = 0; next_entry(dp, unit, tag, &__next, die);)
 
 static const char *symbol_name(Dwarf_Die *die, bool in_namespace)
 {
@@ -342,20 +354,25 @@ void dwarf_unit__for_each_struct(struct typeinfo *info, struct typeinfo_unit *un
 		search(dwarf_provider(info), unit, visit_structs, &visitor);
 }
 
+static void add_typedef(struct typeinfo_unit *unit, Dwarf_Die *die)
+{
+	Dwarf_Die target;
+
+	if (die_follow(die, DW_AT_type, &target) && !dwarf_hasattr(&target, DW_AT_name) &&
+	    (is_aggregate_tag(dwarf_tag(&target)) || dwarf_tag(&target) == DW_TAG_enumeration_type))
+		hashmap__add(&unit->typedefs, target.addr, die->addr);
+}
+
 /* The first typedef in @unit that names @type directly. */
 void *dwarf_unit__typedef_of(struct dwarf_provider *dp, struct typeinfo_unit *unit, void *type)
 {
-	Dwarf_Die die, target;
+	Dwarf_Die die;
 	void *found = NULL;
 
 	if (!unit->has_typedefs) {
 		unit->has_typedefs = true;
-		unit_for_each_die(dp, unit, DW_TAG_typedef, &die) {
-			if (die_follow(&die, DW_AT_type, &target) &&
-			    (is_aggregate_tag(dwarf_tag(&target)) ||
-			     dwarf_tag(&target) == DW_TAG_enumeration_type))
-				hashmap__add(&unit->typedefs, target.addr, die.addr);
-		}
+		unit_for_each_die(dp, unit, DW_TAG_typedef, &die)
+			add_typedef(unit, &die);
 	}
 	hashmap__find(&unit->typedefs, type, &found);
 	return found;

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define VECTOR(type) struct { type *at; size_t nr, room; }
+#define DECLARE_VECTOR(name, type) struct { typeof(type) (*at); size_t nr, room; } name
 
 /* Unlike realloc_array_as_needed(), this touches no memory that is not yet used. */
 static inline int vector__grow(void **at, size_t *room, size_t count, size_t size)
@@ -41,7 +41,7 @@ static inline int vector__grow(void **at, size_t *room, size_t count, size_t siz
 	} while (0)
 
 #define vector__for_each(v, pos) \
-	for (typeof(*(v)->at) *pos = (v)->at; pos && pos < (v)->at + (v)->nr; pos++)
+	for (__auto_type pos = (v)->at; pos && pos < (v)->at + (v)->nr; pos++)
 
 #define vector__sort(v, compare)						\
 	do {									\

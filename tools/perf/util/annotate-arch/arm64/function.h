@@ -37,7 +37,7 @@ struct a64_binary {
 	struct rb_root		solved;
 	struct hashmap		callees;
 	struct hashmap		variables;
-	VECTOR(struct a64_site)	sites;
+	DECLARE_VECTOR(sites, struct a64_site);
 	struct typeinfo_range	got[2];
 	struct type		*got_entry;
 	struct typeflow		*engine;
@@ -88,10 +88,10 @@ struct a64_function {
 	struct typeinfo_function	described;
 	struct typeflow_input		input;
 	/* Two views of each instruction; @nr_real are in the function's ranges. */
-	VECTOR(struct a64_code)		code;
-	VECTOR(struct typeflow_insn)	insns;
+	DECLARE_VECTOR(code, struct a64_code);
+	DECLARE_VECTOR(insns, struct typeflow_insn);
 	u32				nr_real;
-	VECTOR(struct typeflow_edge)	edges;
+	DECLARE_VECTOR(edges, struct typeflow_edge);
 	/* Where the prologue put each register, from the entry's sp; 0 if nowhere. */
 	s64				saved_at[A64_NR_SAVED];
 	s64				canary_offset;

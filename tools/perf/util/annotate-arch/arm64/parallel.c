@@ -15,7 +15,7 @@
 #define ADDRESSES_PER_THREAD	2048
 
 struct job {
-	VECTOR(u64)	addresses;
+	DECLARE_VECTOR(addresses, u64);
 	size_t		run_size;
 	size_t		next;
 };

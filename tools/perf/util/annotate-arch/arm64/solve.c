@@ -27,7 +27,7 @@ struct solved_range {
 };
 
 struct a64_solution {
-	VECTOR(struct kept_answer)	answers;
+	DECLARE_VECTOR(answers, struct kept_answer);
 	/* Why the function has no types; DATA_ACCESS_TYPED if it has. */
 	u8				result;
 	bool				is_recursive;

@@ -190,7 +190,7 @@ static bool add_computed_goto(struct a64_function *function, const struct table 
 /* True if there are new edges, behind which more tables may be. */
 bool a64_follow_switches(struct a64_function *function, struct typeflow *flow)
 {
-	VECTOR(struct table) tables = {};
+	DECLARE_VECTOR(tables, struct table) = {};
 	struct table table, *found;
 
 	/* The trace no longer fits the function once it grows, so match first. */
