@@ -39,7 +39,9 @@ static int count_hits(struct annotated_member *row, const struct data_hits *hits
 	if (!row->hits)
 		return -ENOMEM;
 
-	for (const struct data_hit *hit = hits->at; hit != hits->at + hits->nr; hit++) {
+	for (size_t n = 0; n < hits->nr; n++) {
+		const struct data_hit *hit = &hits->at[n];
+
 		for (int i = 0; hit->starts_here && i < min(nr_events, hit->site->nr_counts); i++) {
 			row->hits[i].nr_samples += hit->site->counts[i].samples;
 			row->hits[i].period += hit->site->counts[i].period;
