@@ -22,7 +22,7 @@
 #include "profile.h"
 
 /* An annotation of one function never gets this far. */
-#define MIN_FUNCTION_CHANGES	128
+#define MIN_FUNCTION_CHANGES	32
 #define MAX_TEXT_SIZE		(1ULL << 30)
 /* The smallest instruction; rounding to it loses no function. */
 #define GRANULE			4

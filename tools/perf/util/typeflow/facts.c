@@ -168,7 +168,9 @@ static bool changes(struct typeflow *flow, u32 insn, u32 cell)
  */
 static void apply_instant(struct typeflow *flow, const struct claim *claim, u32 insn)
 {
-	if (!insn || typeflow__block_start(flow, insn) != insn)
+	if (!insn && claim->cell < TYPEFLOW_NR_REGS)
+		apply(flow, claim, typeflow__symbol(TYPEFLOW_ENTRY + claim->cell, 0), insn);
+	else if (!insn || typeflow__block_start(flow, insn) != insn)
 		apply(flow, claim, value_before(flow, insn, claim->cell), insn);
 	else if (flow->input->insns[insn - 1].falls_through)
 		apply(flow, claim, flow__value_out(flow, flow__block_of(flow, insn - 1), claim->cell),

@@ -253,6 +253,22 @@ static bool learn_from_access(struct typeflow *flow, const struct access *access
 	return added;
 }
 
+/* Once an access has left a node for its owner, the node itself is in that owner too. */
+static bool learn_owner(struct typeflow *flow, const struct access *access)
+{
+	const struct symbol_info *node = flow__symbol(flow, access->address);
+	struct place owner = node->outer;
+	s64 offset = access->address.offset;
+
+	if (!owner.type || access->address.scale != 1 ||
+	    type__holds(node->place.type, (u64)node->place.offset + offset) ||
+	    !type__holds(owner.type, (u64)owner.offset + offset))
+		return false;
+
+	owner.is_doubtful = false;
+	return flow__add_fact(flow, typeflow__symbol(access->address.symbol, 0), owner, access->insn);
+}
+
 static bool learn_from_call(struct typeflow *flow, const struct call *call, u32 since)
 {
 	struct typeflow_convention convention;
@@ -303,8 +319,10 @@ static bool run_backwards(struct typeflow *flow, u32 since)
 {
 	bool added = false;
 
-	vector__for_each(&flow->accesses, access)
+	vector__for_each(&flow->accesses, access) {
 		added |= learn_from_access(flow, access, since);
+		added |= learn_owner(flow, access);
+	}
 	vector__for_each(&flow->calls, call)
 		added |= learn_from_call(flow, call, since);
 

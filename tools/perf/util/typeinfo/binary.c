@@ -4,6 +4,7 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <internal/lib.h>
+#include <internal/rc_check.h>
 #include <linux/sizes.h>
 #include <linux/zalloc.h>
 #include "../dso.h"
@@ -15,6 +16,7 @@
 #include "binary-internal.h"
 
 enum type_source type_source;
+static bool is_exiting;
 
 struct binary *binary__new(struct machine *machine, struct dso *dso, const char *name)
 {
@@ -49,9 +51,17 @@ struct binary *binary__new_module(struct machine *machine, struct dso *dso, cons
 	return NULL;
 }
 
+void binary__keep_until_exit(void)
+{
+	/* A debug build frees everything, so that leaks show. */
+#if defined(NDEBUG) && !defined(REFCNT_CHECKING)
+	is_exiting = true;
+#endif
+}
+
 void binary__delete(struct binary *binary)
 {
-	if (!binary)
+	if (!binary || is_exiting)
 		return;
 
 	binary__set_priv(binary, NULL, NULL);

@@ -53,6 +53,8 @@ struct binary_reloc {
  */
 struct binary *binary__of(struct map_symbol *ms);
 void binary__delete(struct binary *binary);
+/* The process is about to end, which frees a kernel's types far faster than that does. */
+void binary__keep_until_exit(void);
 
 /* From an address in the space of ms->sym->start, as hist entries have. */
 u64 binary__address(struct binary *binary, struct map_symbol *ms, u64 ip);

@@ -221,7 +221,7 @@ static struct typeinfo *make_twin(struct typeinfo *info)
 		free(twin);
 		return NULL;
 	}
-	twin->is_twin = true;
+	twin->info.original = info;
 	return &twin->info;
 }
 
@@ -229,7 +229,7 @@ static void delete_provider(struct typeinfo *info)
 {
 	struct btf_provider *bp = btf_provider(info);
 
-	if (!bp->is_twin) {
+	if (info->original == info) {
 		name_index__exit(&bp->names);
 		hashmap__clear(&bp->typedefs);
 		btf__free(bp->btf);

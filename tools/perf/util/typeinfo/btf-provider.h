@@ -23,7 +23,6 @@ struct btf_provider {
 	struct name_index	names;
 	struct hashmap		typedefs;
 	bool			is_from_clang;
-	bool			is_twin;
 };
 
 static inline struct btf_provider *btf_provider(struct typeinfo *info)

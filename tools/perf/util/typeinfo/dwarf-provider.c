@@ -12,6 +12,7 @@
 #include "dwarf-provider.h"
 
 #define MAX_ALIASES	8
+#define MAX_COMPARED	64
 
 void dwarf_provider__damaged(struct dwarf_provider *dp)
 {
@@ -406,6 +407,7 @@ static void index_structs(struct dwarf_provider *dp)
 static struct type *only_definition(struct dwarf_provider *dp, const char *tag, const char *name)
 {
 	struct type *only = NULL;
+	int nr_compared = 0;
 
 	if (!dp->has_structs)
 		index_structs(dp);
@@ -415,9 +417,11 @@ static struct type *only_definition(struct dwarf_provider *dp, const char *tag, 
 
 		if (!type || strcmp(name, type__name(type)))
 			continue;
-		if (only && !type__same(only, type))
+		/* A header's struct is in every unit: past a few, the size must do. */
+		if (only && (nr_compared++ < MAX_COMPARED ? !type__same(only, type) :
+							    only->size != type->size))
 			return NULL;
-		only = type;
+		only = only ?: type;
 	}
 	return only;
 }
@@ -466,7 +470,7 @@ static struct typeinfo *make_twin(struct typeinfo *info)
 
 	twin = dwarf ? typeinfo__from_dwarf(dwarf, info->binary) : NULL;
 	if (twin)
-		dwarf_provider(twin)->is_twin = true;
+		twin->original = info;
 	else
 		dwarf_end(dwarf);
 	return twin;
@@ -486,7 +490,7 @@ static void delete_provider(struct typeinfo *info)
 	hashmap__clear(&dp->definitions);
 	free(dp->code.at);
 	free(dp->variables.at);
-	if (dp->is_twin)
+	if (info->original != info)
 		dwarf_end(dp->dwarf);
 	free(dp);
 }

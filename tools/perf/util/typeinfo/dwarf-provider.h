@@ -62,7 +62,6 @@ struct typeinfo_unit {
 struct dwarf_provider {
 	struct typeinfo		info;
 	Dwarf			*dwarf;
-	bool			is_twin;
 	struct hashmap		units;
 	Dwarf_Die		recent;
 	void			*recent_end;

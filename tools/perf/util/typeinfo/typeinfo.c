@@ -74,7 +74,9 @@ static bool remember(struct typeinfo *info, uintptr_t ref, struct type *type)
 
 int typeinfo__init(struct typeinfo *info, const struct typeinfo_ops *ops, struct binary *binary)
 {
-	*info = (struct typeinfo) { .ops = ops, .binary = binary, .slot_bits = FIRST_SLOT_BITS };
+	*info = (struct typeinfo) {
+		.ops = ops, .binary = binary, .original = info, .slot_bits = FIRST_SLOT_BITS,
+	};
 	return grow_slots(info) ? 0 : -ENOMEM;
 }
 

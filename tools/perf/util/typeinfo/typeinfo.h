@@ -139,6 +139,8 @@ struct typeinfo_ops {
 struct typeinfo {
 	const struct typeinfo_ops	*ops;
 	struct binary			*binary;
+	/* Itself, or the one whose twin it is: ask that for what takes a scan. */
+	struct typeinfo			*original;
 	struct typeinfo_slot		*slots;
 	size_t				nr_types;
 	int				slot_bits;

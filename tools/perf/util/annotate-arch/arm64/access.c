@@ -107,7 +107,7 @@ static void complete_type(struct typeflow_answer *answer)
 		return;
 
 	if (type->is_declaration && type->info->ops->definition) {
-		defined = type->info->ops->definition(type->info, type);
+		defined = type->info->ops->definition(type->info->original, type);
 		if (defined && !type__holds(defined, answer->offset))
 			answer->result = DATA_ACCESS_OUTSIDE;
 		answer->type = defined ?: type;

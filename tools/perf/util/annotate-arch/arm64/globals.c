@@ -102,7 +102,7 @@ bool a64_variable_at(u64 address, struct typeinfo_variable *variable, void *ctx)
  */
 void a64_replace_stand_in(struct typeflow_answer *answer, u32 width)
 {
-	struct typeinfo *info = answer->type->info;
+	struct typeinfo *info = answer->type->info->original;
 	const struct binary_symbol *symbol = binary__symbol_at(info->binary, answer->type->ref);
 	struct typeinfo_variable variable;
 	struct place place;
