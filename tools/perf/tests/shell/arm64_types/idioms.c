@@ -214,13 +214,14 @@ KEEP long list_walk(struct list_head *head)
 	return sum;
 }
 
+/* Clang may load either child with one instruction, which then has no one field. */
 KEEP struct area *tree_walk(struct rb_node *node, long address)
 {
 	while (node) {
 		struct area *area = container_of(node, struct area, node);
 
 		if (address < READ_ONCE(area->start))	/* => area.start */
-			node = node->left;		/* => area.node.left | area.node.right */
+			node = node->left;		/* => area.node.left | unknown */
 		else if (address >= READ_ONCE(area->end)) /* => area.end */
 			node = node->right;		/* => ?area.node.right */
 		else
