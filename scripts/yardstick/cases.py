@@ -9,7 +9,11 @@ import user_case
 
 CACHE = Path(os.environ.get("YARDSTICK_CACHE", Path.home() / ".cache/yardstick"))
 
-KERNELS = {"kernel": ("trixie", "6.12")}
+KERNELS = {
+    "kernel": ("trixie", "6.12"),
+    "kernel61": ("bookworm", "6.1"),
+    "kernel73": ("trixie-backports", "7.3"),
+}
 PROGRAMS = {
     "lua": ("lua5.4", "src/l*[!c].c src/lgc.c src/lfunc.c", "-O2 -fPIE"),
     "zstd": ("libzstd", "lib/common/*.c lib/decompress/*.c lib/compress/zstd_[cl][od]*.c"
@@ -18,6 +22,7 @@ PROGRAMS = {
     "redis": ("redis", "src/t_*.c src/server.c src/networking.c src/db.c src/dict.c src/object.c"
               " src/ae.c src/quicklist.c src/rax.c src/replication.c src/evict.c src/expire.c",
               "-O2 -fPIC -Ideps/hiredis -Ideps/lua/src -Ideps/hdr_histogram"),
+    "brotli": ("brotli", "c/dec/*.c c/enc/*.c c/common/*.c", "-O2 -fPIC -Ic/include"),
 }
 VARIANTS = {"btf": kernel_variants.btf, "wide": kernel_variants.wide}
 

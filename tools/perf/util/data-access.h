@@ -28,6 +28,10 @@ enum data_access_result {
 	DATA_ACCESS_NR_RESULTS,
 };
 
+const char *data_result__name(enum data_access_result result);
+/* Why there is no answer; NULL if there is one. */
+const char *data_result__meaning(enum data_access_result result);
+
 enum data_access_kind {
 	DATA_ACCESS_LOAD,
 	DATA_ACCESS_STORE,

@@ -72,6 +72,19 @@ test_files() {
 	assert_equal "a file that is only a caller" "" "$(rows type 2>&1 > /dev/null)"
 }
 
+test_explanation() {
+	perf_recording perf.data <<< $'program prog\nsample typed\nsample untyped'
+	perf --debug type-profile report --stdio -s type 2> err > /dev/null
+	assert_equal "--debug type-profile" "\
+typed+0: ldr of 8 bytes
+  address: parameter x0+0
+  type: struct S +0
+  from: the pointer variable that holds it, p
+untyped+0: ldr of 8 bytes
+  address: parameter x0+0
+  no answer: nothing says what the address points to" "$(cat err)"
+}
+
 test_other_architecture() {
 	local view
 
@@ -85,4 +98,5 @@ test_other_architecture() {
 
 test_stats
 test_files
+test_explanation
 test_other_architecture

@@ -18,7 +18,7 @@
 #include "members.h"
 #include "origin.h"
 #include "select.h"
-#include "stat.h"
+#include "profile.h"
 
 /* It rises when a key goes away or changes its meaning. */
 #define JSON_VERSION	1

@@ -11,37 +11,11 @@
 #include "util/evlist.h"
 #include "util/evsel.h"
 #include "util/symbol_conf.h"
-#include "stat.h"
-
-/* Where the tracker in annotate-data.c has the same reason, the name is its own. */
-static const struct {
-	const char *name;
-	const char *meaning;
-} results[DATA_ACCESS_NR_RESULTS] = {
-	[DATA_ACCESS_TYPED]	    = { "typed", NULL },
-	[DATA_ACCESS_STACK_OP]	    = { "stack_operation", NULL },
-	[DATA_ACCESS_CANARY]	    = { "stack_canary", NULL },
-	[DATA_ACCESS_NO_MEMORY]	    = { "no_mem_ops", "no memory access" },
-	[DATA_ACCESS_NO_CODE]	    = { "no_code", "in no file, or in one that could not be read" },
-	[DATA_ACCESS_NO_INSN]	    = { "no_insn", "unaligned, or data among the code" },
-	[DATA_ACCESS_NO_DEBUG_INFO] = { "no_dbginfo", "no debug info for the file or function" },
-	[DATA_ACCESS_ASSEMBLY]	    = { "assembly", "written in assembly, which has no types" },
-	[DATA_ACCESS_TOO_LARGE]	    = { "too_large", "the function is past a limit" },
-	[DATA_ACCESS_NO_TYPE]	    = { "no_var", "nothing says what the address points to" },
-	[DATA_ACCESS_NO_OFFSET]	    = { "no_offset", "an unknown distance into a known object" },
-	[DATA_ACCESS_OUTSIDE]	    = { "bad_offset", "outside the only object that is known" },
-	[DATA_ACCESS_CONFLICT]	    = { "conflict", "the evidence disagrees" },
-	[DATA_ACCESS_SPILL]	    = { "spill", "a stack slot of no known variable" },
-};
-
-const char *data_result__name(enum data_access_result result)
-{
-	return results[result].name;
-}
+#include "profile.h"
 
 static bool is_answer(enum data_access_result result)
 {
-	return !results[result].meaning;
+	return !data_result__meaning(result);
 }
 
 /* Of @evsel, or of the group that it leads if groups are shown together. */
@@ -86,8 +60,8 @@ bool data_profile__print_stat(struct evsel *evsel)
 	printf("-----------------------------------------------------------\n");
 	for (int i = 0; i < DATA_ACCESS_NR_RESULTS; i++) {
 		if (samples[i] && !is_answer(i))
-			printf("%10" PRIu64 " : %-10s  %5.1f%%  %s\n", samples[i], results[i].name,
-			       percent(samples[i], total), results[i].meaning);
+			printf("%10" PRIu64 " : %-10s  %5.1f%%  %s\n", samples[i], data_result__name(i),
+			       percent(samples[i], total), data_result__meaning(i));
 	}
 
 	printf("\nThese are samples of %s%s.  Leaving out those that access no memory, %.1f%% are ok.\n",

@@ -258,9 +258,8 @@ enum data_access_result flow__locate(struct typeflow *flow, struct typeflow_valu
 	return place_set__choose(&set, width, place);
 }
 
-/* The type of the pointer that is stored at @address. */
-struct type *flow__pointer_at(struct typeflow *flow, struct typeflow_value address, u32 insn,
-			      struct place *holder)
+static struct type *pointer_at(struct typeflow *flow, struct typeflow_value address, u32 insn,
+			       struct place *holder)
 {
 	struct place_set set;
 	struct type_leaf leaf;
@@ -281,4 +280,42 @@ struct type *flow__pointer_at(struct typeflow *flow, struct typeflow_value addre
 			type__leaf_at(part->type, part->offset, sizeof(u64), &leaf);
 	}
 	return leaf.pointer;
+}
+
+/* Clang picks the left or right child of a tree by picking one of two offsets. */
+static bool split_choice(struct typeflow *flow, struct typeflow_value address,
+			 struct typeflow_value choices[2])
+{
+	const struct symbol_info *sum = flow__symbol(flow, address), *select;
+	struct typeflow_value base = sum->base == 1 ? sum->a : sum->b;
+	struct typeflow_value index = sum->base == 1 ? sum->b : sum->a;
+
+	if (sum->kind != SYMBOL_SUM || !sum->base || address.scale != 1)
+		return false;
+
+	select = flow__symbol(flow, index);
+	if (select->kind == SYMBOL_NARROW)
+		select = flow__symbol(flow, select->a);
+	if (select->kind != SYMBOL_SELECT || !typeflow__is_constant(select->a) ||
+	    !typeflow__is_constant(select->b))
+		return false;
+
+	choices[0] = typeflow__plus(base, address.offset + (u64)select->a.offset * index.scale);
+	choices[1] = typeflow__plus(base, address.offset + (u64)select->b.offset * index.scale);
+	return true;
+}
+
+/* The type of the pointer that is stored at @address. */
+struct type *flow__pointer_at(struct typeflow *flow, struct typeflow_value address, u32 insn,
+			      struct place *holder)
+{
+	struct typeflow_value choices[2];
+	struct type *first, *second;
+
+	if (!split_choice(flow, address, choices))
+		return pointer_at(flow, address, insn, holder);
+
+	first = pointer_at(flow, choices[0], insn, holder);
+	second = pointer_at(flow, choices[1], insn, holder);
+	return first && second && type__same(type__pointee(first), type__pointee(second)) ? first : NULL;
 }

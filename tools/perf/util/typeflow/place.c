@@ -226,8 +226,9 @@ static bool is_in_scratch_area(const struct place *outer, const struct place *in
 /* The outer object wins, but for a union, where the inner one says which member. */
 static int compare_nested(const struct place *outer, const struct place *inner)
 {
+	/* A C++ container keeps its element in bytes too, and that is the one to name. */
 	if (!place__contains(outer, inner))
-		return is_in_scratch_area(outer, inner);
+		return is_in_scratch_area(outer, inner) * (type__plain(outer->type)->is_class ? -1 : 1);
 	return type__plain(outer->type)->kind == TYPE_UNION &&
 	       type__plain(inner->type)->kind == TYPE_STRUCT ? -1 : 1;
 }

@@ -12,8 +12,7 @@
 static struct strlist *told;
 static void (*message_sink)(struct dso *dso, const char *text);
 
-/* A name from a recording or a binary must not drive the terminal. */
-static void hide_control_characters(char *text)
+void binary__hide_control_characters(char *text)
 {
 	for (u8 *c = (u8 *)text; *c; c++) {
 		bool is_utf8_c1 = c[0] == 0xc2 && c[1] >= 0x80 && c[1] < 0xa0;
@@ -32,7 +31,7 @@ static __printf(1, 0) char *format_message(const char *fmt, va_list args)
 	if (vasprintf(&text, fmt, args) < 0)
 		return NULL;
 
-	hide_control_characters(text);
+	binary__hide_control_characters(text);
 	return text;
 }
 

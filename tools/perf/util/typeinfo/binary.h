@@ -69,6 +69,9 @@ void binary__divert_messages(void (*sink)(struct dso *dso, const char *text));
 /* The source file of the code at @address, or NULL.  It lives as long as @binary. */
 const char *binary__source_line(struct binary *binary, u64 address, unsigned int *line);
 
+/* A name from a recording or a binary must not drive the terminal. */
+void binary__hide_control_characters(char *text);
+
 /* The kernel or a module. */
 bool binary__is_kernel(const struct binary *binary);
 /* Its code was read from a running kernel, with its patches applied. */

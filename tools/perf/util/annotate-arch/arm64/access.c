@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* From a sample and its callers to the data that it touched. */
 #include <inttypes.h>
-#include <string.h>
+#include <stdarg.h>
+#include <stdio.h>
 #include "../../annotate-data.h"
 #include "../../debug.h"
 #include "../../map_symbol.h"
@@ -116,26 +117,43 @@ static void complete_type(struct typeflow_answer *answer)
 	}
 }
 
+static __printf(1, 2) void say(const char *fmt, ...)
+{
+	char line[512];
+	va_list args;
+
+	va_start(args, fmt);
+	vsnprintf(line, sizeof(line), fmt, args);
+	va_end(args);
+
+	binary__hide_control_characters(line);
+	pr_debug_dtp("%s\n", line);
+}
+
 static void explain(const struct position *at, const struct typeflow_answer *answer, int nr_callers)
 {
 	static const char * const sources[] = {
-		[SOURCE_GUESS]		= "what it is merged into or untagged from",
+		[SOURCE_GUESS]		= "how it is merged, indexed or masked",
 		[SOURCE_USE]		= "what it is passed, returned or stored as",
 		[SOURCE_DEFINITION]	= "the parameter, member or call that it came from",
 		[SOURCE_VARIABLE]	= "the pointer variable that holds it",
 		[SOURCE_OBJECT]		= "the variable at that address",
 	};
+	const struct binary_symbol *symbol = binary__symbol_at(at->owner->binary, at->address);
+	const char *why_not = data_result__meaning(answer->result);
 
-	if (at->insn.rn == A64_SP)
-		pr_debug_dtp("  base: sp\n");
-	else if (at->insn.rn < A64_SP)
-		pr_debug_dtp("  base: x%d\n", at->insn.rn);
+	say("%s+%#" PRIx64 ": %s of %u bytes", symbol ? symbol->name : "",
+	    at->address - (symbol ? symbol->start : 0), at->insn.name, at->insn.mem.width);
 	if (answer->parameter >= 0 && !nr_callers)
-		pr_debug_dtp("  address: parameter x%d %+d\n", answer->parameter,
-			     answer->parameter_offset);
-	if (answer->result == DATA_ACCESS_TYPED)
-		pr_debug_dtp("  typed by: %s%s\n", sources[answer->source],
-			     nr_callers ? ", in a caller" : "");
+		say("  address: parameter x%d%+d", answer->parameter, answer->parameter_offset);
+
+	if (answer->result != DATA_ACCESS_TYPED) {
+		say("  %s%s", why_not ? "no answer: " : "", why_not ?: data_result__name(answer->result));
+		return;
+	}
+	say("  type: %s +%#" PRIx64, type__name(answer->type), answer->offset);
+	say("  from: %s%s%s%s", sources[answer->source], answer->variable ? ", " : "",
+	    answer->variable ?: "", nr_callers ? ", in a caller" : "");
 }
 
 void find_data_access_arm64(const struct data_access_frame *frames, int nr_frames,
@@ -169,7 +187,7 @@ void find_data_access_arm64(const struct data_access_frame *frames, int nr_frame
 		a64_replace_stand_in(&answer, access->width);
 	if (answer.result == DATA_ACCESS_TYPED)
 		complete_type(&answer);
-	if (nr_frames == 1 || access->nr_callers)
+	if ((debug_type_profile || verbose >= 3) && (nr_frames == 1 || access->nr_callers))
 		explain(&at, &answer, access->nr_callers);
 
 	access->result = answer.result;

@@ -11,6 +11,7 @@
 
 #define MAX_THREADS		8
 #define RUNS_PER_THREAD		32
+#define RUNS_PER_RELEASE	6
 /* A thread must first index the units for itself, which fewer would not repay. */
 #define ADDRESSES_PER_THREAD	2048
 
@@ -49,6 +50,7 @@ static void run_job(struct job *job, struct a64_binary *owner)
 	long nr_threads = min_t(long, sysconf(_SC_NPROCESSORS_ONLN), MAX_THREADS), nr_workers = 0;
 	struct worker workers[MAX_THREADS];
 	struct ui_progress progress;
+	int nr_runs = 0;
 
 	nr_threads = max(min(nr_threads, (long)job->addresses.nr / ADDRESSES_PER_THREAD), 1L);
 	job->run_size = job->addresses.nr / (nr_threads * RUNS_PER_THREAD) + 1;
@@ -64,7 +66,8 @@ static void run_job(struct job *job, struct a64_binary *owner)
 	ui_progress__init(&progress, job->addresses.nr, "Finding data types...");
 	do {
 		/* In address order, the units that are done with are seldom read again. */
-		binary__release_pages(owner->binary);
+		if (nr_runs++ % RUNS_PER_RELEASE == 0)
+			binary__release_pages(owner->binary);
 		ui_progress__update(&progress,
 				    __atomic_load_n(&job->next, __ATOMIC_RELAXED) - progress.curr);
 	} while (solve_run(job, owner));
