@@ -506,7 +506,7 @@ static const struct typeinfo_ops dwarf_ops = {
 	.prototype	 = find_prototype,
 	.variable	 = find_variable,
 	.struct_named	 = find_struct,
-	.for_each_struct = dwarf_unit__for_each_struct,
+	.for_each_struct = dwarf_unit__visit_structs,
 	.twin		 = make_twin,
 	.delete		 = delete_provider,
 };

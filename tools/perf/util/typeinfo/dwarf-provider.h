@@ -156,8 +156,8 @@ const struct dwarf_spans *dwarf_unit__variables(struct dwarf_provider *dp,
 						struct typeinfo_unit *unit, bool nested);
 void *dwarf_unit__named(struct dwarf_provider *dp, struct typeinfo_unit *unit, const char *name);
 void *dwarf_unit__struct(struct dwarf_provider *dp, struct typeinfo_unit *unit, const char *tag);
-void dwarf_unit__for_each_struct(struct typeinfo *info, struct typeinfo_unit *unit,
-				 void (*visit)(struct type *type, void *ctx), void *ctx);
+void dwarf_unit__visit_structs(struct typeinfo *info, struct typeinfo_unit *unit,
+			       void (*visit)(struct type *type, void *ctx), void *ctx);
 void *dwarf_unit__typedef_of(struct dwarf_provider *dp, struct typeinfo_unit *unit, void *type);
 
 /* dwarf-expr.c */

@@ -345,8 +345,8 @@ static void *visit_structs(struct dwarf_provider *dp, struct typeinfo_unit *unit
 	return NULL;
 }
 
-void dwarf_unit__for_each_struct(struct typeinfo *info, struct typeinfo_unit *unit,
-				 void (*visit)(struct type *type, void *ctx), void *ctx)
+void dwarf_unit__visit_structs(struct typeinfo *info, struct typeinfo_unit *unit,
+			       void (*visit)(struct type *type, void *ctx), void *ctx)
 {
 	const struct visitor visitor = { visit, ctx };
 
