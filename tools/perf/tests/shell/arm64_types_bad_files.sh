@@ -127,6 +127,13 @@ test_dwarf_cut_short() {
 		assert_match "$section cut" "struct good" "$fields"
 	done
 
+	build whole4 -gdwarf-4
+	$objcopy --dump-section .debug_loc=section whole4 prog
+	truncate -s 22 section
+	$objcopy --update-section .debug_loc=section prog
+	analyse ".debug_loc cut" perf.data
+	assert_told ".debug_loc cut" "/prog.*DWARF"
+
 	$objcopy --compress-debug-sections=zlib whole prog
 	patch_byte prog $(("$(section_offset prog .debug_info)" + 24)) 0
 	told "bad compressed data" "/prog .*\.debug_info.* cannot be decompressed"

@@ -23,6 +23,7 @@ bool flow__add_fact(struct typeflow *flow, struct typeflow_value value, struct p
 		fact = &flow->facts.at[at];
 		if (fact->scale == value.scale && fact->place.source >= place.source &&
 		    fact->place.offset == place.offset &&
+		    fact->place.is_outgoing <= place.is_outgoing &&
 		    type__plain(fact->place.type) == type__plain(place.type) &&
 		    flow__dominates(flow, flow__block_of(flow, fact->insn), block))
 			return false;

@@ -213,8 +213,8 @@ bool flow__is_frame_based(struct typeflow *flow, const struct typeinfo_location 
 bool flow__slot_of(struct typeflow *flow, const struct typeinfo_location *location, u32 *cell);
 void flow__find_locals(struct typeflow *flow);
 bool flow__expose_slots(struct typeflow *flow);
-void flow__add_locals(struct typeflow *flow, s64 offset, s64 ahead, u32 stride, u32 insn,
-		      struct place_set *set);
+void flow__add_locals(struct typeflow *flow, s64 offset, s64 ahead, const struct place *model,
+		      u32 insn, struct place_set *set);
 
 /* facts.c */
 bool flow__add_fact(struct typeflow *flow, struct typeflow_value value, struct place place,

@@ -166,8 +166,8 @@ bool flow__expose_slots(struct typeflow *flow)
  * share a slot: those that are there at @insn win.  A store comes just before
  * its variable is said to be there, and code may leave the scope it came from.
  */
-void flow__add_locals(struct typeflow *flow, s64 offset, s64 ahead, u32 stride, u32 insn,
-		      struct place_set *set)
+void flow__add_locals(struct typeflow *flow, s64 offset, s64 ahead, const struct place *model,
+		      u32 insn, struct place_set *set)
 {
 	u64 pc = flow->input->insns[insn].address, next = pc + flow->input->arch->insn_size;
 	const struct local *local = NULL;
@@ -177,14 +177,12 @@ void flow__add_locals(struct typeflow *flow, s64 offset, s64 ahead, u32 stride, 
 
 	while ((local = previous_local(flow, local, offset + ahead))) {
 		const struct typeinfo_location *location = local->location;
-		struct place place = {
-			.type = location->type,
-			.variable = location->name,
-			.offset = offset - local->start + location->piece_offset,
-			.stride = stride,
-			.source = SOURCE_OBJECT,
-			.recency = location->depth,
-		};
+		struct place place = *model;
+
+		place.type = location->type;
+		place.variable = location->name;
+		place.offset = offset - local->start + location->piece_offset;
+		place.recency = location->depth;
 
 		/* What the slot is about to hold goes before what it held. */
 		if (next == location->start && !location->is_scoped)

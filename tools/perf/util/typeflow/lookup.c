@@ -57,6 +57,7 @@ static struct place shifted(const struct query *query, const struct place *place
 	if (query->stride && size && result.stride % size == 0)
 		result.stride = 0;
 	result.stride = stride_of_sum(result.stride, query->stride);
+	result.is_outgoing = false;
 	result.is_falling |= query->is_falling;
 	if (query->is_masked)
 		result.source = SOURCE_GUESS;
@@ -103,7 +104,8 @@ static void add_facts(struct typeflow *flow, const struct query *query, bool dom
 
 		fact = &flow->facts.at[at];
 		there = flow__block_of(flow, fact->insn);
-		if (flow__dominates(flow, there, block) != dominating)
+		if (flow__dominates(flow, there, block) != dominating ||
+		    (fact->place.is_outgoing && there < block))
 			continue;
 
 		place = shifted(query, &fact->place);
@@ -126,42 +128,53 @@ static void add_facts(struct typeflow *flow, const struct query *query, bool dom
 	}
 }
 
-static bool add_static(struct typeflow *flow, const struct query *query, s64 ahead)
+/* Add the variables that lie @ahead of the address, as places of the address. */
+static void add_objects(struct typeflow *flow, const struct query *query, s64 ahead,
+			struct place_set *set)
 {
 	const struct typeflow_input *input = flow->input;
 	struct typeinfo_variable variable;
-	struct place place;
-
-	if (!input->arch->variable_at((u64)query->value.offset + ahead, &variable, input->ctx))
-		return false;
-
-	place = (struct place) {
-		.type = variable.type,
-		.variable = variable.name,
-		.offset = query->value.offset - variable.address,
-		.stride = query->stride,
-		.source = SOURCE_OBJECT,
-		.is_falling = query->is_falling,
+	struct place place = {
+		.stride = query->stride, .source = SOURCE_OBJECT, .is_falling = query->is_falling,
 	};
-	place_set__add(query->set, &place);
-	return place__settle(&place, 0) == DATA_ACCESS_TYPED;
+
+	if (query->value.symbol == TYPEFLOW_FRAME) {
+		flow__add_locals(flow, query->value.offset, ahead, &place, query->insn, set);
+	} else if (input->arch->variable_at((u64)query->value.offset + ahead, &variable, input->ctx)) {
+		place.type = variable.type;
+		place.variable = variable.name;
+		place.offset = query->value.offset - variable.address;
+		place_set__add(set, &place);
+	}
+}
+
+/* The offset of a[i - 1] lies before its array, in whatever variable comes before that. */
+static bool add_next_array(struct typeflow *flow, const struct query *query)
+{
+	struct place_set ahead;
+	bool found = false;
+
+	ahead.nr = 0;
+	add_objects(flow, query, query->stride, &ahead);
+	for (u32 i = 0; i < ahead.nr; i++) {
+		struct place settled = ahead.at[i];
+
+		if (settled.offset < 0 && !type__plain(settled.type)->is_opaque &&
+		    place__settle(&settled, 0) == DATA_ACCESS_TYPED) {
+			place_set__add(query->set, &ahead.at[i]);
+			found = true;
+		}
+	}
+	return found;
 }
 
 static void add_definition(struct typeflow *flow, const struct query *query)
 {
 	const struct symbol_info *symbol = flow__symbol(flow, query->value);
-	u32 before = query->set->nr;
 
-	/* The offset of a[i - 1] lies before its array. */
-	if (query->value.symbol == TYPEFLOW_IMAGE) {
-		if (!add_static(flow, query, 0) && query->stride)
-			add_static(flow, query, query->stride);
-	} else if (query->value.symbol == TYPEFLOW_FRAME) {
-		flow__add_locals(flow, query->value.offset, 0, query->stride, query->insn,
-				 query->set);
-		if (query->stride && query->set->nr == before)
-			flow__add_locals(flow, query->value.offset, query->stride, query->stride,
-					 query->insn, query->set);
+	if (query->value.symbol == TYPEFLOW_IMAGE || query->value.symbol == TYPEFLOW_FRAME) {
+		if (!query->stride || query->is_falling || !add_next_array(flow, query))
+			add_objects(flow, query, 0, query->set);
 	} else if (symbol->meaning == MEANS_POINTER) {
 		struct place place = shifted(query, &symbol->place);
 

@@ -297,6 +297,7 @@ bool flow__spread_back(struct typeflow *flow, u32 number)
 			struct place guess = set.at[i];
 
 			guess.source = SOURCE_GUESS;
+			guess.is_outgoing = true;
 			if (!guess.is_doubtful && (!known.nr || place__is_aggregate(&guess)))
 				added |= flow__add_fact(flow, input.value, guess, input.insn);
 		}

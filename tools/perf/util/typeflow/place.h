@@ -20,6 +20,7 @@ enum place_source {
  * @stride: the address is off by an unknown multiple of this
  * @recency: of two from one source, the higher was said closer to the access
  * @is_doubtful: it holds on some paths through the access, perhaps not on all
+ * @is_outgoing: it is said of one way out of a block, and so of no later access
  * @is_single: it is a member, so nothing lies before or after it as in an array
  * @is_falling: the multiple of @stride may be negative
  * @is_handle: the pointer was to bytes, but its type has a name of its own
@@ -32,6 +33,7 @@ struct place {
 	u32		recency;
 	u8		source;
 	bool		is_doubtful;
+	bool		is_outgoing;
 	bool		is_single;
 	bool		is_falling;
 	bool		is_handle;

@@ -170,6 +170,9 @@ static bool lengths_add_up(const char *bytes, size_t size)
 void binary__check_dwarf_lengths(struct binary *binary)
 {
 	static const char * const names[] = { ".debug_info", ".debug_loclists", ".debug_rnglists" };
+	static const u64 end_of_list[2];
+	const char *lists;
+	size_t length;
 
 	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
 		size_t size;
@@ -179,6 +182,12 @@ void binary__check_dwarf_lengths(struct binary *binary)
 			binary__warn(binary, "its DWARF is damaged (%s is cut short), so some types are missing",
 				     names[i]);
 	}
+
+	/* Before DWARF 5 there are no lengths, but each list ends in two zero addresses. */
+	lists = dwarf_section(binary, ".debug_loc", &length);
+	if (length && (length < sizeof(end_of_list) ||
+		       memcmp(lists + length - sizeof(end_of_list), end_of_list, sizeof(end_of_list))))
+		binary__warn(binary, "its DWARF is damaged (.debug_loc is cut short), so some types are missing");
 }
 
 /* Also true of a unit whose types are in another file, or that is damaged. */

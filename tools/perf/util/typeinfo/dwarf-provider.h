@@ -131,12 +131,28 @@ static inline bool is_aggregate_tag(int tag)
 /* dwarf-provider.c */
 bool dwarf_provider__unit_at(struct dwarf_provider *dp, u64 address, Dwarf_Die *root);
 void dwarf_provider__damaged(struct dwarf_provider *dp);
+bool dwarf_provider__next_unit(struct dwarf_provider *dp, Dwarf_CU **cu, Dwarf_Die *die);
+struct typeinfo_unit *dwarf_provider__full_unit(struct dwarf_provider *dp, Dwarf_Die *root);
+bool die_is_produced_by(Dwarf_Die *root, const char *compiler);
+bool dwarf_provider__named(struct dwarf_provider *dp, struct typeinfo_unit *unit,
+			   const struct binary_symbol *symbol, int tag, Dwarf_Die *die);
 bool dwarf_provider__first_child(struct dwarf_provider *dp, Dwarf_Die *parent, Dwarf_Die *child);
 bool dwarf_provider__next_child(struct dwarf_provider *dp, Dwarf_Die *child);
 
 #define die_for_each_child(dp, parent, child)					\
 	for (bool __more = dwarf_provider__first_child(dp, parent, child); __more;	\
 	     __more = dwarf_provider__next_child(dp, child))
+
+/* dwarf-function.c */
+int dwarf_function__find(struct typeinfo *info, u64 address, struct typeinfo_function *function);
+bool dwarf_function__prototype(struct typeinfo *info, struct typeinfo_unit *unit,
+			       const struct binary_symbol *symbol,
+			       struct typeinfo_prototype *prototype);
+
+/* dwarf-variable.c */
+bool dwarf_variable__find(struct typeinfo *info, struct typeinfo_unit *unit,
+			  const struct binary_symbol *symbol, u64 address,
+			  struct typeinfo_variable *variable);
 
 /* dwarf-type.c */
 uintptr_t dwarf_type__ref(struct dwarf_provider *dp, Dwarf_Die *die);

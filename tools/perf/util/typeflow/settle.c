@@ -1,0 +1,169 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Whether an access fits a place, and which member it then touches. */
+#include <linux/kernel.h>
+#include "place.h"
+
+/* The very end of an array: its last eighth, and no more than this many elements. */
+#define MAX_BIAS		16
+#define END_FRACTION		8
+#define MAX_STEPS_BEFORE	4
+#define VECTOR_SIZE		16
+
+static void wrap_offset(struct place *place, u64 size)
+{
+	place->offset %= (s64)size;
+	if (place->offset < 0)
+		place->offset += size;
+	place->stride = 0;
+}
+
+static bool index_member(struct place *place, s64 ahead)
+{
+	u64 offset = (u64)place->offset + ahead, size;
+
+	if (!type__index(place->type, &offset, place->stride, &size))
+		return false;
+	/* a[i - 1] starts one element early, and only just. */
+	if (ahead && (size != place->stride || offset != (u64)place->offset + ahead))
+		return false;
+
+	place->offset = offset;
+	place->stride = 0;
+	return true;
+}
+
+/* Counting up from the very end of an array is b[i - n] in the array after it. */
+static bool starts_next_array(struct place *place)
+{
+	u64 first = place->offset, size;
+
+	if (place->is_falling || !place__is_aggregate(place) ||
+	    !type__index(place->type, &first, place->stride, &size))
+		return false;
+
+	/* Or from an array whose elements are not the steps, shortly before one whose are. */
+	for (u64 steps = 1; size != place->stride && steps <= MAX_STEPS_BEFORE; steps++) {
+		if (index_member(place, steps * place->stride))
+			return true;
+	}
+	for (u64 ahead = size; ahead <= MAX_BIAS * size; ahead += size) {
+		if (ahead > size && ahead * END_FRACTION > place->offset - first)
+			break;
+		if (index_member(place, ahead))
+			return true;
+	}
+	return false;
+}
+
+/* Data behind a header may move in steps of the header's size, if that is small or a vector is. */
+static bool may_be_payload(const struct place *place, u64 size, u32 width)
+{
+	if (place->offset < (s64)size || !place__is_aggregate(place))
+		return false;
+	return (size <= sizeof(u64) && place->stride == size) ||
+	       (place->offset == (s64)size && width >= max_t(u64, size, VECTOR_SIZE));
+}
+
+/* Account for the unknown index: it must move along some array. */
+static bool drop_stride(struct place *place, u64 size, u32 width)
+{
+	if (!place->stride || starts_next_array(place) || index_member(place, 0))
+		return true;
+
+	if (place->source != SOURCE_OBJECT && size && place->stride % size == 0 &&
+	    !type__holds(place->type, size) && !may_be_payload(place, size, width)) {
+		wrap_offset(place, size);
+		return true;
+	}
+	return index_member(place, place->stride);
+}
+
+/* A pointer to a scalar may well point into an array of them. */
+static enum data_access_result settle_scalar(struct place *place, u64 size, u32 width)
+{
+	bool is_aligned = place->offset % (s64)size == 0;
+
+	if (place->is_single && (place->stride || (u64)place->offset >= size))
+		return DATA_ACCESS_OUTSIDE;
+	if (place->stride % size && width != size)
+		return DATA_ACCESS_NO_OFFSET;
+	if ((u64)place->offset >= size && (!is_aligned || (width && width % size)))
+		return DATA_ACCESS_OUTSIDE;
+
+	wrap_offset(place, size);
+	return DATA_ACCESS_TYPED;
+}
+
+/* An array of structs goes by the name of its element. */
+static void enter_arrays(struct place *place)
+{
+	struct type *type = type__plain(place->type);
+	u64 offset = place->offset;
+
+	for (int depth = 0; type && type->kind == TYPE_ARRAY && depth < TYPE_MAX_DEPTH; depth++)
+		type = type__plain(type__descend(type, &offset));
+
+	if (type__is_aggregate(type)) {
+		place->type = type;
+		place->offset = offset;
+	}
+}
+
+/* Code touches the padding of a struct only if that is the prefix of another. */
+static bool is_in_padding(const struct place *place, u32 width)
+{
+	struct type *plain = type__plain(place->type);
+	struct type_leaf leaf;
+
+	if (!width || width >= sizeof(u64) || place->source == SOURCE_OBJECT ||
+	    !type__is_aggregate(plain) || plain->is_declaration)
+		return false;
+
+	type__leaf_at(plain, place->offset + width - 1, 1, &leaf);
+	if (!leaf.is_held)
+		type__leaf_at(plain, place->offset, 1, &leaf);
+	return !leaf.is_held;
+}
+
+/* An array of words that is indexed and read in parts is only storage for something else. */
+static bool splits_element(const struct place *place, u32 width)
+{
+	struct type *type = place->type, *part;
+	u64 offset = place->offset;
+	bool in_array = false;
+
+	if (!width || width >= sizeof(u32) || !place__is_aggregate(place))
+		return false;
+
+	for (int depth = 0; depth < TYPE_MAX_DEPTH && (part = type__descend(type, &offset)); depth++) {
+		in_array = type__plain(type)->kind == TYPE_ARRAY;
+		type = part;
+	}
+	return in_array && !type__is_aggregate(type__plain(type)) && type__size(type) > width;
+}
+
+enum data_access_result place__settle(struct place *place, u32 width)
+{
+	struct type *plain = type__plain(place->type);
+	bool is_indexed;
+
+	if (!plain || plain->kind == TYPE_FUNCTION || (s64)plain->size < 0)
+		return DATA_ACCESS_NO_TYPE;
+
+	if (place->source != SOURCE_OBJECT && plain->size && plain->kind != TYPE_ARRAY &&
+	    !type__is_aggregate(plain))
+		return settle_scalar(place, plain->size, width);
+
+	if (plain->is_opaque)
+		place->stride = 0;
+	is_indexed = place->stride;
+	if (!drop_stride(place, plain->size, width))
+		return DATA_ACCESS_NO_OFFSET;
+	if (!type__holds(plain, place->offset))
+		return DATA_ACCESS_OUTSIDE;
+
+	enter_arrays(place);
+	if (is_indexed && splits_element(place, width))
+		return DATA_ACCESS_NO_OFFSET;
+	return is_in_padding(place, width) ? DATA_ACCESS_OUTSIDE : DATA_ACCESS_TYPED;
+}

@@ -1,0 +1,110 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The static variable at an address. */
+#include <string.h>
+#include "binary.h"
+#include "dwarf-provider.h"
+
+static bool read_variable(struct dwarf_provider *dp, Dwarf_Die *die, u64 start, u64 address,
+			  struct typeinfo_variable *variable)
+{
+	struct type *type = typeinfo__type(&dp->info, dwarf_type__ref(dp, die));
+	struct type *plain = type__plain(type);
+
+	if (!plain)
+		return false;
+
+	*variable = (struct typeinfo_variable) { type, dwarf_diename(die), start };
+	return address - start < plain->size;
+}
+
+static bool variable_in_spans(struct dwarf_provider *dp, const struct dwarf_spans *spans,
+			      const struct binary_symbol *symbol, u64 address,
+			      struct typeinfo_variable *variable)
+{
+	const struct dwarf_span *span = dwarf_spans__find(spans, address);
+	struct typeinfo_variable found = {};
+	Dwarf_Die die;
+
+	if (!span || (symbol && span->start < symbol->start) ||
+	    !dwarf_provider__die(dp, span->die, &die))
+		return false;
+
+	/* A flexible array makes the symbol longer than the type. */
+	if (!read_variable(dp, &die, span->start, address, &found) &&
+	    !(found.type && symbol && symbol->start == span->start))
+		return false;
+
+	*variable = found;
+	return true;
+}
+
+/* GCC gives no location for a TLS variable, so a name must do for definitions too. */
+static bool variable_by_name(struct dwarf_provider *dp, struct typeinfo_unit *unit,
+			     const struct binary_symbol *symbol, struct typeinfo_variable *variable)
+{
+	Dwarf_Die die;
+	u64 address;
+
+	if (!dwarf_provider__named(dp, unit, symbol, DW_TAG_variable, &die) ||
+	    (dwarf_expr__static(&die, &address) && address < BINARY_TLS_BASE &&
+	     address != symbol->start))
+		return false;
+
+	variable->type = NULL;
+	read_variable(dp, &die, symbol->start, symbol->start, variable);
+	return variable->type;
+}
+
+static const struct dwarf_spans *all_variables(struct dwarf_provider *dp)
+{
+	Dwarf_CU *cu = NULL;
+	Dwarf_Die root;
+
+	if (dp->has_variables)
+		return &dp->variables;
+
+	dp->has_variables = true;
+	while (dwarf_provider__next_unit(dp, &cu, &root)) {
+		struct typeinfo_unit *unit = root.addr ? dwarf_provider__full_unit(dp, &root) : NULL;
+
+		if (!unit)
+			continue;
+		vector__for_each(dwarf_unit__variables(dp, unit, false), span) {
+			struct dwarf_span *copy = vector__push(&dp->variables);
+
+			if (copy)
+				*copy = *span;
+		}
+	}
+	dwarf_spans__sort(&dp->variables);
+	return &dp->variables;
+}
+
+bool dwarf_variable__find(struct typeinfo *info, struct typeinfo_unit *unit,
+			  const struct binary_symbol *symbol, u64 address,
+			  struct typeinfo_variable *variable)
+{
+	struct dwarf_provider *dp = dwarf_provider(info);
+
+	if (unit && variable_in_spans(dp, dwarf_unit__variables(dp, unit, false), symbol, address,
+				      variable))
+		return true;
+	if (!symbol)
+		return false;
+	if (variable_by_name(dp, unit, symbol, variable))
+		return true;
+	if (symbol->is_undefined)
+		return false;
+	if (unit && (variable_in_spans(dp, dwarf_unit__variables(dp, unit, true), symbol, address,
+				       variable) || variable_by_name(dp, unit, symbol, variable)))
+		return true;
+
+	/* GCC declares each variable that a unit uses; Clang and the link-time optimizer do not. */
+	if (unit && die_is_produced_by(&unit->die, "GNU C"))
+		return false;
+	/* A static local or a compiler's table is in this unit or in none. */
+	if (symbol->is_local && strchr(symbol->name, '.') && !strstr(symbol->name, ".lto_priv.") &&
+	    !strstr(symbol->name, ".llvm."))
+		return false;
+	return variable_in_spans(dp, all_variables(dp), symbol, address, variable);
+}
