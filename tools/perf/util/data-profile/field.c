@@ -13,6 +13,8 @@ struct search {
 	char	*buf;
 	size_t	size;
 	int	steps;
+	/* Take only a scalar that starts at the offset. */
+	bool	exact;
 };
 
 bool field_scope__enter(struct field_scope *scope, const struct field_scope *outer,
@@ -138,7 +140,9 @@ static bool search(struct search *s, const struct field_scope *outer, struct typ
 	struct field_scope scope;
 	u32 nr;
 
-	if (!type__is_aggregate(plain) || !field_scope__enter(&scope, outer, plain))
+	if (!type__is_aggregate(plain))
+		return !s->exact || !plain || !plain->size || offset % plain->size == 0;
+	if (!field_scope__enter(&scope, outer, plain))
 		return true;
 
 	if (plain != type__plain(type) && plain->size)
@@ -153,7 +157,8 @@ static bool search(struct search *s, const struct field_scope *outer, struct typ
 		if (offset >= field__end(plain, i) && !is_open(plain, i, 0, &s->steps))
 			continue;
 
-		if (search(s, &scope, type__member_type(plain, member), offset - member->offset,
+		if (search(s, &scope, type__member_type(plain, member),
+			   member->bit_size ? 0 : offset - member->offset,
 			   field__append(s->buf, s->size, len, member)))
 			return true;
 		holder = holder ?: member;
@@ -168,8 +173,13 @@ static bool search(struct search *s, const struct field_scope *outer, struct typ
 
 bool field__find(struct type *type, u64 offset, char *buf, size_t size)
 {
-	struct search s = { .buf = buf, .size = size };
+	struct search s = { .buf = buf, .size = size, .exact = true };
 
+	/* Of a union's members, one that starts there is likelier than one that runs past. */
 	buf[0] = '\0';
+	if (search(&s, NULL, type, offset, 0))
+		return true;
+
+	s = (struct search){ .buf = buf, .size = size };
 	return search(&s, NULL, type, offset, 0);
 }

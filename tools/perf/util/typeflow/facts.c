@@ -12,6 +12,8 @@ bool flow__add_fact(struct typeflow *flow, struct typeflow_value value, struct p
 {
 	struct symbol_info *symbol = flow__symbol(flow, value);
 	u32 block = flow__block_of(flow, insn);
+	/* Of two casts that are kept in variables, the one that was read last is meant. */
+	bool is_reread = place.source == SOURCE_VARIABLE && !place.variable, is_superseded = false;
 	struct fact *fact;
 
 	if (typeflow__is_constant(value) || value.symbol == TYPEFLOW_LOST ||
@@ -21,11 +23,15 @@ bool flow__add_fact(struct typeflow *flow, struct typeflow_value value, struct p
 	place.offset = (u64)place.offset - value.offset;
 	for (u32 at = symbol->first_fact; at != TYPEFLOW_NONE; at = fact->next) {
 		fact = &flow->facts.at[at];
-		if (fact->scale == value.scale && fact->place.source >= place.source &&
-		    fact->place.offset == place.offset &&
-		    fact->place.is_outgoing <= place.is_outgoing &&
-		    type__plain(fact->place.type) == type__plain(place.type) &&
-		    flow__dominates(flow, flow__block_of(flow, fact->insn), block))
+		if (fact->scale != value.scale || fact->place.source < place.source ||
+		    fact->place.offset != place.offset || fact->place.is_outgoing > place.is_outgoing)
+			continue;
+
+		if (type__plain(fact->place.type) != type__plain(place.type))
+			is_superseded |= is_reread && place__is_aggregate(&fact->place);
+		else if (fact->insn == insn ||
+			 (!is_superseded &&
+			  flow__dominates(flow, flow__block_of(flow, fact->insn), block)))
 			return false;
 	}
 
@@ -197,14 +203,33 @@ static void apply_indexed(struct typeflow *flow, const struct claim *claim, u32 
 	flow__add_fact(flow, typeflow__add(flow, base, index), claim->place, insn);
 }
 
+static bool is_in_range(struct typeflow *flow, const struct claim *claim, u32 insn)
+{
+	return insn < flow->input->nr_insns &&
+	       flow->input->insns[insn].address >= claim->location->start &&
+	       flow->input->insns[insn].address < claim->location->end;
+}
+
+/*
+ * A compiler starts a new range when a variable changes.  A write within one is
+ * mostly inline assembly's, after which the register may hold anything.
+ */
 static void apply_range(struct typeflow *flow, const struct claim *claim, u32 first)
 {
-	const struct typeflow_insn *insns = flow->input->insns;
-	const struct typeinfo_location *location = claim->location;
+	struct typeflow_value value = value_before(flow, first, claim->cell);
+	u32 end = first + 1;
 
-	for (u32 insn = first; insn < flow->input->nr_insns; insn++) {
-		if (insns[insn].address < location->start || insns[insn].address >= location->end)
-			break;
+	while (is_in_range(flow, claim, end) && !changes(flow, end - 1, claim->cell))
+		end++;
+
+	if (is_in_range(flow, claim, end) && claim->cell < TYPEFLOW_NR_REGS) {
+		if (flow__symbol(flow, value)->insn == first)
+			value = typeflow__first_turn(flow, value);
+		apply(flow, claim, value, first);
+		return;
+	}
+
+	for (u32 insn = first; is_in_range(flow, claim, insn); insn++) {
 		if (insn == first || flow__block_of(flow, insn) != flow__block_of(flow, insn - 1) ||
 		    changes(flow, insn - 1, claim->cell))
 			apply(flow, claim, value_before(flow, insn, claim->cell), insn);

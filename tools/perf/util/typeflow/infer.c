@@ -38,6 +38,10 @@ static void find_convention(struct typeflow *flow, const struct call *call,
 	memset(convention, 0, sizeof(*convention));
 	if (function)
 		flow->input->arch->place_parameters(function, convention);
+	/* A clone, or Rust, may return a struct in a way of its own. */
+	if (call->callee && !call->callee->follows_abi && function &&
+	    type__is_aggregate(type__plain(type__target(function))))
+		memset(convention->results, 0, sizeof(convention->results));
 	if (call->callee && !call->callee->follows_abi)
 		memset(convention->arguments, 0, sizeof(convention->arguments));
 }

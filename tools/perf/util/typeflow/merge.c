@@ -168,6 +168,37 @@ static void add_links(struct typeflow *flow, const struct input *input, struct p
 	}
 }
 
+/* How far below its start a loop's value is after one turn, if it counts down. */
+static s64 step_down(struct typeflow *flow, const struct symbol_info *symbol)
+{
+	struct input input;
+
+	for_each_input(flow, symbol, true, &input) {
+		if (input.closes_loop && flow__symbol(flow, input.value) == symbol)
+			return input.value.offset < 0 ? input.value.offset : 0;
+	}
+	return 0;
+}
+
+/* A loop that counts down starts one past its array, where another variable may be. */
+static void start_places(struct typeflow *flow, const struct symbol_info *symbol,
+			 struct input input, struct place_set *set)
+{
+	s64 step = input.value.symbol <= TYPEFLOW_FRAME ? step_down(flow, symbol) : 0;
+
+	input.value = typeflow__plus(input.value, step);
+	input_places(flow, &input, set);
+	for (u32 i = 0; i < set->nr; i++) {
+		if (step && type__plain(set->at[i].type)->kind != TYPE_ARRAY)
+			set->nr = 0;
+		set->at[i].offset -= step;
+	}
+	if (step && !set->nr) {
+		input.value = typeflow__plus(input.value, -(u64)step);
+		input_places(flow, &input, set);
+	}
+}
+
 static bool merge_pointers(struct typeflow *flow, const struct symbol_info *symbol,
 			   bool with_loops, struct place *result)
 {
@@ -181,7 +212,7 @@ static bool merge_pointers(struct typeflow *flow, const struct symbol_info *symb
 		if (is_constant(flow, input.value))
 			continue;
 
-		input_places(flow, &input, &other);
+		start_places(flow, symbol, input, &other);
 		has_pointer |= other.nr;
 		if (!other.nr || input.value.offset & 3)
 			add_links(flow, &input, &other);

@@ -71,6 +71,8 @@ static bool meet_nested(struct place outer, const struct place *inner, struct pl
 
 bool place__meet(struct place *a, const struct place *b, bool is_step)
 {
+	bool differ = place__is_aggregate(a) && place__is_aggregate(b) &&
+		      !type__same(a->type, b->type);
 	struct place part = *a;
 
 	if (part.variable != b->variable)
@@ -93,6 +95,9 @@ bool place__meet(struct place *a, const struct place *b, bool is_step)
 	for (int depth = 0; part.type && depth < TYPE_MAX_DEPTH; depth++) {
 		u64 offset = part.offset;
 
+		/* That two structs both have a word there says nothing of either. */
+		if (differ && !place__is_aggregate(&part))
+			break;
 		if (meet_nested(*b, &part, a))
 			return true;
 		part.type = type__descend(part.type, &offset);

@@ -70,12 +70,17 @@ static bool drop_stride(struct place *place, u64 size, u32 width)
 	if (!place->stride || starts_next_array(place) || index_member(place, 0))
 		return true;
 
+	if (place->is_falling && type__plain(place->type)->kind == TYPE_ARRAY && size &&
+	    (u64)place->offset - size < place->stride) {
+		place->offset -= place->stride;
+		return index_member(place, 0);
+	}
 	if (place->source != SOURCE_OBJECT && size && place->stride % size == 0 &&
 	    !type__holds(place->type, size) && !may_be_payload(place, size, width)) {
 		wrap_offset(place, size);
 		return true;
 	}
-	return index_member(place, place->stride);
+	return !place->is_falling && index_member(place, place->stride);
 }
 
 /* A pointer to a scalar may well point into an array of them. */

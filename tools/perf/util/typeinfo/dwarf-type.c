@@ -80,6 +80,13 @@ static bool has_classes(Dwarf_Die *die)
 	}
 }
 
+static bool is_passed(Dwarf_Die *die, Dwarf_Word how)
+{
+	Dwarf_Word convention;
+
+	return die_number(die, DW_AT_calling_convention, &convention) && convention == how;
+}
+
 /* Several dimensions make one long array.  0 if a bound is not a constant. */
 static u64 size_of_array(struct dwarf_provider *dp, Dwarf_Die *die, struct type *array)
 {
@@ -149,6 +156,7 @@ int dwarf_type__read(struct typeinfo *info, struct type *type)
 		type->kind = tag == DW_TAG_union_type ? TYPE_UNION : TYPE_STRUCT;
 		type->is_declaration = dwarf_hasattr(&die, DW_AT_declaration);
 		type->is_class = has_classes(&die);
+		type->is_by_reference = type->is_class && is_passed(&die, DW_CC_pass_by_reference);
 		return 0;
 	case DW_TAG_subroutine_type:
 	case DW_TAG_subprogram:
@@ -267,6 +275,9 @@ static int add_members(struct dwarf_provider *dp, struct type *type, Dwarf_Die *
 		case DW_TAG_GNU_formal_parameter_pack:
 			if (depth < DWARF_MAX_NESTING && add_members(dp, type, &die, list, depth + 1))
 				return -ENOMEM;
+			continue;
+		case DW_TAG_subprogram:
+			type->has_methods = !is_passed(parent, DW_CC_pass_by_value);
 			continue;
 		case DW_TAG_unspecified_parameters:
 			type->is_variadic = true;

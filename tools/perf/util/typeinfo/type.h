@@ -52,6 +52,8 @@ struct type_member {
  * @size: in bytes; 0 for a flexible array and a declaration
  * @is_declaration: a struct that was not defined here
  * @is_class: a C++ or Rust aggregate, which may not be passed as C would
+ * @is_by_reference: a class that is said to be passed by reference
+ * @has_methods: set with its members, unless it is said to be passed by value
  * @is_variadic: a function with more parameters than its members
  * @is_opaque: a stand-in for the type of a symbol of which only the size is known
  *
@@ -68,6 +70,8 @@ struct type {
 	bool			is_enum;
 	bool			is_declaration;
 	bool			is_class;
+	bool			is_by_reference;
+	bool			has_methods;
 	bool			is_variadic;
 	bool			is_opaque;
 

@@ -9,6 +9,7 @@
 #define INDIRECT_RESULT_REG	8
 #define REG_SIZE		8
 #define MAX_IN_REGS		16
+#define MAX_NESTING		4
 #define MAX_FLOATS		4
 #define MAX_FLOAT_SIZE		16
 
@@ -35,6 +36,28 @@ static bool is_floating(struct type *plain)
 	return first && plain->size <= MAX_FLOATS * first->size;
 }
 
+/* A constructor or destructor makes a class go by reference, and GCC does not say which have one. */
+static bool is_plain_data(struct type *plain, int depth)
+{
+	const struct type_member *members;
+	u32 nr;
+
+	if (!type__is_aggregate(plain) || !plain->is_class)
+		return !plain || plain->kind != TYPE_ARRAY ||
+		       (depth < MAX_NESTING && is_plain_data(type__plain(type__target(plain)), depth + 1));
+
+	nr = type__members(plain, &members);
+	if (!nr || nr > MAX_IN_REGS || depth == MAX_NESTING || plain->has_methods ||
+	    plain->is_by_reference)
+		return false;
+
+	for (u32 i = 0; i < nr; i++) {
+		if (!is_plain_data(type__plain(type__member_type(plain, &members[i])), depth + 1))
+			return false;
+	}
+	return true;
+}
+
 static void place_in_regs(struct type *type, struct type **regs)
 {
 	struct type_leaf leaf;
@@ -53,13 +76,12 @@ static void place_result(struct type *type, struct typeflow_convention *conventi
 {
 	struct type *plain = type__plain(type);
 
-	if (!plain || is_floating(plain))
+	if (!plain || (is_floating(plain) && !plain->is_by_reference))
 		return;
 
-	/* Whether a small C++ class comes back in registers depends on its constructors. */
-	if (plain->size > MAX_IN_REGS)
+	if (plain->size > MAX_IN_REGS || plain->is_by_reference)
 		convention->arguments[INDIRECT_RESULT_REG] = type__pointer_to(type);
-	else if (!plain->is_class)
+	else if (is_plain_data(plain, 0))
 		place_in_regs(type, convention->results);
 }
 
@@ -103,13 +125,12 @@ void a64_place_parameters(struct type *function, struct typeflow_convention *con
 
 		if (!plain || plain->is_declaration)
 			return;
-		if (is_floating(plain)) {
-			/* A class of floats may be passed by reference instead. */
-			if (plain->is_class)
+		if (is_floating(plain) && !plain->is_by_reference) {
+			if (!is_plain_data(plain, 0))
 				return;
-		} else if (plain->size > MAX_IN_REGS) {
+		} else if (plain->size > MAX_IN_REGS || plain->is_by_reference) {
 			convention->arguments[reg++] = type__pointer_to(type);
-		} else if (plain->is_class) {
+		} else if (!is_plain_data(plain, 0)) {
 			/* By value or by reference, only a small one takes one register. */
 			if (plain->size > REG_SIZE)
 				return;
