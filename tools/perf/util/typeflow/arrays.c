@@ -20,11 +20,11 @@ static bool is_arrayed(struct typeflow *flow, struct type *plain)
 	return false;
 }
 
-/* A node that points to its own kind is there to be embedded. */
+/* A small node that points to its own kind is there to be embedded. */
 static bool is_link(struct type *plain)
 {
 	const struct type_member *members;
-	u32 nr = type__members(plain, &members);
+	u32 nr = plain->size <= MAX_NODE_SIZE ? type__members(plain, &members) : 0;
 
 	for (u32 i = 0; i < nr; i++) {
 		if (type__same(type__pointee(type__member_type(plain, &members[i])), plain))
@@ -61,23 +61,29 @@ static void note_facts(struct typeflow *flow, const struct symbol_info *symbol)
 	}
 }
 
+/* An index is evidence only if it starts at or before the struct, not behind it. */
+static void note_index(struct typeflow *flow, const struct place *place)
+{
+	if (place->source != SOURCE_OBJECT && place->offset < (s64)type__size(place->type))
+		note_step(flow, place->type, place->stride);
+}
+
 void flow__find_arrays(struct typeflow *flow)
 {
-	for (u32 i = TYPEFLOW_ENTRY; i < flow->symbols.nr; i++) {
-		const struct symbol_info *symbol = &flow->symbols.at[i];
-		struct place_set set;
+	struct place_set set;
 
-		note_facts(flow, symbol);
-		if (symbol->meaning == MEANS_POINTER)
-			note_step(flow, symbol->place.type, symbol->place.stride);
-		if (symbol->kind != SYMBOL_SUM || !symbol->base)
+	for (u32 i = TYPEFLOW_ENTRY; i < flow->symbols.nr; i++)
+		note_facts(flow, &flow->symbols.at[i]);
+
+	vector__for_each(&flow->accesses, access) {
+		const struct symbol_info *symbol = flow__symbol(flow, access->address);
+
+		if (!symbol->base && (symbol->meaning != MEANS_POINTER || !symbol->place.stride))
 			continue;
 
-		flow__places(flow, typeflow__symbol(i, 0), symbol->insn, &set);
-		for (u32 n = 0; n < set.nr; n++) {
-			if (set.at[n].source != SOURCE_OBJECT)
-				note_step(flow, set.at[n].type, set.at[n].stride);
-		}
+		flow__places(flow, access->address, access->insn, &set);
+		for (u32 i = 0; i < set.nr; i++)
+			note_index(flow, &set.at[i]);
 	}
 }
 
@@ -85,10 +91,11 @@ void flow__assume_array(struct typeflow *flow, struct place *place)
 {
 	struct type *plain = type__plain(place->type);
 
-	if (place->stride || place->source == SOURCE_OBJECT || (u64)place->offset < plain->size ||
-	    !is_arrayed(flow, plain) || magnitude(place->offset) > MAX_DISTANCE * plain->size)
+	if (place->source == SOURCE_OBJECT || (u64)place->offset < plain->size ||
+	    !is_arrayed(flow, plain) || place->stride % plain->size ||
+	    magnitude(place->offset) > MAX_DISTANCE * plain->size)
 		return;
 
-	place->stride = plain->size;
-	place->is_doubtful = true;
+	place->is_doubtful |= !place->stride;
+	place__wrap(place, plain->size);
 }

@@ -65,7 +65,9 @@ int place__compare(const struct place *a, const struct place *b, u32 width)
 		order = compare_numbers(a->recency, b->recency);
 	if (!order && width)
 		order = compare_numbers(fits(a, width), fits(b, width));
-	if (order || (a->is_doubtful && b->is_doubtful))
+	/* Each of two uses took a cast, and the access may be a third. */
+	if (order || (a->is_doubtful && b->is_doubtful) ||
+	    (a->source == SOURCE_USE && b->source == SOURCE_USE && place__is_aggregate(a)))
 		return order;
 
 	order = compare_numbers(a->source, b->source) ?: compare_numbers(a->recency, b->recency);

@@ -9,6 +9,8 @@
 
 /* Registers, then stack slots.  Slots past these are not tracked. */
 #define MAX_CELLS	512
+/* Of the node of a list or tree. */
+#define MAX_NODE_SIZE	32
 
 /* In reverse post-order: an edge that does not go to a later block closes a loop. */
 struct block {

@@ -5,6 +5,7 @@
 
 /* Additions of an index that lie between an address and its pointer. */
 #define MAX_CHAIN	64
+#define SHORT_ARRAY	8
 
 /* @value as an offset plus an unknown multiple of a stride. */
 struct place flow__number(struct typeflow *flow, struct typeflow_value value)
@@ -148,6 +149,23 @@ static void add_objects(struct typeflow *flow, const struct query *query, s64 ah
 	}
 }
 
+/* Then a[i + 1] is as likely as b[i - 1]. */
+static bool ends_short_array(struct typeflow *flow, const struct query *query)
+{
+	struct place_set here;
+
+	here.nr = 0;
+	add_objects(flow, query, 0, &here);
+	for (u32 i = 0; i < here.nr; i++) {
+		struct type *plain = type__plain(here.at[i].type);
+
+		if (plain->kind == TYPE_ARRAY && type__size(type__target(plain)) == query->stride &&
+		    plain->size <= (u64)SHORT_ARRAY * query->stride)
+			return true;
+	}
+	return false;
+}
+
 /* The offset of a[i - 1] lies before its array, in whatever variable comes before that. */
 static bool add_next_array(struct typeflow *flow, const struct query *query)
 {
@@ -159,11 +177,13 @@ static bool add_next_array(struct typeflow *flow, const struct query *query)
 	for (u32 i = 0; i < ahead.nr; i++) {
 		struct place settled = ahead.at[i];
 
-		if (settled.offset < 0 && !type__plain(settled.type)->is_opaque &&
-		    place__settle(&settled, 0) == DATA_ACCESS_TYPED) {
+		if (settled.offset >= 0 || type__plain(settled.type)->is_opaque ||
+		    place__settle(&settled, 0) != DATA_ACCESS_TYPED)
+			continue;
+
+		found = true;
+		if (!ends_short_array(flow, query))
 			place_set__add(query->set, &ahead.at[i]);
-			found = true;
-		}
 	}
 	return found;
 }

@@ -3,8 +3,6 @@
 #include <string.h>
 #include "flow.h"
 
-#define MAX_NODE_SIZE	32
-
 /* One of the values that a merge or a select may be. */
 struct input {
 	struct typeflow_value	value;

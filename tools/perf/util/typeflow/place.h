@@ -65,6 +65,8 @@ struct place place__behind(struct type *pointer, enum place_source source);
 bool place__same(const struct place *a, const struct place *b);
 /* Whether the object of @inner is that of @outer, or a part of it. */
 bool place__contains(const struct place *outer, const struct place *inner);
+/* From any element of an array of objects of @size to the first. */
+void place__wrap(struct place *place, u64 size);
 /* Turn it into the one member that an access of @width touches, or say why not. */
 enum data_access_result place__settle(struct place *place, u32 width);
 /* Above 0 if @a is the better answer, below if @b is, 0 if they are in conflict. */

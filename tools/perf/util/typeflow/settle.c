@@ -1,15 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Whether an access fits a place, and which member it then touches. */
-#include <linux/kernel.h>
 #include "place.h"
 
 /* The very end of an array: its last eighth, and no more than this many elements. */
 #define MAX_BIAS		16
 #define END_FRACTION		8
 #define MAX_STEPS_BEFORE	4
-#define VECTOR_SIZE		16
 
-static void wrap_offset(struct place *place, u64 size)
+void place__wrap(struct place *place, u64 size)
 {
 	place->offset %= (s64)size;
 	if (place->offset < 0)
@@ -32,52 +30,63 @@ static bool index_member(struct place *place, s64 ahead)
 	return true;
 }
 
-/* Counting up from the very end of an array is b[i - n] in the array after it. */
-static bool starts_next_array(struct place *place)
+enum which_array { THIS_ARRAY, NEXT_ARRAY, EITHER_ARRAY };
+
+/*
+ * Counting up from the very end of an array is b[i - n] in the array after it.
+ * The last element of a short one may be that, or a[i + 1].
+ */
+static enum which_array pick_array(struct place *place)
 {
-	u64 first = place->offset, size;
+	u64 first = place->offset, size, skipped;
 
 	if (place->is_falling || !place__is_aggregate(place) ||
 	    !type__index(place->type, &first, place->stride, &size))
-		return false;
+		return THIS_ARRAY;
 
-	/* Or from an array whose elements are not the steps, shortly before one whose are. */
+	/* An array whose elements are the steps goes before one whose are not. */
 	for (u64 steps = 1; size != place->stride && steps <= MAX_STEPS_BEFORE; steps++) {
 		if (index_member(place, steps * place->stride))
-			return true;
+			return NEXT_ARRAY;
 	}
-	for (u64 ahead = size; ahead <= MAX_BIAS * size; ahead += size) {
-		if (ahead > size && ahead * END_FRACTION > place->offset - first)
+
+	skipped = place->offset - first;
+	for (u64 ahead = size; skipped && ahead <= MAX_BIAS * size; ahead += size) {
+		bool is_very_end = ahead * END_FRACTION <= skipped;
+
+		if ((is_very_end || ahead == size) && index_member(place, ahead))
+			return is_very_end ? NEXT_ARRAY : EITHER_ARRAY;
+		if (!is_very_end)
 			break;
-		if (index_member(place, ahead))
-			return true;
 	}
-	return false;
+	return THIS_ARRAY;
 }
 
-/* Data behind a header may move in steps of the header's size, if that is small or a vector is. */
-static bool may_be_payload(const struct place *place, u64 size, u32 width)
+/* Indexing from just after a struct is p[i + 1], or else a table behind a header. */
+static bool may_be_payload(const struct place *place, u64 size)
 {
-	if (place->offset < (s64)size || !place__is_aggregate(place))
-		return false;
-	return (size <= sizeof(u64) && place->stride == size) ||
-	       (place->offset == (s64)size && width >= max_t(u64, size, VECTOR_SIZE));
+	return place__is_aggregate(place) && (u64)place->offset - size < place->stride;
 }
 
 /* Account for the unknown index: it must move along some array. */
-static bool drop_stride(struct place *place, u64 size, u32 width)
+static bool drop_stride(struct place *place, u64 size)
 {
-	if (!place->stride || starts_next_array(place) || index_member(place, 0))
+	enum which_array which = place->stride ? pick_array(place) : NEXT_ARRAY;
+
+	if (which != THIS_ARRAY)
+		return which == NEXT_ARRAY;
+	if (index_member(place, 0))
 		return true;
 
+	/* Counting down starts one past the end. */
 	if (place->is_falling && type__plain(place->type)->kind == TYPE_ARRAY && size &&
 	    (u64)place->offset - size < place->stride) {
 		place->offset -= place->stride;
 		return index_member(place, 0);
 	}
 	if (place->source != SOURCE_OBJECT && size && place->stride % size == 0 &&
-	    !type__holds(place->type, size) && !may_be_payload(place, size, width)) {
-		wrap_offset(place, size);
+	    !type__holds(place->type, size) && !may_be_payload(place, size)) {
+		place__wrap(place, size);
 		return true;
 	}
 	return !place->is_falling && index_member(place, place->stride);
@@ -95,7 +104,7 @@ static enum data_access_result settle_scalar(struct place *place, u64 size, u32 
 	if ((u64)place->offset >= size && (!is_aligned || (width && width % size)))
 		return DATA_ACCESS_OUTSIDE;
 
-	wrap_offset(place, size);
+	place__wrap(place, size);
 	return DATA_ACCESS_TYPED;
 }
 
@@ -162,7 +171,7 @@ enum data_access_result place__settle(struct place *place, u32 width)
 	if (plain->is_opaque)
 		place->stride = 0;
 	is_indexed = place->stride;
-	if (!drop_stride(place, plain->size, width))
+	if (!drop_stride(place, plain->size))
 		return DATA_ACCESS_NO_OFFSET;
 	if (!type__holds(plain, place->offset))
 		return DATA_ACCESS_OUTSIDE;

@@ -106,3 +106,17 @@ KEEP T returned_in_memory(S *s)
 	result.x = result.y = result.z = s->a;	// => S.a, T.
 	return result;
 }
+
+struct Pair { S *s; T *t; };
+
+#pragma GCC visibility push(hidden)
+KEEP Pair make_pair(Pair *from)
+{
+	return *from;				// => Pair.
+}
+#pragma GCC visibility pop
+
+KEEP long second_of_result(Pair *from)
+{
+	return make_pair(from).t->z;		// => ?Pair., T.z
+}

@@ -202,3 +202,11 @@ KEEP long list_walk(struct list_head *head)
 	}
 	return sum;
 }
+
+/* One location covers the whole statement, though the register changes in it. */
+KEEP void overwritten_in_assembly(struct S *s)
+{
+	asm volatile("ldr %0, [%0, #40];"		/* => S.t */
+		     "ldr x9, [%0, #8];"		/* => T.y */
+		     "mov %0, xzr" : "+r"(s) : : "x9");
+}

@@ -195,8 +195,7 @@ static void keep_across_calls(struct a64_function *function, const struct typein
 		if (insn->address + A64_INSN_SIZE < at->start ||
 		    insn->address + A64_INSN_SIZE >= at->end)
 			break;
-		if (code->insn.op == A64_BL && code->callee &&
-		    (at->reg || code->callee->prototype.is_in_unit))
+		if (code->insn.op == A64_BL && (at->reg || code->is_trusted))
 			insn->writes &= ~A64_REG(at->reg);
 	}
 }
@@ -219,6 +218,7 @@ static void trust_compiler(struct a64_function *function, u64 return_address)
 	    !type__is_aggregate(type__plain(type__target(callee->prototype.type))))
 		lost &= ~A64_REG(1);
 	function->insns.at[index].writes &= lost;
+	function->code.at[index].is_trusted = true;
 }
 
 int a64_read_function(struct a64_function *function)
@@ -233,6 +233,8 @@ int a64_read_function(struct a64_function *function)
 	function->nr_real = function->code.nr;
 	mark_literals(function);
 	link_insns(function);
+	for (u32 i = 0; i < described->nr_returns; i++)
+		trust_compiler(function, described->returns[i]);
 	for (u32 i = 0; i < described->nr_locations; i++) {
 		const struct typeinfo_location *location = &described->locations[i];
 
@@ -240,8 +242,6 @@ int a64_read_function(struct a64_function *function)
 		    A64_REG(location->reg) & A64_CALLER_SAVED)
 			keep_across_calls(function, location);
 	}
-	for (u32 i = 0; i < described->nr_returns; i++)
-		trust_compiler(function, described->returns[i]);
 	a64_sites__add_edges(function);
 
 	return function->err;

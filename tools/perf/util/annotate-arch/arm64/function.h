@@ -72,6 +72,8 @@ struct a64_code {
 	u32			word;
 	bool			is_data;
 	bool			is_tls_call;
+	/* A call that the compiler made to a function that it had compiled. */
+	bool			is_trusted;
 	/* Of an indirect branch: its table has been read, and leads into the function. */
 	bool			has_table, has_targets;
 	/* Of a made-up one: the table whose cases it leads to. */
