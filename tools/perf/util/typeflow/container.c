@@ -68,8 +68,20 @@ bool flow__find_header(struct typeflow *flow, const struct place *handle, u32 wi
 	return found.type;
 }
 
+static bool has_member_for(const struct place *place, u32 width, const struct place *inner)
+{
+	struct type_leaf leaf;
+
+	if (inner)
+		return place__contains(place, inner);
+
+	type__leaf_at(place->type, place->offset, width, &leaf);
+	return leaf.type && type__size(leaf.type) <= width;
+}
+
 /* Counts the ways in which @outer holds @part and has a member where that is accessed. */
-static int count_fits(struct type *outer, const struct place *part, u32 width, struct place *found)
+static int count_fits(struct type *outer, const struct place *part, u32 width,
+		      const struct place *inner, struct place *found)
 {
 	const struct type_member *members;
 	u32 nr = type__members(outer, &members);
@@ -77,17 +89,19 @@ static int count_fits(struct type *outer, const struct place *part, u32 width, s
 
 	for (u32 i = 0; i < nr; i++) {
 		struct type *type = type__member_type(outer, &members[i]);
-		u64 offset = members[i].offset + part->offset;
-		struct type_leaf leaf;
+		struct place place = {
+			.type = outer,
+			.offset = members[i].offset + part->offset,
+			.is_doubtful = !inner || inner->is_doubtful,
+		};
 
-		if (offset >= outer->size ||
+		if ((u64)place.offset >= outer->size ||
 		    !(members[i].name ? type__same(type, part->type) :
 					type__contains(type, 0, part->type)))
 			continue;
 
-		type__leaf_at(outer, offset, width, &leaf);
-		if (leaf.type && type__size(leaf.type) <= width) {
-			*found = (struct place) { .type = outer, .offset = offset, .is_doubtful = true };
+		if (has_member_for(&place, width, inner)) {
+			*found = place;
 			count++;
 		}
 	}
@@ -97,19 +111,20 @@ static int count_fits(struct type *outer, const struct place *part, u32 width, s
 /*
  * An access leaves @part, and the function has a pointer variable that was
  * optimized out.  If just one such points to a struct with @part in it, in just
- * one way, that is where the access went.
+ * one way, that is where the access went.  The struct that the access is known
+ * to be in, @inner, must be a part of it too, and then bears it out.
  */
 bool flow__find_container(struct typeflow *flow, const struct place *part, u32 width,
-			  struct place *place)
+			  const struct place *inner, struct place *place)
 {
 	const struct typeinfo_function *function = flow->input->function;
 	int count = 0;
 
 	if (part->is_doubtful || part->stride || part->source == SOURCE_OBJECT ||
-	    !place__is_aggregate(part))
+	    !place__is_aggregate(part) || (u64)part->offset < type__size(part->type))
 		return false;
 
 	for (u32 i = 0; i < function->nr_unlocated && count < 2; i++)
-		count += count_fits(function->unlocated[i], part, width, place);
+		count += count_fits(function->unlocated[i], part, width, inner, place);
 	return count == 1;
 }

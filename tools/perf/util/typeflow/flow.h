@@ -9,7 +9,7 @@
 
 /* Registers, then stack slots.  Slots past these are not tracked. */
 #define MAX_CELLS	512
-/* Of the node of a list or tree. */
+/* Of a lock, or the node of a list or tree. */
 #define MAX_NODE_SIZE	32
 
 /* In reverse post-order: an edge that does not go to a later block closes a loop. */
@@ -229,7 +229,7 @@ void flow__assume_array(struct typeflow *flow, struct place *place);
 
 /* container.c */
 bool flow__find_container(struct typeflow *flow, const struct place *part, u32 width,
-			  struct place *place);
+			  const struct place *inner, struct place *place);
 bool flow__find_header(struct typeflow *flow, const struct place *handle, u32 width,
 		       struct place *place);
 

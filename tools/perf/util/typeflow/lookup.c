@@ -264,20 +264,27 @@ void flow__places(struct typeflow *flow, struct typeflow_value value, u32 insn,
 static void find_holders(struct typeflow *flow, struct typeflow_value address, u32 width, u32 insn,
 			 struct place_set *set)
 {
+	const struct place *inner = NULL;
 	struct place outer;
 
 	flow__places(flow, address, insn, set);
 	for (u32 i = 0; i < set->nr; i++) {
-		if (!set->at[i].stride && place__is_aggregate(&set->at[i]) &&
-		    (u64)set->at[i].offset < type__size(set->at[i].type))
+		const struct place *place = &set->at[i];
+		u64 size = type__size(place->type);
+
+		if (place->stride || !place__is_aggregate(place) || (u64)place->offset >= size)
+			continue;
+		if (size > MAX_NODE_SIZE)
 			return;
+		if (!inner || size > type__size(inner->type))
+			inner = place;
 	}
 
 	for (u32 i = 0, nr = set->nr; i < nr; i++) {
-		if (flow__find_header(flow, &set->at[i], width, &outer) ||
-		    flow__find_container(flow, &set->at[i], width, &outer))
+		if ((!inner && flow__find_header(flow, &set->at[i], width, &outer)) ||
+		    flow__find_container(flow, &set->at[i], width, inner, &outer))
 			place_set__add(set, &outer);
-		if (flow->arrayed.nr)
+		if (!inner && flow->arrayed.nr)
 			flow__assume_array(flow, &set->at[i]);
 	}
 }

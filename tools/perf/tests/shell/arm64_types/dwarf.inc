@@ -165,6 +165,11 @@
 	member list_head, link, 16
 	member long, more, 32
 	.byte 0
+	structure derived, 48
+	member T, base, 0
+	member list_head, link, 24
+	member long, last, 40
+	.byte 0
 
 	.text
 .Ltext:

@@ -31,6 +31,22 @@ function container_optimized_out
 	ldur w2, [x1, #-32]		// => unknown
 end_function container_optimized_out
 
+function owner_optimized_out
+	variable derived_pointer, derived
+	here pair_pointer, first, DW_OP_reg(1)
+	add x2, x1, #24
+	here list_head_pointer, node, DW_OP_reg(2)
+	ldr x3, [x2, #8]		// => list_head.prev
+	here T_pointer, base, DW_OP_reg(4)
+	add x5, x4, #24
+	here list_head_pointer, link, DW_OP_reg(5)
+	ldr x3, [x5, #8]		// => derived.link.prev
+	here T_pointer, second, DW_OP_reg(7)
+	add x6, x7, #24
+	here pair_pointer, other, DW_OP_reg(6)
+	ldr x3, [x6, #8]		// => pair.p
+end_function owner_optimized_out
+
 function two_containers_optimized_out
 	variable S_pointer, s
 	variable rival_pointer, rival
