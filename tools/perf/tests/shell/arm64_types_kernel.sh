@@ -39,6 +39,8 @@ test_instructions() {
 		mv kernel.o "bug$words.o"
 		check_kernel "bug$words" kernel.cases
 	done
+	assemble canary.cases -fno-pie
+	check_kernel canary canary.cases
 	assemble routine.S -g
 	check_kernel routine routine.S
 }

@@ -176,11 +176,31 @@ static struct type *find_definition(struct typeinfo *info, struct type *declarat
 	return type;
 }
 
+static void *first_struct(struct dwarf_provider *dp, const char *tag)
+{
+	Dwarf_CU *cu = NULL;
+	void *die = NULL;
+	Dwarf_Die root;
+
+	if (hashmap__find(&dp->first_structs, tag, &die))
+		return die;
+
+	while (!die && dwarf_provider__next_unit(dp, &cu, &root)) {
+		struct typeinfo_unit *unit = root.addr ? dwarf_provider__full_unit(dp, &root) : NULL;
+
+		die = unit ? dwarf_unit__struct(dp, unit, tag) : NULL;
+	}
+	hashmap__add(&dp->first_structs, tag, die);
+	return die;
+}
+
+/* A unit lacks a struct that only code of the compiler's own uses, as the stack protector's. */
 static struct type *find_struct(struct typeinfo *info, struct typeinfo_unit *unit, const char *tag)
 {
-	void *die = unit ? dwarf_unit__struct(dwarf_provider(info), unit, tag) : NULL;
+	struct dwarf_provider *dp = dwarf_provider(info);
+	void *die = unit ? dwarf_unit__struct(dp, unit, tag) : NULL;
 
-	return typeinfo__type(info, (uintptr_t)die);
+	return typeinfo__type(info, (uintptr_t)(die ?: first_struct(dp, tag)));
 }
 
 static size_t dwarf_name__hash(long key, void *ctx __maybe_unused)
@@ -223,6 +243,7 @@ static void delete_provider(struct typeinfo *info)
 	free(dp->structs.at);
 	name_index__exit(&dp->by_tag);
 	hashmap__clear(&dp->definitions);
+	hashmap__clear(&dp->first_structs);
 	free(dp->code.at);
 	free(dp->variables.at);
 	if (info->original != info)
@@ -257,5 +278,6 @@ struct typeinfo *typeinfo__from_dwarf(struct Dwarf *dwarf, struct binary *binary
 	dp->dwarf = dwarf;
 	hashmap__init(&dp->units, typeinfo__hash_number, typeinfo__equal_numbers, NULL);
 	hashmap__init(&dp->definitions, dwarf_name__hash, dwarf_name__equal, NULL);
+	hashmap__init(&dp->first_structs, dwarf_name__hash, dwarf_name__equal, NULL);
 	return &dp->info;
 }

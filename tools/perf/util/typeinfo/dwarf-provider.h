@@ -74,6 +74,7 @@ struct dwarf_provider {
 	DECLARE_VECTOR(structs, struct dwarf_name);
 	struct name_index	by_tag;
 	struct hashmap		definitions;
+	struct hashmap		first_structs;
 	bool			has_code, has_variables, has_structs;
 };
 

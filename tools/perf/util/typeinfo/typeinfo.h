@@ -109,7 +109,7 @@ struct typeinfo_variable {
  * @function: 0, -ENOEXEC for assembly, -ENOENT if @address is not described
  * @prototype: of the function that @symbol names, as @unit sees it
  * @variable: the one that holds @address, which is in @symbol if that is not NULL
- * @struct_named: a defined struct, by tag
+ * @struct_named: a struct of which the file has one definition; @tag must outlive @info
  * @for_each_struct: those that @unit defines; optional
  * @twin: a provider of the same types that another thread may use, or NULL; it
  *	must be deleted first

@@ -5,6 +5,7 @@ unsigned long __per_cpu_offset[64];
 long memstart_addr;
 struct S core_stats __percpu_data;
 struct T core_global;
+struct task_struct init_task;
 void (*hook)(void);
 
 void schedule(void)

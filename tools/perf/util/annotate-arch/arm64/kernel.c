@@ -21,8 +21,16 @@
 static struct type *struct_named(struct a64_function *function, const char *tag)
 {
 	struct typeinfo *info = function->info;
+	struct binary *kernel;
+	struct type *type;
 
-	return info ? info->ops->struct_named(info, function->described.unit, tag) : NULL;
+	if (!info)
+		return NULL;
+
+	type = info->ops->struct_named(info, function->described.unit, tag);
+	kernel = type ? NULL : binary__kernel(function->owner->binary);
+	info = kernel ? binary__typeinfo(kernel) : NULL;
+	return info ? info->ops->struct_named(info, NULL, tag) : type;
 }
 
 void a64_kernel__prepare(struct a64_function *function)
