@@ -30,7 +30,8 @@ test: lint series ## lint, build and run all our tests
 	@scripts/test-scripts
 	+@$(MAKE) suites
 
-suites: all need-test ## build and run our suites, or those that match SUITES=WORDS
+suites: all need-test need-rust ## build and run our suites, or those that match SUITES=WORDS
+	@scripts/prepare-rust
 	@scripts/run-suites build/perf $${SUITES:+"$$SUITES"}
 
 lint: source need-lint ## run checkpatch, shellcheck, flake8 and mypy

@@ -25,6 +25,10 @@ host_is_arm64() {
 	[ "$(uname -m)" = aarch64 ]
 }
 
+is_debian_12() {
+	grep -qsx ID=debian /etc/os-release && grep -qx 'VERSION_ID="12"' /etc/os-release
+}
+
 kernel_version() {
 	cut -d'"' -f2 "$pristine/PERF-VERSION-FILE"
 }
