@@ -78,7 +78,7 @@ struct line {
 	struct a64_insn		insn;
 };
 
-static void compile_traits(void)
+static bool compile_traits(void)
 {
 	for (int i = 0; i < NR_TRAITS; i++) {
 		const char * const *any = trait_patterns[i];
@@ -86,8 +86,10 @@ static void compile_traits(void)
 
 		snprintf(pattern, sizeof(pattern), "^(%s|%s|%s)$", any[0], any[1] ?: any[0],
 			 any[2] ?: any[0]);
-		BUG_ON(regcomp(&trait_regexes[i], pattern, REG_EXTENDED | REG_NOSUB));
+		if (regcomp(&trait_regexes[i], pattern, REG_EXTENDED | REG_NOSUB))
+			return false;
 	}
+	return true;
 }
 
 static void free_traits(void)
@@ -387,7 +389,7 @@ static int compare(const char *command, struct tally *tally)
 	size_t size = 0;
 
 	TEST_ASSERT_VAL("objdump starts", listing);
-	compile_traits();
+	TEST_ASSERT_VAL("the patterns compile", compile_traits());
 	while (getline(&text, &size, listing) > 0)
 		compare_line(strim(text), tally);
 	free_traits();
@@ -470,7 +472,8 @@ static int test__c_library(struct test_suite *test __maybe_unused, int subtest _
 
 	if (compare(CROSS "objdump -d \"$(" CROSS "gcc -print-file-name=libc.so.6)\"", &tally))
 		return TEST_FAIL;
-	TEST_ASSERT_VAL("98% have their real mnemonic", tally.same_name > tally.compared / 100 * 98);
+	TEST_ASSERT_VAL("98% have their real mnemonic",
+			tally.same_name > tally.compared / 100 * 98);
 	return TEST_OK;
 }
 

@@ -30,7 +30,8 @@ static int test__addresses(struct test_suite *test __maybe_unused, int subtest _
 		{ "w3, [x25], #4", "[x25], #4", A64_POST_INDEX, 25, NO, 0, 0, 4 },
 		{ "x29, x30, [sp], #16", "[sp], #16", A64_POST_INDEX, A64_SP, NO, 0, 0, 16 },
 		{ "x0, [x1, #16]!", "[x1, #16]!", A64_PRE_INDEX, 1, NO, 0, 0, 16 },
-		{ "x6, [x23, w25, sxtw #3]", "[x23, w25, sxtw #3]", A64_OFFSET, 23, 25, A64_SXTW, 3, 0 },
+		{ "x6, [x23, w25, sxtw #3]", "[x23, w25, sxtw #3]",
+		  A64_OFFSET, 23, 25, A64_SXTW, 3, 0 },
 		{ "w6, [x1, w2, uxtw]", "[x1, w2, uxtw]", A64_OFFSET, 1, 2, A64_UXTW, 0, 0 },
 		{ "{v0.16b, v1.16b}, [x0], x2", "[x0], x2", A64_POST_INDEX, 0, 2, 0, 0, 0 },
 		{ "{v0.b}[3], [x0]", "[x0]", A64_OFFSET, 0, NO, 0, 0, 0 },
@@ -144,7 +145,8 @@ static int test__memory_lines(struct test_suite *test __maybe_unused, int subtes
 		bool source_is_memory, target_is_memory, has_index;
 	} rows[] = {
 		{ "ldp", "x29, x30, [sp], #16", "[sp], #16", "x29, x30", true, false, false },
-		{ "ldr", "x6, [x23, w25, sxtw #3]", "[x23, w25, sxtw #3]", "x6", true, false, true },
+		{ "ldr", "x6, [x23, w25, sxtw #3]", "[x23, w25, sxtw #3]", "x6",
+		  true, false, true },
 		{ "str", "x0, [x1, #16]!", "x0", "[x1, #16]!", false, true, false },
 		{ "ldr", "x0, 54c <operator[](int)>", "54c", "x0", false, false, false },
 	};

@@ -1,6 +1,6 @@
 #!/bin/bash
-# arm64 listing: objdump, LLVM and Capstone agree
 # SPDX-License-Identifier: GPL-2.0
+# arm64 listing: objdump, LLVM and Capstone agree
 
 # shellcheck source=lib/arm64_listing.sh
 . "$(dirname "$0")/lib/arm64_listing.sh"
@@ -91,7 +91,8 @@ for disassembler in objdump "${libraries[@]}"; do
 	assert_match "$disassembler is used" "^Disassembled with $disassembler" \
 		"$(perf annotate --stdio -v walk 2>&1)"
 	assert_match "$disassembler, from a pipe" 'adrp +x1, 20000 <page>' \
-		"$(perf_recording --pipe /dev/stdout < script | perf annotate --stdio -i - walk 2>&1)"
+		"$(perf_recording --pipe /dev/stdout < script |
+			perf annotate --stdio -i - walk 2>&1)"
 done
 
 for library in "${libraries[@]}"; do
@@ -103,7 +104,8 @@ done
 
 if [[ ${libraries[*]} = *capstone* ]]; then
 	use_disassemblers capstone,objdump
-	assert_match "a later disassembler gets what Capstone lacks" '^ld1d ' "$(instructions vectors)"
+	assert_match "a later disassembler gets what Capstone lacks" '^ld1d ' \
+		"$(instructions vectors)"
 	assert_match "else the listing is still whole" '← ret' \
 		"$(without_objdump annotate --stdio2 vectors)"
 fi
@@ -111,7 +113,8 @@ fi
 # Branch targets as LLVM and Capstone write them, from a program that stands in for objdump.
 cat > fake-objdump <<'END'
 #!/bin/sh
-printf ' %s\n' '404:	b #0x408' '408:	tbz w0, #3, #0x404' '40c:	b 0x404 <walk>' '410:	bl #0x400'
+printf ' %s\n' '404:	b #0x408' '408:	tbz w0, #3, #0x404' \
+	'40c:	b 0x404 <walk>' '410:	bl #0x400'
 END
 chmod +x fake-objdump
 use_disassemblers objdump

@@ -1,6 +1,6 @@
 #!/bin/bash
-# arm64 listing: odd paths, bad files and no objdump
 # SPDX-License-Identifier: GPL-2.0
+# arm64 listing: odd paths, bad files and no objdump
 
 # shellcheck source=lib/arm64_listing.sh
 . "$(dirname "$0")/lib/arm64_listing.sh"

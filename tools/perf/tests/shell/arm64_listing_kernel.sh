@@ -1,6 +1,6 @@
 #!/bin/bash
-# arm64 listing: kernels and modules
 # SPDX-License-Identifier: GPL-2.0
+# arm64 listing: kernels and modules
 
 # shellcheck source=lib/arm64_listing.sh
 . "$(dirname "$0")/lib/arm64_listing.sh"

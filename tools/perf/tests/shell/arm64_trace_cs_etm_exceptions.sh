@@ -1,6 +1,6 @@
 #!/bin/bash
-# arm64 trace: CoreSight exceptions, gaps and damage
 # SPDX-License-Identifier: GPL-2.0
+# arm64 trace: CoreSight exceptions, gaps and damage
 
 set -e
 # shellcheck source=lib/arm64.sh

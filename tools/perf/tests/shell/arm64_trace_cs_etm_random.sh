@@ -1,6 +1,6 @@
 #!/bin/bash
-# arm64 trace: CoreSight decoding of random runs
 # SPDX-License-Identifier: GPL-2.0
+# arm64 trace: CoreSight decoding of random runs
 
 set -e
 # shellcheck source=lib/arm64.sh

@@ -1,6 +1,6 @@
 #!/bin/bash
-# arm64 trace: samples from Arm SPE records
 # SPDX-License-Identifier: GPL-2.0
+# arm64 trace: samples from Arm SPE records
 
 set -e
 # shellcheck source=lib/arm64.sh

@@ -1,6 +1,6 @@
 #!/bin/bash
-# arm64 trace: data types from CoreSight and Arm SPE
 # SPDX-License-Identifier: GPL-2.0
+# arm64 trace: data types from CoreSight and Arm SPE
 
 set -e
 # shellcheck source=lib/arm64.sh
@@ -66,7 +66,8 @@ test_spe() {
 	assert_equal "SPE $*: one table, each record once" \
 		"$(printf '%s\n' account "6 rate" "3 balance" "1 dirty")" "$(tables)"
 	assert_equal "SPE $*: each table names its event" "$(printf '%s\n' l1d-miss l1d-access)" \
-		"$(perf annotate -i perf.data --stdio --data-type --itrace=f | grep -o 'l1d-[a-z]*')"
+		"$(perf annotate -i perf.data --stdio --data-type --itrace=f |
+			grep -o 'l1d-[a-z]*')"
 	assert_equal "SPE $*: report --itrace=M" "$counts" "$(fields --itrace=M)"
 	assert_equal "SPE $*: the memory event of a default report" \
 		"$(printf '%s\n' "60.00% (rate)" "30.00% (balance)" "10.00% (dirty)")" \
@@ -120,7 +121,8 @@ test_coresight() {
 		"$(printf '%s\n' account "100 rate" "200 balance" "100 dirty" \
 			irq_stat "$exceptions taken")" \
 		"$(tables --itrace=i1i -k image)"
-	assert_equal "$1: annotate by default" "$(tables --itrace=i1i -k image)" "$(tables -k image)"
+	assert_equal "$1: annotate by default" \
+		"$(tables --itrace=i1i -k image)" "$(tables -k image)"
 
 	head -c "$(($(wc -c < perf.data) - 400))" perf.data > cut.data
 	assert_match "$1: samples from a file that is cut short" "hw int" \

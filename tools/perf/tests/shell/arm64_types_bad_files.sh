@@ -1,6 +1,6 @@
 #!/bin/bash
-# arm64 types: bad files get a message
 # SPDX-License-Identifier: GPL-2.0
+# arm64 types: bad files get a message
 
 set -e
 # shellcheck source=lib/arm64.sh
@@ -91,7 +91,8 @@ test_debug_file() {
 		# The same code, but other names.
 		build other -Wl,--build-id=$id -Dnode=impostor
 		$objcopy --only-keep-debug other prog.debug
-		told "stale debug file, build ID $id" "/prog.debug is not the build that was recorded"
+		told "stale debug file, build ID $id" \
+			"/prog.debug is not the build that was recorded"
 	done
 	rm prog.debug
 }
@@ -228,7 +229,8 @@ test_not_an_instruction() {
 	printf 'program prog\nsample_each walk\nsample walk+6\nsample walk+9\n' |
 		perf_recording perf.data
 	expect_clean "data and unaligned samples" "struct pair +0x8 (right)" perf.data
-	assert_match "data and unaligned samples" "\(1 samples\)" "$(grep 'struct pair' annotate.out)"
+	assert_match "data and unaligned samples" "\(1 samples\)" \
+		"$(grep 'struct pair' annotate.out)"
 }
 
 test_recording_cut_short() {
@@ -258,7 +260,8 @@ test_recording_cut_short() {
 
 	for size in 4 50 200; do
 		head -c $size whole.data > cut.data
-		expect_told "cut to $size" "cut.data is cut short before its first sample" "" cut.data
+		expect_told "cut to $size" \
+			"cut.data is cut short before its first sample" "" cut.data
 	done
 }
 

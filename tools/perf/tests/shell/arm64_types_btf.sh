@@ -1,6 +1,6 @@
 #!/bin/bash
-# arm64 types: from BTF
 # SPDX-License-Identifier: GPL-2.0
+# arm64 types: from BTF
 
 set -e
 # shellcheck source=lib/arm64.sh
@@ -151,7 +151,8 @@ test_choice() {
 	assert_source "one of each" "DWARF for the kernel"
 	assert_source "one of each" "BTF for \[driver\]"
 	assert_equal "one row for both" "2 struct task" \
-		"$(perf report -k both --stdio -s type -F sample,type | squeeze | grep 'struct task$')"
+		"$(perf report -k both --stdio -s type -F sample,type | squeeze |
+			grep 'struct task$')"
 
 	perf check feature -q lzma || return 0
 	xz -k btf/driver.ko

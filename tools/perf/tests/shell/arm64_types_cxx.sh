@@ -1,6 +1,6 @@
 #!/bin/bash
-# arm64 types: C++
 # SPDX-License-Identifier: GPL-2.0
+# arm64 types: C++
 
 set -e
 # shellcheck source=lib/arm64_answers.sh

@@ -1,6 +1,6 @@
 #!/bin/bash
-# arm64 types: debug info in any form and place
 # SPDX-License-Identifier: GPL-2.0
+# arm64 types: debug info in any form and place
 
 set -e
 # shellcheck source=lib/arm64.sh
@@ -39,7 +39,8 @@ by_build_id() {
 test_dwarf_forms() {
 	local flags
 
-	for flags in -gdwarf-{4,5}{," -fdebug-types-section"," -gsplit-dwarf"} -gz=zlib -gz=zlib-gnu; do
+	for flags in -gdwarf-{4,5}{," -fdebug-types-section"," -gsplit-dwarf"} \
+		-gz=zlib -gz=zlib-gnu; do
 		# shellcheck disable=SC2086
 		build prog $flags
 		record prog
@@ -105,7 +106,8 @@ test_symfs() {
 
 	split_off prog
 	install_as prog root/usr/bin/prog
-	for place in "$(by_build_id prog)" usr/bin/prog.debug usr/lib/debug/{usr/,}bin/prog{,.debug}; do
+	for place in "$(by_build_id prog)" usr/bin/prog.debug \
+		usr/lib/debug/{usr/,}bin/prog{,.debug}; do
 		install_as prog.debug "root/$place"
 		same "symfs with $place" --symfs "$tmp/root"
 		rm "root/$place"

@@ -1,6 +1,6 @@
 #!/bin/bash
-# arm64 types: huge and random functions
 # SPDX-License-Identifier: GPL-2.0
+# arm64 types: huge and random functions
 
 set -e
 # shellcheck source=lib/arm64_answers.sh
@@ -67,7 +67,8 @@ test_past_the_limit() {
 	END
 	build limit
 	perf_recording perf.data <<< $'program limit\nsample endless\nsample small count=2'
-	assert_equal "past the limit" $'1 (unknown)\n2 struct T +0x8 (y)' "$(rows typeoff 2> /dev/null)"
+	assert_equal "past the limit" $'1 (unknown)\n2 struct T +0x8 (y)' \
+		"$(rows typeoff 2> /dev/null)"
 	for command in 'report -s type' 'annotate --data-type'; do
 		# shellcheck disable=SC2086
 		assert_match "$command: the rest" 'struct T' "$(perf $command --stdio 2> err)"
@@ -91,7 +92,8 @@ test_random_code() {
 	all=$(answers < samples)
 	assert_equal "seed $1: the analysis ends" $((functions * length)) "$(wc -l <<< "$all")"
 	assert_match "seed $1: some have a type" 'struct S \+' "$all"
-	assert_equal "seed $1: in reverse" "" "$(diff <(echo "$all") <(tac samples | answers) | head)"
+	assert_equal "seed $1: in reverse" "" \
+		"$(diff <(echo "$all") <(tac samples | answers) | head)"
 	shuf --random-source=random.cases samples > shuffled
 	assert_equal "seed $1: shuffled" "" "$(diff <(echo "$all") <(answers < shuffled) | head)"
 	assert_equal "seed $1: a few alone" 100 \

@@ -1,6 +1,6 @@
 #!/bin/bash
-# arm64 types: what each instruction does to a pointer
 # SPDX-License-Identifier: GPL-2.0
+# arm64 types: what each instruction does to a pointer
 
 set -e
 # shellcheck source=lib/arm64_answers.sh

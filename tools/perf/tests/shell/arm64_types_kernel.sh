@@ -1,6 +1,6 @@
 #!/bin/bash
-# arm64 types: the kernel's idioms, in vmlinux and in a module
 # SPDX-License-Identifier: GPL-2.0
+# arm64 types: the kernel's idioms, in vmlinux and in a module
 
 set -e
 # shellcheck source=lib/arm64_answers.sh

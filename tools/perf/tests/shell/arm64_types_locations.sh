@@ -1,6 +1,6 @@
 #!/bin/bash
-# arm64 types: where DWARF says that a variable is
 # SPDX-License-Identifier: GPL-2.0
+# arm64 types: where DWARF says that a variable is
 
 set -e
 # shellcheck source=lib/arm64_answers.sh

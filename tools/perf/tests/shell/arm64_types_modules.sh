@@ -1,6 +1,6 @@
 #!/bin/bash
-# arm64 types: modules, KASLR and kcore
 # SPDX-License-Identifier: GPL-2.0
+# arm64 types: modules, KASLR and kcore
 
 set -e
 # shellcheck source=lib/arm64.sh
@@ -49,7 +49,8 @@ test_debian_layout() {
 	install_as driver.ko root/usr/lib/debug/$name
 	expect_clean "debug package" "$all_fields" perf.data -k "$tmp/vmlinux" --symfs root
 	assert_listed "debug package" "struct stats +0x8" -k "$tmp/vmlinux" --symfs root globals
-	"${cross}objcopy" --only-keep-debug --compress-debug-sections driver.ko root/usr/lib/debug/$name
+	"${cross}objcopy" --only-keep-debug --compress-debug-sections \
+		driver.ko root/usr/lib/debug/$name
 	expect_clean "debug info alone" "$all_fields" perf.data -k "$tmp/vmlinux" --symfs root
 }
 
@@ -63,7 +64,8 @@ test_plt_first() {
 	kernel_cc plt.s
 	"${cross}ld" -r --build-id driver.o plt.o -o plt.ko -T <(
 		echo "SECTIONS { .plt 0 : { *(.plt) }"
-		echo ".text.ftrace_trampoline 0 : { *(.text.ftrace_trampoline) } .text 0 : { *(.text) } }"
+		echo ".text.ftrace_trampoline 0 : { *(.text.ftrace_trampoline) }"
+		echo ".text 0 : { *(.text) } }"
 	)
 	perf_recording perf.data <<-EOF
 	version 7.3
@@ -73,7 +75,8 @@ test_plt_first() {
 	EOF
 	expect_clean "PLT first" "struct task +0 (state)" perf.data -k vmlinux
 	assert_listed "PLT first" "struct task +0 (state)" -k vmlinux state_of
-	assert_match "PLT first: symbol" "state_of\+0x0" "$(perf report -k vmlinux --stdio -s symoff)"
+	assert_match "PLT first: symbol" "state_of\+0x0" \
+		"$(perf report -k vmlinux --stdio -s symoff)"
 }
 
 test_wrong_vmlinux() {

@@ -1,6 +1,6 @@
 #!/bin/bash
-# arm64 types: C programs, however they are compiled and linked
 # SPDX-License-Identifier: GPL-2.0
+# arm64 types: C programs, however they are compiled and linked
 
 set -e
 # shellcheck source=lib/arm64_answers.sh

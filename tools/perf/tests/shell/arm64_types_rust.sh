@@ -1,6 +1,6 @@
 #!/bin/bash
-# arm64 types: Rust
 # SPDX-License-Identifier: GPL-2.0
+# arm64 types: Rust
 
 set -e
 # rustup finds its toolchains through the home directory, which the library replaces.

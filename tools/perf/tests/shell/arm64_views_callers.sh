@@ -1,6 +1,6 @@
 #!/bin/bash
-# arm64 types: owners through call chains and the link register
 # SPDX-License-Identifier: GPL-2.0
+# arm64 types: owners through call chains and the link register
 
 set -e
 # shellcheck source=lib/arm64_views.sh

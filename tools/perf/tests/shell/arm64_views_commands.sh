@@ -1,6 +1,6 @@
 #!/bin/bash
-# arm64 types: sort keys, tables and listings
 # SPDX-License-Identifier: GPL-2.0
+# arm64 types: sort keys, tables and listings
 
 set -e
 # shellcheck source=lib/arm64_views.sh
@@ -60,7 +60,8 @@ Annotate type: 'struct T' in $PWD/prog (1 samples):" "$(table | grep ^Annotate)"
 	assert_match "one function" '^3 0 0x88 struct S \{' "$(table get_c)"
 	assert_match percentages '^ +60\.00 +0x80 ' "$(perf annotate --stdio --data-type)"
 	assert_equal "no objdump is needed" "$(table)" \
-		"$(env PATH=/nonexistent "$(command -v perf)" annotate --stdio --data-type -n 2>&1 | squeeze)"
+		"$(env PATH=/nonexistent "$(command -v perf)" annotate --stdio --data-type -n 2>&1 |
+			squeeze)"
 }
 
 test_events() {

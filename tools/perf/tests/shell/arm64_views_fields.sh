@@ -1,6 +1,6 @@
 #!/bin/bash
-# arm64 types: names and counts of fields
 # SPDX-License-Identifier: GPL-2.0
+# arm64 types: names and counts of fields
 
 set -e
 # shellcheck source=lib/arm64_views.sh
@@ -72,7 +72,8 @@ test_classes() {
 1 struct D +0 (a)
 2 struct D +0x8 (b)
 3 struct D +0x11 (in_padding)" "$(rows typeoff)"
-	assert_match "a base has none of what lies in its padding" '^2 0x8 0x10 struct B \{' "$(table)"
+	assert_match "a base has none of what lies in its padding" '^2 0x8 0x10 struct B \{' \
+		"$(table)"
 }
 
 test_same_name() {
@@ -118,7 +119,8 @@ test_scalars() {
 test_control_characters() {
 	local view
 
-	echo 'struct aXXXXb { long cXXXXd; }; long get(struct aXXXXb *p) { return p->cXXXXd; }' > names.c
+	echo 'struct aXXXXb { long cXXXXd; }; long get(struct aXXXXb *p) { return p->cXXXXd; }' \
+		> names.c
 	build names names.c
 	sed -i 's/XXXX/\x1b[\xc2\x9b/g' names
 	record names get

@@ -1,6 +1,6 @@
 #!/bin/bash
-# arm64 types: the layout view and its JSON
 # SPDX-License-Identifier: GPL-2.0
+# arm64 types: the layout view and its JSON
 
 set -e
 # shellcheck source=lib/arm64_views.sh
@@ -14,7 +14,7 @@ struct queue {
 	long low, high;
 	char name[113];
 };
-struct other { long a_very_long_name_that_goes_on_and_on_and_on_for_longer_than_any_line_has_room; };
+struct other {long a_very_long_name_that_goes_on_and_on_and_on_for_longer_than_any_line_has_room;};
 
 long push(struct queue *q, long n) { return __atomic_fetch_add(&q->head, n, __ATOMIC_RELAXED); }
 void reset(struct queue *q) { q->head = 0; }
@@ -122,7 +122,8 @@ offset size field type heat share loads stores atomics misses latency
 1 struct queue +0x8 (limit) L3 miss 210
 2 struct queue +0 (head) L1 hit 7
 3 struct queue +0x8 (limit) L1 hit 10" \
-		"$(perf mem report --stdio -s typeoff,mem,local_weight | squeeze | cut -d ' ' -f 2- | sort)"
+		"$(perf mem report --stdio -s typeoff,mem,local_weight | squeeze |
+			cut -d ' ' -f 2- | sort)"
 }
 
 test_json() {
@@ -131,21 +132,25 @@ test_json() {
 	assert_equal "- is stdout" "$(cat out.json)" "$(perf annotate --type-json -)"
 
 	assert_equal header "(1, 64, 'cycles', 131, 230, 5)" "$(json '(j["version"],
-		j["cache_line_size"], *[j["events"][0][key] for key in ("name", "samples", "period")],
+		j["cache_line_size"],
+			*[j["events"][0][key] for key in ("name", "samples", "period")],
 		j["events"][0]["results"]["no_mem_ops"]["samples"])')"
 	assert_equal types "[('struct queue', 200), ('struct other', 8)]" \
 		"$(json '[(each["name"], each["size"]) for each in j["types"]]')"
 	assert_equal "a member" "['limit', 'int', 8, 4]" \
 		"$(json '[m["limit"][key] for key in ("name", "type", "offset", "size")]')"
 	assert_equal kinds "[(0, 0), (10, 10), (41, 140)]" "$(json '[
-		tuple(m["head"]["accesses"][0][kind].values()) for kind in ("load", "store", "atomic")]')"
+		tuple(m["head"]["accesses"][0][kind].values())
+			for kind in ("load", "store", "atomic")]')"
 	assert_equal "a pair counts once" "(101, 20)" "$(json '(
 		sum(access["samples"] for each in t["members"] for access in each["accesses"]),
 		m["high"]["accesses"][0]["covered"]["samples"])')"
 	assert_equal functions "[('push', 41), ('reset', 10)]" \
-		"$(json '[(f["name"], f["samples"]) for f in m["head"]["accesses"][0]["functions"]]')"
+		"$(json '[(f["name"], f["samples"])
+			for f in m["head"]["accesses"][0]["functions"]]')"
 	assert_equal "source lines" "[('prog.c', 10), ('prog.c', 11)]" "$(json '[
-		(at["file"].split("/")[-1], at["line"]) for at in m["head"]["accesses"][0]["source_lines"]]')"
+		(at["file"].split("/")[-1], at["line"])
+			for at in m["head"]["accesses"][0]["source_lines"]]')"
 	assert_equal layout "([{'offset': 12, 'size': 4}], {'written': 'head', 'read': 'limit'})" \
 		"$(json '(t["layouts"][0]["holes"],
 			t["layouts"][0]["cache_lines"][0]["false_sharing_candidate"])')"
@@ -179,7 +184,8 @@ test_json_errors() {
 }
 
 test_json_names() {
-	echo 'struct s { long aXXXXXXXXXXb; }; long get(struct s *p) { return *(long *)p; }' > names.c
+	echo 'struct s { long aXXXXXXXXXXb; }; long get(struct s *p) { return *(long *)p; }' \
+		> names.c
 	build names names.c
 	sed -i 's/XXXXXXXXXX/"\\\n\x1b\xff\xc3\xa9\xed\xa0\x80/' names
 	record names get

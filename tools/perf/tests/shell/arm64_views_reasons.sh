@@ -1,6 +1,6 @@
 #!/bin/bash
-# arm64 types: why a sample has no answer
 # SPDX-License-Identifier: GPL-2.0
+# arm64 types: why a sample has no answer
 
 set -e
 # shellcheck source=lib/arm64_views.sh
@@ -68,7 +68,8 @@ test_files() {
 	done
 	assert_equal "files that are filtered out" "" "$(rows type --dsos prog 2>&1 > /dev/null)"
 
-	perf_recording perf.data <<< $'program prog\nprogram libbare.so\nsample typed lr=libbare.so:bare+4'
+	perf_recording perf.data \
+		<<< $'program prog\nprogram libbare.so\nsample typed lr=libbare.so:bare+4'
 	assert_equal "a file that is only a caller" "" "$(rows type 2>&1 > /dev/null)"
 }
 

@@ -1,6 +1,6 @@
 #!/bin/bash
-# arm64 types: huge, wide, deep and endless structs
 # SPDX-License-Identifier: GPL-2.0
+# arm64 types: huge, wide, deep and endless structs
 
 set -e
 # shellcheck source=lib/arm64_views.sh
@@ -74,7 +74,8 @@ test_explosion() {
 	nest struct 'a, b' 40 > prog.c
 	build prog prog.c
 	check "2^40 members" "struct n40 +0 ($(printf 'a.%.0s' {1..40})leaf)" "0 0x8 long int leaf;"
-	assert_match "the limit" "'struct n40' is past the limit of 250000 members" "$(cat table.err)"
+	assert_match "the limit" "'struct n40' is past the limit of 250000 members" \
+		"$(cat table.err)"
 
 	# Here every member has the sample.
 	nest union 'a, b' 20 > prog.c
@@ -94,7 +95,8 @@ test_contains_itself() {
 		long get(struct outer *p) { return p->self.x; }
 	END
 	build prog.s prog.c -S -dA
-	read -r inner outer <<< "$(sed -n 's/.*DIE (\(0x.*\)) DW_TAG_structure_type.*/\1/p' prog.s | xargs)"
+	read -r inner outer \
+		<<< "$(sed -n 's/.*DIE (\(0x.*\)) DW_TAG_structure_type.*/\1/p' prog.s | xargs)"
 	sed -i "s|^\t.4byte\t$inner\t// DW_AT_type|\t.4byte\t$outer|" prog.s
 	build prog prog.s
 	check "a struct in itself" "struct outer +0 (self)" "0 0x10 struct outer self;"

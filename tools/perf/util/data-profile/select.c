@@ -85,8 +85,7 @@ bool data_selection__is_possible(struct evlist *evlist, const char *option)
 
 	evlist__for_each_entry(evlist, evsel) {
 		if (list_empty(&data_sites) && evsel__hists(evsel)->stats.nr_samples) {
-			ui__error("%s needs the kind and width of each access, which only arm64 recordings give.\n"
-				  "This one is of %s: use --data-type by itself.\n",
+			ui__error("%s needs the kind and width of each access, which only arm64 recordings give.\nThis one is of %s: use --data-type by itself.\n",
 				  option, perf_env__arch(evsel__env(evsel)));
 			return false;
 		}

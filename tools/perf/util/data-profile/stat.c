@@ -60,8 +60,9 @@ bool data_profile__print_stat(struct evsel *evsel)
 	printf("-----------------------------------------------------------\n");
 	for (int i = 0; i < DATA_ACCESS_NR_RESULTS; i++) {
 		if (samples[i] && !is_answer(i))
-			printf("%10" PRIu64 " : %-10s  %5.1f%%  %s\n", samples[i], data_result__name(i),
-			       percent(samples[i], total), data_result__meaning(i));
+			printf("%10" PRIu64 " : %-10s  %5.1f%%  %s\n", samples[i],
+			       data_result__name(i), percent(samples[i], total),
+			       data_result__meaning(i));
 	}
 
 	printf("\nThese are samples of %s%s.  Leaving out those that access no memory, %.1f%% are ok.\n",

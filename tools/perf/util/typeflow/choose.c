@@ -45,7 +45,8 @@ static int compare_nested(const struct place *outer, const struct place *inner)
 {
 	/* A C++ container keeps its element in bytes too, and that is the one to name. */
 	if (!place__contains(outer, inner))
-		return is_in_scratch_area(outer, inner) * (type__plain(outer->type)->is_class ? -1 : 1);
+		return is_in_scratch_area(outer, inner) *
+		       (type__plain(outer->type)->is_class ? -1 : 1);
 	return type__plain(outer->type)->kind == TYPE_UNION &&
 	       type__plain(inner->type)->kind == TYPE_STRUCT ? -1 : 1;
 }
@@ -116,7 +117,8 @@ static bool is_cast_of(const struct place *wrapper, const struct place *word)
 
 	type__leaf_at(wrapper->type, 0, size, &leaf);
 	return word->recency < wrapper->recency && word->source >= SOURCE_DEFINITION &&
-	       type__size(word->type) == size && leaf.is_exact && !type__same(leaf.type, word->type);
+	       type__size(word->type) == size && leaf.is_exact &&
+	       !type__same(leaf.type, word->type);
 }
 
 static void drop_casts(struct place_set *set)

@@ -31,7 +31,8 @@ static void note_frame_address(struct typeflow *flow, u8 reg, struct typeflow_va
 
 static void note_escape(struct typeflow *flow, struct typeflow_value value)
 {
-	if (typeflow__equal(value, flow->cells[flow->input->arch->sp]) && value.symbol == TYPEFLOW_FRAME)
+	if (typeflow__equal(value, flow->cells[flow->input->arch->sp]) &&
+	    value.symbol == TYPEFLOW_FRAME)
 		flow__take_address(flow, value.offset);
 }
 
@@ -143,7 +144,9 @@ static void lose_slots(struct typeflow *flow, struct typeflow_value address, u32
 static void add_transfer(struct access *access, u32 offset, u8 size, struct typeflow_value value)
 {
 	if (access->nr_transfers < ARRAY_SIZE(access->transfers))
-		access->transfers[access->nr_transfers++] = (struct transfer) { value, offset, size };
+		access->transfers[access->nr_transfers++] = (struct transfer) {
+			value, offset, size
+		};
 }
 
 struct typeflow_value typeflow__load(struct typeflow *flow, u32 offset, u8 size)

@@ -24,7 +24,8 @@ bool flow__add_fact(struct typeflow *flow, struct typeflow_value value, struct p
 	for (u32 at = symbol->first_fact; at != TYPEFLOW_NONE; at = fact->next) {
 		fact = &flow->facts.at[at];
 		if (fact->scale != value.scale || fact->place.source < place.source ||
-		    fact->place.offset != place.offset || fact->place.is_outgoing > place.is_outgoing)
+		    fact->place.offset != place.offset ||
+		    fact->place.is_outgoing > place.is_outgoing)
 			continue;
 
 		if (type__plain(fact->place.type) != type__plain(place.type))
@@ -180,7 +181,8 @@ static void apply_instant(struct typeflow *flow, const struct claim *claim, u32 
 	else if (!insn || typeflow__block_start(flow, insn) != insn)
 		apply(flow, claim, value_before(flow, insn, claim->cell), insn);
 	else if (flow->input->insns[insn - 1].falls_through)
-		apply(flow, claim, flow__value_out(flow, flow__block_of(flow, insn - 1), claim->cell),
+		apply(flow, claim,
+		      flow__value_out(flow, flow__block_of(flow, insn - 1), claim->cell),
 		      flow->blocks[flow__block_of(flow, insn)].nr_preds == 1 ? insn : insn - 1);
 }
 
@@ -251,7 +253,8 @@ void flow__read_locations(struct typeflow *flow)
 		if (location->index_scale)
 			apply_indexed(flow, &claim, insn);
 		else if (location->at_entry || is_incoming(location))
-			apply(flow, &claim, typeflow__symbol(TYPEFLOW_ENTRY + location->reg, 0), insn);
+			apply(flow, &claim, typeflow__symbol(TYPEFLOW_ENTRY + location->reg, 0),
+			      insn);
 		else if (location->start == location->end)
 			apply_instant(flow, &claim, insn);
 		else

@@ -129,7 +129,8 @@ static bool is_stale(struct typeflow *flow, const struct symbol_info *symbol)
 		return !symbol->evaluated || flow__merge_is_stale(flow, symbol);
 	case SYMBOL_RESULT:
 		return !symbol->evaluated ||
-		       flow__symbol(flow, call_of(flow, symbol)->target)->changed > symbol->evaluated;
+		       flow__symbol(flow, call_of(flow, symbol)->target)->changed >
+		       symbol->evaluated;
 	case SYMBOL_LOAD:
 		if (symbol->size != sizeof(u64))
 			return false;
@@ -270,7 +271,8 @@ static bool learn_owner(struct typeflow *flow, const struct access *access)
 		return false;
 
 	owner.is_doubtful = false;
-	return flow__add_fact(flow, typeflow__symbol(access->address.symbol, 0), owner, access->insn);
+	return flow__add_fact(flow, typeflow__symbol(access->address.symbol, 0), owner,
+			      access->insn);
 }
 
 static bool learn_from_call(struct typeflow *flow, const struct call *call, u32 since)

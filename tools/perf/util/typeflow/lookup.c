@@ -34,8 +34,9 @@ bool flow__is_pointer(struct typeflow *flow, struct typeflow_value value)
 		if (flow->facts.at[at].scale == value.scale)
 			return true;
 	}
-	return value.scale == 1 && (symbol->meaning == MEANS_POINTER || symbol->base ||
-				    value.symbol == TYPEFLOW_IMAGE || value.symbol == TYPEFLOW_FRAME);
+	return value.scale == 1 &&
+	       (symbol->meaning == MEANS_POINTER || symbol->base ||
+		value.symbol == TYPEFLOW_IMAGE || value.symbol == TYPEFLOW_FRAME);
 }
 
 /* A lookup on its way from an address down to the pointer that it was made from. */
@@ -141,7 +142,8 @@ static void add_objects(struct typeflow *flow, const struct query *query, s64 ah
 
 	if (query->value.symbol == TYPEFLOW_FRAME) {
 		flow__add_locals(flow, query->value.offset, ahead, &place, query->insn, set);
-	} else if (input->arch->variable_at((u64)query->value.offset + ahead, &variable, input->ctx)) {
+	} else if (input->arch->variable_at((u64)query->value.offset + ahead, &variable,
+					    input->ctx)) {
 		place.type = variable.type;
 		place.variable = variable.name;
 		place.offset = query->value.offset - variable.address;
@@ -357,5 +359,6 @@ struct type *flow__pointer_at(struct typeflow *flow, struct typeflow_value addre
 
 	first = pointer_at(flow, choices[0], insn, holder);
 	second = pointer_at(flow, choices[1], insn, holder);
-	return first && second && type__same(type__pointee(first), type__pointee(second)) ? first : NULL;
+	return first && second && type__same(type__pointee(first), type__pointee(second)) ?
+	       first : NULL;
 }

@@ -37,7 +37,8 @@ static bool get_input(struct typeflow *flow, const struct symbol_info *symbol, u
 
 static bool is_constant(struct typeflow *flow, struct typeflow_value value)
 {
-	return typeflow__is_constant(value) || flow__symbol(flow, value)->meaning == MEANS_CONSTANTS;
+	return typeflow__is_constant(value) ||
+	       flow__symbol(flow, value)->meaning == MEANS_CONSTANTS;
 }
 
 static void merge_numbers(struct typeflow *flow, const struct symbol_info *symbol, bool with_loops,

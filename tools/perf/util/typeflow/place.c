@@ -18,7 +18,8 @@ struct place place__behind(struct type *pointer, enum place_source source)
 {
 	struct place place = { .type = type__pointee(pointer), .source = source };
 
-	place.is_handle = place.type && pointer->kind == TYPE_TYPEDEF && type__size(place.type) == 1;
+	place.is_handle = place.type && pointer->kind == TYPE_TYPEDEF &&
+			  type__size(place.type) == 1;
 	return place;
 }
 
@@ -46,7 +47,8 @@ static bool meet_same_type(struct place *a, const struct place *b, bool is_step)
 		struct place one = both;
 
 		other.stride = both.stride;
-		if (place__settle(&one, 0) || place__settle(&other, 0) || one.offset != other.offset)
+		if (place__settle(&one, 0) || place__settle(&other, 0) ||
+		    one.offset != other.offset)
 			return false;
 	}
 	*a = both;

@@ -11,7 +11,7 @@ enum place_source {
 	SOURCE_USE,		/* it is passed, returned or stored as such */
 	SOURCE_DEFINITION,	/* the parameter, member or call that it came from */
 	SOURCE_VARIABLE,	/* a pointer variable holds it */
-	SOURCE_OBJECT,		/* the variable itself is there, and is no array unless it says so */
+	SOURCE_OBJECT,		/* the variable itself is there: no array unless it says so */
 };
 
 /**

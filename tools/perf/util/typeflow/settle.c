@@ -149,7 +149,8 @@ static bool splits_element(const struct place *place, u32 width)
 	if (!width || width >= sizeof(u32) || !place__is_aggregate(place))
 		return false;
 
-	for (int depth = 0; depth < TYPE_MAX_DEPTH && (part = type__descend(type, &offset)); depth++) {
+	for (int depth = 0; depth < TYPE_MAX_DEPTH && (part = type__descend(type, &offset));
+	     depth++) {
 		in_array = type__plain(type)->kind == TYPE_ARRAY;
 		type = part;
 	}

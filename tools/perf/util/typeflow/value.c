@@ -80,7 +80,8 @@ bool typeflow__is_integer(struct typeflow *flow, struct typeflow_value value)
 {
 	const struct symbol_info *symbol = flow__symbol(flow, value);
 
-	return value.scale != 1 || symbol->kind == SYMBOL_INTEGER || symbol->kind == SYMBOL_NARROW ||
+	return value.scale != 1 || symbol->kind == SYMBOL_INTEGER ||
+	       symbol->kind == SYMBOL_NARROW ||
 	       (symbol->kind == SYMBOL_LOAD && symbol->size < sizeof(u64));
 }
 
@@ -102,7 +103,8 @@ struct typeflow_value typeflow__multiply(struct typeflow *flow, struct typeflow_
 static struct typeflow_value make_sum(struct typeflow *flow, struct typeflow_value a,
 				      struct typeflow_value b)
 {
-	return a.symbol < b.symbol ? derive(flow, SYMBOL_SUM, a, b) : derive(flow, SYMBOL_SUM, b, a);
+	return a.symbol < b.symbol ? derive(flow, SYMBOL_SUM, a, b) :
+				     derive(flow, SYMBOL_SUM, b, a);
 }
 
 /* (x + y) - y is x, and a compiler's (x + y) * 8 - x is 7 * x + 8 * y. */
@@ -132,7 +134,8 @@ static bool fold(struct typeflow *flow, struct typeflow_value sum, struct typefl
 static bool is_shifted_copy(struct typeflow *flow, struct typeflow_value copy,
 			    struct typeflow_value value)
 {
-	const struct symbol_info *bits = flow__symbol(flow, copy), *whole = flow__symbol(flow, value);
+	const struct symbol_info *bits = flow__symbol(flow, copy);
+	const struct symbol_info *whole = flow__symbol(flow, value);
 
 	return copy.scale > 1 && value.scale == 1 && bits->kind == SYMBOL_INTEGER &&
 	       !typeflow__is_constant(bits->a) &&
@@ -157,7 +160,8 @@ struct typeflow_value typeflow__add(struct typeflow *flow, struct typeflow_value
 	else if (typeflow__is_constant(b))
 		sum = a;
 	else if (a.symbol == b.symbol)
-		sum = typeflow__multiply(flow, typeflow__symbol(a.symbol, 0), (s64)a.scale + b.scale);
+		sum = typeflow__multiply(flow, typeflow__symbol(a.symbol, 0),
+					 (s64)a.scale + b.scale);
 	else if (!fold(flow, a, b, &sum) && !fold(flow, b, a, &sum))
 		sum = make_sum(flow, a, b);
 	return typeflow__plus(sum, offset);

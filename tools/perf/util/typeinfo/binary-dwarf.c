@@ -96,8 +96,9 @@ static bool binary__open_alt_dwarf(struct binary *binary)
 
 	/* libdw follows a DW_FORM_ref_sup4 into the wrong file, and so to a wrong type. */
 	if (image__section(binary->debug, ".debug_sup")) {
-		binary->debug_problem = binary__message("%s went through dwz with --dwarf-5, which elfutils cannot follow",
-							binary->debug->path);
+		binary->debug_problem =
+			binary__message("%s went through dwz with --dwarf-5, which elfutils cannot follow",
+					binary->debug->path);
 		return false;
 	}
 	if (size <= 0)
@@ -144,7 +145,8 @@ static char *string_problem(const struct binary *binary)
 
 	if (!size || !strings[size - 1])
 		return NULL;
-	return binary__message("%s has DWARF that is cut short, in .debug_str", binary->debug->path);
+	return binary__message("%s has DWARF that is cut short, in .debug_str",
+			       binary->debug->path);
 }
 
 /* Each unit's share starts with its length, in 32 bits or after an escape in 64. */
@@ -179,15 +181,18 @@ void binary__check_dwarf_lengths(struct binary *binary)
 		const char *bytes = dwarf_section(binary, names[i], &size);
 
 		if (!lengths_add_up(bytes, size))
-			binary__warn(binary, "its DWARF is damaged (%s is cut short), so some types are missing",
+			binary__warn(binary,
+				     "its DWARF is damaged (%s is cut short), so some types are missing",
 				     names[i]);
 	}
 
 	/* Before DWARF 5 there are no lengths, but each list ends in two zero addresses. */
 	lists = dwarf_section(binary, ".debug_loc", &length);
 	if (length && (length < sizeof(end_of_list) ||
-		       memcmp(lists + length - sizeof(end_of_list), end_of_list, sizeof(end_of_list))))
-		binary__warn(binary, "its DWARF is damaged (.debug_loc is cut short), so some types are missing");
+		       memcmp(lists + length - sizeof(end_of_list), end_of_list,
+			      sizeof(end_of_list))))
+		binary__warn(binary,
+			     "its DWARF is damaged (.debug_loc is cut short), so some types are missing");
 }
 
 /* Also true of a unit whose types are in another file, or that is damaged. */

@@ -144,7 +144,8 @@ struct typeinfo *binary__btf_types(struct binary *binary);
 static inline struct typeinfo *binary__btf_types(struct binary *binary)
 {
 	if (binary->is_kernel && !binary->btf_problem)
-		binary->btf_problem = binary__message("This perf cannot read BTF, as it was built without libbpf");
+		binary->btf_problem =
+			binary__message("This perf cannot read BTF, as it was built without libbpf");
 	return NULL;
 }
 #endif

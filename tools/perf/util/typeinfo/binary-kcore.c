@@ -105,7 +105,8 @@ static bool is_region_label(const char *name)
 		return false;
 	return last == name || strstarts(name, "__start_") || strstarts(name, "__stop_") ||
 	       strstarts(name, "__end_") ||
-	       (strstarts(name, "__") && (strstr(name, "_text_") || strstarts(name, "__per_cpu_")) &&
+	       (strstarts(name, "__") &&
+		(strstr(name, "_text_") || strstarts(name, "__per_cpu_")) &&
 		(!strcmp(last, "_start") || !strcmp(last, "_end") || !strcmp(last, "_load")));
 }
 

@@ -99,13 +99,14 @@ void binary__warn(struct binary *binary, const char *fmt, ...)
 
 void binary__tell_no_code(struct binary *binary, const char *problem)
 {
-	const char *remedy = "Put the recorded file there, or under --symfs, or add it with 'perf buildid-cache -a'.";
-
 	binary->told = true;
-	if (binary->is_kernel && !binary->module_name) {
-		problem = problem ?: binary->debug_problem ?: "The kernel's vmlinux was not found";
-		remedy = "Name the recorded kernel's vmlinux with -k, or report as root where it runs, or record with --kcore.";
-	}
-	binary__tell(binary->dso, "%s, so its samples have no data types.\n%s",
-		     problem ?: binary->name, remedy);
+	if (binary->is_kernel && !binary->module_name)
+		binary__tell(binary->dso,
+			     "%s, so its samples have no data types.\nName the recorded kernel's vmlinux with -k, or report as root where it runs, or record with --kcore.",
+			     problem ?: binary->debug_problem ?:
+			     "The kernel's vmlinux was not found");
+	else
+		binary__tell(binary->dso,
+			     "%s, so its samples have no data types.\nPut the recorded file there, or under --symfs, or add it with 'perf buildid-cache -a'.",
+			     problem ?: binary->name);
 }

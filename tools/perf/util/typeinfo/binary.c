@@ -178,7 +178,8 @@ struct binary *binary__of(struct map_symbol *ms)
 
 	binary = dso__binary(dso);
 	if (!binary && is_generated_code(dso)) {
-		binary__tell(dso, "Code made at run time, by a JIT compiler or for BPF, has no data types.");
+		binary__tell(dso,
+			     "Code made at run time, by a JIT compiler or for BPF, has no data types.");
 		return NULL;
 	}
 

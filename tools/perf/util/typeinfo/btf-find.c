@@ -116,7 +116,8 @@ static bool fits_symbols(struct binary *binary, const struct btf *btf)
 		if (!btf_is_func(t))
 			continue;
 		nr++;
-		nr_found += !!binary__symbol_named(binary, btf__name_by_offset(btf, t->name_off) ?: "");
+		nr_found += !!binary__symbol_named(binary,
+						   btf__name_by_offset(btf, t->name_off) ?: "");
 	}
 	return !nr || nr_found * 4 > nr;
 }
@@ -128,8 +129,9 @@ static struct typeinfo *binary__read_btf(struct binary *binary, const char *path
 	struct btf *btf;
 
 	if (binary->module_name && !base) {
-		binary->btf_problem = binary__message("The BTF in %s builds on the kernel's, which is not to be had",
-						      path);
+		binary->btf_problem =
+			binary__message("The BTF in %s builds on the kernel's, which is not to be had",
+					path);
 		return NULL;
 	}
 
@@ -137,8 +139,9 @@ static struct typeinfo *binary__read_btf(struct binary *binary, const char *path
 	if (!btf && (errno == EACCES || errno == EIO || errno == ENOMEM))
 		binary->btf_problem = binary__message("The BTF in %s cannot be read: %m", path);
 	else if (!btf)
-		binary->btf_problem = binary__message("The BTF in %s is cut short, corrupt%s or too new for this perf (-v says more)",
-						      path, base ? ", made for another kernel" : "");
+		binary->btf_problem =
+			binary__message("The BTF in %s is cut short, corrupt%s or too new for this perf (-v says more)",
+					path, base ? ", made for another kernel" : "");
 	else if (!fits_symbols(binary, btf))
 		binary->btf_problem = binary__message("The BTF in %s was made for another kernel",
 						      path);

@@ -41,7 +41,8 @@ static Dwarf_Op *read_addends(Dwarf_Attribute *attr, Dwarf_Op *op, Dwarf_Op *end
 	while (op < end) {
 		if (op->atom == DW_OP_plus_uconst) {
 			*sum += op++->number;
-		} else if (op + 1 < end && (op[1].atom == DW_OP_plus || op[1].atom == DW_OP_minus) &&
+		} else if (op + 1 < end &&
+			   (op[1].atom == DW_OP_plus || op[1].atom == DW_OP_minus) &&
 			   read_constant(attr, op, &value)) {
 			*sum += op[1].atom == DW_OP_plus ? value : -value;
 			op += 2;

@@ -88,8 +88,9 @@ static bool is_passing_scalar(Dwarf_Die *die, Dwarf_Attribute *location,
 {
 	struct type *plain = type__plain(variable->type);
 
-	return variable->depth && plain && plain->kind != TYPE_ARRAY && !type__is_aggregate(plain) &&
-	       !type__pointee(plain) && dwarf_whatform(location) != DW_FORM_exprloc &&
+	return variable->depth && plain && plain->kind != TYPE_ARRAY &&
+	       !type__is_aggregate(plain) && !type__pointee(plain) &&
+	       dwarf_whatform(location) != DW_FORM_exprloc &&
 	       (variable->depth > MAX_SCALAR_DEPTH || dwarf_tag(die) == DW_TAG_formal_parameter);
 }
 

@@ -148,7 +148,8 @@ static struct type *only_definition(struct dwarf_provider *dp, const char *tag, 
 		index_structs(dp);
 
 	name_index__for_each(&dp->by_tag, tag, number) {
-		struct type *type = typeinfo__type(&dp->info, (uintptr_t)dp->structs.at[number].die);
+		struct type *type = typeinfo__type(&dp->info,
+						   (uintptr_t)dp->structs.at[number].die);
 
 		if (!type || strcmp(name, type__name(type)))
 			continue;
@@ -186,7 +187,8 @@ static void *first_struct(struct dwarf_provider *dp, const char *tag)
 		return die;
 
 	while (!die && dwarf_provider__next_unit(dp, &cu, &root)) {
-		struct typeinfo_unit *unit = root.addr ? dwarf_provider__full_unit(dp, &root) : NULL;
+		struct typeinfo_unit *unit = root.addr ?
+					     dwarf_provider__full_unit(dp, &root) : NULL;
 
 		die = unit ? dwarf_unit__struct(dp, unit, tag) : NULL;
 	}

@@ -273,7 +273,8 @@ static int add_members(struct dwarf_provider *dp, struct type *type, Dwarf_Die *
 		case DW_TAG_variant_part:
 		case DW_TAG_variant:
 		case DW_TAG_GNU_formal_parameter_pack:
-			if (depth < DWARF_MAX_NESTING && add_members(dp, type, &die, list, depth + 1))
+			if (depth < DWARF_MAX_NESTING &&
+			    add_members(dp, type, &die, list, depth + 1))
 				return -ENOMEM;
 			continue;
 		case DW_TAG_subprogram:
@@ -423,7 +424,8 @@ const char *dwarf_type__name(struct typeinfo *info, struct type *type)
 		die_follow(&die, DW_AT_specification, &die);
 	} else {
 		unit = dwarf_unit__of(dp, &die);
-		if (!unit || !dwarf_provider__die(dp, dwarf_unit__typedef_of(dp, unit, die.addr), &die))
+		if (!unit ||
+		    !dwarf_provider__die(dp, dwarf_unit__typedef_of(dp, unit, die.addr), &die))
 			return NULL;
 	}
 

@@ -153,7 +153,9 @@ static void add_name(struct typeinfo_unit *unit, Dwarf_Die *die, bool in_namespa
 	struct dwarf_name *slot = name ? vector__push(&unit->names) : NULL;
 
 	if (slot)
-		*slot = (struct dwarf_name) { name, die->addr, dwarf_hasattr(die, DW_AT_declaration) };
+		*slot = (struct dwarf_name) {
+			name, die->addr, dwarf_hasattr(die, DW_AT_declaration)
+		};
 }
 
 static void add_variable(struct typeinfo_unit *unit, Dwarf_Die *die)

@@ -65,7 +65,8 @@ static const struct dwarf_spans *all_variables(struct dwarf_provider *dp)
 
 	dp->has_variables = true;
 	while (dwarf_provider__next_unit(dp, &cu, &root)) {
-		struct typeinfo_unit *unit = root.addr ? dwarf_provider__full_unit(dp, &root) : NULL;
+		struct typeinfo_unit *unit = root.addr ?
+					     dwarf_provider__full_unit(dp, &root) : NULL;
 
 		if (!unit)
 			continue;

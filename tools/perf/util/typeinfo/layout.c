@@ -62,7 +62,8 @@ static u32 members_near(struct type *plain, u64 offset, u32 *first)
 	while (*first && members[*first - 1].offset == members[low - 1].offset)
 		--*first;
 	/* A base class or a variant may reach past the start of a later member. */
-	if (plain->is_class && *first && !members[0].offset && !member_holds(plain, &members[low - 1], offset))
+	if (plain->is_class && *first && !members[0].offset &&
+	    !member_holds(plain, &members[low - 1], offset))
 		*first = 0;
 	return low;
 }

@@ -82,7 +82,8 @@ void type_source__replace_tip(char **tip)
 
 static void tell_no_source(struct binary *binary)
 {
-	const char *lacks = "debug info", *remedy = "Install its debug package, or build it with -g.";
+	const char *lacks = "debug info";
+	const char *remedy = "Install its debug package, or build it with -g.";
 
 	if (type_source == TYPE_SOURCE_BTF) {
 		lacks = "BTF";
@@ -106,11 +107,13 @@ static void tell_problems(struct binary *binary)
 	if (dwarf && binary->types)
 		binary__tell(binary->dso, "%s.\nBTF is used instead.", dwarf);
 	else if (dwarf)
-		binary__tell(binary->dso, "%s.\nThe samples that need it have no data types. Install or build the recorded version's debug info anew.",
+		binary__tell(binary->dso,
+			     "%s.\nThe samples that need it have no data types. Install or build the recorded version's debug info anew.",
 			     dwarf);
 
 	if (btf)
-		binary__tell(binary->dso, "%s.\nThe samples that need it have no data types. Install the kernel's debug package, or record again with --kcore.",
+		binary__tell(binary->dso,
+			     "%s.\nThe samples that need it have no data types. Install the kernel's debug package, or record again with --kcore.",
 			     btf);
 
 	if (!binary->types && !dwarf && !btf)

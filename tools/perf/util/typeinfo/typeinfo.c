@@ -47,7 +47,8 @@ static struct typeinfo_slot *find_slot(const struct typeinfo *info, uintptr_t re
 
 static bool grow_slots(struct typeinfo *info)
 {
-	struct typeinfo_slot *old = info->slots, *slots = calloc(2UL << info->slot_bits, sizeof(*old));
+	struct typeinfo_slot *old = info->slots;
+	struct typeinfo_slot *slots = calloc(2UL << info->slot_bits, sizeof(*old));
 	size_t nr = 1UL << info->slot_bits;
 
 	if (!slots)

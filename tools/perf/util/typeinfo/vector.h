@@ -22,7 +22,8 @@ static inline int vector__grow(void **at, size_t *room, size_t count, size_t siz
 
 /* Make room for @count elements: 0 or -ENOMEM. */
 #define vector__reserve(v, count) \
-	((count) <= (v)->room ? 0 : vector__grow((void **)&(v)->at, &(v)->room, count, sizeof(*(v)->at)))
+	((count) <= (v)->room ? 0 : \
+	 vector__grow((void **)&(v)->at, &(v)->room, count, sizeof(*(v)->at)))
 
 /* The new last element, zeroed, or NULL if memory is short. */
 #define vector__push(v)							\

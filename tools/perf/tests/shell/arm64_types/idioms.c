@@ -154,14 +154,14 @@ KEEP long folio_of_page(struct page *page)
 {
 	struct folio *folio = (struct folio *)head_by_pointer(page);
 
-	return folio->order;				/* => page.compound_head | folio+0x8, folio.order */
+	return folio->order;	/* => page.compound_head | folio+0x8, folio.order */
 }
 
 KEEP long folio_of_address(unsigned long a)
 {
 	struct folio *folio = (struct folio *)head_by_mask(virt_to_page(MAP_NEW, 48, 12, a));
 
-	return folio->mapping->y;			/* => page.compound_head, folio.mapping, T.y */
+	return folio->mapping->y;	/* => page.compound_head, folio.mapping, T.y */
 }
 
 static inline void atomic64_or(long bits, struct atomic64 *v)

@@ -121,7 +121,8 @@ record_with_kcore() {
 	pages = b""
 	for file in files:
 	    text = next(section for section in file.sections if section.flags & SHF_EXECINSTR)
-	    head += struct.pack("<II6Q", PT_LOAD, RWX, PAGE + len(pages), text.address, 0, PAGE, PAGE, 1)
+	    head += struct.pack("<II6Q", PT_LOAD, RWX, PAGE + len(pages),
+	                        text.address, 0, PAGE, PAGE, 1)
 	    pages += file.data[text.offset:text.offset + text.size].ljust(PAGE, b"\0")
 	sys.stdout.buffer.write(head.ljust(PAGE, b"\0") + pages)
 	EOF

@@ -29,14 +29,15 @@ static bool is_floating(struct type *plain)
 
 		type__leaf_at(plain, offset, 0, &leaf);
 		type = type__plain(leaf.type);
-		if (!type || leaf.has_integer || !type->size || (first && first->size != type->size))
+		if (!type || leaf.has_integer || !type->size ||
+		    (first && first->size != type->size))
 			return false;
 		first = type;
 	}
 	return first && plain->size <= MAX_FLOATS * first->size;
 }
 
-/* A constructor or destructor makes a class go by reference, and GCC does not say which have one. */
+/* A constructor or destructor makes a class go by reference; GCC does not say which have one. */
 static bool is_plain_data(struct type *plain, int depth)
 {
 	const struct type_member *members;
@@ -44,7 +45,8 @@ static bool is_plain_data(struct type *plain, int depth)
 
 	if (!type__is_aggregate(plain) || !plain->is_class)
 		return !plain || plain->kind != TYPE_ARRAY ||
-		       (depth < MAX_NESTING && is_plain_data(type__plain(type__target(plain)), depth + 1));
+		       (depth < MAX_NESTING &&
+			is_plain_data(type__plain(type__target(plain)), depth + 1));
 
 	nr = type__members(plain, &members);
 	if (!nr || nr > MAX_IN_REGS || depth == MAX_NESTING || plain->has_methods ||
@@ -104,8 +106,11 @@ u32 a64_argument_regs(const struct typeinfo_prototype *prototype)
 	if (!nr || !prototype->follows_abi || function->is_variadic)
 		return A64_ARGUMENT_REGS;
 
-	for (u32 i = 0; i < nr && nr_regs < NR_PARAMETER_REGS; i++)
-		nr_regs += type__size(type__member_type(function, &parameters[i])) > REG_SIZE ? 3 : 1;
+	for (u32 i = 0; i < nr && nr_regs < NR_PARAMETER_REGS; i++) {
+		struct type *type = type__member_type(function, &parameters[i]);
+
+		nr_regs += type__size(type) > REG_SIZE ? 3 : 1;
+	}
 
 	return (A64_REG(min_t(u32, nr_regs, NR_PARAMETER_REGS)) - 1) |
 	       (type__is_aggregate(type__plain(type__target(function))) ?

@@ -148,7 +148,8 @@ static void explain(const struct position *at, const struct typeflow_answer *ans
 		say("  address: parameter x%d%+d", answer->parameter, answer->parameter_offset);
 
 	if (answer->result != DATA_ACCESS_TYPED) {
-		say("  %s%s", why_not ? "no answer: " : "", why_not ?: data_result__name(answer->result));
+		say("  %s%s", why_not ? "no answer: " : "",
+		    why_not ?: data_result__name(answer->result));
 		return;
 	}
 	say("  type: %s +%#" PRIx64, type__name(answer->type), answer->offset);

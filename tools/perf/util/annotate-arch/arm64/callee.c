@@ -29,7 +29,8 @@ u64 a64_follow_stubs(struct binary *binary, u64 address)
 		else if (insn.op == A64_ADD && insn.rm == A64_NO_REG)
 			target += insn.imm;
 		else if (insn.op == A64_MEMORY)
-			return a64_read_pointer(binary, target + insn.imm, &target) ? target : address;
+			return a64_read_pointer(binary, target + insn.imm, &target) ?
+			       target : address;
 		else
 			return insn.op == A64_BR ? target : address;
 	}
@@ -150,7 +151,8 @@ static void find_prototype(struct a64_function *function, struct a64_callee *cal
 	callee->unit = function->described.unit;
 	callee->has_prototype = info;
 	callee->prototype = (struct typeinfo_prototype) {};
-	if (!info || !symbol || info->ops->prototype(info, callee->unit, symbol, &callee->prototype))
+	if (!info || !symbol ||
+	    info->ops->prototype(info, callee->unit, symbol, &callee->prototype))
 		return;
 
 	if (kernel && symbol->is_undefined) {

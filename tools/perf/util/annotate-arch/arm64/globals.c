@@ -23,7 +23,8 @@ static bool find_in_kernel(struct binary *module, const struct binary_symbol *sy
 
 	info = binary__typeinfo(kernel);
 	defined = binary__symbol_named(kernel, symbol->name);
-	if (!info || !defined || !info->ops->variable(info, NULL, defined, defined->start, variable))
+	if (!info || !defined ||
+	    !info->ops->variable(info, NULL, defined, defined->start, variable))
 		return false;
 
 	variable->address = symbol->start;
@@ -56,7 +57,9 @@ static void describe(struct a64_function *function, const struct binary_symbol *
 		return;
 
 	known->stand_in = known->stand_in ?: make_stand_in(info, symbol);
-	known->variable = (struct typeinfo_variable) { known->stand_in, symbol->name, symbol->start };
+	known->variable = (struct typeinfo_variable) {
+		known->stand_in, symbol->name, symbol->start
+	};
 }
 
 bool a64_variable_at(u64 address, struct typeinfo_variable *variable, void *ctx)

@@ -91,7 +91,8 @@ static bool parse_entry(struct binary *binary, u64 address, const u8 *entry, u8 
 
 	site->target = relative_target(binary, address + 4, entry + 4);
 	if (site->kind == A64_SITE_FIXUP)
-		site->regs = fixup_regs(get_unaligned_le16(entry + 8), get_unaligned_le16(entry + 10));
+		site->regs = fixup_regs(get_unaligned_le16(entry + 8),
+					get_unaligned_le16(entry + 10));
 	if (site->kind == A64_SITE_ALTERNATIVE) {
 		site->size = entry[10];
 		if (get_unaligned_le16(entry + 8) & ALTERNATIVE_CALLBACK || !entry[11])
@@ -146,7 +147,8 @@ int a64_sites__read(struct a64_binary *owner)
 static void let_pass(struct a64_function *function, u32 index)
 {
 	if (index + 1 < function->nr_real &&
-	    function->insns.at[index + 1].address == function->insns.at[index].address + A64_INSN_SIZE)
+	    function->insns.at[index + 1].address ==
+	    function->insns.at[index].address + A64_INSN_SIZE)
 		function->insns.at[index].falls_through = true;
 }
 
@@ -169,7 +171,8 @@ static void add_alternative(struct a64_function *function, const struct a64_site
 					function->insns.at[inside - 1].falls_through = false;
 			}
 		}
-		if (insn.op >= A64_B && insn.op <= A64_TBNZ && insn.target - site->target > site->size)
+		if (insn.op >= A64_B && insn.op <= A64_TBNZ &&
+		    insn.target - site->target > site->size)
 			a64_add_jump(function, index, insn.target);
 		if (insn.op != A64_B && function->code.at[index].insn.op == A64_B)
 			let_pass(function, index);
@@ -215,7 +218,8 @@ void a64_sites__add_edges(struct a64_function *function)
 
 	for (u32 i = 0; i < function->described.nr_ranges; i++) {
 		const struct typeinfo_range *range = &function->described.ranges[i];
-		size_t n = range->start ? vector__rank(&owner->sites, address, range->start - 1) : 0;
+		size_t n = range->start ?
+			   vector__rank(&owner->sites, address, range->start - 1) : 0;
 
 		for (; n < owner->sites.nr && owner->sites.at[n].address < range->end; n++)
 			add_site(function, &owner->sites.at[n]);

@@ -43,7 +43,8 @@ static void name_after(const struct binary_symbol *symbol, u64 address, struct l
 	if (symbol) {
 		label->name = symbol->name;
 		label->is_before = address < symbol->start;
-		label->offset = label->is_before ? symbol->start - address : address - symbol->start;
+		label->offset = label->is_before ? symbol->start - address :
+						   address - symbol->start;
 	}
 }
 

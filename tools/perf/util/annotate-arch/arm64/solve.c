@@ -96,7 +96,8 @@ static int run(struct a64_function *function, struct typeflow *flow)
 	for (int depth = 0; !err; depth++) {
 		function->input.insns = function->insns.at;
 		function->input.nr_insns = function->insns.nr;
-		err = function->err ?: typeflow__trace(flow, function->edges.at, function->edges.nr);
+		err = function->err ?:
+		      typeflow__trace(flow, function->edges.at, function->edges.nr);
 		if (err || depth == MAX_SWITCH_DEPTH)
 			break;
 		if (a64_follow_switches(function, flow))

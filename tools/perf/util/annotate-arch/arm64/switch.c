@@ -72,7 +72,8 @@ static u32 count_cases(struct a64_function *function, struct typeflow *flow, u32
 	bool inclusive = false;
 	u32 guard = find_guard(function, typeflow__block_start(flow, load), &inclusive);
 
-	for (u32 back = 1; guard != TYPEFLOW_NONE && back <= min_t(u32, guard, CHECK_WINDOW); back++) {
+	for (u32 back = 1; guard != TYPEFLOW_NONE && back <= min_t(u32, guard, CHECK_WINDOW);
+	     back++) {
 		const struct a64_insn *insn = insn_of(function, guard - back);
 
 		if (!insn->sets_flags)

@@ -174,12 +174,14 @@ static struct typeflow_value compute(struct a64_function *function, struct typef
 	case A64_SUB:
 		a = a64_get(flow, insn->rn);
 		b = a64_operand(flow, insn);
-		return typeflow__add(flow, a, typeflow__multiply(flow, b, insn->op == A64_SUB ? -1 : 1));
+		return typeflow__add(flow, a,
+				     typeflow__multiply(flow, b, insn->op == A64_SUB ? -1 : 1));
 	case A64_MADD:
 	case A64_MSUB:
 		a = a64_get(flow, insn->ra);
 		b = product(flow, insn);
-		return typeflow__add(flow, a, typeflow__multiply(flow, b, insn->op == A64_MSUB ? -1 : 1));
+		return typeflow__add(flow, a,
+				     typeflow__multiply(flow, b, insn->op == A64_MSUB ? -1 : 1));
 	case A64_AND:
 	case A64_BIC:
 		return bitwise_and(flow, insn);
@@ -285,7 +287,8 @@ void update_insn_state_arm64(struct typeflow *flow, u32 index, void *ctx)
 
 	if (insn->op > A64_OTHER && insn->rd < A64_NR_REGS && writes == A64_REG(insn->rd)) {
 		value = compute(function, flow, insn);
-		typeflow__set(flow, insn->rd, insn->is_64bit ? value : typeflow__narrow(flow, value));
+		typeflow__set(flow, insn->rd,
+			      insn->is_64bit ? value : typeflow__narrow(flow, value));
 		return;
 	}
 

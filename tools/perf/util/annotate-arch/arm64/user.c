@@ -30,7 +30,8 @@ void a64_user__prepare(struct a64_binary *owner)
 			owner->got[i] = (struct typeinfo_range) { start, start + size };
 	}
 	if (owner->info)
-		owner->got_entry = typeinfo__make_type(owner->info, TYPE_POINTER, sizeof(u64), NULL);
+		owner->got_entry = typeinfo__make_type(owner->info, TYPE_POINTER,
+						       sizeof(u64), NULL);
 }
 
 bool a64_user__is_in_got(const struct a64_binary *owner, u64 address)
@@ -109,7 +110,8 @@ bool a64_user__load(struct a64_binary *owner, struct typeflow_value address, boo
 
 static const struct binary_reloc *slot_reloc(struct a64_binary *owner, struct typeflow_value slot)
 {
-	return typeflow__is_at(slot, TYPEFLOW_IMAGE) ? a64_reloc_at(owner->binary, slot.offset) : NULL;
+	return typeflow__is_at(slot, TYPEFLOW_IMAGE) ?
+	       a64_reloc_at(owner->binary, slot.offset) : NULL;
 }
 
 /* What the call through a TLS descriptor returns. */
