@@ -170,6 +170,18 @@ test_json_lines() {
 	done
 }
 
+test_srcline_key() {
+	local kind
+
+	for kind in -pie -shared; do
+		arm64_gcc -g -O2 -march=armv8.1-a -mbranch-protection=none -fPIC $kind \
+			-nostdlib -Wl,-e,0 -o moved prog.c
+		perf_recording perf.data <<< $'program moved\nsample limit'
+		assert_equal "srcline with $kind" "1 struct queue +0x8 (limit) prog.c:$(
+			grep -n '^int limit' prog.c | cut -d : -f 1)" "$(rows typeoff,srcline)"
+	done
+}
+
 test_json_errors() {
 	local target
 
@@ -202,3 +214,4 @@ test_json
 test_json_errors
 test_json_names
 test_json_lines
+test_srcline_key
