@@ -35,7 +35,7 @@ bool dwarf_provider__next_child(struct dwarf_provider *dp, Dwarf_Die *child)
 	return stepped(dp, dwarf_siblingof(child, child));
 }
 
-bool dwarf_provider__next_unit(struct dwarf_provider *dp, Dwarf_CU **cu, Dwarf_Die *die)
+static bool dwarf_provider__next_unit(struct dwarf_provider *dp, Dwarf_CU **cu, Dwarf_Die *die)
 {
 	return stepped(dp, dwarf_get_units(dp->dwarf, *cu, cu, NULL, NULL, die, NULL));
 }
@@ -59,6 +59,17 @@ struct typeinfo_unit *dwarf_provider__full_unit(struct dwarf_provider *dp, Dwarf
 		     dwarf_formstring(dwarf_attr(root, DW_AT_dwo_name, &attr) ?:
 				      dwarf_attr(root, DW_AT_GNU_dwo_name, &attr)) ?: "?");
 	return NULL;
+}
+
+/* Units that cannot be read are passed over. */
+struct typeinfo_unit *dwarf_provider__next_full_unit(struct dwarf_provider *dp, Dwarf_CU **cu)
+{
+	struct typeinfo_unit *unit = NULL;
+	Dwarf_Die root;
+
+	while (!unit && dwarf_provider__next_unit(dp, cu, &root))
+		unit = root.addr ? dwarf_provider__full_unit(dp, &root) : NULL;
+	return unit;
 }
 
 /* Clang writes no .debug_aranges, so each unit must be asked for its ranges. */
@@ -109,15 +120,12 @@ bool dwarf_provider__named(struct dwarf_provider *dp, struct typeinfo_unit *unit
 
 static void index_structs(struct dwarf_provider *dp)
 {
+	struct typeinfo_unit *unit;
 	Dwarf_CU *cu = NULL;
 	Dwarf_Die die;
 
 	dp->has_structs = true;
-	while (dwarf_provider__next_unit(dp, &cu, &die)) {
-		struct typeinfo_unit *unit = die.addr ? dwarf_provider__full_unit(dp, &die) : NULL;
-
-		if (!unit)
-			continue;
+	while ((unit = dwarf_provider__next_full_unit(dp, &cu))) {
 		vector__for_each(&unit->entries, entry) {
 			struct dwarf_name *slot;
 			const char *tag;
@@ -179,19 +187,15 @@ static struct type *find_definition(struct typeinfo *info, struct type *declarat
 
 static void *first_struct(struct dwarf_provider *dp, const char *tag)
 {
+	struct typeinfo_unit *unit;
 	Dwarf_CU *cu = NULL;
 	void *die = NULL;
-	Dwarf_Die root;
 
 	if (hashmap__find(&dp->first_structs, tag, &die))
 		return die;
 
-	while (!die && dwarf_provider__next_unit(dp, &cu, &root)) {
-		struct typeinfo_unit *unit = root.addr ?
-					     dwarf_provider__full_unit(dp, &root) : NULL;
-
-		die = unit ? dwarf_unit__struct(dp, unit, tag) : NULL;
-	}
+	while (!die && (unit = dwarf_provider__next_full_unit(dp, &cu)))
+		die = dwarf_unit__struct(dp, unit, tag);
 	hashmap__add(&dp->first_structs, tag, die);
 	return die;
 }

@@ -132,7 +132,7 @@ static inline bool is_aggregate_tag(int tag)
 /* dwarf-provider.c */
 bool dwarf_provider__unit_at(struct dwarf_provider *dp, u64 address, Dwarf_Die *root);
 void dwarf_provider__damaged(struct dwarf_provider *dp);
-bool dwarf_provider__next_unit(struct dwarf_provider *dp, Dwarf_CU **cu, Dwarf_Die *die);
+struct typeinfo_unit *dwarf_provider__next_full_unit(struct dwarf_provider *dp, Dwarf_CU **cu);
 struct typeinfo_unit *dwarf_provider__full_unit(struct dwarf_provider *dp, Dwarf_Die *root);
 bool die_is_produced_by(Dwarf_Die *root, const char *compiler);
 bool dwarf_provider__named(struct dwarf_provider *dp, struct typeinfo_unit *unit,

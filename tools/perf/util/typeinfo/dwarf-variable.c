@@ -57,19 +57,14 @@ static bool variable_by_name(struct dwarf_provider *dp, struct typeinfo_unit *un
 
 static const struct dwarf_spans *all_variables(struct dwarf_provider *dp)
 {
+	struct typeinfo_unit *unit;
 	Dwarf_CU *cu = NULL;
-	Dwarf_Die root;
 
 	if (dp->has_variables)
 		return &dp->variables;
 
 	dp->has_variables = true;
-	while (dwarf_provider__next_unit(dp, &cu, &root)) {
-		struct typeinfo_unit *unit = root.addr ?
-					     dwarf_provider__full_unit(dp, &root) : NULL;
-
-		if (!unit)
-			continue;
+	while ((unit = dwarf_provider__next_full_unit(dp, &cu))) {
 		vector__for_each(dwarf_unit__variables(dp, unit, false), span) {
 			struct dwarf_span *copy = vector__push(&dp->variables);
 
