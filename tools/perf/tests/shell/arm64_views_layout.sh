@@ -176,9 +176,9 @@ test_srcline_key() {
 	for kind in -pie -shared; do
 		arm64_gcc -g -O2 -march=armv8.1-a -mbranch-protection=none -fPIC $kind \
 			-nostdlib -Wl,-e,0 -o moved prog.c
-		perf_recording perf.data <<< $'program moved\nsample limit'
-		assert_equal "srcline with $kind" "1 struct queue +0x8 (limit) prog.c:$(
-			grep -n '^int limit' prog.c | cut -d : -f 1)" "$(rows typeoff,srcline)"
+		record moved limit
+		assert_equal "srcline with $kind" "1 struct queue +0x8 (limit) prog.c:12" \
+			"$(rows typeoff,srcline)"
 	done
 }
 
