@@ -20,7 +20,8 @@ objects = $(patsubst %.c,obj/%.o,$(wildcard $(1)))
 parser  := $(call objects,$(util)/annotate-arch/arm64/operands.c $(tools)/lib/ctype.c)
 decoder := $(call objects,$(addprefix $(util)/annotate-arch/arm64/,decode*.c spell.c) \
 			  $(tools)/lib/vsprintf.c)
-tracker := $(call objects,$(addprefix $(util)/,annotate-arch/arm64/*.c typeflow/*.c typeinfo/*.c) \
+tracker := $(call objects,$(addprefix $(util)/,annotate-arch/arm64/*.c binary/*.c) \
+			  $(addprefix $(util)/,typeflow/*.c typeinfo/*.c) \
 			  $(addprefix $(util)/,build-id.c hashmap.c rblist.c strlist.c util.c) \
 			  $(addprefix $(tools)/lib/,bitmap.c find_bit.c rbtree.c string.c zalloc.c))
 tracker := $(filter-out %-ops.o %/listing.o %/listing-file.o %/btf-provider.o %/btf-type.o \

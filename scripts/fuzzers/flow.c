@@ -7,11 +7,11 @@
 #include <string.h>
 #include <linux/kernel.h>
 #include "annotate-arch/arm64/solve.h"
-#include "typeinfo/binary-internal.h"
+#include "binary/internal.h"
 #include "fuzzer.h"
 
-static struct binary *binary;
-static struct image_section *section;
+static struct objfile *binary;
+static struct elf_section *section;
 static const void *original;
 static u8 *code;
 
@@ -21,13 +21,13 @@ int LLVMFuzzerInitialize(int *argc __maybe_unused, char ***argv __maybe_unused)
 
 	elf_version(EV_CURRENT);
 	assert(path);
-	binary = binary__new(NULL, NULL, path);
-	assert(binary && !image__open(path, 0, &binary->code));
-	binary->debug = image__get(binary->code);
-	binary__open_dwarf(binary);
-	assert(binary__typeinfo(binary));
+	binary = objfile__new(NULL, NULL, path);
+	assert(binary && !elf_image__open(path, 0, &binary->code));
+	binary->debug = elf_image__get(binary->code);
+	objfile__open_dwarf(binary);
+	assert(objfile__typeinfo(binary));
 
-	section = (struct image_section *)image__section(binary->code, "fuzzed");
+	section = (struct elf_section *)elf_image__section(binary->code, "fuzzed");
 	original = section->bytes;
 	code = malloc(section->size);
 	section->bytes = code;
@@ -51,6 +51,6 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 		assert(answer.result != DATA_ACCESS_TYPED || answer.type);
 		assert(answer.result != DATA_ACCESS_NO_DEBUG_INFO);
 	}
-	binary__set_priv(binary, NULL, NULL);
+	objfile__set_priv(binary, NULL, NULL);
 	return 0;
 }

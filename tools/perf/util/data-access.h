@@ -7,7 +7,7 @@
 #include <linux/types.h>
 
 struct map_symbol;
-struct type;
+struct dtype;
 
 /* What is known of an access: the first three are answers, the rest say why not. */
 enum data_access_result {
@@ -54,7 +54,7 @@ enum data_access_kind {
  * @nr_callers: how many of the callers the answer rests on
  */
 struct data_access {
-	struct type	*type;
+	struct dtype	*type;
 	u64		offset;
 	const char	*variable;
 	const char	*mnemonic;

@@ -18,7 +18,7 @@
 #include "util/sample.h"
 #include "util/session.h"
 #include "util/symbol.h"
-#include "util/typeinfo/vector.h"
+#include "util/binary/vector.h"
 #include "profile.h"
 
 /* An annotation of one function never gets this far. */

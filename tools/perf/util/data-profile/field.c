@@ -2,7 +2,7 @@
 /* From an offset in a type to the name of a field. */
 #include <linux/kernel.h>
 
-#include "util/typeinfo/binary.h"
+#include "util/binary/objfile.h"
 #include "util/typeinfo/typeinfo.h"
 #include "field.h"
 
@@ -18,37 +18,38 @@ struct search {
 };
 
 bool field_scope__enter(struct field_scope *scope, const struct field_scope *outer,
-			struct type *plain)
+			struct dtype *plain)
 {
 	*scope = (struct field_scope){ outer, plain, outer ? outer->depth + 1 : 0 };
 
 	for (; outer; outer = outer->outer) {
 		if (outer->plain == plain) {
-			binary__warn(plain->info->binary, "%s contains itself", type__name(plain));
+			objfile__warn(plain->info->binary, "%s contains itself",
+				      dtype__name(plain));
 			return false;
 		}
 	}
 
-	if (scope->depth < TYPE_MAX_DEPTH)
+	if (scope->depth < DTYPE_MAX_DEPTH)
 		return true;
 
-	binary__warn(plain->info->binary, "%s is nested deeper than the limit of %d levels",
-		     type__name(plain), TYPE_MAX_DEPTH);
+	objfile__warn(plain->info->binary, "%s is nested deeper than the limit of %d levels",
+		      dtype__name(plain), DTYPE_MAX_DEPTH);
 	return false;
 }
 
-struct type *field__element(struct type *type)
+struct dtype *field__element(struct dtype *type)
 {
-	for (int depth = 0; depth < TYPE_MAX_DEPTH; depth++) {
-		type = type__plain(type);
-		if (!type || type->kind != TYPE_ARRAY)
+	for (int depth = 0; depth < DTYPE_MAX_DEPTH; depth++) {
+		type = dtype__plain(type);
+		if (!type || type->kind != DTYPE_ARRAY)
 			return type;
-		type = type__target(type);
+		type = dtype__target(type);
 	}
 	return NULL;
 }
 
-size_t field__append(char *buf, size_t size, size_t len, const struct type_member *member)
+size_t field__append(char *buf, size_t size, size_t len, const struct dtype_member *member)
 {
 	buf[len] = '\0';
 	if (!member->name)
@@ -60,12 +61,12 @@ size_t field__append(char *buf, size_t size, size_t len, const struct type_membe
 	return len;
 }
 
-u64 field__end(struct type *plain, u32 index)
+u64 field__end(struct dtype *plain, u32 index)
 {
-	const struct type_member *members;
-	u32 nr = type__members(plain, &members);
-	const struct type_member *member = &members[index];
-	u64 end = member->offset + type__member_size(plain, member);
+	const struct dtype_member *members;
+	u32 nr = dtype__members(plain, &members);
+	const struct dtype_member *member = &members[index];
+	u64 end = member->offset + dtype__member_size(plain, member);
 
 	/* A derived class may put its members in the padding of its base. */
 	if (member->is_base && index + 1 < nr && member[1].offset > member->offset)
@@ -73,31 +74,31 @@ u64 field__end(struct type *plain, u32 index)
 	return end;
 }
 
-static bool is_open(struct type *plain, u32 index, int depth, int *steps)
+static bool is_open(struct dtype *plain, u32 index, int depth, int *steps)
 {
-	const struct type_member *members;
-	u32 nr = type__members(plain, &members);
-	struct type *inner;
+	const struct dtype_member *members;
+	u32 nr = dtype__members(plain, &members);
+	struct dtype *inner;
 
-	if ((plain->kind == TYPE_STRUCT && index + 1 < nr) || depth == TYPE_MAX_DEPTH)
+	if ((plain->kind == DTYPE_STRUCT && index + 1 < nr) || depth == DTYPE_MAX_DEPTH)
 		return false;
-	if (type__member_is_flexible(plain, &members[index]))
+	if (dtype__member_is_flexible(plain, &members[index]))
 		return true;
 
-	inner = type__plain(type__member_type(plain, &members[index]));
-	if (!type__is_aggregate(inner))
+	inner = dtype__plain(dtype__member_type(plain, &members[index]));
+	if (!dtype__is_aggregate(inner))
 		return false;
 
-	for (nr = type__members(inner, &members); nr-- && ++*steps < FIELD_MAX_STEPS;) {
+	for (nr = dtype__members(inner, &members); nr-- && ++*steps < FIELD_MAX_STEPS;) {
 		if (is_open(inner, nr, depth + 1, steps))
 			return true;
-		if (inner->kind == TYPE_STRUCT)
+		if (inner->kind == DTYPE_STRUCT)
 			break;
 	}
 	return false;
 }
 
-bool field__is_open(struct type *plain, u32 index)
+bool field__is_open(struct dtype *plain, u32 index)
 {
 	int steps = 0;
 
@@ -105,12 +106,12 @@ bool field__is_open(struct type *plain, u32 index)
 }
 
 /* The first member that may hold @offset.  Those of a struct seldom overlap. */
-static u32 first_candidate(struct type *plain, u64 offset)
+static u32 first_candidate(struct dtype *plain, u64 offset)
 {
-	const struct type_member *members;
-	u32 low = 0, high = type__members(plain, &members);
+	const struct dtype_member *members;
+	u32 low = 0, high = dtype__members(plain, &members);
 
-	if (plain->kind == TYPE_UNION)
+	if (plain->kind == DTYPE_UNION)
 		return 0;
 
 	while (high - low > 1) {
@@ -123,7 +124,7 @@ static u32 first_candidate(struct type *plain, u64 offset)
 	}
 
 	for (; low; low--) {
-		u64 size = type__member_size(plain, &members[low - 1]);
+		u64 size = dtype__member_size(plain, &members[low - 1]);
 
 		if (size && members[low - 1].offset + size <= offset &&
 		    members[low - 1].offset != members[low].offset)
@@ -132,32 +133,32 @@ static u32 first_candidate(struct type *plain, u64 offset)
 	return low;
 }
 
-static bool search(struct search *s, const struct field_scope *outer, struct type *type,
+static bool search(struct search *s, const struct field_scope *outer, struct dtype *type,
 		   u64 offset, size_t len)
 {
-	struct type *plain = field__element(type);
-	const struct type_member *members, *holder = NULL;
+	struct dtype *plain = field__element(type);
+	const struct dtype_member *members, *holder = NULL;
 	struct field_scope scope;
 	u32 nr;
 
-	if (!type__is_aggregate(plain))
+	if (!dtype__is_aggregate(plain))
 		return !s->exact || !plain || !plain->size || offset % plain->size == 0;
 	if (!field_scope__enter(&scope, outer, plain))
 		return true;
 
-	if (plain != type__plain(type) && plain->size)
+	if (plain != dtype__plain(type) && plain->size)
 		offset %= plain->size;
 
-	nr = type__members(plain, &members);
+	nr = dtype__members(plain, &members);
 	for (u32 i = first_candidate(plain, offset); i < nr && members[i].offset <= offset; i++) {
-		const struct type_member *member = &members[i];
+		const struct dtype_member *member = &members[i];
 
 		if (++s->steps > FIELD_MAX_STEPS)
 			break;
 		if (offset >= field__end(plain, i) && !is_open(plain, i, 0, &s->steps))
 			continue;
 
-		if (search(s, &scope, type__member_type(plain, member),
+		if (search(s, &scope, dtype__member_type(plain, member),
 			   member->bit_size ? 0 : offset - member->offset,
 			   field__append(s->buf, s->size, len, member)))
 			return true;
@@ -171,7 +172,7 @@ static bool search(struct search *s, const struct field_scope *outer, struct typ
 	return false;
 }
 
-bool field__find(struct type *type, u64 offset, char *buf, size_t size)
+bool field__find(struct dtype *type, u64 offset, char *buf, size_t size)
 {
 	struct search s = { .buf = buf, .size = size, .exact = true };
 

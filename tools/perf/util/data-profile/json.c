@@ -138,7 +138,7 @@ static int put_member(struct data_member *member, void *arg)
 	json_out__open(out, NULL, '{');
 	json_out__string(out, "name", member->member->name);
 	json_out__string(out, "path", member->path);
-	json_out__string(out, "type", type__name(member->type));
+	json_out__string(out, "type", dtype__name(member->type));
 	json_out__number(out, "depth", member->depth);
 	json_out__number(out, "offset", member->offset);
 	json_out__number(out, "size", member->size);
@@ -231,7 +231,7 @@ static bool has_samples(const struct data_site *site, void *arg __maybe_unused)
 
 static int put_type(struct export *e, struct data_type *dt)
 {
-	bool is_aggregate = type__is_aggregate(field__element(dt->adt.type));
+	bool is_aggregate = dtype__is_aggregate(field__element(dt->adt.type));
 	struct json_out *out = &e->out;
 	struct data_hits hits;
 	char id[17];
@@ -242,7 +242,7 @@ static int put_type(struct export *e, struct data_type *dt)
 
 	scnprintf(id, sizeof(id), "%016" PRIx64, dt->adt.signature);
 	json_out__open(out, NULL, '{');
-	json_out__string(out, "name", type__name(dt->adt.type));
+	json_out__string(out, "name", dtype__name(dt->adt.type));
 	json_out__string(out, "id", id);
 	json_out__number(out, "size", dt->adt.self.size);
 	err = put_accesses(e, &hits);

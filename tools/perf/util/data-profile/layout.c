@@ -93,7 +93,7 @@ static struct layout_row *new_row(struct cutter *c)
 }
 
 static void add_rows(struct cutter *c, enum layout_row_kind kind, const char *name,
-		     struct type *type, u64 start, u64 end)
+		     struct dtype *type, u64 start, u64 end)
 {
 	u64 offset = start;
 
@@ -129,27 +129,27 @@ static void add_gap(struct cutter *c, enum layout_row_kind kind, u64 end)
 		add_rows(c, kind, kind == LAYOUT_HOLE ? "(hole)" : "(padding)", NULL, c->done, end);
 }
 
-static void add_field(struct cutter *c, struct type *type, u64 start, u64 end, size_t path_len)
+static void add_field(struct cutter *c, struct dtype *type, u64 start, u64 end, size_t path_len)
 {
 	c->path[path_len] = '\0';
 	add_gap(c, LAYOUT_HOLE, start);
 	add_rows(c, LAYOUT_FIELD, path_len ? c->path : "(no field)", type, start, end);
 }
 
-static void cut(struct cutter *c, const struct field_scope *outer, struct type *type, u64 start,
+static void cut(struct cutter *c, const struct field_scope *outer, struct dtype *type, u64 start,
 		u64 end, size_t path_len, bool is_named);
 
 /* @start and @end are those of the aggregate; a flexible array runs to its end. */
 static void cut_member(struct cutter *c, const struct field_scope *scope, u32 index, u64 start,
 		       u64 end, size_t path_len)
 {
-	const struct type_member *members, *member;
-	struct type *type;
+	const struct dtype_member *members, *member;
+	struct dtype *type;
 	bool is_open = field__is_open(scope->plain, index);
 
-	type__members(scope->plain, &members);
+	dtype__members(scope->plain, &members);
 	member = &members[index];
-	type = type__member_type(scope->plain, member);
+	type = dtype__member_type(scope->plain, member);
 	path_len = field__append(c->path, sizeof(c->path), path_len, member);
 
 	if (member->offset > end - start)
@@ -164,14 +164,14 @@ static void cut_member(struct cutter *c, const struct field_scope *scope, u32 in
 		cut(c, scope, type, start, end, path_len, member->name);
 }
 
-static bool explains_every_hit(struct cutter *c, struct type *plain, u32 index, u64 start, u64 end)
+static bool explains_every_hit(struct cutter *c, struct dtype *plain, u32 index, u64 start, u64 end)
 {
-	const struct type_member *members;
-	struct type *type;
+	const struct dtype_member *members;
+	struct dtype *type;
 	char name[1];
 
-	type__members(plain, &members);
-	type = type__member_type(plain, &members[index]);
+	dtype__members(plain, &members);
+	type = dtype__member_type(plain, &members[index]);
 	for (size_t i = c->next_hit; i < c->hits.nr && c->hits.at[i].offset < end; i++) {
 		u64 offset = c->hits.at[i].offset - start;
 
@@ -188,8 +188,8 @@ static bool explains_every_hit(struct cutter *c, struct type *plain, u32 index, 
 static void cut_union(struct cutter *c, const struct field_scope *scope, u64 start, u64 end,
 		      size_t path_len)
 {
-	const struct type_member *members;
-	u32 nr = type__members(scope->plain, &members), chosen = 0, largest = 0;
+	const struct dtype_member *members;
+	u32 nr = dtype__members(scope->plain, &members), chosen = 0, largest = 0;
 
 	for (u32 i = 0; i < nr; i++) {
 		if (field__end(scope->plain, i) > field__end(scope->plain, largest))
@@ -205,7 +205,7 @@ static void cut_union(struct cutter *c, const struct field_scope *scope, u64 sta
 	/* What it leaves over is no hole: a larger member is there. */
 	end = start + min(end - start, field__end(scope->plain, largest));
 	if (c->done < end && chosen != largest) {
-		add_field(c, type__member_type(scope->plain, &members[largest]), c->done, end,
+		add_field(c, dtype__member_type(scope->plain, &members[largest]), c->done, end,
 			  field__append(c->path, sizeof(c->path), path_len, &members[largest]));
 	}
 }
@@ -213,10 +213,10 @@ static void cut_union(struct cutter *c, const struct field_scope *scope, u64 sta
 static void cut_aggregate(struct cutter *c, const struct field_scope *scope, u64 start, u64 end,
 			  size_t path_len)
 {
-	const struct type_member *members;
-	u32 nr = type__members(scope->plain, &members);
+	const struct dtype_member *members;
+	u32 nr = dtype__members(scope->plain, &members);
 
-	if (scope->plain->kind == TYPE_UNION) {
+	if (scope->plain->kind == DTYPE_UNION) {
 		cut_union(c, scope, start, end, path_len);
 		return;
 	}
@@ -226,7 +226,7 @@ static void cut_aggregate(struct cutter *c, const struct field_scope *scope, u64
 }
 
 /* Open the elements that have samples; those between them stay one field. */
-static void cut_array(struct cutter *c, const struct field_scope *scope, struct type *type,
+static void cut_array(struct cutter *c, const struct field_scope *scope, struct dtype *type,
 		      u64 start, u64 end, size_t path_len)
 {
 	u64 size = scope->plain->size;
@@ -250,18 +250,18 @@ static void cut_array(struct cutter *c, const struct field_scope *scope, struct 
 	}
 }
 
-static void cut(struct cutter *c, const struct field_scope *outer, struct type *type, u64 start,
+static void cut(struct cutter *c, const struct field_scope *outer, struct dtype *type, u64 start,
 		u64 end, size_t path_len, bool is_named)
 {
-	struct type *plain = field__element(type);
-	const struct type_member *members;
+	struct dtype *plain = field__element(type);
+	const struct dtype_member *members;
 	struct field_scope scope;
 
-	if (!type__is_aggregate(plain) || !plain->size || !type__members(plain, &members) ||
+	if (!dtype__is_aggregate(plain) || !plain->size || !dtype__members(plain, &members) ||
 	    (is_named && next_touched(c, start) >= end) || c->layout->nr_rows > MEMBERS_MAX ||
 	    !field_scope__enter(&scope, outer, plain))
 		add_field(c, type, start, end, path_len);
-	else if (plain != type__plain(type))
+	else if (plain != dtype__plain(type))
 		cut_array(c, &scope, type, start, end, path_len);
 	else
 		cut_aggregate(c, &scope, start, end, path_len);

@@ -21,7 +21,7 @@ struct layout_row {
 	enum layout_row_kind	kind;
 	bool			continued;
 	char			*name;
-	struct type		*type;
+	struct dtype		*type;
 	u64			offset;
 	u64			size;
 	struct data_count	own;

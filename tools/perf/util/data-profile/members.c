@@ -148,18 +148,18 @@ static int walk_children(struct walk *w, const struct field_scope *scope,
 			 const struct data_member *parent, const struct data_hits *hits,
 			 size_t path_len)
 {
-	const struct type_member *members;
-	u32 nr = type__members(scope->plain, &members);
+	const struct dtype_member *members;
+	u32 nr = dtype__members(scope->plain, &members);
 	int err = 0;
 
 	w->nr_members += nr;
 	for (u32 i = 0; i < nr && !err; i++) {
 		struct data_member child = {
 			.member	= &members[i],
-			.type	= type__member_type(scope->plain, &members[i]),
+			.type	= dtype__member_type(scope->plain, &members[i]),
 			.path	= w->path,
 			.offset	= parent->offset + members[i].offset,
-			.size	= type__member_size(scope->plain, &members[i]),
+			.size	= dtype__member_size(scope->plain, &members[i]),
 			.depth	= parent->depth + 1,
 			.priv	= parent->priv,
 		};
@@ -178,16 +178,16 @@ static int walk_children(struct walk *w, const struct field_scope *scope,
 static int walk_member(struct walk *w, const struct field_scope *outer, struct data_member *self,
 		       size_t path_len)
 {
-	struct type *plain = field__element(self->type);
+	struct dtype *plain = field__element(self->type);
 	struct data_hits folded = {};
 	struct field_scope scope;
 	int err = w->visit ? w->visit(self, w->arg) : 0;
 
-	if (err || !type__is_aggregate(plain) || walk__is_spent(w) ||
+	if (err || !dtype__is_aggregate(plain) || walk__is_spent(w) ||
 	    (w->only_hot && !self->hits.nr) || !field_scope__enter(&scope, outer, plain))
 		return err;
 
-	if (plain == type__plain(self->type) || !plain->size || !self->hits.nr)
+	if (plain == dtype__plain(self->type) || !plain->size || !self->hits.nr)
 		return walk_children(w, &scope, self, &self->hits, path_len);
 
 	err = fold(&self->hits, plain->size, &folded) ?:
@@ -248,7 +248,7 @@ int data_type__list_variables(struct data_type *dt, const struct data_hits *hits
 	struct data_hit *sorted;
 	int err = 0;
 
-	if (!hits->nr || type__is_aggregate(field__element(dt->adt.type)))
+	if (!hits->nr || dtype__is_aggregate(field__element(dt->adt.type)))
 		return 0;
 
 	sorted = memdup(hits->at, hits->nr * sizeof(*sorted));

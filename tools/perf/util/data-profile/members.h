@@ -3,7 +3,7 @@
 #define __PERF_DATA_PROFILE_MEMBERS_H
 
 #include <stddef.h>
-#include "util/typeinfo/type.h"
+#include "util/typeinfo/dtype.h"
 
 struct data_site;
 struct data_type;
@@ -45,8 +45,8 @@ size_t data_hits__first_near(const struct data_hits *hits, u64 offset);
  * @priv: for the visitor; it starts as that of the parent
  */
 struct data_member {
-	const struct type_member	*member;
-	struct type			*type;
+	const struct dtype_member	*member;
+	struct dtype			*type;
 	const char			*path;
 	u64				offset;
 	u64				size;

@@ -17,7 +17,7 @@
 #include "util/map.h"
 #include "util/maps.h"
 #include "util/strbuf.h"
-#include "util/typeinfo/binary.h"
+#include "util/binary/objfile.h"
 #include "profile.h"
 #include "text.h"
 
@@ -82,7 +82,7 @@ static void hold(struct dso *dso, const char *text)
 
 void data_profile__hold_messages(void)
 {
-	binary__divert_messages(hold);
+	objfile__divert_messages(hold);
 }
 
 /* Each section of vmlinux has a dso of its own. */
@@ -171,7 +171,7 @@ void data_profile__show_messages(void)
 	u64 total = count_samples();
 	int nr = 0;
 
-	binary__divert_messages(NULL);
+	objfile__divert_messages(NULL);
 	list_sort(NULL, &complaints, samples_cmp);
 
 	list_for_each_entry_safe(complaint, next, &complaints, node) {

@@ -7,7 +7,7 @@
 #include "util/dso.h"
 #include "util/map.h"
 #include "util/symbol.h"
-#include "util/typeinfo/binary.h"
+#include "util/binary/objfile.h"
 #include "origin.h"
 
 bool data_origin__function(struct data_origin *origin, const struct data_site *site)
@@ -21,12 +21,12 @@ bool data_origin__function(struct data_origin *origin, const struct data_site *s
 bool data_origin__source_line(struct data_origin *origin, const struct data_site *site)
 {
 	struct map_symbol ms = { .map = site->map, .sym = map__find_symbol(site->map, site->ip) };
-	struct binary *binary = binary__of(&ms);
+	struct objfile *binary = objfile__of(&ms);
 
 	*origin = (struct data_origin){};
 	if (binary)
-		origin->name = binary__source_line(binary, binary__address(binary, &ms, site->ip),
-						   &origin->line);
+		origin->name = objfile__source_line(binary, objfile__address(binary, &ms, site->ip),
+						    &origin->line);
 	return origin->name;
 }
 

@@ -105,7 +105,7 @@ static void widen(int *width, int needed)
 
 static const char *type_text(const struct layout_row *row)
 {
-	return row->continued ? "(continued)" : row->type ? type__name(row->type) : "";
+	return row->continued ? "(continued)" : row->type ? dtype__name(row->type) : "";
 }
 
 static void measure_row(struct picture *p, const struct layout_row *row)
@@ -397,7 +397,7 @@ static void print_title(const struct layout *layout, struct data_type *dt, struc
 		      plural(layout->count.samples), data_count__share(&layout->count, total));
 	print_name(evsel__name(evsel), PICTURE_WIDTH - used);
 
-	if (type__plain(dt->adt.type)->is_declaration) {
+	if (dtype__plain(dt->adt.type)->is_declaration) {
 		printf("\n  only declared: its size and fields are not in the debug info\n\n");
 		return;
 	}
@@ -438,7 +438,7 @@ static int print_event(struct evsel *evsel, const struct data_selection *selecti
 	for (struct data_type **dt = types; *dt; dt++) {
 		struct layout layout;
 
-		if (!type__is_aggregate(field__element((*dt)->adt.type)))
+		if (!dtype__is_aggregate(field__element((*dt)->adt.type)))
 			continue;
 
 		if (layout__init(&layout, *dt, evsel->core.idx, data_line_size(evsel->evlist))) {

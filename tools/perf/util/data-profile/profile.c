@@ -23,7 +23,7 @@
 #include "util/sample.h"
 #include "util/symbol.h"
 #include "util/thread.h"
-#include "util/typeinfo/type.h"
+#include "util/typeinfo/dtype.h"
 #include "callers.h"
 #include "field.h"
 #include "profile.h"
@@ -113,9 +113,9 @@ bool data_profile__handles(struct map_symbol *ms)
 	return data_profile__arch(ms->thread);
 }
 
-static struct annotated_data_type *findnew_type(struct type *type)
+static struct annotated_data_type *findnew_type(struct dtype *type)
 {
-	u64 signature = type__signature(type);
+	u64 signature = dtype__signature(type);
 	struct data_type *dt;
 
 	if (hashmap__find(&types, &signature, &dt))
@@ -127,8 +127,8 @@ static struct annotated_data_type *findnew_type(struct type *type)
 
 	dt->adt.type = type;
 	dt->adt.signature = signature;
-	dt->adt.self.size = type__size(type);
-	dt->adt.self.type_name = text__printable(type__name(type));
+	dt->adt.self.size = dtype__size(type);
+	dt->adt.self.type_name = text__printable(dtype__name(type));
 	INIT_LIST_HEAD(&dt->adt.self.children);
 	INIT_LIST_HEAD(&dt->sites);
 

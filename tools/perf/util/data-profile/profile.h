@@ -52,7 +52,7 @@ struct data_site {
 };
 
 /**
- * struct data_type - a type that was sampled, one for each type__signature()
+ * struct data_type - a type that was sampled, one for each dtype__signature()
  * @share: of the samples, while types are being ranked
  * @warned: the user has been told that it cannot be shown in full
  */

@@ -50,7 +50,7 @@ static int count_hits(struct annotated_member *row, const struct data_hits *hits
 	return 0;
 }
 
-static struct annotated_member *add_row(struct annotated_member *parent, struct type *type,
+static struct annotated_member *add_row(struct annotated_member *parent, struct dtype *type,
 					const char *name, const struct data_hits *hits)
 {
 	struct annotated_member *row = zalloc(sizeof(*row));
@@ -60,7 +60,7 @@ static struct annotated_member *add_row(struct annotated_member *parent, struct 
 
 	INIT_LIST_HEAD(&row->children);
 	list_add_tail(&row->node, &parent->children);
-	row->type_name = text__printable(type__name(type));
+	row->type_name = text__printable(dtype__name(type));
 	row->var_name = text__printable(name);
 
 	if (!row->type_name || !row->var_name || count_hits(row, hits, loaded->nr_histograms))

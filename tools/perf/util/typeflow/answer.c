@@ -12,81 +12,81 @@ static void find_parameter(struct typeflow *flow, struct typeflow_value address,
 
 	answer->parameter = -1;
 	for (int depth = 0; depth < MAX_CHAIN && address.scale == 1; depth++) {
-		const struct symbol_info *symbol = flow__symbol(flow, address);
-		struct place index;
+		const struct ssa_def *def = flow__def(flow, address);
+		struct flow_place index;
 
-		if (address.symbol - TYPEFLOW_ENTRY < TYPEFLOW_NR_ARGUMENTS) {
+		if (address.ssa - TYPEFLOW_ENTRY < TYPEFLOW_NR_ARGUMENTS) {
 			if (address.offset != (s32)address.offset || stride != (u16)stride)
 				return;
-			answer->parameter = address.symbol - TYPEFLOW_ENTRY;
+			answer->parameter = address.ssa - TYPEFLOW_ENTRY;
 			answer->parameter_offset = address.offset;
 			answer->parameter_stride = stride;
 			return;
 		}
-		if (symbol->kind != SYMBOL_SUM || !symbol->base)
+		if (def->kind != SSA_SUM || !def->base)
 			return;
 
-		index = flow__number(flow, symbol->base == 1 ? symbol->b : symbol->a);
+		index = flow__number(flow, def->base == 1 ? def->b : def->a);
 		stride = stride_of_sum(stride, index.stride);
-		address = typeflow__plus(symbol->base == 1 ? symbol->a : symbol->b,
+		address = typeflow__plus(def->base == 1 ? def->a : def->b,
 					 (u64)address.offset + index.offset);
 	}
 }
 
-static void set_place(struct typeflow_answer *answer, const struct place *place)
+static void set_place(struct typeflow_answer *answer, const struct flow_place *place)
 {
 	answer->result = DATA_ACCESS_TYPED;
-	answer->type = place__is_aggregate(place) ? type__plain(place->type) : place->type;
+	answer->type = flow_place__is_aggregate(place) ? dtype__plain(place->type) : place->type;
 	answer->offset = place->offset;
 	answer->variable = place->variable;
 	answer->source = place->source;
 }
 
 /* A pointer to the outermost part that starts at @place. */
-static struct type *pointer_to_part(const struct place *place)
+static struct dtype *pointer_to_part(const struct flow_place *place)
 {
-	struct type *type = place->type;
+	struct dtype *type = place->type;
 	u64 offset = place->offset;
 
-	for (int depth = 0; type && offset && depth < TYPE_MAX_DEPTH; depth++)
-		type = type__descend(type, &offset);
-	if (type__is_aggregate(type__plain(type)))
-		type = type__plain(type);
-	return type && !offset ? type__pointer_to(type) : NULL;
+	for (int depth = 0; type && offset && depth < DTYPE_MAX_DEPTH; depth++)
+		type = dtype__descend(type, &offset);
+	if (dtype__is_aggregate(dtype__plain(type)))
+		type = dtype__plain(type);
+	return type && !offset ? dtype__pointer_to(type) : NULL;
 }
 
 /* A spill slot has the type of the value in it. */
-static struct type *type_of_value(struct typeflow *flow, const struct transfer *transfer, u32 insn)
+static struct dtype *type_of_value(struct typeflow *flow, const struct transfer *transfer, u32 insn)
 {
 	struct typeflow_value value = transfer->value;
-	const struct symbol_info *symbol = flow__symbol(flow, value);
-	struct type *type = NULL;
-	struct type_leaf leaf;
-	struct place place;
+	const struct ssa_def *def = flow__def(flow, value);
+	struct dtype *type = NULL;
+	struct dtype_leaf leaf;
+	struct flow_place place;
 
 	if (transfer->size == sizeof(u64) && !flow__locate(flow, value, 0, insn, &place))
 		type = pointer_to_part(&place);
 	if (type || value.scale != 1)
 		return type;
 
-	if (symbol->kind == SYMBOL_NARROW && !symbol->declared)
-		symbol = flow__symbol(flow, symbol->a);
-	type = symbol->declared;
-	if (!type && symbol->kind == SYMBOL_LOAD &&
-	    !flow__locate(flow, symbol->a, symbol->size, symbol->insn, &place)) {
-		type__leaf_at(place.type, place.offset, symbol->size, &leaf);
+	if (def->kind == SSA_NARROW && !def->declared)
+		def = flow__def(flow, def->a);
+	type = def->declared;
+	if (!type && def->kind == SSA_LOAD &&
+	    !flow__locate(flow, def->a, def->size, def->insn, &place)) {
+		dtype__leaf_at(place.type, place.offset, def->size, &leaf);
 		type = leaf.type;
 	}
-	if (value.offset && type__pointee(type))
+	if (value.offset && dtype__pointee(type))
 		return NULL;
-	return type__size(type) && type__size(type) <= transfer->size ? type : NULL;
+	return dtype__size(type) && dtype__size(type) <= transfer->size ? type : NULL;
 }
 
 void typeflow__answer(struct typeflow *flow, u32 insn, struct typeflow_answer *answer)
 {
 	u32 index = flow->steps[insn].access;
 	const struct access *access;
-	struct place place;
+	struct flow_place place;
 
 	*answer = (struct typeflow_answer) { .result = DATA_ACCESS_NO_OFFSET, .parameter = -1 };
 	if (index == TYPEFLOW_NONE)
@@ -110,13 +110,13 @@ bool typeflow__argument(struct typeflow *flow, u32 insn, u8 reg, struct typeflow
 {
 	u32 index = flow->steps[insn].call;
 	struct typeflow_value value;
-	struct place place;
+	struct flow_place place;
 
 	if (index == TYPEFLOW_NONE)
 		return false;
 
 	value = flow->calls.at[index].arguments[reg];
-	if (typeflow__is_constant(value) || value.symbol == TYPEFLOW_LOST)
+	if (typeflow__is_constant(value) || value.ssa == TYPEFLOW_LOST)
 		return false;
 
 	*answer = (struct typeflow_answer) { .result = DATA_ACCESS_NO_TYPE };
@@ -127,29 +127,30 @@ bool typeflow__argument(struct typeflow *flow, u32 insn, u8 reg, struct typeflow
 }
 
 /* Whether the caller's view takes in the callee's, and adds to it. */
-static bool is_owner(const struct place *outer, const struct typeflow_answer *answer)
+static bool is_owner(const struct flow_place *outer, const struct typeflow_answer *answer)
 {
-	struct place inner = { .type = answer->type, .offset = answer->offset };
+	struct flow_place inner = { .type = answer->type, .offset = answer->offset };
 
 	if (!answer->type)
 		return true;
-	if (!place__is_aggregate(&inner))
-		return place__is_aggregate(outer) || outer->source == SOURCE_OBJECT;
-	return !type__same(outer->type, inner.type) && place__contains(outer, &inner);
+	if (!flow_place__is_aggregate(&inner))
+		return flow_place__is_aggregate(outer) || outer->source == SOURCE_OBJECT;
+	return !dtype__same(outer->type, inner.type) && flow_place__contains(outer, &inner);
 }
 
 bool typeflow__lift(struct typeflow_answer *answer, const struct typeflow_answer *argument,
 		    u32 width)
 {
 	s64 offset = (s64)answer->parameter_offset + argument->parameter_offset;
-	struct place place = {
+	struct flow_place place = {
 		.type = argument->type,
 		.variable = argument->variable,
 		.offset = argument->offset + answer->parameter_offset,
 		.stride = answer->parameter_stride,
 		.source = argument->source,
 	};
-	bool is_better = place.type && !place__settle(&place, width) && is_owner(&place, answer);
+	bool is_better = place.type && !flow_place__settle(&place, width) &&
+			 is_owner(&place, answer);
 
 	if (is_better)
 		set_place(answer, &place);

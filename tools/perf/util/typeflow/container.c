@@ -4,23 +4,23 @@
 #include "flow.h"
 
 /* Where the bytes after @type start, or 0 if it has none. */
-static u64 payload_offset(struct type *type)
+static u64 payload_offset(struct dtype *type)
 {
-	const struct type_member *members;
-	u32 nr = type__members(type, &members);
-	struct type *array;
+	const struct dtype_member *members;
+	u32 nr = dtype__members(type, &members);
+	struct dtype *array;
 
-	if (nr < 2 || !type__member_is_flexible(type, &members[nr - 1]))
+	if (nr < 2 || !dtype__member_is_flexible(type, &members[nr - 1]))
 		return 0;
 
-	array = type__plain(type__member_type(type, &members[nr - 1]));
-	return type__size(type__target(array)) == 1 ? members[nr - 1].offset : 0;
+	array = dtype__plain(dtype__member_type(type, &members[nr - 1]));
+	return dtype__size(dtype__target(array)) == 1 ? members[nr - 1].offset : 0;
 }
 
-static void add_header(struct type *type, void *ctx)
+static void add_header(struct dtype *type, void *ctx)
 {
 	struct typeflow *flow = ctx;
-	struct type **header = payload_offset(type) ? flow__push(flow, &flow->headers) : NULL;
+	struct dtype **header = payload_offset(type) ? flow__push(flow, &flow->headers) : NULL;
 
 	if (header)
 		*header = type;
@@ -36,10 +36,10 @@ static void add_header(struct type *type, void *ctx)
  * The typedef tells the handle from a cursor, for which h[-4] is just an
  * earlier byte.  Just one header in the unit must have a member there.
  */
-bool flow__find_header(struct typeflow *flow, const struct place *handle, u32 width,
-		       struct place *place)
+bool flow__find_header(struct typeflow *flow, const struct flow_place *handle, u32 width,
+		       struct flow_place *place)
 {
-	struct place found = { .source = SOURCE_GUESS };
+	struct flow_place found = { .source = SOURCE_GUESS };
 	struct typeinfo *info = handle->type->info;
 
 	if (!handle->is_handle || handle->stride || handle->offset >= 0)
@@ -51,12 +51,12 @@ bool flow__find_header(struct typeflow *flow, const struct place *handle, u32 wi
 
 	vector__for_each(&flow->headers, header) {
 		s64 offset = payload_offset(*header) + handle->offset;
-		struct type_leaf leaf;
+		struct dtype_leaf leaf;
 
 		if (offset < 0)
 			continue;
-		type__leaf_at(*header, offset, width, &leaf);
-		if (!leaf.is_exact || leaf.in_bytes || type__size(leaf.type) != width)
+		dtype__leaf_at(*header, offset, width, &leaf);
+		if (!leaf.is_exact || leaf.in_bytes || dtype__size(leaf.type) != width)
 			continue;
 		if (found.type)
 			return false;
@@ -68,36 +68,37 @@ bool flow__find_header(struct typeflow *flow, const struct place *handle, u32 wi
 	return found.type;
 }
 
-static bool has_member_for(const struct place *place, u32 width, const struct place *inner)
+static bool has_member_for(const struct flow_place *place, u32 width,
+			   const struct flow_place *inner)
 {
-	struct type_leaf leaf;
+	struct dtype_leaf leaf;
 
 	if (inner)
-		return place__contains(place, inner);
+		return flow_place__contains(place, inner);
 
-	type__leaf_at(place->type, place->offset, width, &leaf);
-	return leaf.type && type__size(leaf.type) <= width;
+	dtype__leaf_at(place->type, place->offset, width, &leaf);
+	return leaf.type && dtype__size(leaf.type) <= width;
 }
 
 /* Counts the ways in which @outer holds @part and has a member where that is accessed. */
-static int count_fits(struct type *outer, const struct place *part, u32 width,
-		      const struct place *inner, struct place *found)
+static int count_fits(struct dtype *outer, const struct flow_place *part, u32 width,
+		      const struct flow_place *inner, struct flow_place *found)
 {
-	const struct type_member *members;
-	u32 nr = type__members(outer, &members);
+	const struct dtype_member *members;
+	u32 nr = dtype__members(outer, &members);
 	int count = 0;
 
 	for (u32 i = 0; i < nr; i++) {
-		struct type *type = type__member_type(outer, &members[i]);
-		struct place place = {
+		struct dtype *type = dtype__member_type(outer, &members[i]);
+		struct flow_place place = {
 			.type = outer,
 			.offset = members[i].offset + part->offset,
 			.is_doubtful = !inner || inner->is_doubtful,
 		};
 
 		if ((u64)place.offset >= outer->size ||
-		    !(members[i].name ? type__same(type, part->type) :
-					type__contains(type, 0, part->type)))
+		    !(members[i].name ? dtype__same(type, part->type) :
+					dtype__contains(type, 0, part->type)))
 			continue;
 
 		if (has_member_for(&place, width, inner)) {
@@ -114,14 +115,14 @@ static int count_fits(struct type *outer, const struct place *part, u32 width,
  * one way, that is where the access went.  The struct that the access is known
  * to be in, @inner, must be a part of it too, and then bears it out.
  */
-bool flow__find_container(struct typeflow *flow, const struct place *part, u32 width,
-			  const struct place *inner, struct place *place)
+bool flow__find_container(struct typeflow *flow, const struct flow_place *part, u32 width,
+			  const struct flow_place *inner, struct flow_place *place)
 {
 	const struct typeinfo_function *function = flow->input->function;
 	int count = 0;
 
 	if (part->is_doubtful || part->stride || part->source == SOURCE_OBJECT ||
-	    !place__is_aggregate(part) || (u64)part->offset < type__size(part->type))
+	    !flow_place__is_aggregate(part) || (u64)part->offset < dtype__size(part->type))
 		return false;
 
 	for (u32 i = 0; i < function->nr_unlocated && count < 2; i++)

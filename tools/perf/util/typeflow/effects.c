@@ -8,7 +8,7 @@
 
 struct typeflow_value typeflow__get(struct typeflow *flow, u8 reg)
 {
-	if (flow->cells[reg].symbol == TYPEFLOW_LOST)
+	if (flow->cells[reg].ssa == TYPEFLOW_LOST)
 		typeflow__set(flow, reg, typeflow__unknown(flow));
 	return flow->cells[reg];
 }
@@ -20,7 +20,7 @@ static void note_frame_address(struct typeflow *flow, u8 reg, struct typeflow_va
 	if (reg == arch->sp) {
 		if (value.offset < flow->body_sp.offset)
 			flow->body_sp = value;
-	} else if (reg == arch->fp && flow->body_fp.symbol != TYPEFLOW_FRAME) {
+	} else if (reg == arch->fp && flow->body_fp.ssa != TYPEFLOW_FRAME) {
 		flow->body_fp = value;
 	} else if (!typeflow__equal(value, flow->body_fp) &&
 		   !typeflow__equal(value, flow->cells[arch->sp])) {
@@ -32,7 +32,7 @@ static void note_frame_address(struct typeflow *flow, u8 reg, struct typeflow_va
 static void note_escape(struct typeflow *flow, struct typeflow_value value)
 {
 	if (typeflow__equal(value, flow->cells[flow->input->arch->sp]) &&
-	    value.symbol == TYPEFLOW_FRAME)
+	    value.ssa == TYPEFLOW_FRAME)
 		flow__take_address(flow, value.offset);
 }
 
@@ -111,9 +111,9 @@ static struct typeflow_value *find_cell(struct typeflow *flow, struct typeflow_v
 /* A saved register or the canary is never part of a variable. */
 static bool is_beyond_reach(struct typeflow_value value)
 {
-	return value.symbol == TYPEFLOW_CANARY ||
-	       (value.symbol >= TYPEFLOW_ENTRY + TYPEFLOW_NR_ARGUMENTS &&
-		value.symbol < TYPEFLOW_ENTRY + TYPEFLOW_NR_REGS);
+	return value.ssa == TYPEFLOW_CANARY ||
+	       (value.ssa >= TYPEFLOW_ENTRY + TYPEFLOW_NR_ARGUMENTS &&
+		value.ssa < TYPEFLOW_ENTRY + TYPEFLOW_NR_REGS);
 }
 
 static void lose_exposed_slots(struct typeflow *flow)
@@ -129,7 +129,7 @@ static void lose_slots(struct typeflow *flow, struct typeflow_value address, u32
 	if (!typeflow__is_based_on(flow, address, TYPEFLOW_FRAME))
 		return;
 
-	if (address.symbol != TYPEFLOW_FRAME || !width) {
+	if (address.ssa != TYPEFLOW_FRAME || !width) {
 		flow__take_address(flow, address.offset);
 		lose_exposed_slots(flow);
 		return;
@@ -159,12 +159,12 @@ struct typeflow_value typeflow__load(struct typeflow *flow, u32 offset, u8 size)
 
 	address = typeflow__plus(access->address, offset);
 	cell = find_cell(flow, address, size);
-	if (cell && cell->symbol != TYPEFLOW_LOST) {
+	if (cell && cell->ssa != TYPEFLOW_LOST) {
 		value = *cell;
 	} else {
-		value = flow__new_symbol(flow, SYMBOL_LOAD);
-		flow__symbol(flow, value)->a = address;
-		flow__symbol(flow, value)->size = size;
+		value = flow__new_def(flow, SSA_LOAD);
+		flow__def(flow, value)->a = address;
+		flow__def(flow, value)->size = size;
 		if (cell)
 			*cell = value;
 	}
@@ -183,7 +183,7 @@ void typeflow__store(struct typeflow *flow, u32 offset, u8 size, struct typeflow
 
 	address = typeflow__plus(access->address, offset);
 	lose_slots(flow, address, size);
-	if (address.symbol != TYPEFLOW_FRAME)
+	if (address.ssa != TYPEFLOW_FRAME)
 		note_escape(flow, value);
 	cell = find_cell(flow, address, size);
 	if (cell)
@@ -229,9 +229,9 @@ void typeflow__call(struct typeflow *flow, const struct typeinfo_prototype *call
 
 struct typeflow_value typeflow__result(struct typeflow *flow, u8 index)
 {
-	struct typeflow_value value = flow__new_symbol(flow, SYMBOL_RESULT);
+	struct typeflow_value value = flow__new_def(flow, SSA_RESULT);
 
-	flow__symbol(flow, value)->index = index;
+	flow__def(flow, value)->index = index;
 	return value;
 }
 

@@ -7,29 +7,29 @@
 #define MAX_FACTS	256
 
 /* @value points to @place at @insn.  True if that is news. */
-bool flow__add_fact(struct typeflow *flow, struct typeflow_value value, struct place place,
+bool flow__add_fact(struct typeflow *flow, struct typeflow_value value, struct flow_place place,
 		    u32 insn)
 {
-	struct symbol_info *symbol = flow__symbol(flow, value);
+	struct ssa_def *def = flow__def(flow, value);
 	u32 block = flow__block_of(flow, insn);
 	/* Of two casts that are kept in variables, the one that was read last is meant. */
 	bool is_reread = place.source == SOURCE_VARIABLE && !place.variable, is_superseded = false;
 	struct fact *fact;
 
-	if (typeflow__is_constant(value) || value.symbol == TYPEFLOW_LOST ||
-	    symbol->nr_facts == MAX_FACTS || !type__plain(place.type))
+	if (typeflow__is_constant(value) || value.ssa == TYPEFLOW_LOST ||
+	    def->nr_facts == MAX_FACTS || !dtype__plain(place.type))
 		return false;
 
 	place.offset = (u64)place.offset - value.offset;
-	for (u32 at = symbol->first_fact; at != TYPEFLOW_NONE; at = fact->next) {
+	for (u32 at = def->first_fact; at != TYPEFLOW_NONE; at = fact->next) {
 		fact = &flow->facts.at[at];
 		if (fact->scale != value.scale || fact->place.source < place.source ||
 		    fact->place.offset != place.offset ||
 		    fact->place.is_outgoing > place.is_outgoing)
 			continue;
 
-		if (type__plain(fact->place.type) != type__plain(place.type))
-			is_superseded |= is_reread && place__is_aggregate(&fact->place);
+		if (dtype__plain(fact->place.type) != dtype__plain(place.type))
+			is_superseded |= is_reread && flow_place__is_aggregate(&fact->place);
 		else if (fact->insn == insn ||
 			 (!is_superseded &&
 			  flow__dominates(flow, flow__block_of(flow, fact->insn), block)))
@@ -40,10 +40,10 @@ bool flow__add_fact(struct typeflow *flow, struct typeflow_value value, struct p
 	if (!fact)
 		return false;
 
-	*fact = (struct fact) { place, value.scale, insn, symbol->first_fact };
-	symbol->first_fact = flow->facts.nr - 1;
-	symbol->nr_facts++;
-	symbol->changed = ++flow->clock;
+	*fact = (struct fact) { place, value.scale, insn, def->first_fact };
+	def->first_fact = flow->facts.nr - 1;
+	def->nr_facts++;
+	def->changed = ++flow->clock;
 	return true;
 }
 
@@ -52,18 +52,18 @@ struct claim {
 	const struct typeinfo_location	*location;
 	u32				cell;
 	/* Of the value, if that is a scalar. */
-	struct type			*type;
-	struct place			place;
+	struct dtype			*type;
+	struct flow_place		place;
 };
 
 static bool claim_value(const struct typeinfo_location *location, s64 addend, struct claim *claim)
 {
-	struct type_leaf leaf;
+	struct dtype_leaf leaf;
 
-	type__leaf_at(location->type, location->piece_offset, location->piece_size ?: sizeof(u64),
-		      &leaf);
+	dtype__leaf_at(location->type, location->piece_offset, location->piece_size ?: sizeof(u64),
+		       &leaf);
 	claim->type = leaf.type;
-	claim->place = place__behind(leaf.pointer, SOURCE_VARIABLE);
+	claim->place = flow_place__behind(leaf.pointer, SOURCE_VARIABLE);
 	claim->place.offset = -(u64)addend;
 	return leaf.type;
 }
@@ -71,22 +71,22 @@ static bool claim_value(const struct typeinfo_location *location, s64 addend, st
 /* Most often the variable is a copy, which is described by where it came from. */
 static bool claim_memory(const struct typeinfo_location *location, struct claim *claim)
 {
-	claim->place = (struct place) {
+	claim->place = (struct flow_place) {
 		.type = location->type,
 		.offset = location->piece_offset - (u64)location->offset,
-		.source = type__pointee(location->type) ? SOURCE_OBJECT : SOURCE_VARIABLE,
+		.source = dtype__pointee(location->type) ? SOURCE_OBJECT : SOURCE_VARIABLE,
 	};
 	if (location->addend)
 		return false;
 	if (!location->piece_size)
-		return type__pointee(location->type) || place__is_aggregate(&claim->place) ||
-		       !type__size(location->type);
+		return dtype__pointee(location->type) || flow_place__is_aggregate(&claim->place) ||
+		       !dtype__size(location->type);
 
 	/* A piece of a small struct was most likely read from a table of them. */
 	claim->place.source = SOURCE_GUESS;
 	claim->place.is_doubtful = true;
-	return place__is_aggregate(&claim->place) && location->piece_size < sizeof(u64) &&
-	       type__size(location->type) <= sizeof(u64);
+	return flow_place__is_aggregate(&claim->place) && location->piece_size < sizeof(u64) &&
+	       dtype__size(location->type) <= sizeof(u64);
 }
 
 /* A parameter that is said to stay in its register is taken at its word only on entry. */
@@ -121,10 +121,10 @@ static bool make_claim(struct typeflow *flow, const struct typeinfo_location *lo
 static void apply(struct typeflow *flow, const struct claim *claim, struct typeflow_value value,
 		  u32 insn)
 {
-	struct symbol_info *symbol = flow__symbol(flow, value);
+	struct ssa_def *def = flow__def(flow, value);
 
-	if (!symbol->declared && value.scale == 1 && value.symbol >= TYPEFLOW_ENTRY)
-		symbol->declared = claim->type;
+	if (!def->declared && value.scale == 1 && value.ssa >= TYPEFLOW_ENTRY)
+		def->declared = claim->type;
 	if (claim->place.type)
 		flow__add_fact(flow, value, claim->place, insn);
 }
@@ -141,7 +141,7 @@ static const struct transfer *slot_transfer(struct typeflow *flow, u32 insn, u32
 	access = &flow->accesses.at[flow->steps[insn].access];
 	for (u32 i = 0; i < access->nr_transfers; i++) {
 		if (typeflow__equal(typeflow__plus(access->address, access->transfers[i].offset),
-				    typeflow__symbol(TYPEFLOW_FRAME, slot->offset)))
+				    typeflow__value(TYPEFLOW_FRAME, slot->offset)))
 			return &access->transfers[i];
 	}
 	return NULL;
@@ -177,7 +177,7 @@ static bool changes(struct typeflow *flow, u32 insn, u32 cell)
 static void apply_instant(struct typeflow *flow, const struct claim *claim, u32 insn)
 {
 	if (!insn && claim->cell < TYPEFLOW_NR_REGS)
-		apply(flow, claim, typeflow__symbol(TYPEFLOW_ENTRY + claim->cell, 0), insn);
+		apply(flow, claim, typeflow__value(TYPEFLOW_ENTRY + claim->cell, 0), insn);
 	else if (!insn || typeflow__block_start(flow, insn) != insn)
 		apply(flow, claim, value_before(flow, insn, claim->cell), insn);
 	else if (flow->input->insns[insn - 1].falls_through)
@@ -193,7 +193,7 @@ static void apply_indexed(struct typeflow *flow, const struct claim *claim, u32 
 	struct typeflow_value base = typeflow__value_before(flow, insn, location->reg);
 	struct typeflow_value index = typeflow__value_before(flow, insn, location->index_reg);
 
-	if (!claim->place.type || base.symbol == TYPEFLOW_LOST || index.symbol == TYPEFLOW_LOST)
+	if (!claim->place.type || base.ssa == TYPEFLOW_LOST || index.ssa == TYPEFLOW_LOST)
 		return;
 
 	flow->insn = insn;
@@ -225,7 +225,7 @@ static void apply_range(struct typeflow *flow, const struct claim *claim, u32 fi
 		end++;
 
 	if (is_in_range(flow, claim, end) && claim->cell < TYPEFLOW_NR_REGS) {
-		if (flow__symbol(flow, value)->insn == first)
+		if (flow__def(flow, value)->insn == first)
 			value = typeflow__first_turn(flow, value);
 		apply(flow, claim, value, first);
 		return;
@@ -253,7 +253,7 @@ void flow__read_locations(struct typeflow *flow)
 		if (location->index_scale)
 			apply_indexed(flow, &claim, insn);
 		else if (location->at_entry || is_incoming(location))
-			apply(flow, &claim, typeflow__symbol(TYPEFLOW_ENTRY + location->reg, 0),
+			apply(flow, &claim, typeflow__value(TYPEFLOW_ENTRY + location->reg, 0),
 			      insn);
 		else if (location->start == location->end)
 			apply_instant(flow, &claim, insn);

@@ -4,7 +4,7 @@
 #define __PERF_TYPEFLOW_FLOW_H
 
 #include <linux/bitmap.h>
-#include "../typeinfo/vector.h"
+#include "../binary/vector.h"
 #include "typeflow.h"
 
 /* Registers, then stack slots.  Slots past these are not tracked. */
@@ -33,16 +33,16 @@ struct block {
 	DECLARE_BITMAP(drifts, MAX_CELLS);
 };
 
-enum symbol_kind {
-	SYMBOL_UNKNOWN,
-	SYMBOL_INTEGER,
-	SYMBOL_NARROW,	/* the low half of a */
-	SYMBOL_SUM,	/* a + b */
-	SYMBOL_UNTAG,	/* a, less a few bits that are no part of an address */
-	SYMBOL_SELECT,	/* a or b */
-	SYMBOL_MERGE,	/* what the paths into @insn's block bring in cell @index; a for a root */
-	SYMBOL_LOAD,	/* @size bytes at a */
-	SYMBOL_RESULT,	/* number @index of the call at @insn */
+enum ssa_kind {
+	SSA_UNKNOWN,
+	SSA_INTEGER,
+	SSA_NARROW,	/* the low half of a */
+	SSA_SUM,	/* a + b */
+	SSA_UNTAG,	/* a, less a few bits that are no part of an address */
+	SSA_SELECT,	/* a or b */
+	SSA_PHI,	/* what the paths into @insn's block bring in cell @index; a for a root */
+	SSA_LOAD,	/* @size bytes at a */
+	SSA_RESULT,	/* number @index of the call at @insn */
 };
 
 enum meaning_kind {
@@ -52,7 +52,7 @@ enum meaning_kind {
 };
 
 /**
- * struct symbol_info - a value that the trace could not compute
+ * struct ssa_def - a value that the trace could not compute
  * @next_derived: links the sums and narrowings of one symbol, so that each is made once
  * @declared: the type of a variable that held it
  * @outer: what some inputs of a merge say that @place is a part of
@@ -60,10 +60,10 @@ enum meaning_kind {
  * @from_bits: a shift or mask went into it
  * @changed: when its meaning or its facts last changed
  */
-struct symbol_info {
+struct ssa_def {
 	struct typeflow_value	a, b;
-	struct place		place, outer;
-	struct type		*declared;
+	struct flow_place	place, outer;
+	struct dtype		*declared;
 	u32			insn;
 	u32			first_derived, next_derived;
 	u32			first_fact;
@@ -79,7 +79,7 @@ struct symbol_info {
 
 /* symbol * @scale points to @place, as seen at @insn. */
 struct fact {
-	struct place	place;
+	struct flow_place place;
 	s32		scale;
 	u32		insn;
 	u32		next;
@@ -145,7 +145,7 @@ struct typeflow {
 	u32				nr_searches;
 
 	struct step			*steps;
-	DECLARE_VECTOR(symbols, struct symbol_info);
+	DECLARE_VECTOR(defs, struct ssa_def);
 	DECLARE_VECTOR(states, struct typeflow_value);
 	DECLARE_VECTOR(writes, struct write);
 	DECLARE_VECTOR(accesses, struct access);
@@ -154,10 +154,10 @@ struct typeflow {
 	DECLARE_VECTOR(taken, s64);
 	DECLARE_VECTOR(locals, struct local);
 	DECLARE_VECTOR(facts, struct fact);
-	DECLARE_VECTOR(headers, struct type *);
+	DECLARE_VECTOR(headers, struct dtype *);
 	bool				has_headers;
 	/* Structs that this function steps through arrays of. */
-	DECLARE_VECTOR(arrayed, struct type *);
+	DECLARE_VECTOR(arrayed, struct dtype *);
 
 	/* The instruction being traced, and the state before it. */
 	u32				insn;
@@ -168,7 +168,7 @@ struct typeflow {
 	u32				clock;
 };
 
-#define LOST	typeflow__symbol(TYPEFLOW_LOST, 0)
+#define LOST	typeflow__value(TYPEFLOW_LOST, 0)
 
 /* Like vector__push(), but notes a failure in @flow. */
 #define flow__push(flow, vector) ({				\
@@ -179,9 +179,9 @@ struct typeflow {
 	__new;							\
 })
 
-static inline struct symbol_info *flow__symbol(struct typeflow *flow, struct typeflow_value value)
+static inline struct ssa_def *flow__def(struct typeflow *flow, struct typeflow_value value)
 {
-	return &flow->symbols.at[value.symbol];
+	return &flow->defs.at[value.ssa];
 }
 
 static inline u32 flow__block_of(struct typeflow *flow, u32 insn)
@@ -207,7 +207,7 @@ bool flow__dominates(struct typeflow *flow, u32 a, u32 b);
 enum flow_path flow__leads_to(struct typeflow *flow, u32 from, u32 to);
 
 /* value.c */
-struct typeflow_value flow__new_symbol(struct typeflow *flow, enum symbol_kind kind);
+struct typeflow_value flow__new_def(struct typeflow *flow, enum ssa_kind kind);
 
 /* frame.c */
 void flow__take_address(struct typeflow *flow, s64 offset);
@@ -215,38 +215,38 @@ bool flow__is_frame_based(struct typeflow *flow, const struct typeinfo_location 
 bool flow__slot_of(struct typeflow *flow, const struct typeinfo_location *location, u32 *cell);
 void flow__find_locals(struct typeflow *flow);
 bool flow__expose_slots(struct typeflow *flow);
-void flow__add_locals(struct typeflow *flow, s64 offset, s64 ahead, const struct place *model,
-		      u32 insn, struct place_set *set);
+void flow__add_locals(struct typeflow *flow, s64 offset, s64 ahead, const struct flow_place *model,
+		      u32 insn, struct flow_places *set);
 
 /* facts.c */
-bool flow__add_fact(struct typeflow *flow, struct typeflow_value value, struct place place,
+bool flow__add_fact(struct typeflow *flow, struct typeflow_value value, struct flow_place place,
 		    u32 insn);
 void flow__read_locations(struct typeflow *flow);
 
 /* arrays.c */
 void flow__find_arrays(struct typeflow *flow);
-void flow__assume_array(struct typeflow *flow, struct place *place);
+void flow__assume_array(struct typeflow *flow, struct flow_place *place);
 
 /* container.c */
-bool flow__find_container(struct typeflow *flow, const struct place *part, u32 width,
-			  const struct place *inner, struct place *place);
-bool flow__find_header(struct typeflow *flow, const struct place *handle, u32 width,
-		       struct place *place);
+bool flow__find_container(struct typeflow *flow, const struct flow_place *part, u32 width,
+			  const struct flow_place *inner, struct flow_place *place);
+bool flow__find_header(struct typeflow *flow, const struct flow_place *handle, u32 width,
+		       struct flow_place *place);
 
 /* lookup.c */
-struct place flow__number(struct typeflow *flow, struct typeflow_value value);
+struct flow_place flow__number(struct typeflow *flow, struct typeflow_value value);
 bool flow__is_pointer(struct typeflow *flow, struct typeflow_value value);
-void flow__places(struct typeflow *flow, struct typeflow_value value, u32 insn,
-		  struct place_set *set);
+void flow__gather(struct typeflow *flow, struct typeflow_value value, u32 insn,
+		  struct flow_places *set);
 enum data_access_result flow__locate(struct typeflow *flow, struct typeflow_value address,
-				     u32 width, u32 insn, struct place *place);
-struct type *flow__pointer_at(struct typeflow *flow, struct typeflow_value address, u32 insn,
-			      struct place *holder);
+				     u32 width, u32 insn, struct flow_place *place);
+struct dtype *flow__pointer_at(struct typeflow *flow, struct typeflow_value address, u32 insn,
+			       struct flow_place *holder);
 
 /* merge.c */
-void flow__merge(struct typeflow *flow, struct symbol_info *symbol, bool with_loops,
-		 struct symbol_info *result);
-bool flow__merge_is_stale(struct typeflow *flow, const struct symbol_info *symbol);
-bool flow__spread_back(struct typeflow *flow, u32 symbol);
+void flow__merge(struct typeflow *flow, struct ssa_def *def, bool with_loops,
+		 struct ssa_def *result);
+bool flow__merge_is_stale(struct typeflow *flow, const struct ssa_def *def);
+bool flow__spread_back(struct typeflow *flow, u32 ssa);
 
 #endif /* __PERF_TYPEFLOW_FLOW_H */

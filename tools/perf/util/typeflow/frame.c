@@ -33,7 +33,7 @@ static struct typeflow_value frame_base(struct typeflow *flow,
 	if (reg == TYPEINFO_REG_FRAME)
 		reg = flow->input->function->frame_reg;
 	if (reg == TYPEINFO_REG_CFA || (reg == arch->sp && location->at_entry))
-		return typeflow__symbol(TYPEFLOW_FRAME, 0);
+		return typeflow__value(TYPEFLOW_FRAME, 0);
 	if ((reg != arch->sp && reg != arch->fp) || location->at_entry)
 		return LOST;
 
@@ -49,7 +49,7 @@ static struct typeflow_value frame_base(struct typeflow *flow,
 bool flow__is_frame_based(struct typeflow *flow, const struct typeinfo_location *location)
 {
 	return location->reg >= TYPEFLOW_NR_REGS ||
-	       (location->in_memory && frame_base(flow, location).symbol == TYPEFLOW_FRAME);
+	       (location->in_memory && frame_base(flow, location).ssa == TYPEFLOW_FRAME);
 }
 
 /*
@@ -65,7 +65,7 @@ bool flow__slot_of(struct typeflow *flow, const struct typeinfo_location *locati
 
 	vector__for_each(&flow->slots, slot) {
 		if (slot->size == sizeof(u64) && !slot->is_exposed &&
-		    typeflow__equal(at, typeflow__symbol(TYPEFLOW_FRAME, slot->offset))) {
+		    typeflow__equal(at, typeflow__value(TYPEFLOW_FRAME, slot->offset))) {
 			*cell = TYPEFLOW_NR_REGS + (slot - flow->slots.at);
 			return true;
 		}
@@ -97,7 +97,7 @@ void flow__find_locals(struct typeflow *flow)
 			continue;
 
 		at = typeflow__plus(frame_base(flow, location), location->offset);
-		size = location->piece_size ?: type__size(location->type);
+		size = location->piece_size ?: dtype__size(location->type);
 		if (!typeflow__is_at(at, TYPEFLOW_FRAME) || !is_in_frame(at.offset) ||
 		    size >= MAX_FRAME_SIZE)
 			continue;
@@ -166,8 +166,8 @@ bool flow__expose_slots(struct typeflow *flow)
  * share a slot: those that are there at @insn win.  A store comes just before
  * its variable is said to be there, and code may leave the scope it came from.
  */
-void flow__add_locals(struct typeflow *flow, s64 offset, s64 ahead, const struct place *model,
-		      u32 insn, struct place_set *set)
+void flow__add_locals(struct typeflow *flow, s64 offset, s64 ahead, const struct flow_place *model,
+		      u32 insn, struct flow_places *set)
 {
 	u64 pc = flow->input->insns[insn].address, next = pc + flow->input->arch->insn_size;
 	const struct local *local = NULL;
@@ -177,7 +177,7 @@ void flow__add_locals(struct typeflow *flow, s64 offset, s64 ahead, const struct
 
 	while ((local = previous_local(flow, local, offset + ahead))) {
 		const struct typeinfo_location *location = local->location;
-		struct place place = *model;
+		struct flow_place place = *model;
 
 		place.type = location->type;
 		place.variable = location->name;
@@ -189,7 +189,7 @@ void flow__add_locals(struct typeflow *flow, s64 offset, s64 ahead, const struct
 			place.recency = UINT32_MAX;
 		else if (pc < location->start || pc >= location->end)
 			place.is_doubtful = true;
-		if (!place.is_doubtful || location->is_scoped || place__is_aggregate(&place))
-			place_set__add(set, &place);
+		if (!place.is_doubtful || location->is_scoped || flow_place__is_aggregate(&place))
+			flow_places__add(set, &place);
 	}
 }

@@ -16,15 +16,15 @@
 /* A loop's value that changes its meaning this often has none. */
 #define MAX_CHANGES		12
 
-static struct type *function_behind(struct typeflow *flow, const struct call *call)
+static struct dtype *function_behind(struct typeflow *flow, const struct call *call)
 {
-	struct place_set set;
+	struct flow_places set;
 
-	flow__places(flow, call->target, call->insn, &set);
+	flow__gather(flow, call->target, call->insn, &set);
 	for (u32 i = 0; i < set.nr; i++) {
-		struct type *type = type__plain(set.at[i].type);
+		struct dtype *type = dtype__plain(set.at[i].type);
 
-		if (type->kind == TYPE_FUNCTION && !set.at[i].offset && !set.at[i].is_doubtful)
+		if (type->kind == DTYPE_FUNCTION && !set.at[i].offset && !set.at[i].is_doubtful)
 			return type;
 	}
 	return NULL;
@@ -33,27 +33,27 @@ static struct type *function_behind(struct typeflow *flow, const struct call *ca
 static void find_convention(struct typeflow *flow, const struct call *call,
 			    struct typeflow_convention *convention)
 {
-	struct type *function = call->callee ? call->callee->type : function_behind(flow, call);
+	struct dtype *function = call->callee ? call->callee->type : function_behind(flow, call);
 
 	memset(convention, 0, sizeof(*convention));
 	if (function)
 		flow->input->arch->place_parameters(function, convention);
 	/* A clone, or Rust, may return a struct in a way of its own. */
 	if (call->callee && !call->callee->follows_abi && function &&
-	    type__is_aggregate(type__plain(type__target(function))))
+	    dtype__is_aggregate(dtype__plain(dtype__target(function))))
 		memset(convention->results, 0, sizeof(convention->results));
 	if (call->callee && !call->callee->follows_abi)
 		memset(convention->arguments, 0, sizeof(convention->arguments));
 }
 
-static struct call *call_of(struct typeflow *flow, const struct symbol_info *result)
+static struct call *call_of(struct typeflow *flow, const struct ssa_def *result)
 {
 	return &flow->calls.at[flow->steps[result->insn].call];
 }
 
-static void define(struct symbol_info *result, struct type *type)
+static void define(struct ssa_def *result, struct dtype *type)
 {
-	struct place place = place__behind(type, SOURCE_DEFINITION);
+	struct flow_place place = flow_place__behind(type, SOURCE_DEFINITION);
 
 	if (place.type) {
 		result->meaning = MEANS_POINTER;
@@ -61,14 +61,14 @@ static void define(struct symbol_info *result, struct type *type)
 	}
 }
 
-static void evaluate_sum(struct typeflow *flow, const struct symbol_info *symbol,
-			 struct symbol_info *result)
+static void evaluate_sum(struct typeflow *flow, const struct ssa_def *def,
+			 struct ssa_def *result)
 {
-	struct place a = flow__number(flow, symbol->a), b = flow__number(flow, symbol->b);
-	const struct symbol_info *left = flow__symbol(flow, symbol->a);
-	const struct symbol_info *right = flow__symbol(flow, symbol->b);
-	bool a_points = flow__is_pointer(flow, symbol->a);
-	bool b_points = flow__is_pointer(flow, symbol->b);
+	struct flow_place a = flow__number(flow, def->a), b = flow__number(flow, def->b);
+	const struct ssa_def *left = flow__def(flow, def->a);
+	const struct ssa_def *right = flow__def(flow, def->b);
+	bool a_points = flow__is_pointer(flow, def->a);
+	bool b_points = flow__is_pointer(flow, def->b);
 
 	result->place.offset = (u64)a.offset + b.offset;
 	result->place.stride = stride_of_sum(a.stride, b.stride);
@@ -78,111 +78,111 @@ static void evaluate_sum(struct typeflow *flow, const struct symbol_info *symbol
 		result->meaning = MEANS_CONSTANTS;
 
 	/* The difference of two pointers is a number. */
-	if (a_points && !b_points && !flow__is_pointer(flow, typeflow__symbol(symbol->b.symbol, 0)))
+	if (a_points && !b_points && !flow__is_pointer(flow, typeflow__value(def->b.ssa, 0)))
 		result->base = 1;
-	if (b_points && !a_points && !flow__is_pointer(flow, typeflow__symbol(symbol->a.symbol, 0)))
+	if (b_points && !a_points && !flow__is_pointer(flow, typeflow__value(def->a.ssa, 0)))
 		result->base = 2;
 }
 
-static void evaluate(struct typeflow *flow, struct symbol_info *symbol, bool with_loops,
-		     struct symbol_info *result)
+static void evaluate(struct typeflow *flow, struct ssa_def *def, bool with_loops,
+		     struct ssa_def *result)
 {
 	struct typeflow_convention convention;
-	struct place holder;
+	struct flow_place holder;
 
-	switch (symbol->kind) {
-	case SYMBOL_NARROW:
-		result->place = flow__number(flow, symbol->a);
+	switch (def->kind) {
+	case SSA_NARROW:
+		result->place = flow__number(flow, def->a);
 		result->place.offset = (s32)result->place.offset;
 		break;
-	case SYMBOL_SUM:
-		evaluate_sum(flow, symbol, result);
+	case SSA_SUM:
+		evaluate_sum(flow, def, result);
 		break;
-	case SYMBOL_UNTAG:
-		result->base = flow__is_pointer(flow, symbol->a);
+	case SSA_UNTAG:
+		result->base = flow__is_pointer(flow, def->a);
 		break;
-	case SYMBOL_SELECT:
-	case SYMBOL_MERGE:
-		flow__merge(flow, symbol, with_loops, result);
+	case SSA_SELECT:
+	case SSA_PHI:
+		flow__merge(flow, def, with_loops, result);
 		break;
-	case SYMBOL_LOAD:
-		define(result, flow__pointer_at(flow, symbol->a, symbol->insn, &holder));
+	case SSA_LOAD:
+		define(result, flow__pointer_at(flow, def->a, def->insn, &holder));
 		break;
-	case SYMBOL_RESULT:
-		find_convention(flow, call_of(flow, symbol), &convention);
-		define(result, convention.results[symbol->index]);
-		symbol->declared = symbol->declared ?: convention.results[symbol->index];
+	case SSA_RESULT:
+		find_convention(flow, call_of(flow, def), &convention);
+		define(result, convention.results[def->index]);
+		def->declared = def->declared ?: convention.results[def->index];
 		break;
 	default:
 		break;
 	}
 }
 
-static bool is_stale(struct typeflow *flow, const struct symbol_info *symbol)
+static bool is_stale(struct typeflow *flow, const struct ssa_def *def)
 {
-	switch (symbol->kind) {
-	case SYMBOL_UNKNOWN:
-	case SYMBOL_INTEGER:
+	switch (def->kind) {
+	case SSA_UNKNOWN:
+	case SSA_INTEGER:
 		return false;
-	case SYMBOL_SELECT:
-	case SYMBOL_MERGE:
-		return !symbol->evaluated || flow__merge_is_stale(flow, symbol);
-	case SYMBOL_RESULT:
-		return !symbol->evaluated ||
-		       flow__symbol(flow, call_of(flow, symbol)->target)->changed >
-		       symbol->evaluated;
-	case SYMBOL_LOAD:
-		if (symbol->size != sizeof(u64))
+	case SSA_SELECT:
+	case SSA_PHI:
+		return !def->evaluated || flow__merge_is_stale(flow, def);
+	case SSA_RESULT:
+		return !def->evaluated ||
+		       flow__def(flow, call_of(flow, def)->target)->changed >
+		       def->evaluated;
+	case SSA_LOAD:
+		if (def->size != sizeof(u64))
 			return false;
 		fallthrough;
 	default:
-		return !symbol->evaluated ||
-		       flow__symbol(flow, symbol->a)->changed > symbol->evaluated ||
-		       flow__symbol(flow, symbol->b)->changed > symbol->evaluated;
+		return !def->evaluated ||
+		       flow__def(flow, def->a)->changed > def->evaluated ||
+		       flow__def(flow, def->b)->changed > def->evaluated;
 	}
 }
 
-static bool is_loop_value(struct typeflow *flow, const struct symbol_info *symbol)
+static bool is_loop_value(struct typeflow *flow, const struct ssa_def *def)
 {
-	return symbol->kind == SYMBOL_MERGE &&
-	       flow->blocks[flow__block_of(flow, symbol->insn)].is_loop_head;
+	return def->kind == SSA_PHI &&
+	       flow->blocks[flow__block_of(flow, def->insn)].is_loop_head;
 }
 
 enum round { ROUND_HOPEFUL, ROUND_CHECKING, ROUND_LAST };
 
 /* True if a loop may need another round. */
-static bool update(struct typeflow *flow, struct symbol_info *symbol, enum round round)
+static bool update(struct typeflow *flow, struct ssa_def *def, enum round round)
 {
-	struct symbol_info result = { .place.stride = 1 };
-	bool in_loop = is_loop_value(flow, symbol);
+	struct ssa_def result = { .place.stride = 1 };
+	bool in_loop = is_loop_value(flow, def);
 	bool hopeful = in_loop && round == ROUND_HOPEFUL;
 	bool changed;
 
-	if (!(in_loop && round == ROUND_LAST) && !is_stale(flow, symbol))
+	if (!(in_loop && round == ROUND_LAST) && !is_stale(flow, def))
 		return false;
 
 	if (hopeful)
-		symbol->nr_changes = 0;
-	if (!in_loop || (round != ROUND_LAST && symbol->nr_changes < MAX_CHANGES))
-		evaluate(flow, symbol, !hopeful, &result);
+		def->nr_changes = 0;
+	if (!in_loop || (round != ROUND_LAST && def->nr_changes < MAX_CHANGES))
+		evaluate(flow, def, !hopeful, &result);
 
-	changed = result.meaning != symbol->meaning || result.base != symbol->base ||
-		  result.place.type != symbol->place.type ||
-		  result.outer.type != symbol->outer.type ||
-		  result.place.offset != symbol->place.offset ||
-		  result.place.stride != symbol->place.stride;
-	symbol->meaning = result.meaning;
-	symbol->place = result.place;
-	symbol->outer = result.outer;
-	symbol->base = result.base;
-	symbol->from_bits = result.from_bits;
-	symbol->nr_changes += changed && in_loop;
+	changed = result.meaning != def->meaning || result.base != def->base ||
+		  result.place.type != def->place.type ||
+		  result.outer.type != def->outer.type ||
+		  result.place.offset != def->place.offset ||
+		  result.place.stride != def->place.stride;
+	def->meaning = result.meaning;
+	def->place = result.place;
+	def->outer = result.outer;
+	def->base = result.base;
+	def->from_bits = result.from_bits;
+	def->nr_changes += changed && in_loop;
 
 	/* A hope is still to be checked. */
-	symbol->evaluated = hopeful ? 0 : ++flow->clock;
+	def->evaluated = hopeful ? 0 : ++flow->clock;
 	/* Lookups go through a sum or a mask to its operands. */
-	if (changed || symbol->kind == SYMBOL_SUM || symbol->kind == SYMBOL_UNTAG)
-		symbol->changed = ++flow->clock;
+	if (changed || def->kind == SSA_SUM || def->kind == SSA_UNTAG)
+		def->changed = ++flow->clock;
 	return hopeful || changed;
 }
 
@@ -191,9 +191,9 @@ static bool run_round(struct typeflow *flow, enum round round)
 	bool again = false, has_loop = false;
 
 	/* But for loops, a symbol is made only from older ones. */
-	vector__for_each(&flow->symbols, symbol) {
-		has_loop |= is_loop_value(flow, symbol);
-		again |= update(flow, symbol, round) && has_loop;
+	vector__for_each(&flow->defs, def) {
+		has_loop |= is_loop_value(flow, def);
+		again |= update(flow, def, round) && has_loop;
 	}
 	return again;
 }
@@ -209,24 +209,26 @@ static void run_forwards(struct typeflow *flow)
 }
 
 /* @value is used as a @type.  True if that is news. */
-static bool learn(struct typeflow *flow, struct typeflow_value value, struct type *type,
-		  enum place_source source, u32 insn)
+static bool learn(struct typeflow *flow, struct typeflow_value value, struct dtype *type,
+		  enum flow_source source, u32 insn)
 {
-	struct place place = place__behind(type, source);
-	const struct symbol_info *symbol = flow__symbol(flow, value);
+	struct flow_place place = flow_place__behind(type, source);
+	const struct ssa_def *def = flow__def(flow, value);
 
 	if (!place.type || typeflow__is_constant(value))
 		return false;
 
 	/* Bytes may be anything, and the binary's own variables speak for themselves. */
-	if (source == SOURCE_USE && value.symbol <= TYPEFLOW_FRAME && !place__is_aggregate(&place))
+	if (source == SOURCE_USE && value.ssa <= TYPEFLOW_FRAME &&
+	    !flow_place__is_aggregate(&place))
 		return false;
-	if (symbol->meaning == MEANS_POINTER && value.scale == 1) {
-		struct place known = symbol->place;
+	if (def->meaning == MEANS_POINTER && value.scale == 1) {
+		struct flow_place known = def->place;
 
 		known.offset = (u64)known.offset + value.offset;
-		if (place__contains(&known, &place) && !type__plain(known.type)->is_declaration &&
-		    type__plain(known.type)->kind != TYPE_UNION)
+		if (flow_place__contains(&known, &place) &&
+		    !dtype__plain(known.type)->is_declaration &&
+		    dtype__plain(known.type)->kind != DTYPE_UNION)
 			return false;
 	}
 	return flow__add_fact(flow, value, place, insn);
@@ -236,13 +238,13 @@ static bool learn_from_access(struct typeflow *flow, const struct access *access
 {
 	bool added = false;
 
-	if (access->result || (since && flow__symbol(flow, access->address)->changed <= since))
+	if (access->result || (since && flow__def(flow, access->address)->changed <= since))
 		return false;
 
 	for (u32 i = 0; i < access->nr_transfers; i++) {
 		const struct transfer *transfer = &access->transfers[i];
-		struct type *pointer;
-		struct place holder;
+		struct dtype *pointer;
+		struct flow_place holder;
 
 		if (transfer->size != sizeof(u64) || typeflow__is_constant(transfer->value))
 			continue;
@@ -251,7 +253,7 @@ static bool learn_from_access(struct typeflow *flow, const struct access *access
 					   access->insn, &holder);
 		if (pointer && !holder.is_doubtful)
 			added |= learn(flow, transfer->value, pointer,
-				       access->address.symbol == TYPEFLOW_FRAME ? SOURCE_VARIABLE :
+				       access->address.ssa == TYPEFLOW_FRAME ? SOURCE_VARIABLE :
 										  SOURCE_USE,
 				       access->insn);
 	}
@@ -261,17 +263,17 @@ static bool learn_from_access(struct typeflow *flow, const struct access *access
 /* Once an access has left a node for its owner, the node itself is in that owner too. */
 static bool learn_owner(struct typeflow *flow, const struct access *access)
 {
-	const struct symbol_info *node = flow__symbol(flow, access->address);
-	struct place owner = node->outer;
+	const struct ssa_def *node = flow__def(flow, access->address);
+	struct flow_place owner = node->outer;
 	s64 offset = access->address.offset;
 
 	if (!owner.type || access->address.scale != 1 ||
-	    type__holds(node->place.type, (u64)node->place.offset + offset) ||
-	    !type__holds(owner.type, (u64)owner.offset + offset))
+	    dtype__holds(node->place.type, (u64)node->place.offset + offset) ||
+	    !dtype__holds(owner.type, (u64)owner.offset + offset))
 		return false;
 
 	owner.is_doubtful = false;
-	return flow__add_fact(flow, typeflow__symbol(access->address.symbol, 0), owner,
+	return flow__add_fact(flow, typeflow__value(access->address.ssa, 0), owner,
 			      access->insn);
 }
 
@@ -280,7 +282,7 @@ static bool learn_from_call(struct typeflow *flow, const struct call *call, u32 
 	struct typeflow_convention convention;
 	bool added = false;
 
-	if (since && flow__symbol(flow, call->target)->changed <= since)
+	if (since && flow__def(flow, call->target)->changed <= since)
 		return false;
 
 	find_convention(flow, call, &convention);
@@ -296,21 +298,21 @@ static bool learn_from_call(struct typeflow *flow, const struct call *call, u32 
 }
 
 /* If base + i * size is a T, then base is an array of them. */
-static bool learn_from_index(struct typeflow *flow, const struct symbol_info *sum)
+static bool learn_from_index(struct typeflow *flow, const struct ssa_def *sum)
 {
 	bool a_is_base = sum->base ? sum->base == 1 : !typeflow__is_integer(flow, sum->a);
 	struct typeflow_value base = a_is_base ? sum->a : sum->b;
-	struct place index = flow__number(flow, a_is_base ? sum->b : sum->a);
+	struct flow_place index = flow__number(flow, a_is_base ? sum->b : sum->a);
 	bool added = false;
 
-	if (base.scale != 1 || base.symbol < TYPEFLOW_ENTRY || index.stride < 2)
+	if (base.scale != 1 || base.ssa < TYPEFLOW_ENTRY || index.stride < 2)
 		return false;
 
 	for (u32 at = sum->first_fact; at != TYPEFLOW_NONE; at = flow->facts.at[at].next) {
 		struct fact fact = flow->facts.at[at];
 
-		if (fact.scale != 1 || !place__is_aggregate(&fact.place) ||
-		    index.stride % (type__size(fact.place.type) ?: UINT64_MAX))
+		if (fact.scale != 1 || !flow_place__is_aggregate(&fact.place) ||
+		    index.stride % (dtype__size(fact.place.type) ?: UINT64_MAX))
 			continue;
 
 		fact.place.source = SOURCE_GUESS;
@@ -332,14 +334,14 @@ static bool run_backwards(struct typeflow *flow, u32 since)
 	vector__for_each(&flow->calls, call)
 		added |= learn_from_call(flow, call, since);
 
-	for (u32 i = flow->symbols.nr; i--;) {
-		const struct symbol_info *symbol = &flow->symbols.at[i];
+	for (u32 i = flow->defs.nr; i--;) {
+		const struct ssa_def *def = &flow->defs.at[i];
 
-		if (symbol->kind == SYMBOL_SUM && symbol->nr_facts && !since)
-			added |= learn_from_index(flow, symbol);
-		if ((symbol->kind == SYMBOL_MERGE || symbol->kind == SYMBOL_SELECT) &&
-		    symbol->nr_facts && symbol->changed > since &&
-		    (symbol->meaning != MEANS_POINTER || !place__is_aggregate(&symbol->place)))
+		if (def->kind == SSA_SUM && def->nr_facts && !since)
+			added |= learn_from_index(flow, def);
+		if ((def->kind == SSA_PHI || def->kind == SSA_SELECT) &&
+		    def->nr_facts && def->changed > since &&
+		    (def->meaning != MEANS_POINTER || !flow_place__is_aggregate(&def->place)))
 			added |= flow__spread_back(flow, i);
 	}
 	return added;
@@ -351,13 +353,13 @@ static void define_parameters(struct typeflow *flow)
 	struct typeflow_convention convention;
 
 	if (flow->input->task)
-		define(&flow->symbols.at[TYPEFLOW_TASK], type__pointer_to(flow->input->task));
+		define(&flow->defs.at[TYPEFLOW_TASK], dtype__pointer_to(flow->input->task));
 	find_convention(flow, &self, &convention);
 	for (int i = 0; i < TYPEFLOW_NR_ARGUMENTS; i++) {
-		struct symbol_info *symbol = &flow->symbols.at[TYPEFLOW_ENTRY + i];
+		struct ssa_def *def = &flow->defs.at[TYPEFLOW_ENTRY + i];
 
-		symbol->declared = convention.arguments[i];
-		define(symbol, symbol->declared);
+		def->declared = convention.arguments[i];
+		define(def, def->declared);
 	}
 }
 

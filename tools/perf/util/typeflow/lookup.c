@@ -8,51 +8,51 @@
 #define SHORT_ARRAY	8
 
 /* @value as an offset plus an unknown multiple of a stride. */
-struct place flow__number(struct typeflow *flow, struct typeflow_value value)
+struct flow_place flow__number(struct typeflow *flow, struct typeflow_value value)
 {
-	const struct symbol_info *symbol = flow__symbol(flow, value);
-	struct place number = { .offset = value.offset };
+	const struct ssa_def *def = flow__def(flow, value);
+	struct flow_place number = { .offset = value.offset };
 
 	if (typeflow__is_constant(value))
 		return number;
 
-	number.is_falling = value.scale < 0 || symbol->place.is_falling;
-	if (symbol->meaning == MEANS_POINTER) {
+	number.is_falling = value.scale < 0 || def->place.is_falling;
+	if (def->meaning == MEANS_POINTER) {
 		number.stride = stride_of_sum(magnitude(value.scale), 0);
 	} else {
-		number.offset += (u64)symbol->place.offset * value.scale;
-		number.stride = stride_of_sum(magnitude(value.scale) * symbol->place.stride, 0);
+		number.offset += (u64)def->place.offset * value.scale;
+		number.stride = stride_of_sum(magnitude(value.scale) * def->place.stride, 0);
 	}
 	return number;
 }
 
 bool flow__is_pointer(struct typeflow *flow, struct typeflow_value value)
 {
-	const struct symbol_info *symbol = flow__symbol(flow, value);
+	const struct ssa_def *def = flow__def(flow, value);
 
-	for (u32 at = symbol->first_fact; at != TYPEFLOW_NONE; at = flow->facts.at[at].next) {
+	for (u32 at = def->first_fact; at != TYPEFLOW_NONE; at = flow->facts.at[at].next) {
 		if (flow->facts.at[at].scale == value.scale)
 			return true;
 	}
 	return value.scale == 1 &&
-	       (symbol->meaning == MEANS_POINTER || symbol->base ||
-		value.symbol == TYPEFLOW_IMAGE || value.symbol == TYPEFLOW_FRAME);
+	       (def->meaning == MEANS_POINTER || def->base ||
+		value.ssa == TYPEFLOW_IMAGE || value.ssa == TYPEFLOW_FRAME);
 }
 
 /* A lookup on its way from an address down to the pointer that it was made from. */
 struct query {
 	struct typeflow_value	value;
-	struct place_set	*set;
+	struct flow_places	*set;
 	u32			stride;
 	u32			insn;
 	bool			is_falling;
 	bool			is_masked;
 };
 
-static struct place shifted(const struct query *query, const struct place *place)
+static struct flow_place shifted(const struct query *query, const struct flow_place *place)
 {
-	struct place result = *place;
-	u64 size = type__size(place->type);
+	struct flow_place result = *place;
+	u64 size = dtype__size(place->type);
 
 	result.offset = (u64)result.offset + query->value.offset;
 	/* A step over whole objects does not blur a step within one. */
@@ -84,13 +84,13 @@ static u32 recency(struct typeflow *flow, const struct fact *fact, u32 insn)
 }
 
 static bool is_plausible(const struct query *query, const struct fact *fact,
-			 const struct place *place)
+			 const struct flow_place *place)
 {
 	/* All variables share these two symbols, and an object is no array. */
-	if (query->value.symbol == TYPEFLOW_IMAGE || query->value.symbol == TYPEFLOW_FRAME ||
+	if (query->value.ssa == TYPEFLOW_IMAGE || query->value.ssa == TYPEFLOW_FRAME ||
 	    place->source == SOURCE_OBJECT)
 		return fact->scale == query->value.scale &&
-		       (u64)place->offset < type__size(place->type);
+		       (u64)place->offset < dtype__size(place->type);
 	return fact->scale == query->value.scale;
 }
 
@@ -99,9 +99,9 @@ static void add_facts(struct typeflow *flow, const struct query *query, bool dom
 	u32 block = flow__block_of(flow, query->insn);
 	const struct fact *fact;
 
-	for (u32 at = flow__symbol(flow, query->value)->first_fact; at != TYPEFLOW_NONE;
+	for (u32 at = flow__def(flow, query->value)->first_fact; at != TYPEFLOW_NONE;
 	     at = fact->next) {
-		struct place place;
+		struct flow_place place;
 		u32 there;
 
 		fact = &flow->facts.at[at];
@@ -119,49 +119,50 @@ static void add_facts(struct typeflow *flow, const struct query *query, bool dom
 		} else {
 			enum flow_path path;
 
-			if (!place_set__may_gain(query->set, &place))
+			if (!flow_places__may_gain(query->set, &place))
 				continue;
 			path = flow__leads_to(flow, min(block, there), max(block, there));
 			if (path == PATH_NEVER)
 				continue;
 			place.is_doubtful |= path != PATH_ALWAYS || there < block;
 		}
-		place_set__add(query->set, &place);
+		flow_places__add(query->set, &place);
 	}
 }
 
 /* Add the variables that lie @ahead of the address, as places of the address. */
 static void add_objects(struct typeflow *flow, const struct query *query, s64 ahead,
-			struct place_set *set)
+			struct flow_places *set)
 {
 	const struct typeflow_input *input = flow->input;
 	struct typeinfo_variable variable;
-	struct place place = {
+	struct flow_place place = {
 		.stride = query->stride, .source = SOURCE_OBJECT, .is_falling = query->is_falling,
 	};
 
-	if (query->value.symbol == TYPEFLOW_FRAME) {
+	if (query->value.ssa == TYPEFLOW_FRAME) {
 		flow__add_locals(flow, query->value.offset, ahead, &place, query->insn, set);
 	} else if (input->arch->variable_at((u64)query->value.offset + ahead, &variable,
 					    input->ctx)) {
 		place.type = variable.type;
 		place.variable = variable.name;
 		place.offset = query->value.offset - variable.address;
-		place_set__add(set, &place);
+		flow_places__add(set, &place);
 	}
 }
 
 /* Then a[i + 1] is as likely as b[i - 1]. */
 static bool ends_short_array(struct typeflow *flow, const struct query *query)
 {
-	struct place_set here;
+	struct flow_places here;
 
 	here.nr = 0;
 	add_objects(flow, query, 0, &here);
 	for (u32 i = 0; i < here.nr; i++) {
-		struct type *plain = type__plain(here.at[i].type);
+		struct dtype *plain = dtype__plain(here.at[i].type);
 
-		if (plain->kind == TYPE_ARRAY && type__size(type__target(plain)) == query->stride &&
+		if (plain->kind == DTYPE_ARRAY &&
+		    dtype__size(dtype__target(plain)) == query->stride &&
 		    plain->size <= (u64)SHORT_ARRAY * query->stride)
 			return true;
 	}
@@ -171,54 +172,54 @@ static bool ends_short_array(struct typeflow *flow, const struct query *query)
 /* The offset of a[i - 1] lies before its array, in whatever variable comes before that. */
 static bool add_next_array(struct typeflow *flow, const struct query *query)
 {
-	struct place_set ahead;
+	struct flow_places ahead;
 	bool found = false;
 
 	ahead.nr = 0;
 	add_objects(flow, query, query->stride, &ahead);
 	for (u32 i = 0; i < ahead.nr; i++) {
-		struct place settled = ahead.at[i];
+		struct flow_place settled = ahead.at[i];
 
-		if (settled.offset >= 0 || type__plain(settled.type)->is_opaque ||
-		    place__settle(&settled, 0) != DATA_ACCESS_TYPED)
+		if (settled.offset >= 0 || dtype__plain(settled.type)->is_opaque ||
+		    flow_place__settle(&settled, 0) != DATA_ACCESS_TYPED)
 			continue;
 
 		found = true;
 		if (!ends_short_array(flow, query))
-			place_set__add(query->set, &ahead.at[i]);
+			flow_places__add(query->set, &ahead.at[i]);
 	}
 	return found;
 }
 
 static void add_definition(struct typeflow *flow, const struct query *query)
 {
-	const struct symbol_info *symbol = flow__symbol(flow, query->value);
+	const struct ssa_def *def = flow__def(flow, query->value);
 
-	if (query->value.symbol == TYPEFLOW_IMAGE || query->value.symbol == TYPEFLOW_FRAME) {
+	if (query->value.ssa == TYPEFLOW_IMAGE || query->value.ssa == TYPEFLOW_FRAME) {
 		if (!query->stride || query->is_falling || !add_next_array(flow, query))
 			add_objects(flow, query, 0, query->set);
-	} else if (symbol->meaning == MEANS_POINTER) {
-		struct place place = shifted(query, &symbol->place);
+	} else if (def->meaning == MEANS_POINTER) {
+		struct flow_place place = shifted(query, &def->place);
 
-		place_set__add(query->set, &place);
-		place = shifted(query, &symbol->outer);
-		if (place.type && !type__holds(symbol->place.type,
-					       (u64)symbol->place.offset + query->value.offset))
-			place_set__add(query->set, &place);
+		flow_places__add(query->set, &place);
+		place = shifted(query, &def->outer);
+		if (place.type && !dtype__holds(def->place.type,
+						(u64)def->place.offset + query->value.offset))
+			flow_places__add(query->set, &place);
 	}
 }
 
 /* From a sum or a masked pointer to the pointer; false at the end of the chain. */
 static bool step_to_base(struct typeflow *flow, struct query *query)
 {
-	const struct symbol_info *symbol = flow__symbol(flow, query->value);
+	const struct ssa_def *def = flow__def(flow, query->value);
 	s64 offset = query->value.offset;
 
-	if (query->value.scale != 1 || !symbol->base)
+	if (query->value.scale != 1 || !def->base)
 		return false;
 
-	if (symbol->kind == SYMBOL_SUM) {
-		struct place index = flow__number(flow, symbol->base == 1 ? symbol->b : symbol->a);
+	if (def->kind == SSA_SUM) {
+		struct flow_place index = flow__number(flow, def->base == 1 ? def->b : def->a);
 
 		offset = (u64)offset + index.offset;
 		query->stride = stride_of_sum(query->stride, index.stride);
@@ -226,25 +227,25 @@ static bool step_to_base(struct typeflow *flow, struct query *query)
 	} else {
 		query->is_masked = true;
 	}
-	query->value = typeflow__plus(symbol->base == 1 ? symbol->a : symbol->b, offset);
+	query->value = typeflow__plus(def->base == 1 ? def->a : def->b, offset);
 	return true;
 }
 
 static void add_fixed_array(struct typeflow *flow, const struct query *query)
 {
-	struct place place = flow__number(flow, query->value);
+	struct flow_place place = flow__number(flow, query->value);
 
-	if (!flow__symbol(flow, query->value)->from_bits)
+	if (!flow__def(flow, query->value)->from_bits)
 		return;
 
 	place.type = flow->input->arch->array_at(&place.offset, place.stride, flow->input->ctx);
 	place.stride = stride_of_sum(place.stride, query->stride);
 	place.source = SOURCE_DEFINITION;
-	place_set__add(query->set, &place);
+	flow_places__add(query->set, &place);
 }
 
-void flow__places(struct typeflow *flow, struct typeflow_value value, u32 insn,
-		  struct place_set *set)
+void flow__gather(struct typeflow *flow, struct typeflow_value value, u32 insn,
+		  struct flow_places *set)
 {
 	struct query query = { .value = value, .set = set, .insn = insn };
 
@@ -252,7 +253,7 @@ void flow__places(struct typeflow *flow, struct typeflow_value value, u32 insn,
 	for (int depth = 0; depth < MAX_CHAIN; depth++) {
 		if (query.value.scale == 1)
 			add_definition(flow, &query);
-		if (flow__symbol(flow, query.value)->nr_facts) {
+		if (flow__def(flow, query.value)->nr_facts) {
 			add_facts(flow, &query, true);
 			add_facts(flow, &query, false);
 		}
@@ -264,62 +265,62 @@ void flow__places(struct typeflow *flow, struct typeflow_value value, u32 insn,
 
 /* Add what an access shows by leaving the objects that are known. */
 static void find_holders(struct typeflow *flow, struct typeflow_value address, u32 width, u32 insn,
-			 struct place_set *set)
+			 struct flow_places *set)
 {
-	const struct place *inner = NULL;
-	struct place outer;
+	const struct flow_place *inner = NULL;
+	struct flow_place outer;
 
-	flow__places(flow, address, insn, set);
+	flow__gather(flow, address, insn, set);
 	for (u32 i = 0; i < set->nr; i++) {
-		const struct place *place = &set->at[i];
-		u64 size = type__size(place->type);
+		const struct flow_place *place = &set->at[i];
+		u64 size = dtype__size(place->type);
 
-		if (place->stride || !place__is_aggregate(place) || (u64)place->offset >= size)
+		if (place->stride || !flow_place__is_aggregate(place) || (u64)place->offset >= size)
 			continue;
 		if (size > MAX_NODE_SIZE)
 			return;
-		if (!inner || size > type__size(inner->type))
+		if (!inner || size > dtype__size(inner->type))
 			inner = place;
 	}
 
 	for (u32 i = 0, nr = set->nr; i < nr; i++) {
 		if ((!inner && flow__find_header(flow, &set->at[i], width, &outer)) ||
 		    flow__find_container(flow, &set->at[i], width, inner, &outer))
-			place_set__add(set, &outer);
+			flow_places__add(set, &outer);
 		if (!inner && flow->arrayed.nr)
 			flow__assume_array(flow, &set->at[i]);
 	}
 }
 
 enum data_access_result flow__locate(struct typeflow *flow, struct typeflow_value address,
-				     u32 width, u32 insn, struct place *place)
+				     u32 width, u32 insn, struct flow_place *place)
 {
-	struct place_set set;
+	struct flow_places set;
 
 	find_holders(flow, address, width, insn, &set);
-	return place_set__choose(&set, width, place);
+	return flow_places__choose(&set, width, place);
 }
 
-static struct type *pointer_at(struct typeflow *flow, struct typeflow_value address, u32 insn,
-			       struct place *holder)
+static struct dtype *pointer_at(struct typeflow *flow, struct typeflow_value address, u32 insn,
+				struct flow_place *holder)
 {
-	struct place_set set;
-	struct type_leaf leaf;
+	struct flow_places set;
+	struct dtype_leaf leaf;
 
 	find_holders(flow, address, sizeof(u64), insn, &set);
-	if (place_set__choose(&set, sizeof(u64), holder) != DATA_ACCESS_TYPED)
+	if (flow_places__choose(&set, sizeof(u64), holder) != DATA_ACCESS_TYPED)
 		return NULL;
 
-	type__leaf_at(holder->type, holder->offset, sizeof(u64), &leaf);
+	dtype__leaf_at(holder->type, holder->offset, sizeof(u64), &leaf);
 
 	/* A part may know which member of a union this is, and a copy what a void pointer is. */
 	for (u32 i = 0; i < set.nr && !leaf.pointer; i++) {
-		const struct place *part = &set.at[i];
+		const struct flow_place *part = &set.at[i];
 
 		if (!part->is_doubtful && part->type != holder->type &&
-		    (part->source == SOURCE_OBJECT || place__compare(holder, part, 0) > 0) &&
-		    (part->source >= SOURCE_VARIABLE || place__contains(holder, part)))
-			type__leaf_at(part->type, part->offset, sizeof(u64), &leaf);
+		    (part->source == SOURCE_OBJECT || flow_place__compare(holder, part, 0) > 0) &&
+		    (part->source >= SOURCE_VARIABLE || flow_place__contains(holder, part)))
+			dtype__leaf_at(part->type, part->offset, sizeof(u64), &leaf);
 	}
 	return leaf.pointer;
 }
@@ -328,17 +329,17 @@ static struct type *pointer_at(struct typeflow *flow, struct typeflow_value addr
 static bool split_choice(struct typeflow *flow, struct typeflow_value address,
 			 struct typeflow_value choices[2])
 {
-	const struct symbol_info *sum = flow__symbol(flow, address), *select;
+	const struct ssa_def *sum = flow__def(flow, address), *select;
 	struct typeflow_value base = sum->base == 1 ? sum->a : sum->b;
 	struct typeflow_value index = sum->base == 1 ? sum->b : sum->a;
 
-	if (sum->kind != SYMBOL_SUM || !sum->base || address.scale != 1)
+	if (sum->kind != SSA_SUM || !sum->base || address.scale != 1)
 		return false;
 
-	select = flow__symbol(flow, index);
-	if (select->kind == SYMBOL_NARROW)
-		select = flow__symbol(flow, select->a);
-	if (select->kind != SYMBOL_SELECT || !typeflow__is_constant(select->a) ||
+	select = flow__def(flow, index);
+	if (select->kind == SSA_NARROW)
+		select = flow__def(flow, select->a);
+	if (select->kind != SSA_SELECT || !typeflow__is_constant(select->a) ||
 	    !typeflow__is_constant(select->b))
 		return false;
 
@@ -348,17 +349,17 @@ static bool split_choice(struct typeflow *flow, struct typeflow_value address,
 }
 
 /* The type of the pointer that is stored at @address. */
-struct type *flow__pointer_at(struct typeflow *flow, struct typeflow_value address, u32 insn,
-			      struct place *holder)
+struct dtype *flow__pointer_at(struct typeflow *flow, struct typeflow_value address, u32 insn,
+			       struct flow_place *holder)
 {
 	struct typeflow_value choices[2];
-	struct type *first, *second;
+	struct dtype *first, *second;
 
 	if (!split_choice(flow, address, choices))
 		return pointer_at(flow, address, insn, holder);
 
 	first = pointer_at(flow, choices[0], insn, holder);
 	second = pointer_at(flow, choices[1], insn, holder);
-	return first && second && type__same(type__pointee(first), type__pointee(second)) ?
+	return first && second && dtype__same(dtype__pointee(first), dtype__pointee(second)) ?
 	       first : NULL;
 }

@@ -11,46 +11,46 @@ struct input {
 };
 
 /* Those that close a loop come last.  False past the end. */
-static bool get_input(struct typeflow *flow, const struct symbol_info *symbol, u32 n,
+static bool get_input(struct typeflow *flow, const struct ssa_def *def, u32 n,
 		      struct input *input)
 {
-	u32 number = flow__block_of(flow, symbol->insn);
+	u32 number = flow__block_of(flow, def->insn);
 	const struct block *block = &flow->blocks[number];
 
-	*input = (struct input) { .value = n ? symbol->b : symbol->a, .insn = symbol->insn };
-	if (symbol->kind == SYMBOL_SELECT)
+	*input = (struct input) { .value = n ? def->b : def->a, .insn = def->insn };
+	if (def->kind == SSA_SELECT)
 		return n < 2;
 	if (block->is_root && !n--)
 		return true;
 	if (n >= block->nr_preds)
 		return false;
 
-	input->value = flow__value_out(flow, block->preds[n], symbol->index);
+	input->value = flow__value_out(flow, block->preds[n], def->index);
 	input->insn = flow->blocks[block->preds[n]].last;
 	input->closes_loop = block->preds[n] >= number;
 	return true;
 }
 
-#define for_each_input(flow, symbol, with_loops, input)					\
-	for (u32 __n = 0; get_input(flow, symbol, __n, input) &&			\
+#define for_each_input(flow, def, with_loops, input)					\
+	for (u32 __n = 0; get_input(flow, def, __n, input) &&				\
 			  ((with_loops) || !(input)->closes_loop); __n++)
 
 static bool is_constant(struct typeflow *flow, struct typeflow_value value)
 {
 	return typeflow__is_constant(value) ||
-	       flow__symbol(flow, value)->meaning == MEANS_CONSTANTS;
+	       flow__def(flow, value)->meaning == MEANS_CONSTANTS;
 }
 
-static void merge_numbers(struct typeflow *flow, const struct symbol_info *symbol, bool with_loops,
-			  struct symbol_info *result)
+static void merge_numbers(struct typeflow *flow, const struct ssa_def *def, bool with_loops,
+			  struct ssa_def *result)
 {
-	struct place *all = &result->place;
+	struct flow_place *all = &result->place;
 	bool is_first = true;
 	struct input input;
 
 	result->meaning = MEANS_CONSTANTS;
-	for_each_input(flow, symbol, with_loops, &input) {
-		struct place number = flow__number(flow, input.value);
+	for_each_input(flow, def, with_loops, &input) {
+		struct flow_place number = flow__number(flow, input.value);
 
 		if (is_first)
 			*all = number;
@@ -64,24 +64,24 @@ static void merge_numbers(struct typeflow *flow, const struct symbol_info *symbo
 }
 
 /* Doubtful places count only if nothing better is known, and they agree. */
-static void input_places(struct typeflow *flow, const struct input *input, struct place_set *set)
+static void input_places(struct typeflow *flow, const struct input *input, struct flow_places *set)
 {
-	const struct place *guess = NULL;
+	const struct flow_place *guess = NULL;
 	bool has_aggregate = false, in_conflict = false;
-	struct place kept;
+	struct flow_place kept;
 	u32 nr = 0;
 
-	flow__places(flow, input->value, input->insn, set);
+	flow__gather(flow, input->value, input->insn, set);
 	for (u32 i = 0; i < set->nr; i++) {
-		const struct place *place = &set->at[i];
+		const struct flow_place *place = &set->at[i];
 
 		if (!place->is_doubtful) {
-			has_aggregate |= place__is_aggregate(place);
+			has_aggregate |= flow_place__is_aggregate(place);
 			set->at[nr++] = *place;
 			continue;
 		}
-		in_conflict |= guess && !place__compare(place, guess, 0);
-		if (!guess || place__compare(place, guess, 0) > 0) {
+		in_conflict |= guess && !flow_place__compare(place, guess, 0);
+		if (!guess || flow_place__compare(place, guess, 0) > 0) {
 			kept = *place;
 			guess = &kept;
 		}
@@ -91,28 +91,29 @@ static void input_places(struct typeflow *flow, const struct input *input, struc
 	set->nr = nr;
 }
 
-static bool is_better(const struct place *a, const struct place *b)
+static bool is_better(const struct flow_place *a, const struct flow_place *b)
 {
-	bool a_inside = type__holds(a->type, a->offset), b_inside = type__holds(b->type, b->offset);
+	bool a_inside = dtype__holds(a->type, a->offset);
+	bool b_inside = dtype__holds(b->type, b->offset);
 
-	if (place__is_aggregate(a) == place__is_aggregate(b) && a_inside != b_inside &&
-	    !place__contains(a, b) && !place__contains(b, a))
+	if (flow_place__is_aggregate(a) == flow_place__is_aggregate(b) && a_inside != b_inside &&
+	    !flow_place__contains(a, b) && !flow_place__contains(b, a))
 		return a_inside;
-	return place__compare(a, b, 0) > 0;
+	return flow_place__compare(a, b, 0) > 0;
 }
 
 /* Narrow each of @agreed to what @other has too. */
-static void intersect(struct place_set *agreed, const struct place_set *other, bool is_step)
+static void intersect(struct flow_places *agreed, const struct flow_places *other, bool is_step)
 {
 	u32 nr = 0;
 
 	for (u32 i = 0; i < agreed->nr; i++) {
-		struct place best = {};
+		struct flow_place best = {};
 
 		for (u32 n = 0; n < other->nr; n++) {
-			struct place both = agreed->at[i];
+			struct flow_place both = agreed->at[i];
 
-			if (place__meet(&both, &other->at[n], is_step) &&
+			if (flow_place__meet(&both, &other->at[n], is_step) &&
 			    (!best.type || is_better(&both, &best)))
 				best = both;
 		}
@@ -126,69 +127,69 @@ static void intersect(struct place_set *agreed, const struct place_set *other, b
  * A word that was read from a struct, less a tag in its low bits, such as a
  * page's compound head or a tree node's parent.  Gives the struct, as a link.
  */
-static bool is_tagged_link(struct typeflow *flow, const struct input *input, struct place *link,
-			   u64 *word_offset)
+static bool is_tagged_link(struct typeflow *flow, const struct input *input,
+			   struct flow_place *link, u64 *word_offset)
 {
-	const struct symbol_info *symbol = flow__symbol(flow, input->value);
+	const struct ssa_def *def = flow__def(flow, input->value);
 	s64 offset = input->value.offset;
-	struct type_leaf leaf;
+	struct dtype_leaf leaf;
 
 	if (input->value.scale != 1)
 		return false;
-	if (symbol->kind == SYMBOL_UNTAG)
-		symbol = flow__symbol(flow, symbol->a);
+	if (def->kind == SSA_UNTAG)
+		def = flow__def(flow, def->a);
 	else if (offset < 0 && offset > -4)
 		offset = 0;
 	else
 		return false;
 
-	if (symbol->kind != SYMBOL_LOAD ||
-	    flow__locate(flow, symbol->a, sizeof(u64), symbol->insn, link) ||
-	    !place__is_aggregate(link))
+	if (def->kind != SSA_LOAD ||
+	    flow__locate(flow, def->a, sizeof(u64), def->insn, link) ||
+	    !flow_place__is_aggregate(link))
 		return false;
 
-	type__leaf_at(link->type, link->offset, sizeof(u64), &leaf);
+	dtype__leaf_at(link->type, link->offset, sizeof(u64), &leaf);
 	*word_offset = link->offset;
 	link->offset = offset;
 	return leaf.is_exact;
 }
 
 /* The struct that the word is in, and each struct within that which holds it. */
-static void add_links(struct typeflow *flow, const struct input *input, struct place_set *set)
+static void add_links(struct typeflow *flow, const struct input *input, struct flow_places *set)
 {
-	struct place link;
+	struct flow_place link;
 	u64 offset;
 
 	if (!is_tagged_link(flow, input, &link, &offset))
 		return;
-	for (int depth = 0; depth < MAX_PLACES && place__is_aggregate(&link); depth++) {
-		place_set__add(set, &link);
-		link.type = type__descend(link.type, &offset);
+	for (int depth = 0; depth < MAX_PLACES && flow_place__is_aggregate(&link); depth++) {
+		flow_places__add(set, &link);
+		link.type = dtype__descend(link.type, &offset);
 	}
 }
 
 /* How far below its start a loop's value is after one turn, if it counts down. */
-static s64 step_down(struct typeflow *flow, const struct symbol_info *symbol)
+static s64 step_down(struct typeflow *flow, const struct ssa_def *def)
 {
 	struct input input;
 
-	for_each_input(flow, symbol, true, &input) {
-		if (input.closes_loop && flow__symbol(flow, input.value) == symbol)
+	for_each_input(flow, def, true, &input) {
+		if (input.closes_loop && flow__def(flow, input.value) == def)
 			return input.value.offset < 0 ? input.value.offset : 0;
 	}
 	return 0;
 }
 
 /* A loop that counts down starts one past its array, where another variable may be. */
-static void start_places(struct typeflow *flow, const struct symbol_info *symbol,
-			 struct input input, struct place_set *set)
+static void start_places(struct typeflow *flow, const struct ssa_def *def,
+			 struct input input, struct flow_places *set)
 {
-	s64 step = input.value.symbol <= TYPEFLOW_FRAME ? step_down(flow, symbol) : 0;
+	s64 step = input.value.ssa <= TYPEFLOW_FRAME ? step_down(flow, def) : 0;
 
 	input.value = typeflow__plus(input.value, step);
 	input_places(flow, &input, set);
 	for (u32 i = 0; i < set->nr; i++) {
-		if (step && type__plain(set->at[i].type)->kind != TYPE_ARRAY)
+		if (step && dtype__plain(set->at[i].type)->kind != DTYPE_ARRAY)
 			set->nr = 0;
 		set->at[i].offset -= step;
 	}
@@ -198,29 +199,29 @@ static void start_places(struct typeflow *flow, const struct symbol_info *symbol
 	}
 }
 
-static bool merge_pointers(struct typeflow *flow, const struct symbol_info *symbol,
-			   bool with_loops, struct place *result)
+static bool merge_pointers(struct typeflow *flow, const struct ssa_def *def,
+			   bool with_loops, struct flow_place *result)
 {
-	struct place_set agreed, other;
+	struct flow_places agreed, other;
 	bool has_pointer = false;
 	struct input input;
 
 	agreed.nr = 0;
-	for_each_input(flow, symbol, with_loops, &input) {
+	for_each_input(flow, def, with_loops, &input) {
 		/* NULL and error codes point to nothing, so they contradict nothing. */
 		if (is_constant(flow, input.value))
 			continue;
 
-		start_places(flow, symbol, input, &other);
+		start_places(flow, def, input, &other);
 		has_pointer |= other.nr;
 		if (!other.nr || input.value.offset & 3)
 			add_links(flow, &input, &other);
 
 		if (agreed.nr)
 			intersect(&agreed, &other, input.closes_loop &&
-				  flow__symbol(flow, input.value)->kind != SYMBOL_LOAD);
+				  flow__def(flow, input.value)->kind != SSA_LOAD);
 		else
-			memcpy(&agreed, &other, offsetof(struct place_set, at[other.nr]));
+			memcpy(&agreed, &other, offsetof(struct flow_places, at[other.nr]));
 		if (!agreed.nr)
 			return false;
 	}
@@ -243,34 +244,35 @@ static bool merge_pointers(struct typeflow *flow, const struct symbol_info *symb
  * Paths may agree on a list or tree node while only some know what it is in.
  * That is a guess, and good only for an access that leaves the node.
  */
-static void find_outer(struct typeflow *flow, const struct symbol_info *symbol, bool with_loops,
-		       struct symbol_info *result)
+static void find_outer(struct typeflow *flow, const struct ssa_def *def, bool with_loops,
+		       struct ssa_def *result)
 {
-	struct place_set set;
+	struct flow_places set;
 	struct input input;
 
-	if (type__size(result->place.type) > MAX_NODE_SIZE || !place__is_aggregate(&result->place))
+	if (dtype__size(result->place.type) > MAX_NODE_SIZE ||
+	    !flow_place__is_aggregate(&result->place))
 		return;
 
-	for_each_input(flow, symbol, with_loops, &input) {
-		const struct place *inherited = &flow__symbol(flow, input.value)->outer;
+	for_each_input(flow, def, with_loops, &input) {
+		const struct flow_place *inherited = &flow__def(flow, input.value)->outer;
 
-		flow__places(flow, input.value, input.insn, &set);
+		flow__gather(flow, input.value, input.insn, &set);
 		if (inherited->type && set.nr < MAX_PLACES) {
 			set.at[set.nr] = *inherited;
 			set.at[set.nr++].offset += input.value.offset;
 		}
 		for (u32 i = 0; i < set.nr; i++) {
-			const struct place *outer = &set.at[i];
+			const struct flow_place *outer = &set.at[i];
 
 			/* The head of a list is in another struct than its entries. */
-			if ((input.value.symbol < TYPEFLOW_ENTRY + TYPEFLOW_NR_REGS &&
+			if ((input.value.ssa < TYPEFLOW_ENTRY + TYPEFLOW_NR_REGS &&
 			     outer->offset <= input.value.offset) ||
 			    outer->source == SOURCE_OBJECT ||
-			    type__same(outer->type, result->place.type) ||
-			    !place__contains(outer, &result->place))
+			    dtype__same(outer->type, result->place.type) ||
+			    !flow_place__contains(outer, &result->place))
 				continue;
-			if (result->outer.type && !place__same(outer, &result->outer)) {
+			if (result->outer.type && !flow_place__same(outer, &result->outer)) {
 				result->outer.type = NULL;
 				return;
 			}
@@ -282,23 +284,23 @@ static void find_outer(struct typeflow *flow, const struct symbol_info *symbol, 
 }
 
 /* Sets the meaning and places of @result. */
-void flow__merge(struct typeflow *flow, struct symbol_info *symbol, bool with_loops,
-		 struct symbol_info *result)
+void flow__merge(struct typeflow *flow, struct ssa_def *def, bool with_loops,
+		 struct ssa_def *result)
 {
-	if (merge_pointers(flow, symbol, with_loops, &result->place)) {
+	if (merge_pointers(flow, def, with_loops, &result->place)) {
 		result->meaning = MEANS_POINTER;
-		find_outer(flow, symbol, with_loops, result);
+		find_outer(flow, def, with_loops, result);
 	} else {
-		merge_numbers(flow, symbol, with_loops, result);
+		merge_numbers(flow, def, with_loops, result);
 	}
 }
 
-bool flow__merge_is_stale(struct typeflow *flow, const struct symbol_info *symbol)
+bool flow__merge_is_stale(struct typeflow *flow, const struct ssa_def *def)
 {
 	struct input input;
 
-	for_each_input(flow, symbol, true, &input) {
-		if (flow__symbol(flow, input.value)->changed > symbol->evaluated)
+	for_each_input(flow, def, true, &input) {
+		if (flow__def(flow, input.value)->changed > def->evaluated)
 			return true;
 	}
 	return false;
@@ -307,28 +309,28 @@ bool flow__merge_is_stale(struct typeflow *flow, const struct symbol_info *symbo
 /* What is known of a merged value is a fair guess at the inputs of which nothing is. */
 bool flow__spread_back(struct typeflow *flow, u32 number)
 {
-	const struct symbol_info *symbol = &flow->symbols.at[number];
-	struct input input = { typeflow__symbol(number, 0), symbol->insn, false };
-	struct place_set set, known;
+	const struct ssa_def *def = &flow->defs.at[number];
+	struct input input = { typeflow__value(number, 0), def->insn, false };
+	struct flow_places set, known;
 	bool added = false;
 
 	input_places(flow, &input, &set);
-	for_each_input(flow, symbol, true, &input) {
+	for_each_input(flow, def, true, &input) {
 		bool has_aggregate = false;
 
-		if (is_constant(flow, input.value) || input.value.symbol == number)
+		if (is_constant(flow, input.value) || input.value.ssa == number)
 			continue;
 
 		input_places(flow, &input, &known);
 		for (u32 i = 0; i < known.nr; i++)
-			has_aggregate |= place__is_aggregate(&known.at[i]);
+			has_aggregate |= flow_place__is_aggregate(&known.at[i]);
 
 		for (u32 i = 0; i < set.nr && !has_aggregate; i++) {
-			struct place guess = set.at[i];
+			struct flow_place guess = set.at[i];
 
 			guess.source = SOURCE_GUESS;
 			guess.is_outgoing = true;
-			if (!guess.is_doubtful && (!known.nr || place__is_aggregate(&guess)))
+			if (!guess.is_doubtful && (!known.nr || flow_place__is_aggregate(&guess)))
 				added |= flow__add_fact(flow, input.value, guess, input.insn);
 		}
 	}

@@ -14,29 +14,29 @@ u32 stride_of_sum(u64 a, u64 b)
 	return a > INT32_MAX ? 1 : a;
 }
 
-struct place place__behind(struct type *pointer, enum place_source source)
+struct flow_place flow_place__behind(struct dtype *pointer, enum flow_source source)
 {
-	struct place place = { .type = type__pointee(pointer), .source = source };
+	struct flow_place place = { .type = dtype__pointee(pointer), .source = source };
 
-	place.is_handle = place.type && pointer->kind == TYPE_TYPEDEF &&
-			  type__size(place.type) == 1;
+	place.is_handle = place.type && pointer->kind == DTYPE_TYPEDEF &&
+			  dtype__size(place.type) == 1;
 	return place;
 }
 
-bool place__same(const struct place *a, const struct place *b)
+bool flow_place__same(const struct flow_place *a, const struct flow_place *b)
 {
-	return a->offset == b->offset && a->stride == b->stride && type__same(a->type, b->type);
+	return a->offset == b->offset && a->stride == b->stride && dtype__same(a->type, b->type);
 }
 
-bool place__contains(const struct place *outer, const struct place *inner)
+bool flow_place__contains(const struct flow_place *outer, const struct flow_place *inner)
 {
-	return type__contains(outer->type, (u64)outer->offset - inner->offset, inner->type);
+	return dtype__contains(outer->type, (u64)outer->offset - inner->offset, inner->type);
 }
 
-static bool meet_same_type(struct place *a, const struct place *b, bool is_step)
+static bool meet_same_type(struct flow_place *a, const struct flow_place *b, bool is_step)
 {
 	u64 distance = magnitude((u64)a->offset - b->offset);
-	struct place both = *a, other = *b;
+	struct flow_place both = *a, other = *b;
 
 	both.is_falling |= b->is_falling || b->offset < a->offset;
 	both.is_single |= b->is_single;
@@ -44,10 +44,10 @@ static bool meet_same_type(struct place *a, const struct place *b, bool is_step)
 	both.stride = stride_of_sum(stride_of_sum(a->stride, b->stride), distance);
 	if (distance && !is_step && !a->stride && !b->stride) {
 		/* Two members are no array; two elements are. */
-		struct place one = both;
+		struct flow_place one = both;
 
 		other.stride = both.stride;
-		if (place__settle(&one, 0) || place__settle(&other, 0) ||
+		if (flow_place__settle(&one, 0) || flow_place__settle(&other, 0) ||
 		    one.offset != other.offset)
 			return false;
 	}
@@ -56,32 +56,33 @@ static bool meet_same_type(struct place *a, const struct place *b, bool is_step)
 }
 
 /* The part of @outer that @inner is too. */
-static bool meet_nested(struct place outer, const struct place *inner, struct place *both)
+static bool meet_nested(struct flow_place outer, const struct flow_place *inner,
+			struct flow_place *both)
 {
 	u64 offset, size;
 
-	if (outer.stride && place__settle(&outer, 0))
+	if (outer.stride && flow_place__settle(&outer, 0))
 		return false;
-	if (!place__contains(&outer, inner))
+	if (!flow_place__contains(&outer, inner))
 		return false;
 
 	offset = (u64)outer.offset - inner->offset;
 	*both = *inner;
-	both->is_single |= !type__index(outer.type, &offset, type__size(inner->type), &size);
+	both->is_single |= !dtype__index(outer.type, &offset, dtype__size(inner->type), &size);
 	return true;
 }
 
-bool place__meet(struct place *a, const struct place *b, bool is_step)
+bool flow_place__meet(struct flow_place *a, const struct flow_place *b, bool is_step)
 {
-	bool differ = place__is_aggregate(a) && place__is_aggregate(b) &&
-		      !type__same(a->type, b->type);
-	struct place part = *a;
+	bool differ = flow_place__is_aggregate(a) && flow_place__is_aggregate(b) &&
+		      !dtype__same(a->type, b->type);
+	struct flow_place part = *a;
 
 	if (part.variable != b->variable)
 		part.variable = NULL;
-	if (type__same(part.type, b->type)) {
+	if (dtype__same(part.type, b->type)) {
 		/* A declaration says the same, but less. */
-		if (type__plain(part.type)->is_declaration)
+		if (dtype__plain(part.type)->is_declaration)
 			part.type = b->type;
 		if (meet_same_type(&part, b, is_step)) {
 			*a = part;
@@ -92,63 +93,64 @@ bool place__meet(struct place *a, const struct place *b, bool is_step)
 		return true;
 	}
 
-	if (part.stride && place__settle(&part, 0))
+	if (part.stride && flow_place__settle(&part, 0))
 		return false;
-	for (int depth = 0; part.type && depth < TYPE_MAX_DEPTH; depth++) {
+	for (int depth = 0; part.type && depth < DTYPE_MAX_DEPTH; depth++) {
 		u64 offset = part.offset;
 
 		/* That two structs both have a word there says nothing of either. */
-		if (differ && !place__is_aggregate(&part))
+		if (differ && !flow_place__is_aggregate(&part))
 			break;
 		if (meet_nested(*b, &part, a))
 			return true;
-		part.type = type__descend(part.type, &offset);
+		part.type = dtype__descend(part.type, &offset);
 		part.offset = offset;
 	}
 	return false;
 }
 
-static struct place *find_same(const struct place_set *set, const struct place *place)
+static struct flow_place *find_same(const struct flow_places *set, const struct flow_place *place)
 {
 	for (u32 i = 0; i < set->nr; i++) {
-		if (place__same(&set->at[i], place))
-			return (struct place *)&set->at[i];
+		if (flow_place__same(&set->at[i], place))
+			return (struct flow_place *)&set->at[i];
 	}
 	return NULL;
 }
 
-bool place_set__may_gain(const struct place_set *set, const struct place *place)
+bool flow_places__may_gain(const struct flow_places *set, const struct flow_place *place)
 {
-	u64 size = place__is_aggregate(place) ? type__size(place->type) : 0;
+	u64 size = flow_place__is_aggregate(place) ? dtype__size(place->type) : 0;
 
 	for (u32 i = 0; i < set->nr; i++) {
-		const struct place *known = &set->at[i];
+		const struct flow_place *known = &set->at[i];
 
 		if (known->is_doubtful)
 			continue;
-		if (place__same(known, place))
+		if (flow_place__same(known, place))
 			return false;
-		if (place__is_aggregate(known) && !known->stride &&
-		    (u64)known->offset < type__size(known->type) && size < type__size(known->type))
+		if (flow_place__is_aggregate(known) && !known->stride &&
+		    (u64)known->offset < dtype__size(known->type) &&
+		    size < dtype__size(known->type))
 			return false;
 	}
 	return true;
 }
 
-static bool is_firmer(const struct place *a, const struct place *b)
+static bool is_firmer(const struct flow_place *a, const struct flow_place *b)
 {
-	if (type__plain(a->type)->is_declaration != type__plain(b->type)->is_declaration)
-		return type__plain(b->type)->is_declaration;
+	if (dtype__plain(a->type)->is_declaration != dtype__plain(b->type)->is_declaration)
+		return dtype__plain(b->type)->is_declaration;
 	if (a->is_doubtful != b->is_doubtful)
 		return b->is_doubtful;
 	return a->source != b->source ? a->source > b->source : a->recency > b->recency;
 }
 
-void place_set__add(struct place_set *set, const struct place *place)
+void flow_places__add(struct flow_places *set, const struct flow_place *place)
 {
-	struct place *slot;
+	struct flow_place *slot;
 
-	if (!type__plain(place->type))
+	if (!dtype__plain(place->type))
 		return;
 
 	slot = find_same(set, place);
@@ -160,9 +162,9 @@ void place_set__add(struct place_set *set, const struct place *place)
 		slot->is_handle = is_handle;
 	} else if (set->nr < MAX_PLACES) {
 		set->at[set->nr++] = *place;
-	} else if (type__holds(place->type, place->offset)) {
+	} else if (dtype__holds(place->type, place->offset)) {
 		for (u32 i = 0; i < set->nr && !slot; i++) {
-			if (!type__holds(set->at[i].type, set->at[i].offset))
+			if (!dtype__holds(set->at[i].type, set->at[i].offset))
 				slot = &set->at[i];
 		}
 		if (slot)

@@ -6,7 +6,7 @@
 #include "../typeinfo/layout.h"
 
 /* Who says so.  Of two that disagree, the later in this list is believed. */
-enum place_source {
+enum flow_source {
 	SOURCE_GUESS,		/* it became, or was before a mask, such a pointer */
 	SOURCE_USE,		/* it is passed, returned or stored as such */
 	SOURCE_DEFINITION,	/* the parameter, member or call that it came from */
@@ -15,7 +15,7 @@ enum place_source {
 };
 
 /**
- * struct place - an address as an offset from an object
+ * struct flow_place - an address as an offset from an object
  * @offset: may lie outside @type, as it does halfway through container_of()
  * @stride: the address is off by an unknown multiple of this
  * @recency: of two from one source, the higher was said closer to the access
@@ -25,8 +25,8 @@ enum place_source {
  * @is_falling: the multiple of @stride may be negative
  * @is_handle: the pointer was to bytes, but its type has a name of its own
  */
-struct place {
-	struct type	*type;
+struct flow_place {
+	struct dtype	*type;
 	const char	*variable;
 	s64		offset;
 	u32		stride;
@@ -42,9 +42,9 @@ struct place {
 #define MAX_PLACES	16
 
 /* All that is said of one address. */
-struct place_set {
+struct flow_places {
 	u32		nr;
-	struct place	at[MAX_PLACES];
+	struct flow_place at[MAX_PLACES];
 };
 
 /* The stride of the sum of two unknown multiples. */
@@ -55,29 +55,30 @@ static inline u64 magnitude(s64 value)
 	return value < 0 ? -(u64)value : (u64)value;
 }
 
-static inline bool place__is_aggregate(const struct place *place)
+static inline bool flow_place__is_aggregate(const struct flow_place *place)
 {
-	return type__is_aggregate(type__plain(place->type));
+	return dtype__is_aggregate(dtype__plain(place->type));
 }
 
 /* Where a value of type @pointer points.  Its type is NULL if that is not known. */
-struct place place__behind(struct type *pointer, enum place_source source);
-bool place__same(const struct place *a, const struct place *b);
+struct flow_place flow_place__behind(struct dtype *pointer, enum flow_source source);
+bool flow_place__same(const struct flow_place *a, const struct flow_place *b);
 /* Whether the object of @inner is that of @outer, or a part of it. */
-bool place__contains(const struct place *outer, const struct place *inner);
+bool flow_place__contains(const struct flow_place *outer, const struct flow_place *inner);
 /* From any element of an array of objects of @size to the first. */
-void place__wrap(struct place *place, u64 size);
+void flow_place__wrap(struct flow_place *place, u64 size);
 /* Turn it into the one member that an access of @width touches, or say why not. */
-enum data_access_result place__settle(struct place *place, u32 width);
+enum data_access_result flow_place__settle(struct flow_place *place, u32 width);
 /* Above 0 if @a is the better answer, below if @b is, 0 if they are in conflict. */
-int place__compare(const struct place *a, const struct place *b, u32 width);
+int flow_place__compare(const struct flow_place *a, const struct flow_place *b, u32 width);
 /* What holds of an address that is @a or @b.  @is_step: @b is @a, a loop's turn later. */
-bool place__meet(struct place *a, const struct place *b, bool is_step);
+bool flow_place__meet(struct flow_place *a, const struct flow_place *b, bool is_step);
 
 /* False if @place would lose to one that is certain, as most do. */
-bool place_set__may_gain(const struct place_set *set, const struct place *place);
-void place_set__add(struct place_set *set, const struct place *place);
+bool flow_places__may_gain(const struct flow_places *set, const struct flow_place *place);
+void flow_places__add(struct flow_places *set, const struct flow_place *place);
 /* Keep the places that an access of @width fits, settled, and pick the best. */
-enum data_access_result place_set__choose(struct place_set *set, u32 width, struct place *best);
+enum data_access_result flow_places__choose(struct flow_places *set, u32 width,
+					    struct flow_place *best);
 
 #endif /* __PERF_TYPEFLOW_PLACE_H */

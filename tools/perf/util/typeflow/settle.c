@@ -7,7 +7,7 @@
 #define END_FRACTION		8
 #define MAX_STEPS_BEFORE	4
 
-void place__wrap(struct place *place, u64 size)
+void flow_place__wrap(struct flow_place *place, u64 size)
 {
 	place->offset %= (s64)size;
 	if (place->offset < 0)
@@ -15,11 +15,11 @@ void place__wrap(struct place *place, u64 size)
 	place->stride = 0;
 }
 
-static bool index_member(struct place *place, s64 ahead)
+static bool index_member(struct flow_place *place, s64 ahead)
 {
 	u64 offset = (u64)place->offset + ahead, size;
 
-	if (!type__index(place->type, &offset, place->stride, &size))
+	if (!dtype__index(place->type, &offset, place->stride, &size))
 		return false;
 	/* a[i - 1] starts one element early, and only just. */
 	if (ahead && (size != place->stride || offset != (u64)place->offset + ahead))
@@ -36,12 +36,12 @@ enum which_array { THIS_ARRAY, NEXT_ARRAY, EITHER_ARRAY };
  * Counting up from the very end of an array is b[i - n] in the array after it.
  * The last element of a short one may be that, or a[i + 1].
  */
-static enum which_array pick_array(struct place *place)
+static enum which_array pick_array(struct flow_place *place)
 {
 	u64 first = place->offset, size, skipped;
 
-	if (place->is_falling || !place__is_aggregate(place) ||
-	    !type__index(place->type, &first, place->stride, &size))
+	if (place->is_falling || !flow_place__is_aggregate(place) ||
+	    !dtype__index(place->type, &first, place->stride, &size))
 		return THIS_ARRAY;
 
 	/* An array whose elements are the steps goes before one whose are not. */
@@ -63,13 +63,13 @@ static enum which_array pick_array(struct place *place)
 }
 
 /* Indexing from just after a struct is p[i + 1], or else a table behind a header. */
-static bool may_be_payload(const struct place *place, u64 size)
+static bool may_be_payload(const struct flow_place *place, u64 size)
 {
-	return place__is_aggregate(place) && (u64)place->offset - size < place->stride;
+	return flow_place__is_aggregate(place) && (u64)place->offset - size < place->stride;
 }
 
 /* Account for the unknown index: it must move along some array. */
-static bool drop_stride(struct place *place, u64 size)
+static bool drop_stride(struct flow_place *place, u64 size)
 {
 	enum which_array which = place->stride ? pick_array(place) : NEXT_ARRAY;
 
@@ -79,21 +79,21 @@ static bool drop_stride(struct place *place, u64 size)
 		return true;
 
 	/* Counting down starts one past the end. */
-	if (place->is_falling && type__plain(place->type)->kind == TYPE_ARRAY && size &&
+	if (place->is_falling && dtype__plain(place->type)->kind == DTYPE_ARRAY && size &&
 	    (u64)place->offset - size < place->stride) {
 		place->offset -= place->stride;
 		return index_member(place, 0);
 	}
 	if (place->source != SOURCE_OBJECT && size && place->stride % size == 0 &&
-	    !type__holds(place->type, size) && !may_be_payload(place, size)) {
-		place__wrap(place, size);
+	    !dtype__holds(place->type, size) && !may_be_payload(place, size)) {
+		flow_place__wrap(place, size);
 		return true;
 	}
 	return !place->is_falling && index_member(place, place->stride);
 }
 
 /* A pointer to a scalar may well point into an array of them. */
-static enum data_access_result settle_scalar(struct place *place, u64 size, u32 width)
+static enum data_access_result settle_scalar(struct flow_place *place, u64 size, u32 width)
 {
 	bool is_aligned = place->offset % (s64)size == 0;
 
@@ -104,69 +104,69 @@ static enum data_access_result settle_scalar(struct place *place, u64 size, u32 
 	if ((u64)place->offset >= size && (!is_aligned || (width && width % size)))
 		return DATA_ACCESS_OUTSIDE;
 
-	place__wrap(place, size);
+	flow_place__wrap(place, size);
 	return DATA_ACCESS_TYPED;
 }
 
 /* An array of structs goes by the name of its element. */
-static void enter_arrays(struct place *place)
+static void enter_arrays(struct flow_place *place)
 {
-	struct type *type = type__plain(place->type);
+	struct dtype *type = dtype__plain(place->type);
 	u64 offset = place->offset;
 
-	for (int depth = 0; type && type->kind == TYPE_ARRAY && depth < TYPE_MAX_DEPTH; depth++)
-		type = type__plain(type__descend(type, &offset));
+	for (int depth = 0; type && type->kind == DTYPE_ARRAY && depth < DTYPE_MAX_DEPTH; depth++)
+		type = dtype__plain(dtype__descend(type, &offset));
 
-	if (type__is_aggregate(type)) {
+	if (dtype__is_aggregate(type)) {
 		place->type = type;
 		place->offset = offset;
 	}
 }
 
 /* Code touches the padding of a struct only if that is the prefix of another. */
-static bool is_in_padding(const struct place *place, u32 width)
+static bool is_in_padding(const struct flow_place *place, u32 width)
 {
-	struct type *plain = type__plain(place->type);
-	struct type_leaf leaf;
+	struct dtype *plain = dtype__plain(place->type);
+	struct dtype_leaf leaf;
 
 	if (!width || width >= sizeof(u64) || place->source == SOURCE_OBJECT ||
-	    !type__is_aggregate(plain) || plain->is_declaration)
+	    !dtype__is_aggregate(plain) || plain->is_declaration)
 		return false;
 
-	type__leaf_at(plain, place->offset + width - 1, 1, &leaf);
+	dtype__leaf_at(plain, place->offset + width - 1, 1, &leaf);
 	if (!leaf.is_held)
-		type__leaf_at(plain, place->offset, 1, &leaf);
+		dtype__leaf_at(plain, place->offset, 1, &leaf);
 	return !leaf.is_held;
 }
 
 /* An array of words that is indexed and read in parts is only storage for something else. */
-static bool splits_element(const struct place *place, u32 width)
+static bool splits_element(const struct flow_place *place, u32 width)
 {
-	struct type *type = place->type, *part;
+	struct dtype *type = place->type, *part;
 	u64 offset = place->offset;
 	bool in_array = false;
 
-	if (!width || width >= sizeof(u32) || !place__is_aggregate(place))
+	if (!width || width >= sizeof(u32) || !flow_place__is_aggregate(place))
 		return false;
 
-	for (int depth = 0; depth < TYPE_MAX_DEPTH && (part = type__descend(type, &offset));
+	for (int depth = 0; depth < DTYPE_MAX_DEPTH && (part = dtype__descend(type, &offset));
 	     depth++) {
-		in_array = type__plain(type)->kind == TYPE_ARRAY;
+		in_array = dtype__plain(type)->kind == DTYPE_ARRAY;
 		type = part;
 	}
-	return in_array && !type__is_aggregate(type__plain(type)) && type__size(type) > width;
+	return in_array && !dtype__is_aggregate(dtype__plain(type)) && dtype__size(type) > width;
 }
 
-enum data_access_result place__settle(struct place *place, u32 width)
+enum data_access_result flow_place__settle(struct flow_place *place, u32 width)
 {
-	struct type *plain = type__plain(place->type);
+	struct dtype *plain = dtype__plain(place->type);
 	bool is_indexed;
 
-	if (!plain || plain->kind == TYPE_FUNCTION || (s64)plain->size < 0)
+	if (!plain || plain->kind == DTYPE_FUNCTION || (s64)plain->size < 0)
 		return DATA_ACCESS_NO_TYPE;
 
-	if (place->source != SOURCE_OBJECT && plain->size && plain->kind != TYPE_ARRAY &&
-	    !type__is_aggregate(plain))
+	if (place->source != SOURCE_OBJECT && plain->size && plain->kind != DTYPE_ARRAY &&
+	    !dtype__is_aggregate(plain))
 		return settle_scalar(place, plain->size, width);
 
 	if (plain->is_opaque)
@@ -174,7 +174,7 @@ enum data_access_result place__settle(struct place *place, u32 width)
 	is_indexed = place->stride;
 	if (!drop_stride(place, plain->size))
 		return DATA_ACCESS_NO_OFFSET;
-	if (!type__holds(plain, place->offset))
+	if (!dtype__holds(plain, place->offset))
 		return DATA_ACCESS_OUTSIDE;
 
 	enter_arrays(place);

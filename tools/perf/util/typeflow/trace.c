@@ -43,7 +43,7 @@ void typeflow__delete(struct typeflow *flow)
 	free(flow->blocks);
 	free(flow->links);
 	free(flow->steps);
-	free(flow->symbols.at);
+	free(flow->defs.at);
 	free(flow->states.at);
 	free(flow->writes.at);
 	free(flow->accesses.at);
@@ -98,14 +98,14 @@ static void start_root(struct typeflow *flow, bool is_entry)
 	const struct typeflow_arch *arch = flow->input->arch;
 
 	for (u32 reg = 0; reg < TYPEFLOW_NR_REGS; reg++)
-		flow->cells[reg] = is_entry ? typeflow__symbol(TYPEFLOW_ENTRY + reg, 0) :
+		flow->cells[reg] = is_entry ? typeflow__value(TYPEFLOW_ENTRY + reg, 0) :
 					      typeflow__unknown(flow);
 	for (u32 cell = TYPEFLOW_NR_REGS; cell < nr_cells(flow); cell++)
 		flow->cells[cell] = LOST;
 
 	/* However an orphan is reached, that is most likely from the body. */
-	flow->cells[arch->sp] = is_entry ? typeflow__symbol(TYPEFLOW_FRAME, 0) : flow->body_sp;
-	if (!is_entry && flow->body_fp.symbol == TYPEFLOW_FRAME)
+	flow->cells[arch->sp] = is_entry ? typeflow__value(TYPEFLOW_FRAME, 0) : flow->body_sp;
+	if (!is_entry && flow->body_fp.ssa == TYPEFLOW_FRAME)
 		flow->cells[arch->fp] = flow->body_fp;
 }
 
@@ -122,7 +122,7 @@ static bool moves_with(struct typeflow *flow, const struct block *block, u32 cel
 			return false;
 		if (!i)
 			*distance = (u64)a.offset - b.offset;
-		if (a.symbol == TYPEFLOW_LOST || !typeflow__equal(a, typeflow__plus(b, *distance)))
+		if (a.ssa == TYPEFLOW_LOST || !typeflow__equal(a, typeflow__plus(b, *distance)))
 			return false;
 	}
 	return true;
@@ -136,21 +136,21 @@ static struct typeflow_value merge_cell(struct typeflow *flow, const struct bloc
 	s64 distance = 0;
 
 	if (cell < TYPEFLOW_NR_REGS ? !(block->live & 1U << cell) :
-				      flow->cells[cell].symbol == TYPEFLOW_LOST)
+				      flow->cells[cell].ssa == TYPEFLOW_LOST)
 		return LOST;
 
 	if (block->is_root || test_bit(cell, block->drifts))
 		nr_leaders = 0;
 	for_each_set_bit(other, differs, nr_leaders) {
-		if (flow->cells[other].symbol != TYPEFLOW_LOST &&
+		if (flow->cells[other].ssa != TYPEFLOW_LOST &&
 		    test_bit(other, block->varies) == test_bit(cell, block->varies) &&
 		    moves_with(flow, block, cell, other, &distance))
 			return typeflow__plus(flow->cells[other], distance);
 	}
 
-	value = flow__new_symbol(flow, SYMBOL_MERGE);
-	flow__symbol(flow, value)->a = flow->cells[cell];
-	flow__symbol(flow, value)->index = cell;
+	value = flow__new_def(flow, SSA_PHI);
+	flow__def(flow, value)->a = flow->cells[cell];
+	flow__def(flow, value)->index = cell;
 	return value;
 }
 
@@ -176,7 +176,7 @@ static void enter_block(struct typeflow *flow, u32 number)
 			if (typeflow__equal(other, flow->cells[cell]))
 				continue;
 			__set_bit(cell, differs);
-			if (other.symbol == TYPEFLOW_LOST)
+			if (other.ssa == TYPEFLOW_LOST)
 				flow->cells[cell] = LOST;
 		}
 	}
@@ -193,13 +193,13 @@ static bool close_loop(struct typeflow *flow, struct block *head, bool give_up)
 		struct typeflow_value assumed = flow->states.at[head->in + cell];
 		bool varies = test_bit(cell, head->varies);
 
-		if (assumed.symbol == TYPEFLOW_LOST || test_bit(cell, head->drifts))
+		if (assumed.ssa == TYPEFLOW_LOST || test_bit(cell, head->drifts))
 			continue;
 		if (varies)
-			assumed = typeflow__plus(flow->cells[flow__symbol(flow, assumed)->index],
+			assumed = typeflow__plus(flow->cells[flow__def(flow, assumed)->index],
 						 assumed.offset);
 		if (typeflow__equal(assumed, flow->cells[cell]) &&
-		    (!give_up || assumed.symbol == TYPEFLOW_FRAME))
+		    (!give_up || assumed.ssa == TYPEFLOW_FRAME))
 			continue;
 
 		__set_bit(cell, head->varies);
@@ -233,16 +233,16 @@ static bool run_pass(struct typeflow *flow, bool give_up)
 {
 	bool again = false;
 
-	flow->symbols.nr = 0;
+	flow->defs.nr = 0;
 	flow->states.nr = 0;
 	flow->writes.nr = 0;
 	flow->accesses.nr = 0;
 	flow->calls.nr = 0;
 	flow->taken.nr = 0;
-	flow->body_sp = typeflow__symbol(TYPEFLOW_FRAME, 0);
+	flow->body_sp = typeflow__value(TYPEFLOW_FRAME, 0);
 	flow->body_fp = LOST;
 	flow->insn = 0;
-	while (flow->symbols.nr < TYPEFLOW_ENTRY + TYPEFLOW_NR_REGS && !flow->err)
+	while (flow->defs.nr < TYPEFLOW_ENTRY + TYPEFLOW_NR_REGS && !flow->err)
 		typeflow__unknown(flow);
 
 	for (u32 i = 0; i < flow->nr_blocks && !flow->err; i++) {

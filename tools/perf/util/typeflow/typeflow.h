@@ -38,7 +38,7 @@ enum {
 };
 
 struct typeflow_value {
-	u32	symbol;
+	u32	ssa;
 	s32	scale;
 	s64	offset;
 };
@@ -55,8 +55,8 @@ struct typeflow_edge {
 
 /* The type of the value in each register at a call and after it, or NULL. */
 struct typeflow_convention {
-	struct type	*arguments[TYPEFLOW_NR_ARGUMENTS];
-	struct type	*results[TYPEFLOW_NR_RESULTS];
+	struct dtype	*arguments[TYPEFLOW_NR_ARGUMENTS];
+	struct dtype	*results[TYPEFLOW_NR_RESULTS];
 };
 
 /**
@@ -72,9 +72,9 @@ struct typeflow_arch {
 	u8	sp, fp;
 	u8	insn_size;
 	void	(*update_insn_state)(struct typeflow *flow, u32 insn, void *ctx);
-	void	(*place_parameters)(struct type *function, struct typeflow_convention *convention);
+	void	(*place_parameters)(struct dtype *function, struct typeflow_convention *convention);
 	bool	(*variable_at)(u64 address, struct typeinfo_variable *variable, void *ctx);
-	struct type *(*array_at)(s64 *address, u32 stride, void *ctx);
+	struct dtype *(*array_at)(s64 *address, u32 stride, void *ctx);
 };
 
 /* @insns cover @function's ranges in order; made-up ones may follow them. */
@@ -82,7 +82,7 @@ struct typeflow_input {
 	const struct typeflow_arch	*arch;
 	void				*ctx;
 	const struct typeinfo_function	*function;
-	struct type			*task;
+	struct dtype			*task;
 	const struct typeflow_insn	*insns;
 	u32				nr_insns;
 };
@@ -93,10 +93,10 @@ struct typeflow_input {
  * @parameter_offset: its distance from that value
  * @parameter_stride: plus an unknown multiple of this
  * @result: enum data_access_result
- * @source: enum place_source
+ * @source: enum flow_source
  */
 struct typeflow_answer {
-	struct type	*type;
+	struct dtype	*type;
 	const char	*variable;
 	u64		offset;
 	s32		parameter_offset;
@@ -137,29 +137,29 @@ bool typeflow__lift(struct typeflow_answer *answer, const struct typeflow_answer
 		    u32 width);
 
 /* For the transfer function: values. */
-static inline struct typeflow_value typeflow__symbol(u32 symbol, s64 offset)
+static inline struct typeflow_value typeflow__value(u32 ssa, s64 offset)
 {
-	return (struct typeflow_value) { .symbol = symbol, .scale = 1, .offset = offset };
+	return (struct typeflow_value) { .ssa = ssa, .scale = 1, .offset = offset };
 }
 
 static inline struct typeflow_value typeflow__constant(s64 value)
 {
-	return typeflow__symbol(TYPEFLOW_CONSTANT, value);
+	return typeflow__value(TYPEFLOW_CONSTANT, value);
 }
 
 static inline bool typeflow__is_constant(struct typeflow_value value)
 {
-	return value.symbol == TYPEFLOW_CONSTANT;
+	return value.ssa == TYPEFLOW_CONSTANT;
 }
 
-static inline bool typeflow__is_at(struct typeflow_value value, u32 symbol)
+static inline bool typeflow__is_at(struct typeflow_value value, u32 ssa)
 {
-	return value.symbol == symbol && value.scale == 1;
+	return value.ssa == ssa && value.scale == 1;
 }
 
 static inline bool typeflow__equal(struct typeflow_value a, struct typeflow_value b)
 {
-	return a.symbol == b.symbol && a.scale == b.scale && a.offset == b.offset;
+	return a.ssa == b.ssa && a.scale == b.scale && a.offset == b.offset;
 }
 
 static inline struct typeflow_value typeflow__plus(struct typeflow_value value, s64 addend)
@@ -193,7 +193,7 @@ struct typeflow_value typeflow__select(struct typeflow *flow, struct typeflow_va
 /* What @value is when the loop that changes it starts; else @value. */
 struct typeflow_value typeflow__first_turn(struct typeflow *flow, struct typeflow_value value);
 /* Whether @value is @symbol plus its offset, and perhaps an index. */
-bool typeflow__is_based_on(struct typeflow *flow, struct typeflow_value value, u32 symbol);
+bool typeflow__is_based_on(struct typeflow *flow, struct typeflow_value value, u32 ssa);
 
 /* For the transfer function: effects. */
 struct typeflow_value typeflow__get(struct typeflow *flow, u8 reg);

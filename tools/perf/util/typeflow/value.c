@@ -12,64 +12,64 @@
 #define MAX_SUM_DEPTH	8
 #define MAX_REUSE_SEARCH 32
 
-struct typeflow_value flow__new_symbol(struct typeflow *flow, enum symbol_kind kind)
+struct typeflow_value flow__new_def(struct typeflow *flow, enum ssa_kind kind)
 {
-	struct symbol_info *symbol = flow__push(flow, &flow->symbols);
+	struct ssa_def *def = flow__push(flow, &flow->defs);
 
-	if (!symbol)
+	if (!def)
 		return LOST;
 
-	*symbol = (struct symbol_info) {
+	*def = (struct ssa_def) {
 		.kind = kind,
 		.insn = flow->insn,
 		.first_fact = TYPEFLOW_NONE,
 		.place.stride = 1,
-		.from_bits = kind == SYMBOL_INTEGER,
+		.from_bits = kind == SSA_INTEGER,
 	};
-	return typeflow__symbol(flow->symbols.nr - 1, 0);
+	return typeflow__value(flow->defs.nr - 1, 0);
 }
 
-static struct typeflow_value combine(struct typeflow *flow, enum symbol_kind kind,
+static struct typeflow_value combine(struct typeflow *flow, enum ssa_kind kind,
 				     struct typeflow_value a, struct typeflow_value b)
 {
-	struct typeflow_value value = flow__new_symbol(flow, kind);
+	struct typeflow_value value = flow__new_def(flow, kind);
 
-	flow__symbol(flow, value)->a = a;
-	flow__symbol(flow, value)->b = b;
+	flow__def(flow, value)->a = a;
+	flow__def(flow, value)->b = b;
 	return value;
 }
 
 /* Doing the same to the same symbols twice gives one symbol, and so shared facts. */
-static struct typeflow_value derive(struct typeflow *flow, enum symbol_kind kind,
+static struct typeflow_value derive(struct typeflow *flow, enum ssa_kind kind,
 				    struct typeflow_value a, struct typeflow_value b)
 {
-	u32 newest = max(a.symbol, b.symbol);
-	u32 at = flow->symbols.at[newest].first_derived;
+	u32 newest = max(a.ssa, b.ssa);
+	u32 at = flow->defs.at[newest].first_derived;
 	struct typeflow_value value;
 
 	for (int n = 0; at && n < MAX_REUSE_SEARCH; n++) {
-		const struct symbol_info *symbol = &flow->symbols.at[at];
+		const struct ssa_def *def = &flow->defs.at[at];
 
-		if (symbol->kind == kind && typeflow__equal(symbol->a, a) &&
-		    typeflow__equal(symbol->b, b))
-			return typeflow__symbol(at, 0);
-		at = symbol->next_derived;
+		if (def->kind == kind && typeflow__equal(def->a, a) &&
+		    typeflow__equal(def->b, b))
+			return typeflow__value(at, 0);
+		at = def->next_derived;
 	}
 
 	value = combine(flow, kind, a, b);
-	flow__symbol(flow, value)->next_derived = flow->symbols.at[newest].first_derived;
-	flow->symbols.at[newest].first_derived = value.symbol;
+	flow__def(flow, value)->next_derived = flow->defs.at[newest].first_derived;
+	flow->defs.at[newest].first_derived = value.ssa;
 	return value;
 }
 
 struct typeflow_value typeflow__unknown(struct typeflow *flow)
 {
-	return flow__new_symbol(flow, SYMBOL_UNKNOWN);
+	return flow__new_def(flow, SSA_UNKNOWN);
 }
 
 struct typeflow_value typeflow__integer(struct typeflow *flow, u64 factor)
 {
-	struct typeflow_value value = flow__new_symbol(flow, SYMBOL_INTEGER);
+	struct typeflow_value value = flow__new_def(flow, SSA_INTEGER);
 
 	if (factor && factor <= INT32_MAX)
 		value.scale = factor;
@@ -78,11 +78,11 @@ struct typeflow_value typeflow__integer(struct typeflow *flow, u64 factor)
 
 bool typeflow__is_integer(struct typeflow *flow, struct typeflow_value value)
 {
-	const struct symbol_info *symbol = flow__symbol(flow, value);
+	const struct ssa_def *def = flow__def(flow, value);
 
-	return value.scale != 1 || symbol->kind == SYMBOL_INTEGER ||
-	       symbol->kind == SYMBOL_NARROW ||
-	       (symbol->kind == SYMBOL_LOAD && symbol->size < sizeof(u64));
+	return value.scale != 1 || def->kind == SSA_INTEGER ||
+	       def->kind == SSA_NARROW ||
+	       (def->kind == SSA_LOAD && def->size < sizeof(u64));
 }
 
 struct typeflow_value typeflow__multiply(struct typeflow *flow, struct typeflow_value value,
@@ -103,27 +103,27 @@ struct typeflow_value typeflow__multiply(struct typeflow *flow, struct typeflow_
 static struct typeflow_value make_sum(struct typeflow *flow, struct typeflow_value a,
 				      struct typeflow_value b)
 {
-	return a.symbol < b.symbol ? derive(flow, SYMBOL_SUM, a, b) :
-				     derive(flow, SYMBOL_SUM, b, a);
+	return a.ssa < b.ssa ? derive(flow, SSA_SUM, a, b) :
+				     derive(flow, SSA_SUM, b, a);
 }
 
 /* (x + y) - y is x, and a compiler's (x + y) * 8 - x is 7 * x + 8 * y. */
 static bool fold(struct typeflow *flow, struct typeflow_value sum, struct typeflow_value term,
 		 struct typeflow_value *result)
 {
-	const struct symbol_info *symbol = flow__symbol(flow, sum);
-	struct typeflow_value like = symbol->a, other = symbol->b;
+	const struct ssa_def *def = flow__def(flow, sum);
+	struct typeflow_value like = def->a, other = def->b;
 
-	if (symbol->kind != SYMBOL_SUM)
+	if (def->kind != SSA_SUM)
 		return false;
-	if (like.symbol != term.symbol) {
-		like = symbol->b;
-		other = symbol->a;
+	if (like.ssa != term.ssa) {
+		like = def->b;
+		other = def->a;
 	}
-	if (like.symbol != term.symbol)
+	if (like.ssa != term.ssa)
 		return false;
 
-	like = typeflow__multiply(flow, typeflow__symbol(term.symbol, 0),
+	like = typeflow__multiply(flow, typeflow__value(term.ssa, 0),
 				  (s64)like.scale * sum.scale + term.scale);
 	other = typeflow__multiply(flow, other, sum.scale);
 	*result = typeflow__is_constant(like) ? other : make_sum(flow, like, other);
@@ -134,12 +134,12 @@ static bool fold(struct typeflow *flow, struct typeflow_value sum, struct typefl
 static bool is_shifted_copy(struct typeflow *flow, struct typeflow_value copy,
 			    struct typeflow_value value)
 {
-	const struct symbol_info *bits = flow__symbol(flow, copy);
-	const struct symbol_info *whole = flow__symbol(flow, value);
+	const struct ssa_def *bits = flow__def(flow, copy);
+	const struct ssa_def *whole = flow__def(flow, value);
 
-	return copy.scale > 1 && value.scale == 1 && bits->kind == SYMBOL_INTEGER &&
+	return copy.scale > 1 && value.scale == 1 && bits->kind == SSA_INTEGER &&
 	       !typeflow__is_constant(bits->a) &&
-	       typeflow__equal(bits->a, whole->kind == SYMBOL_NARROW ? whole->a : value);
+	       typeflow__equal(bits->a, whole->kind == SSA_NARROW ? whole->a : value);
 }
 
 struct typeflow_value typeflow__add(struct typeflow *flow, struct typeflow_value a,
@@ -151,16 +151,16 @@ struct typeflow_value typeflow__add(struct typeflow *flow, struct typeflow_value
 	a.offset = 0;
 	b.offset = 0;
 	if (is_shifted_copy(flow, a, b))
-		a.symbol = b.symbol;
+		a.ssa = b.ssa;
 	else if (is_shifted_copy(flow, b, a))
-		b.symbol = a.symbol;
+		b.ssa = a.ssa;
 
 	if (typeflow__is_constant(a))
 		sum = b;
 	else if (typeflow__is_constant(b))
 		sum = a;
-	else if (a.symbol == b.symbol)
-		sum = typeflow__multiply(flow, typeflow__symbol(a.symbol, 0),
+	else if (a.ssa == b.ssa)
+		sum = typeflow__multiply(flow, typeflow__value(a.ssa, 0),
 					 (s64)a.scale + b.scale);
 	else if (!fold(flow, a, b, &sum) && !fold(flow, b, a, &sum))
 		sum = make_sum(flow, a, b);
@@ -169,40 +169,40 @@ struct typeflow_value typeflow__add(struct typeflow *flow, struct typeflow_value
 
 struct typeflow_value typeflow__narrow(struct typeflow *flow, struct typeflow_value value)
 {
-	struct typeflow_value bare = typeflow__symbol(value.symbol, 0);
+	struct typeflow_value bare = typeflow__value(value.ssa, 0);
 
 	if (typeflow__is_constant(value))
 		return typeflow__constant((u32)value.offset);
-	if (value.symbol < TYPEFLOW_ENTRY)
+	if (value.ssa < TYPEFLOW_ENTRY)
 		return typeflow__integer(flow, 1);
 
 	if (!typeflow__is_integer(flow, bare))
-		value.symbol = derive(flow, SYMBOL_NARROW, bare, typeflow__constant(0)).symbol;
+		value.ssa = derive(flow, SSA_NARROW, bare, typeflow__constant(0)).ssa;
 	value.offset = (s32)value.offset;
 	return value;
 }
 
 struct typeflow_value typeflow__retag(struct typeflow *flow, struct typeflow_value value)
 {
-	return derive(flow, SYMBOL_UNTAG, value, typeflow__constant(0));
+	return derive(flow, SSA_UNTAG, value, typeflow__constant(0));
 }
 
 struct typeflow_value typeflow__blend(struct typeflow *flow, struct typeflow_value a,
 				      struct typeflow_value b)
 {
-	return combine(flow, SYMBOL_UNKNOWN, flow__symbol(flow, a)->kind == SYMBOL_LOAD ? a : b,
+	return combine(flow, SSA_UNKNOWN, flow__def(flow, a)->kind == SSA_LOAD ? a : b,
 		       typeflow__constant(0));
 }
 
 static struct typeflow_value keep_bits(struct typeflow *flow, struct typeflow_value value, u64 mask)
 {
-	const struct symbol_info *symbol = flow__symbol(flow, value);
+	const struct ssa_def *def = flow__def(flow, value);
 
 	if (!(mask & 1))
 		return typeflow__integer(flow, mask & -mask);
-	if (symbol->kind == SYMBOL_NARROW)
-		value.symbol = symbol->a.symbol;
-	return derive(flow, SYMBOL_INTEGER, value, typeflow__constant(mask));
+	if (def->kind == SSA_NARROW)
+		value.ssa = def->a.ssa;
+	return derive(flow, SSA_INTEGER, value, typeflow__constant(mask));
 }
 
 struct typeflow_value typeflow__mask(struct typeflow *flow, struct typeflow_value value, u64 mask)
@@ -210,35 +210,35 @@ struct typeflow_value typeflow__mask(struct typeflow *flow, struct typeflow_valu
 	if (typeflow__is_constant(value) || !mask)
 		return typeflow__constant(value.offset & mask);
 	if (typeflow__is_at(value, TYPEFLOW_FRAME) && (s64)mask < 0)
-		return typeflow__symbol(TYPEFLOW_FRAME, REALIGNED_FRAME);
+		return typeflow__value(TYPEFLOW_FRAME, REALIGNED_FRAME);
 	if (typeflow__is_integer(flow, value) || !(mask >> 40))
 		return keep_bits(flow, value, mask);
 	if ((mask & ADDRESS_BITS) == ADDRESS_BITS && (!value.offset || (mask & 7) == 7))
 		return typeflow__retag(flow, value);
-	return derive(flow, SYMBOL_UNKNOWN, typeflow__constant(mask), value);
+	return derive(flow, SSA_UNKNOWN, typeflow__constant(mask), value);
 }
 
 static bool is_all_or_nothing(struct typeflow *flow, struct typeflow_value value)
 {
-	const struct symbol_info *symbol = flow__symbol(flow, value);
+	const struct ssa_def *def = flow__def(flow, value);
 
-	return symbol->kind == SYMBOL_SELECT && value.scale == 1 && !value.offset &&
-	       typeflow__equal(symbol->a, typeflow__constant(0)) &&
-	       typeflow__equal(symbol->b, typeflow__constant(-1));
+	return def->kind == SSA_SELECT && value.scale == 1 && !value.offset &&
+	       typeflow__equal(def->a, typeflow__constant(0)) &&
+	       typeflow__equal(def->b, typeflow__constant(-1));
 }
 
 /* A tail page holds the mask that leads to its head. */
 static bool is_read_from(struct typeflow *flow, struct typeflow_value mask,
 			 struct typeflow_value pointer)
 {
-	const struct symbol_info *symbol = flow__symbol(flow, mask);
+	const struct ssa_def *def = flow__def(flow, mask);
 
-	if (symbol->kind != SYMBOL_UNKNOWN)
+	if (def->kind != SSA_UNKNOWN)
 		return false;
 
-	symbol = flow__symbol(flow, symbol->a);
-	return symbol->kind == SYMBOL_LOAD && symbol->a.symbol == pointer.symbol &&
-	       symbol->a.scale == pointer.scale && symbol->size == sizeof(u64);
+	def = flow__def(flow, def->a);
+	return def->kind == SSA_LOAD && def->a.ssa == pointer.ssa &&
+	       def->a.scale == pointer.scale && def->size == sizeof(u64);
 }
 
 /* A guard against speculation leaves a pointer as it is, or makes it NULL. */
@@ -257,29 +257,29 @@ struct typeflow_value typeflow__and(struct typeflow *flow, struct typeflow_value
 struct typeflow_value typeflow__select(struct typeflow *flow, struct typeflow_value a,
 				       struct typeflow_value b)
 {
-	return typeflow__equal(a, b) ? a : combine(flow, SYMBOL_SELECT, a, b);
+	return typeflow__equal(a, b) ? a : combine(flow, SSA_SELECT, a, b);
 }
 
 struct typeflow_value typeflow__first_turn(struct typeflow *flow, struct typeflow_value value)
 {
-	const struct symbol_info *symbol = flow__symbol(flow, value);
+	const struct ssa_def *def = flow__def(flow, value);
 
-	if (symbol->kind != SYMBOL_MERGE || value.scale != 1 ||
-	    !flow->blocks[flow__block_of(flow, symbol->insn)].is_loop_head)
+	if (def->kind != SSA_PHI || value.scale != 1 ||
+	    !flow->blocks[flow__block_of(flow, def->insn)].is_loop_head)
 		return value;
-	return typeflow__plus(symbol->a, value.offset);
+	return typeflow__plus(def->a, value.offset);
 }
 
-bool typeflow__is_based_on(struct typeflow *flow, struct typeflow_value value, u32 symbol)
+bool typeflow__is_based_on(struct typeflow *flow, struct typeflow_value value, u32 ssa)
 {
 	/* The older operand of a sum is the first, and these symbols are the oldest. */
 	for (int depth = 0; depth < MAX_SUM_DEPTH && value.scale == 1; depth++) {
-		const struct symbol_info *sum = flow__symbol(flow, value);
+		const struct ssa_def *sum = flow__def(flow, value);
 
-		if (sum->kind != SYMBOL_SUM)
+		if (sum->kind != SSA_SUM)
 			break;
-		value = sum->a.symbol == symbol || flow__symbol(flow, sum->b)->kind != SYMBOL_SUM ?
+		value = sum->a.ssa == ssa || flow__def(flow, sum->b)->kind != SSA_SUM ?
 			sum->a : sum->b;
 	}
-	return typeflow__is_at(value, symbol);
+	return typeflow__is_at(value, ssa);
 }

@@ -16,18 +16,18 @@
 #include "../kcore-btf.h"
 #include "../path.h"
 #include "../symbol.h"
-#include "binary-internal.h"
+#include "../binary/internal.h"
 #include "btf-provider.h"
 
 /* What /sys/kernel/btf calls it. */
-static const char *binary__btf_name(const struct binary *binary)
+static const char *objfile__btf_name(const struct objfile *binary)
 {
 	return binary->module_name ?: "vmlinux";
 }
 
-static bool find_in_image(const struct image *image, char *path)
+static bool find_in_image(const struct elf_image *image, char *path)
 {
-	const struct image_section *section = image ? image__section(image, ".BTF") : NULL;
+	const struct elf_section *section = image ? elf_image__section(image, ".BTF") : NULL;
 
 	if (!section || !section->bytes)
 		return false;
@@ -36,30 +36,31 @@ static bool find_in_image(const struct image *image, char *path)
 	return true;
 }
 
-static bool find_beside_kcore(const struct binary *binary, char *path)
+static bool find_beside_kcore(const struct objfile *binary, char *path)
 {
-	if (!binary->kcore || kcore__is_running(binary->kcore))
+	if (!binary->kcore || kcore_view__is_running(binary->kcore))
 		return false;
 
-	snprintf(path, PATH_MAX, "%s/" BTF_COPY_PREFIX "%s", kcore__directory(binary->kcore),
-		 binary__btf_name(binary));
+	snprintf(path, PATH_MAX, "%s/" BTF_COPY_PREFIX "%s", kcore_view__directory(binary->kcore),
+		 objfile__btf_name(binary));
 	return true;
 }
 
-static bool find_in_sysfs(const struct binary *binary, char *path)
+static bool find_in_sysfs(const struct objfile *binary, char *path)
 {
 	if (!binary->is_kernel)
 		return false;
 	if (binary->code ? !build_id__is_running(&binary->code->build_id, binary->module_name) :
-			   !kcore__is_running(binary->kcore))
+			   !kcore_view__is_running(binary->kcore))
 		return false;
 
-	snprintf(path, PATH_MAX, "%s/kernel/btf/%s", sysfs__mountpoint(), binary__btf_name(binary));
+	snprintf(path, PATH_MAX, "%s/kernel/btf/%s", sysfs__mountpoint(),
+		 objfile__btf_name(binary));
 	return true;
 }
 
 /* The path is that of the last place that could have had it, if none does. */
-static bool binary__find_btf(const struct binary *binary, char *path)
+static bool objfile__find_btf(const struct objfile *binary, char *path)
 {
 	*path = '\0';
 	return find_in_image(binary->code, path) || find_in_image(binary->debug, path) ||
@@ -105,7 +106,7 @@ static struct btf *parse_btf(const char *path, int comp, struct btf *base)
  * Split BTF counts its ids and names on from the kernel's, and nothing in it says
  * which kernel that was.  On another, its functions' names come out as nonsense.
  */
-static bool fits_symbols(struct binary *binary, const struct btf *btf)
+static bool fits_symbols(struct objfile *binary, const struct btf *btf)
 {
 	const struct btf *base = btf__base_btf(btf);
 	u32 nr = 0, nr_found = 0;
@@ -116,35 +117,35 @@ static bool fits_symbols(struct binary *binary, const struct btf *btf)
 		if (!btf_is_func(t))
 			continue;
 		nr++;
-		nr_found += !!binary__symbol_named(binary,
-						   btf__name_by_offset(btf, t->name_off) ?: "");
+		nr_found += !!objfile__symbol_named(binary,
+						    btf__name_by_offset(btf, t->name_off) ?: "");
 	}
 	return !nr || nr_found * 4 > nr;
 }
 
-static struct typeinfo *binary__read_btf(struct binary *binary, const char *path)
+static struct typeinfo *objfile__read_btf(struct objfile *binary, const char *path)
 {
-	struct binary *kernel = binary__kernel(binary);
-	struct typeinfo *base = kernel ? binary__btf_types(kernel) : NULL;
+	struct objfile *kernel = objfile__kernel(binary);
+	struct typeinfo *base = kernel ? objfile__btf_types(kernel) : NULL;
 	struct btf *btf;
 
 	if (binary->module_name && !base) {
 		binary->btf_problem =
-			binary__message("The BTF in %s builds on the kernel's, which is not to be had",
-					path);
+			objfile__message("The BTF in %s builds on the kernel's, which is not to be had",
+					 path);
 		return NULL;
 	}
 
 	btf = parse_btf(path, binary->comp, base ? btf_provider(base)->btf : NULL);
 	if (!btf && (errno == EACCES || errno == EIO || errno == ENOMEM))
-		binary->btf_problem = binary__message("The BTF in %s cannot be read: %m", path);
+		binary->btf_problem = objfile__message("The BTF in %s cannot be read: %m", path);
 	else if (!btf)
 		binary->btf_problem =
-			binary__message("The BTF in %s is cut short, corrupt%s or too new for this perf (-v says more)",
-					path, base ? ", made for another kernel" : "");
+			objfile__message("The BTF in %s is cut short, corrupt%s or too new for this perf (-v says more)",
+					 path, base ? ", made for another kernel" : "");
 	else if (!fits_symbols(binary, btf))
-		binary->btf_problem = binary__message("The BTF in %s was made for another kernel",
-						      path);
+		binary->btf_problem = objfile__message("The BTF in %s was made for another kernel",
+						       path);
 	else
 		return typeinfo__from_btf(btf, base, binary);
 
@@ -152,7 +153,7 @@ static struct typeinfo *binary__read_btf(struct binary *binary, const char *path
 	return NULL;
 }
 
-struct typeinfo *binary__btf_types(struct binary *binary)
+struct typeinfo *objfile__btf_types(struct objfile *binary)
 {
 	char path[PATH_MAX];
 
@@ -161,11 +162,11 @@ struct typeinfo *binary__btf_types(struct binary *binary)
 
 	binary->has_btf_types = true;
 	binary->delete_types = typeinfo__delete;
-	if (binary__find_btf(binary, path)) {
-		binary->btf_types = binary__read_btf(binary, path);
+	if (objfile__find_btf(binary, path)) {
+		binary->btf_types = objfile__read_btf(binary, path);
 		binary->btf_path = strdup(path);
 	} else if (*path) {
-		binary->btf_problem = binary__message("The BTF in %s is missing", path);
+		binary->btf_problem = objfile__message("The BTF in %s is missing", path);
 	}
 	return binary->btf_types;
 }

@@ -10,7 +10,7 @@
 #include <bpf/btf.h>
 #include <linux/string.h>
 #include <linux/zalloc.h>
-#include "binary.h"
+#include "../binary/objfile.h"
 #include "btf-provider.h"
 
 #define COLD_SUFFIX	".cold"
@@ -52,60 +52,61 @@ static int btf_provider__count(const struct btf_provider *bp, u16 kind, const ch
 }
 
 /* The type of the function or variable behind @symbol, if its name leaves no doubt. */
-static struct type *type_of_symbol(struct btf_provider *bp, u16 kind,
-				   const struct binary_symbol *symbol)
+static struct dtype *type_of_symbol(struct btf_provider *bp, u16 kind,
+				    const struct objfile_symbol *symbol)
 {
 	const struct btf_provider *owner = symbol->is_undefined && bp->base ? bp->base : bp;
 	u32 id;
 
 	if (btf_provider__count(owner, kind, symbol->name, &id) != 1 ||
-	    binary__name_is_shared(owner->info.binary, symbol->name))
+	    objfile__name_is_shared(owner->info.binary, symbol->name))
 		return NULL;
 	return typeinfo__type(&bp->info, btf__type_by_id(bp->btf, id)->type);
 }
 
 /* GCC renames a function whose parameters or result it changes; Clang does not. */
-static bool may_be_clone(const struct btf_provider *bp, const struct binary_symbol *symbol)
+static bool may_be_clone(const struct btf_provider *bp, const struct objfile_symbol *symbol)
 {
 	return strchr(symbol->name, '.') || (bp->is_from_clang && symbol->is_local);
 }
 
 static bool find_prototype(struct typeinfo *info, struct typeinfo_unit *unit __maybe_unused,
-			   const struct binary_symbol *symbol, struct typeinfo_prototype *prototype)
+			   const struct objfile_symbol *symbol,
+			   struct typeinfo_prototype *prototype)
 {
 	struct btf_provider *bp = btf_provider(info);
-	struct type *type;
+	struct dtype *type;
 
 	type = may_be_clone(bp, symbol) ? NULL : type_of_symbol(bp, BTF_KIND_FUNC, symbol);
-	if (!type || type->kind != TYPE_FUNCTION)
+	if (!type || type->kind != DTYPE_FUNCTION)
 		return false;
 
 	*prototype = (struct typeinfo_prototype) { .type = type, .follows_abi = true };
 	return true;
 }
 
-static const struct binary_symbol *only_function(struct binary *binary, const char *name,
-						 int length, const char *suffix)
+static const struct objfile_symbol *only_function(struct objfile *binary, const char *name,
+						  int length, const char *suffix)
 {
-	const struct binary_symbol *symbol = NULL;
+	const struct objfile_symbol *symbol = NULL;
 	char *full;
 
 	if (asprintf(&full, "%.*s%s", length, name, suffix) < 0)
 		return NULL;
-	if (!binary__name_is_shared(binary, full))
-		symbol = binary__symbol_named(binary, full);
+	if (!objfile__name_is_shared(binary, full))
+		symbol = objfile__symbol_named(binary, full);
 	free(full);
 	return symbol && symbol->is_function && !symbol->is_undefined ? symbol : NULL;
 }
 
 /* The kernel's early boot code borrows its assembly string routines under another name. */
-static bool has_boot_alias(struct binary *binary, const struct binary_symbol *symbol)
+static bool has_boot_alias(struct objfile *binary, const struct objfile_symbol *symbol)
 {
-	const struct binary_symbol *alias;
+	const struct objfile_symbol *alias;
 	char name[64];
 
 	snprintf(name, sizeof(name), "__pi_%s", symbol->name + strspn(symbol->name, "_"));
-	alias = binary__symbol_named(binary, name);
+	alias = objfile__symbol_named(binary, name);
 	return alias && alias->start == symbol->start;
 }
 
@@ -113,28 +114,28 @@ static bool has_boot_alias(struct binary *binary, const struct binary_symbol *sy
  * pahole lists assembly with no parameters, if at all.  The names of source files
  * tell best, but kallsyms and a stripped file have none.
  */
-static bool is_assembly(struct binary *binary, const struct binary_symbol *symbol,
-			struct type *prototype)
+static bool is_assembly(struct objfile *binary, const struct objfile_symbol *symbol,
+			struct dtype *prototype)
 {
-	const struct type_member *parameters;
+	const struct dtype_member *parameters;
 	u64 start, size;
 
-	if (prototype && type__members(prototype, &parameters))
+	if (prototype && dtype__members(prototype, &parameters))
 		return false;
-	if (binary__between(binary, "__entry_text_start", "__entry_text_end", &start, &size) &&
+	if (objfile__between(binary, "__entry_text_start", "__entry_text_end", &start, &size) &&
 	    symbol->start - start < size)
 		return true;
-	return has_boot_alias(binary, symbol) || binary__is_assembly(binary, symbol->start);
+	return has_boot_alias(binary, symbol) || objfile__is_assembly(binary, symbol->start);
 }
 
 static int find_function(struct typeinfo *info, u64 address, struct typeinfo_function *function)
 {
-	const struct binary_symbol *parts[2] = { binary__symbol_at(info->binary, address) };
+	const struct objfile_symbol *parts[2] = { objfile__symbol_at(info->binary, address) };
 	const char *name, *cold;
 
 	*function = (struct typeinfo_function) { .frame_reg = TYPEINFO_REG_CFA };
 	if (!parts[0] || !parts[0]->is_function || parts[0]->is_undefined)
-		return binary__is_assembly(info->binary, address) ? -ENOEXEC : -ENOENT;
+		return objfile__is_assembly(info->binary, address) ? -ENOEXEC : -ENOENT;
 
 	name = parts[0]->name;
 	cold = strstr(name, COLD_SUFFIX);
@@ -143,7 +144,7 @@ static int find_function(struct typeinfo *info, u64 address, struct typeinfo_fun
 		parts[0] = only_function(info->binary, name, cold - name, "");
 		if (!parts[0])
 			return -ENOENT;
-	} else if (!binary__name_is_shared(info->binary, name)) {
+	} else if (!objfile__name_is_shared(info->binary, name)) {
 		parts[1] = only_function(info->binary, name, strlen(name), COLD_SUFFIX);
 	}
 
@@ -163,13 +164,13 @@ static int find_function(struct typeinfo *info, u64 address, struct typeinfo_fun
 }
 
 static bool find_variable(struct typeinfo *info, struct typeinfo_unit *unit __maybe_unused,
-			  const struct binary_symbol *symbol, u64 address __maybe_unused,
+			  const struct objfile_symbol *symbol, u64 address __maybe_unused,
 			  struct typeinfo_variable *variable)
 {
 	struct btf_provider *bp = btf_provider(info);
-	struct type *type = symbol ? type_of_symbol(bp, BTF_KIND_VAR, symbol) : NULL;
+	struct dtype *type = symbol ? type_of_symbol(bp, BTF_KIND_VAR, symbol) : NULL;
 
-	if (!type__plain(type))
+	if (!dtype__plain(type))
 		return false;
 
 	*variable = (struct typeinfo_variable) { type, symbol->name, symbol->start };
@@ -177,7 +178,7 @@ static bool find_variable(struct typeinfo *info, struct typeinfo_unit *unit __ma
 }
 
 /* A module's own definition hides the kernel's. */
-static struct type *only_aggregate(struct btf_provider *bp, u16 kind, const char *tag)
+static struct dtype *only_aggregate(struct btf_provider *bp, u16 kind, const char *tag)
 {
 	u32 id;
 	int nr = btf_provider__count(bp, kind, tag, &id);
@@ -187,20 +188,20 @@ static struct type *only_aggregate(struct btf_provider *bp, u16 kind, const char
 	return nr == 1 ? typeinfo__type(&bp->info, id) : NULL;
 }
 
-static struct type *find_struct(struct typeinfo *info, struct typeinfo_unit *unit __maybe_unused,
-				const char *tag)
+static struct dtype *find_struct(struct typeinfo *info, struct typeinfo_unit *unit __maybe_unused,
+				 const char *tag)
 {
 	return only_aggregate(btf_provider(info), BTF_KIND_STRUCT, tag);
 }
 
-static struct type *find_definition(struct typeinfo *info, struct type *declaration)
+static struct dtype *find_definition(struct typeinfo *info, struct dtype *declaration)
 {
-	u16 kind = declaration->kind == TYPE_UNION ? BTF_KIND_UNION : BTF_KIND_STRUCT;
+	u16 kind = declaration->kind == DTYPE_UNION ? BTF_KIND_UNION : BTF_KIND_STRUCT;
 
 	return declaration->tag ? only_aggregate(btf_provider(info), kind, declaration->tag) : NULL;
 }
 
-static const char *typedef_name(struct typeinfo *info, struct type *type)
+static const char *typedef_name(struct typeinfo *info, struct dtype *type)
 {
 	struct btf_provider *bp = btf_provider(info);
 	long id;
@@ -252,7 +253,7 @@ static const struct typeinfo_ops btf_ops = {
 	.delete		 = delete_provider,
 };
 
-struct typeinfo *typeinfo__from_btf(struct btf *btf, struct typeinfo *base, struct binary *binary)
+struct typeinfo *typeinfo__from_btf(struct btf *btf, struct typeinfo *base, struct objfile *binary)
 {
 	struct btf_provider *bp = zalloc(sizeof(*bp));
 
@@ -262,7 +263,7 @@ struct typeinfo *typeinfo__from_btf(struct btf *btf, struct typeinfo *base, stru
 		return NULL;
 	}
 	bp->btf = btf;
-	bp->is_from_clang = binary__is_from_clang(binary);
+	bp->is_from_clang = objfile__is_from_clang(binary);
 	bp->base = base ? btf_provider(base) : NULL;
 	bp->first_id = base ? btf__type_cnt(bp->base->btf) : 1;
 	hashmap__init(&bp->typedefs, typeinfo__hash_number, typeinfo__equal_numbers, NULL);

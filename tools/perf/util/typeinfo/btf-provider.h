@@ -4,7 +4,7 @@
 
 #include <linux/kernel.h>
 #include "../hashmap.h"
-#include "name-index.h"
+#include "../binary/name-index.h"
 #include "typeinfo.h"
 
 struct btf;
@@ -31,10 +31,10 @@ static inline struct btf_provider *btf_provider(struct typeinfo *info)
 }
 
 /* Takes over @btf, also if it fails.  @base must outlive the result's use. */
-struct typeinfo *typeinfo__from_btf(struct btf *btf, struct typeinfo *base, struct binary *binary);
+struct typeinfo *typeinfo__from_btf(struct btf *btf, struct typeinfo *base, struct objfile *binary);
 
-int btf_type__read(struct typeinfo *info, struct type *type);
-int btf_type__read_members(struct typeinfo *info, struct type *type);
+int btf_type__read(struct typeinfo *info, struct dtype *type);
+int btf_type__read_members(struct typeinfo *info, struct dtype *type);
 uintptr_t btf_type__skip_qualifiers(struct typeinfo *info, uintptr_t ref);
 
 #endif /* __PERF_TYPEINFO_BTF_PROVIDER_H */

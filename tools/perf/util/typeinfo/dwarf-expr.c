@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* DWARF expressions, reduced to an address or to registers and an offset. */
 #include <linux/log2.h>
-#include "binary.h"
+#include "../binary/objfile.h"
 #include "dwarf-provider.h"
 
 #define NR_REGS	32
@@ -69,7 +69,7 @@ bool dwarf_expr__static(Dwarf_Die *variable, u64 *address)
 	op = read_addends(&attr, op + 1, end, address);
 	if (op < end && (op->atom == DW_OP_form_tls_address ||
 			 op->atom == DW_OP_GNU_push_tls_address)) {
-		*address += BINARY_TLS_BASE;
+		*address += OBJFILE_TLS_BASE;
 		op++;
 	}
 	return op == end;
@@ -216,6 +216,6 @@ bool dwarf_expr__location(Dwarf_Attribute *attr, Dwarf_Op *op, Dwarf_Op *end,
 	/* The slot holds the address of the variable. */
 	if (op != end || location->piece_size)
 		return false;
-	location->type = type__pointer_to(location->type);
+	location->type = dtype__pointer_to(location->type);
 	return location->type;
 }

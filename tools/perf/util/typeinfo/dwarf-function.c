@@ -3,7 +3,7 @@
 #include <errno.h>
 #include <string.h>
 #include <linux/string.h>
-#include "binary.h"
+#include "../binary/objfile.h"
 #include "dwarf-provider.h"
 
 static int function_in_unit(struct dwarf_provider *dp, Dwarf_Die *root, u64 address,
@@ -62,15 +62,15 @@ static void read_prototype(struct dwarf_provider *dp, Dwarf_Die *die, const char
 			break;
 	}
 	prototype->type = typeinfo__type(&dp->info, (uintptr_t)origin.addr);
-	if (prototype->type && prototype->type->kind != TYPE_FUNCTION)
+	if (prototype->type && prototype->type->kind != DTYPE_FUNCTION)
 		prototype->type = NULL;
 	prototype->follows_abi = follows_abi(die, symbol);
 	prototype->no_return = die_flag(die, DW_AT_noreturn);
 }
 
-static bool is_cold_part(struct binary *binary, u64 address)
+static bool is_cold_part(struct objfile *binary, u64 address)
 {
-	const struct binary_symbol *symbol = binary__symbol_at(binary, address);
+	const struct objfile_symbol *symbol = objfile__symbol_at(binary, address);
 
 	return symbol && strstr(symbol->name, ".cold");
 }
@@ -104,7 +104,7 @@ static int read_ranges(struct dwarf_provider *dp, Dwarf_Die *die,
 static int describe_by_name(struct dwarf_provider *dp, u64 address,
 			    struct typeinfo_function *function)
 {
-	const struct binary_symbol *symbol = binary__symbol_at(dp->info.binary, address);
+	const struct objfile_symbol *symbol = objfile__symbol_at(dp->info.binary, address);
 	Dwarf_Die die;
 
 	if (!symbol || !symbol->is_function || !dwarf_provider__unit_at(dp, address, &die))
@@ -128,7 +128,7 @@ static int describe_by_name(struct dwarf_provider *dp, u64 address,
 int dwarf_function__find(struct typeinfo *info, u64 address, struct typeinfo_function *function)
 {
 	struct dwarf_provider *dp = dwarf_provider(info);
-	const struct binary_symbol *symbol;
+	const struct objfile_symbol *symbol;
 	Dwarf_Die die;
 	int err;
 
@@ -137,7 +137,7 @@ int dwarf_function__find(struct typeinfo *info, u64 address, struct typeinfo_fun
 	if (err)
 		return err == -ENOENT ? describe_by_name(dp, address, function) : err;
 
-	symbol = binary__symbol_at(info->binary, function->ranges[0].start);
+	symbol = objfile__symbol_at(info->binary, function->ranges[0].start);
 	function->unit = dwarf_unit__of(dp, &die);
 	read_prototype(dp, &die, symbol ? symbol->name : ".", &function->prototype);
 
@@ -148,7 +148,7 @@ int dwarf_function__find(struct typeinfo *info, u64 address, struct typeinfo_fun
 }
 
 bool dwarf_function__prototype(struct typeinfo *info, struct typeinfo_unit *unit,
-			       const struct binary_symbol *symbol,
+			       const struct objfile_symbol *symbol,
 			       struct typeinfo_prototype *prototype)
 {
 	struct dwarf_provider *dp = dwarf_provider(info);

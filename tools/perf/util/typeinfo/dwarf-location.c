@@ -9,7 +9,7 @@
 struct location_reader {
 	struct dwarf_provider			*dp;
 	DECLARE_VECTOR(locations, struct typeinfo_location);
-	DECLARE_VECTOR(unlocated, struct type *);
+	DECLARE_VECTOR(unlocated, struct dtype *);
 	DECLARE_VECTOR(returns, u64);
 	int					err;
 };
@@ -64,11 +64,11 @@ static void add_scoped(struct location_reader *reader, Dwarf_Die *scope, Dwarf_A
 	}
 }
 
-static void add_unlocated(struct location_reader *reader, struct type *pointee)
+static void add_unlocated(struct location_reader *reader, struct dtype *pointee)
 {
-	struct type **slot;
+	struct dtype **slot;
 
-	if (!type__is_aggregate(pointee) || reader->unlocated.nr == MAX_UNLOCATED)
+	if (!dtype__is_aggregate(pointee) || reader->unlocated.nr == MAX_UNLOCATED)
 		return;
 	vector__for_each(&reader->unlocated, type) {
 		if (*type == pointee)
@@ -86,10 +86,10 @@ static void add_unlocated(struct location_reader *reader, struct type *pointee)
 static bool is_passing_scalar(Dwarf_Die *die, Dwarf_Attribute *location,
 			      const struct typeinfo_location *variable)
 {
-	struct type *plain = type__plain(variable->type);
+	struct dtype *plain = dtype__plain(variable->type);
 
-	return variable->depth && plain && plain->kind != TYPE_ARRAY &&
-	       !type__is_aggregate(plain) && !type__pointee(plain) &&
+	return variable->depth && plain && plain->kind != DTYPE_ARRAY &&
+	       !dtype__is_aggregate(plain) && !dtype__pointee(plain) &&
 	       dwarf_whatform(location) != DW_FORM_exprloc &&
 	       (variable->depth > MAX_SCALAR_DEPTH || dwarf_tag(die) == DW_TAG_formal_parameter);
 }
@@ -111,7 +111,7 @@ static void add_variable(struct location_reader *reader, Dwarf_Die *scope, Dwarf
 	if (!variable.type)
 		return;
 	if (!dwarf_attr(die, DW_AT_location, &attr)) {
-		add_unlocated(reader, type__plain(type__pointee(variable.type)));
+		add_unlocated(reader, dtype__plain(dtype__pointee(variable.type)));
 		return;
 	}
 

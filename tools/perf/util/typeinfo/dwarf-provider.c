@@ -6,7 +6,7 @@
 #include <string.h>
 #include <linux/string.h>
 #include <linux/zalloc.h>
-#include "binary.h"
+#include "../binary/objfile.h"
 #include "dwarf-provider.h"
 
 #define MAX_ALIASES	8
@@ -14,8 +14,8 @@
 
 void dwarf_provider__damaged(struct dwarf_provider *dp)
 {
-	binary__warn(dp->info.binary, "its DWARF is damaged (%s), so some types are missing",
-		     dwarf_errmsg(0) ?: "a reference leads to no type");
+	objfile__warn(dp->info.binary, "its DWARF is damaged (%s), so some types are missing",
+		      dwarf_errmsg(0) ?: "a reference leads to no type");
 }
 
 static bool stepped(struct dwarf_provider *dp, int status)
@@ -54,10 +54,10 @@ struct typeinfo_unit *dwarf_provider__full_unit(struct dwarf_provider *dp, Dwarf
 	if (split.addr)
 		return dwarf_unit__of(dp, &split);
 
-	binary__warn(dp->info.binary,
-		     "its split DWARF file '%s' is missing or stale; put it back where it was built, or beside the binary",
-		     dwarf_formstring(dwarf_attr(root, DW_AT_dwo_name, &attr) ?:
-				      dwarf_attr(root, DW_AT_GNU_dwo_name, &attr)) ?: "?");
+	objfile__warn(dp->info.binary,
+		      "its split DWARF file '%s' is missing or stale; put it back where it was built, or beside the binary",
+		      dwarf_formstring(dwarf_attr(root, DW_AT_dwo_name, &attr) ?:
+				       dwarf_attr(root, DW_AT_GNU_dwo_name, &attr)) ?: "?");
 	return NULL;
 }
 
@@ -104,7 +104,7 @@ bool die_is_produced_by(Dwarf_Die *root, const char *compiler)
 
 /* The DIE that @unit has for @symbol, whose name may end in a version or a clone's suffix. */
 bool dwarf_provider__named(struct dwarf_provider *dp, struct typeinfo_unit *unit,
-			   const struct binary_symbol *symbol, int tag, Dwarf_Die *die)
+			   const struct objfile_symbol *symbol, int tag, Dwarf_Die *die)
 {
 	for (int i = 0; unit && symbol && i < MAX_ALIASES; i++, symbol = symbol->alias) {
 		size_t length = strcspn(symbol->name, tag == DW_TAG_subprogram ? ".@" : "@");
@@ -147,22 +147,22 @@ static void index_structs(struct dwarf_provider *dp)
 }
 
 /* The struct with this tag and full name, if all units agree on it. */
-static struct type *only_definition(struct dwarf_provider *dp, const char *tag, const char *name)
+static struct dtype *only_definition(struct dwarf_provider *dp, const char *tag, const char *name)
 {
-	struct type *only = NULL;
+	struct dtype *only = NULL;
 	int nr_compared = 0;
 
 	if (!dp->has_structs)
 		index_structs(dp);
 
 	name_index__for_each(&dp->by_tag, tag, number) {
-		struct type *type = typeinfo__type(&dp->info,
-						   (uintptr_t)dp->structs.at[number].die);
+		struct dtype *type = typeinfo__type(&dp->info,
+						    (uintptr_t)dp->structs.at[number].die);
 
-		if (!type || strcmp(name, type__name(type)))
+		if (!type || strcmp(name, dtype__name(type)))
 			continue;
 		/* A header's struct is in every unit: past a few, the size must do. */
-		if (only && (nr_compared++ < MAX_COMPARED ? !type__same(only, type) :
+		if (only && (nr_compared++ < MAX_COMPARED ? !dtype__same(only, type) :
 							    only->size != type->size))
 			return NULL;
 		only = only ?: type;
@@ -170,11 +170,11 @@ static struct type *only_definition(struct dwarf_provider *dp, const char *tag, 
 	return only;
 }
 
-static struct type *find_definition(struct typeinfo *info, struct type *declaration)
+static struct dtype *find_definition(struct typeinfo *info, struct dtype *declaration)
 {
 	struct dwarf_provider *dp = dwarf_provider(info);
-	const char *name = type__name(declaration);
-	struct type *type;
+	const char *name = dtype__name(declaration);
+	struct dtype *type;
 
 	if (!declaration->tag)
 		return NULL;
@@ -201,7 +201,7 @@ static void *first_struct(struct dwarf_provider *dp, const char *tag)
 }
 
 /* A unit lacks a struct that only code of the compiler's own uses, as the stack protector's. */
-static struct type *find_struct(struct typeinfo *info, struct typeinfo_unit *unit, const char *tag)
+static struct dtype *find_struct(struct typeinfo *info, struct typeinfo_unit *unit, const char *tag)
 {
 	struct dwarf_provider *dp = dwarf_provider(info);
 	void *die = unit ? dwarf_unit__struct(dp, unit, tag) : NULL;
@@ -273,7 +273,7 @@ static const struct typeinfo_ops dwarf_ops = {
 	.delete		 = delete_provider,
 };
 
-struct typeinfo *typeinfo__from_dwarf(struct Dwarf *dwarf, struct binary *binary)
+struct typeinfo *typeinfo__from_dwarf(struct Dwarf *dwarf, struct objfile *binary)
 {
 	struct dwarf_provider *dp = zalloc(sizeof(*dp));
 

@@ -6,9 +6,9 @@
 #include <elfutils/libdw.h>
 #include <linux/kernel.h>
 #include "../hashmap.h"
-#include "name-index.h"
+#include "../binary/name-index.h"
 #include "typeinfo.h"
-#include "vector.h"
+#include "../binary/vector.h"
 
 /* Blocks, inlined calls, namespaces and imported units may nest this deep. */
 #define DWARF_MAX_NESTING	512
@@ -136,7 +136,7 @@ struct typeinfo_unit *dwarf_provider__next_full_unit(struct dwarf_provider *dp, 
 struct typeinfo_unit *dwarf_provider__full_unit(struct dwarf_provider *dp, Dwarf_Die *root);
 bool die_is_produced_by(Dwarf_Die *root, const char *compiler);
 bool dwarf_provider__named(struct dwarf_provider *dp, struct typeinfo_unit *unit,
-			   const struct binary_symbol *symbol, int tag, Dwarf_Die *die);
+			   const struct objfile_symbol *symbol, int tag, Dwarf_Die *die);
 bool dwarf_provider__first_child(struct dwarf_provider *dp, Dwarf_Die *parent, Dwarf_Die *child);
 bool dwarf_provider__next_child(struct dwarf_provider *dp, Dwarf_Die *child);
 
@@ -147,20 +147,20 @@ bool dwarf_provider__next_child(struct dwarf_provider *dp, Dwarf_Die *child);
 /* dwarf-function.c */
 int dwarf_function__find(struct typeinfo *info, u64 address, struct typeinfo_function *function);
 bool dwarf_function__prototype(struct typeinfo *info, struct typeinfo_unit *unit,
-			       const struct binary_symbol *symbol,
+			       const struct objfile_symbol *symbol,
 			       struct typeinfo_prototype *prototype);
 
 /* dwarf-variable.c */
 bool dwarf_variable__find(struct typeinfo *info, struct typeinfo_unit *unit,
-			  const struct binary_symbol *symbol, u64 address,
+			  const struct objfile_symbol *symbol, u64 address,
 			  struct typeinfo_variable *variable);
 
 /* dwarf-type.c */
 uintptr_t dwarf_type__ref(struct dwarf_provider *dp, Dwarf_Die *die);
 uintptr_t dwarf_type__skip_qualifiers(struct typeinfo *info, uintptr_t ref);
-int dwarf_type__read(struct typeinfo *info, struct type *type);
-int dwarf_type__read_members(struct typeinfo *info, struct type *type);
-const char *dwarf_type__name(struct typeinfo *info, struct type *type);
+int dwarf_type__read(struct typeinfo *info, struct dtype *type);
+int dwarf_type__read_members(struct typeinfo *info, struct dtype *type);
+const char *dwarf_type__name(struct typeinfo *info, struct dtype *type);
 
 /* dwarf-unit.c */
 void dwarf_spans__add_code(struct dwarf_spans *spans, Dwarf_Die *die);
@@ -174,7 +174,7 @@ const struct dwarf_spans *dwarf_unit__variables(struct dwarf_provider *dp,
 void *dwarf_unit__named(struct dwarf_provider *dp, struct typeinfo_unit *unit, const char *name);
 void *dwarf_unit__struct(struct dwarf_provider *dp, struct typeinfo_unit *unit, const char *tag);
 void dwarf_unit__visit_structs(struct typeinfo *info, struct typeinfo_unit *unit,
-			       void (*visit)(struct type *type, void *ctx), void *ctx);
+			       void (*visit)(struct dtype *type, void *ctx), void *ctx);
 void *dwarf_unit__typedef_of(struct dwarf_provider *dp, struct typeinfo_unit *unit, void *type);
 
 /* dwarf-expr.c */

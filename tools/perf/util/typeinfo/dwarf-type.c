@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
-/* From a DIE to a struct type. */
+/* From a DIE to a struct dtype. */
 #include <errno.h>
 #include <string.h>
 #include <linux/overflow.h>
 #include "dwarf-provider.h"
 
 struct member_list {
-	struct type_member	*at;
+	struct dtype_member	*at;
 	size_t			nr, room;
 };
 
@@ -32,7 +32,7 @@ uintptr_t dwarf_type__skip_qualifiers(struct typeinfo *info, uintptr_t ref)
 	if (!dwarf_provider__die(dp, (void *)ref, &die))
 		return 0;
 
-	for (int depth = 0; depth < TYPE_MAX_DEPTH; depth++) {
+	for (int depth = 0; depth < DTYPE_MAX_DEPTH; depth++) {
 		switch (dwarf_tag(&die)) {
 		case DW_TAG_const_type:
 		case DW_TAG_volatile_type:
@@ -88,13 +88,13 @@ static bool is_passed(Dwarf_Die *die, Dwarf_Word how)
 }
 
 /* Several dimensions make one long array.  0 if a bound is not a constant. */
-static u64 size_of_array(struct dwarf_provider *dp, Dwarf_Die *die, struct type *array)
+static u64 size_of_array(struct dwarf_provider *dp, Dwarf_Die *die, struct dtype *array)
 {
 	Dwarf_Die range;
 	u64 size = 0;
 
-	if (dp->depth++ < TYPE_MAX_DEPTH)
-		size = type__size(type__target(array));
+	if (dp->depth++ < DTYPE_MAX_DEPTH)
+		size = dtype__size(dtype__target(array));
 	dp->depth--;
 
 	die_for_each_child(dp, die, &range) {
@@ -109,7 +109,7 @@ static u64 size_of_array(struct dwarf_provider *dp, Dwarf_Die *die, struct type 
 	return size;
 }
 
-int dwarf_type__read(struct typeinfo *info, struct type *type)
+int dwarf_type__read(struct typeinfo *info, struct dtype *type)
 {
 	struct dwarf_provider *dp = dwarf_provider(info);
 	Dwarf_Word size = 0, encoding = 0;
@@ -130,7 +130,7 @@ int dwarf_type__read(struct typeinfo *info, struct type *type)
 	case DW_TAG_base_type:
 		die_number(&die, DW_AT_encoding, &encoding);
 		if (encoding == DW_ATE_float || encoding == DW_ATE_complex_float)
-			type->kind = TYPE_FLOAT;
+			type->kind = DTYPE_FLOAT;
 		return 0;
 	case DW_TAG_enumeration_type:
 		type->is_enum = true;
@@ -143,28 +143,28 @@ int dwarf_type__read(struct typeinfo *info, struct type *type)
 	case DW_TAG_pointer_type:
 	case DW_TAG_reference_type:
 	case DW_TAG_rvalue_reference_type:
-		type->kind = TYPE_POINTER;
+		type->kind = DTYPE_POINTER;
 		type->size = size ?: sizeof(u64);
 		return 0;
 	case DW_TAG_array_type:
-		type->kind = dwarf_hasattr(&die, DW_AT_GNU_vector) ? TYPE_FLOAT : TYPE_ARRAY;
+		type->kind = dwarf_hasattr(&die, DW_AT_GNU_vector) ? DTYPE_FLOAT : DTYPE_ARRAY;
 		type->size = size_of_array(dp, &die, type);
 		return 0;
 	case DW_TAG_structure_type:
 	case DW_TAG_class_type:
 	case DW_TAG_union_type:
-		type->kind = tag == DW_TAG_union_type ? TYPE_UNION : TYPE_STRUCT;
+		type->kind = tag == DW_TAG_union_type ? DTYPE_UNION : DTYPE_STRUCT;
 		type->is_declaration = dwarf_hasattr(&die, DW_AT_declaration);
 		type->is_class = has_classes(&die);
 		type->is_by_reference = type->is_class && is_passed(&die, DW_CC_pass_by_reference);
 		return 0;
 	case DW_TAG_subroutine_type:
 	case DW_TAG_subprogram:
-		type->kind = TYPE_FUNCTION;
+		type->kind = DTYPE_FUNCTION;
 		return 0;
 	case DW_TAG_typedef:
 	case DW_TAG_template_alias:
-		type->kind = TYPE_TYPEDEF;
+		type->kind = DTYPE_TYPEDEF;
 		return 0;
 	default:
 		dwarf_provider__damaged(dp);
@@ -175,7 +175,7 @@ int dwarf_type__read(struct typeinfo *info, struct type *type)
 /* One pass over a member's attributes costs a third of asking for each. */
 struct member_reader {
 	struct dwarf_provider	*dp;
-	struct type_member	*member;
+	struct dtype_member	*member;
 	Dwarf_Word		bit_offset, unit_size;
 	bool			counts_from_top;
 	/* A static member has none, and that of a virtual base varies. */
@@ -200,7 +200,7 @@ static bool read_offset(Dwarf_Attribute *attr, u64 *offset)
 static int read_member_attribute(Dwarf_Attribute *attr, void *ctx)
 {
 	struct member_reader *reader = ctx;
-	struct type_member *member = reader->member;
+	struct dtype_member *member = reader->member;
 	bool is_sound = true;
 	Dwarf_Word bits = 0;
 	Dwarf_Die type;
@@ -241,7 +241,7 @@ static int read_member_attribute(Dwarf_Attribute *attr, void *ctx)
 	return DWARF_CB_OK;
 }
 
-static bool read_member(struct dwarf_provider *dp, Dwarf_Die *die, struct type_member *member)
+static bool read_member(struct dwarf_provider *dp, Dwarf_Die *die, struct dtype_member *member)
 {
 	struct member_reader reader = { .dp = dp, .member = member };
 	u64 bit;
@@ -260,13 +260,13 @@ static bool read_member(struct dwarf_provider *dp, Dwarf_Die *die, struct type_m
 	return !reader.has_no_place;
 }
 
-static int add_members(struct dwarf_provider *dp, struct type *type, Dwarf_Die *parent,
+static int add_members(struct dwarf_provider *dp, struct dtype *type, Dwarf_Die *parent,
 		       struct member_list *list, int depth)
 {
 	Dwarf_Die die;
 
 	die_for_each_child(dp, parent, &die) {
-		struct type_member member = {}, *slot;
+		struct dtype_member member = {}, *slot;
 		int tag = dwarf_tag(&die);
 
 		switch (tag) {
@@ -307,15 +307,15 @@ static int add_members(struct dwarf_provider *dp, struct type *type, Dwarf_Die *
 /* Members at one offset stay in the order of their declarations. */
 static int compare_members(const void *a, const void *b)
 {
-	const struct type_member *left = *(const void * const *)a;
-	const struct type_member *right = *(const void * const *)b;
+	const struct dtype_member *left = *(const void * const *)a;
+	const struct dtype_member *right = *(const void * const *)b;
 
 	return compare_numbers(left->offset, right->offset) ?: compare_numbers(left, right);
 }
 
-static int store_members(struct type *type, const struct member_list *list)
+static int store_members(struct dtype *type, const struct member_list *list)
 {
-	const struct type_member **order;
+	const struct dtype_member **order;
 	bool sorted = true;
 
 	type->members = typeinfo__alloc(type->info, list->nr * sizeof(*list->at));
@@ -342,7 +342,7 @@ static int store_members(struct type *type, const struct member_list *list)
 	return 0;
 }
 
-int dwarf_type__read_members(struct typeinfo *info, struct type *type)
+int dwarf_type__read_members(struct typeinfo *info, struct dtype *type)
 {
 	struct dwarf_provider *dp = dwarf_provider(info);
 	struct member_list list = {};
@@ -410,7 +410,7 @@ static const char *scopes_of(struct dwarf_provider *dp, Dwarf_Die *die)
 	return scopes;
 }
 
-const char *dwarf_type__name(struct typeinfo *info, struct type *type)
+const char *dwarf_type__name(struct typeinfo *info, struct dtype *type)
 {
 	struct dwarf_provider *dp = dwarf_provider(info);
 	struct typeinfo_unit *unit;

@@ -329,7 +329,7 @@ void *dwarf_unit__struct(struct dwarf_provider *dp, struct typeinfo_unit *unit, 
 }
 
 struct visitor {
-	void	(*visit)(struct type *type, void *ctx);
+	void	(*visit)(struct dtype *type, void *ctx);
 	void	*ctx;
 };
 
@@ -338,17 +338,17 @@ static void *visit_structs(struct dwarf_provider *dp, struct typeinfo_unit *unit
 	const struct visitor *visitor = key;
 
 	vector__for_each(&unit->entries, entry) {
-		struct type *type = entry->tag != DW_TAG_structure_type ? NULL :
+		struct dtype *type = entry->tag != DW_TAG_structure_type ? NULL :
 				    typeinfo__type(&dp->info, (uintptr_t)entry->die);
 
-		if (type__is_aggregate(type) && !type->is_declaration)
+		if (dtype__is_aggregate(type) && !type->is_declaration)
 			visitor->visit(type, visitor->ctx);
 	}
 	return NULL;
 }
 
 void dwarf_unit__visit_structs(struct typeinfo *info, struct typeinfo_unit *unit,
-			       void (*visit)(struct type *type, void *ctx), void *ctx)
+			       void (*visit)(struct dtype *type, void *ctx), void *ctx)
 {
 	const struct visitor visitor = { visit, ctx };
 

@@ -1,14 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The static variable at an address. */
 #include <string.h>
-#include "binary.h"
+#include "../binary/objfile.h"
 #include "dwarf-provider.h"
 
 static bool read_variable(struct dwarf_provider *dp, Dwarf_Die *die, u64 start, u64 address,
 			  struct typeinfo_variable *variable)
 {
-	struct type *type = typeinfo__type(&dp->info, dwarf_type__ref(dp, die));
-	struct type *plain = type__plain(type);
+	struct dtype *type = typeinfo__type(&dp->info, dwarf_type__ref(dp, die));
+	struct dtype *plain = dtype__plain(type);
 
 	if (!plain)
 		return false;
@@ -18,7 +18,7 @@ static bool read_variable(struct dwarf_provider *dp, Dwarf_Die *die, u64 start, 
 }
 
 static bool variable_in_spans(struct dwarf_provider *dp, const struct dwarf_spans *spans,
-			      const struct binary_symbol *symbol, u64 address,
+			      const struct objfile_symbol *symbol, u64 address,
 			      struct typeinfo_variable *variable)
 {
 	const struct dwarf_span *span = dwarf_spans__find(spans, address);
@@ -40,13 +40,14 @@ static bool variable_in_spans(struct dwarf_provider *dp, const struct dwarf_span
 
 /* GCC gives no location for a TLS variable, so a name must do for definitions too. */
 static bool variable_by_name(struct dwarf_provider *dp, struct typeinfo_unit *unit,
-			     const struct binary_symbol *symbol, struct typeinfo_variable *variable)
+			     const struct objfile_symbol *symbol,
+			     struct typeinfo_variable *variable)
 {
 	Dwarf_Die die;
 	u64 address;
 
 	if (!dwarf_provider__named(dp, unit, symbol, DW_TAG_variable, &die) ||
-	    (dwarf_expr__static(&die, &address) && address < BINARY_TLS_BASE &&
+	    (dwarf_expr__static(&die, &address) && address < OBJFILE_TLS_BASE &&
 	     address != symbol->start))
 		return false;
 
@@ -77,7 +78,7 @@ static const struct dwarf_spans *all_variables(struct dwarf_provider *dp)
 }
 
 bool dwarf_variable__find(struct typeinfo *info, struct typeinfo_unit *unit,
-			  const struct binary_symbol *symbol, u64 address,
+			  const struct objfile_symbol *symbol, u64 address,
 			  struct typeinfo_variable *variable)
 {
 	struct dwarf_provider *dp = dwarf_provider(info);

@@ -2,10 +2,10 @@
 #ifndef __PERF_TYPEINFO_LAYOUT_H
 #define __PERF_TYPEINFO_LAYOUT_H
 
-#include "type.h"
+#include "dtype.h"
 
 /**
- * struct type_leaf - the scalars that start at an offset
+ * struct dtype_leaf - the scalars that start at an offset
  * @type: one of them, NULL if the offset is in a hole or in mid-scalar
  * @pointer: those that are pointers, if they agree and are not to void
  * @is_exact: one has the size that was asked for
@@ -13,33 +13,33 @@
  * @has_integer: one of them is not floating-point
  * @in_bytes: it is in an array of bytes, which may hold anything
  */
-struct type_leaf {
-	struct type	*type;
-	struct type	*pointer;
+struct dtype_leaf {
+	struct dtype	*type;
+	struct dtype	*pointer;
 	bool		is_exact;
 	bool		is_held;
 	bool		has_integer;
 	bool		in_bytes;
 };
 
-void type__leaf_at(struct type *type, u64 offset, u64 size, struct type_leaf *leaf);
+void dtype__leaf_at(struct dtype *type, u64 offset, u64 size, struct dtype_leaf *leaf);
 
 /* Whether @offset is in @type, or in the flexible array that ends it. */
-bool type__holds(struct type *type, u64 offset);
+bool dtype__holds(struct dtype *type, u64 offset);
 
 /* Whether a part of @outer, or @outer itself, is an @inner that starts at @offset. */
-bool type__contains(struct type *outer, u64 offset, struct type *inner);
+bool dtype__contains(struct dtype *outer, u64 offset, struct dtype *inner);
 
 /*
  * Whether @offset is in an array in which steps of @stride keep to one member.
  * If so, *@offset moves to the first element, and *@element_size is set.
  */
-bool type__index(struct type *type, u64 *offset, u64 stride, u64 *element_size);
+bool dtype__index(struct dtype *type, u64 *offset, u64 stride, u64 *element_size);
 
 /*
  * Step to the member or element that holds *@offset, and make that relative to
  * it.  NULL for a scalar, a hole or a union, which has no one answer.
  */
-struct type *type__descend(struct type *type, u64 *offset);
+struct dtype *dtype__descend(struct dtype *type, u64 *offset);
 
 #endif /* __PERF_TYPEINFO_LAYOUT_H */

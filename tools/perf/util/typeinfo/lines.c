@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Source lines, from the DWARF that the types came from. */
-#include "binary-internal.h"
+#include "../binary/internal.h"
 #include "dwarf-provider.h"
 
-const char *binary__source_line(struct binary *binary, u64 address, unsigned int *line)
+const char *objfile__source_line(struct objfile *binary, u64 address, unsigned int *line)
 {
 	Dwarf_Line *entry;
 	Dwarf_Die unit;

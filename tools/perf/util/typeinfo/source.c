@@ -5,7 +5,7 @@
 #include "../debug.h"
 #include "../strbuf.h"
 #include "../strlist.h"
-#include "binary-internal.h"
+#include "../binary/internal.h"
 #include "source.h"
 #include "typeinfo.h"
 
@@ -28,19 +28,19 @@ int type_source__parse(const struct option *opt __maybe_unused, const char *name
 	return 0;
 }
 
-static void note_source(const struct binary *binary)
+static void note_source(const struct objfile *binary)
 {
-	const char *kind = binary->types->ops->name, *path = binary__types_path(binary);
+	const char *kind = binary->types->ops->name, *path = objfile__types_path(binary);
 	char *line;
 
 	if (binary->module_name)
-		line = binary__message("%s for [%s] (%s)", kind, binary->module_name, path);
+		line = objfile__message("%s for [%s] (%s)", kind, binary->module_name, path);
 	else if (binary->is_kernel)
-		line = binary__message("%s for the kernel (%s)", kind, path);
+		line = objfile__message("%s for the kernel (%s)", kind, path);
 	else if (strcmp(path, binary->name))
-		line = binary__message("%s for %s (%s)", kind, binary->name, path);
+		line = objfile__message("%s for %s (%s)", kind, binary->name, path);
 	else
-		line = binary__message("%s for %s", kind, path);
+		line = objfile__message("%s for %s", kind, path);
 
 	if (!sources)
 		sources = strlist__new(NULL, NULL);
@@ -80,7 +80,7 @@ void type_source__replace_tip(char **tip)
 	had_choice = false;
 }
 
-static void tell_no_source(struct binary *binary)
+static void tell_no_source(struct objfile *binary)
 {
 	const char *lacks = "debug info";
 	const char *remedy = "Install its debug package, or build it with -g.";
@@ -95,32 +95,32 @@ static void tell_no_source(struct binary *binary)
 		lacks = "debug info, neither DWARF nor BTF";
 		remedy = "Install its debug package, or run a kernel with CONFIG_DEBUG_INFO_BTF.";
 	}
-	binary__tell(binary->dso, "%s has no %s, so its samples have no data types.\n%s",
-		     binary->name, lacks, remedy);
+	objfile__tell(binary->dso, "%s has no %s, so its samples have no data types.\n%s",
+		      binary->name, lacks, remedy);
 }
 
-static void tell_problems(struct binary *binary)
+static void tell_problems(struct objfile *binary)
 {
 	const char *dwarf = type_source == TYPE_SOURCE_BTF ? NULL : binary->debug_problem;
 	const char *btf = binary->types ? NULL : binary->btf_problem;
 
 	if (dwarf && binary->types)
-		binary__tell(binary->dso, "%s.\nBTF is used instead.", dwarf);
+		objfile__tell(binary->dso, "%s.\nBTF is used instead.", dwarf);
 	else if (dwarf)
-		binary__tell(binary->dso,
-			     "%s.\nThe samples that need it have no data types. Install or build the recorded version's debug info anew.",
-			     dwarf);
+		objfile__tell(binary->dso,
+			      "%s.\nThe samples that need it have no data types. Install or build the recorded version's debug info anew.",
+			      dwarf);
 
 	if (btf)
-		binary__tell(binary->dso,
-			     "%s.\nThe samples that need it have no data types. Install the kernel's debug package, or record again with --kcore.",
-			     btf);
+		objfile__tell(binary->dso,
+			      "%s.\nThe samples that need it have no data types. Install the kernel's debug package, or record again with --kcore.",
+			      btf);
 
 	if (!binary->types && !dwarf && !btf)
 		tell_no_source(binary);
 }
 
-struct typeinfo *binary__typeinfo(struct binary *binary)
+struct typeinfo *objfile__typeinfo(struct objfile *binary)
 {
 	if (binary->has_types)
 		return binary->types;
@@ -130,11 +130,11 @@ struct typeinfo *binary__typeinfo(struct binary *binary)
 	if (binary->dwarf.dwarf)
 		binary->dwarf_types = typeinfo__from_dwarf(binary->dwarf.dwarf, binary);
 	if (binary->dwarf_types)
-		binary__check_dwarf_lengths(binary);
+		objfile__check_dwarf_lengths(binary);
 
 	binary->types = binary->dwarf_types;
 	if (!binary->types && type_source != TYPE_SOURCE_DWARF)
-		binary->types = binary__btf_types(binary);
+		binary->types = objfile__btf_types(binary);
 
 	tell_problems(binary);
 	if (binary->types)

@@ -16,7 +16,7 @@
 /* A hashmap's allocation for each entry made this the hottest lookup of a kernel report. */
 struct typeinfo_slot {
 	uintptr_t	ref;
-	struct type	*type;
+	struct dtype	*type;
 };
 
 struct typeinfo_chunk {
@@ -64,7 +64,7 @@ static bool grow_slots(struct typeinfo *info)
 	return true;
 }
 
-static bool remember(struct typeinfo *info, uintptr_t ref, struct type *type)
+static bool remember(struct typeinfo *info, uintptr_t ref, struct dtype *type)
 {
 	if (++info->nr_types > 3UL << info->slot_bits >> 2 && !grow_slots(info))
 		return false;
@@ -73,7 +73,7 @@ static bool remember(struct typeinfo *info, uintptr_t ref, struct type *type)
 	return true;
 }
 
-int typeinfo__init(struct typeinfo *info, const struct typeinfo_ops *ops, struct binary *binary)
+int typeinfo__init(struct typeinfo *info, const struct typeinfo_ops *ops, struct objfile *binary)
 {
 	*info = (struct typeinfo) {
 		.ops = ops, .binary = binary, .original = info, .slot_bits = FIRST_SLOT_BITS,
@@ -134,10 +134,10 @@ const char *typeinfo__format(struct typeinfo *info, const char *fmt, ...)
 	return text;
 }
 
-struct type *typeinfo__type(struct typeinfo *info, uintptr_t ref)
+struct dtype *typeinfo__type(struct typeinfo *info, uintptr_t ref)
 {
 	const struct typeinfo_slot *slot = find_slot(info, ref);
-	struct type *type;
+	struct dtype *type;
 	uintptr_t bare;
 
 	if (!ref || slot->ref)
@@ -164,13 +164,13 @@ struct type *typeinfo__type(struct typeinfo *info, uintptr_t ref)
 	return type;
 }
 
-struct type *typeinfo__make_type(struct typeinfo *info, enum type_kind kind, u64 size,
-				 const char *name)
+struct dtype *typeinfo__make_type(struct typeinfo *info, enum dtype_kind kind, u64 size,
+				  const char *name)
 {
-	struct type *type = typeinfo__alloc(info, sizeof(*type));
+	struct dtype *type = typeinfo__alloc(info, sizeof(*type));
 
 	if (type) {
-		*type = (struct type) {
+		*type = (struct dtype) {
 			.info = info, .kind = kind, .size = size, .name = name,
 			.has_members = true,
 		};

@@ -4,10 +4,10 @@
 
 #include <stddef.h>
 #include <linux/compiler.h>
-#include "type.h"
+#include "dtype.h"
 
-struct binary;
-struct binary_symbol;
+struct objfile;
+struct objfile_symbol;
 struct Dwarf;
 
 /* One source of types for one binary: its DWARF or its BTF. */
@@ -36,7 +36,7 @@ enum {
  * @is_scoped: the range is that of its scope, which code may have been moved out of
  */
 struct typeinfo_location {
-	struct type	*type;
+	struct dtype	*type;
 	const char	*name;
 	u64		start, end;
 	s64		offset, addend;
@@ -57,13 +57,13 @@ struct typeinfo_range {
 
 /**
  * struct typeinfo_prototype - how a function is called
- * @type: a TYPE_FUNCTION, or NULL
+ * @type: a DTYPE_FUNCTION, or NULL
  * @follows_abi: parameters are where the calling convention puts them
  * @is_in_unit: it was compiled with its caller, which may know what it leaves alone
  * @no_return: calls to it do not come back
  */
 struct typeinfo_prototype {
-	struct type	*type;
+	struct dtype	*type;
 	bool		follows_abi;
 	bool		is_in_unit;
 	bool		no_return;
@@ -84,7 +84,7 @@ struct typeinfo_function {
 	struct typeinfo_prototype	prototype;
 	struct typeinfo_range		*ranges;
 	struct typeinfo_location	*locations;
-	struct type			**unlocated;
+	struct dtype			**unlocated;
 	u64				*returns;
 	u32				nr_ranges, nr_locations;
 	u32				nr_unlocated, nr_returns;
@@ -93,7 +93,7 @@ struct typeinfo_function {
 
 /* A global, static or TLS variable. */
 struct typeinfo_variable {
-	struct type	*type;
+	struct dtype	*type;
 	const char	*name;
 	u64		address;
 };
@@ -117,28 +117,29 @@ struct typeinfo_variable {
  */
 struct typeinfo_ops {
 	const char *name;
-	int (*read_type)(struct typeinfo *info, struct type *type);
-	int (*read_members)(struct typeinfo *info, struct type *type);
+	int (*read_type)(struct typeinfo *info, struct dtype *type);
+	int (*read_members)(struct typeinfo *info, struct dtype *type);
 	uintptr_t (*skip_qualifiers)(struct typeinfo *info, uintptr_t ref);
-	const char *(*name_of)(struct typeinfo *info, struct type *type);
-	struct type *(*definition)(struct typeinfo *info, struct type *declaration);
+	const char *(*name_of)(struct typeinfo *info, struct dtype *type);
+	struct dtype *(*definition)(struct typeinfo *info, struct dtype *declaration);
 	int (*function)(struct typeinfo *info, u64 address, struct typeinfo_function *function);
 	bool (*prototype)(struct typeinfo *info, struct typeinfo_unit *unit,
-			  const struct binary_symbol *symbol, struct typeinfo_prototype *prototype);
+			  const struct objfile_symbol *symbol,
+			  struct typeinfo_prototype *prototype);
 	bool (*variable)(struct typeinfo *info, struct typeinfo_unit *unit,
-			 const struct binary_symbol *symbol, u64 address,
+			 const struct objfile_symbol *symbol, u64 address,
 			 struct typeinfo_variable *variable);
-	struct type *(*struct_named)(struct typeinfo *info, struct typeinfo_unit *unit,
-				     const char *tag);
+	struct dtype *(*struct_named)(struct typeinfo *info, struct typeinfo_unit *unit,
+				      const char *tag);
 	void (*for_each_struct)(struct typeinfo *info, struct typeinfo_unit *unit,
-				void (*visit)(struct type *type, void *ctx), void *ctx);
+				void (*visit)(struct dtype *type, void *ctx), void *ctx);
 	struct typeinfo *(*twin)(struct typeinfo *info);
 	void (*delete)(struct typeinfo *info);
 };
 
 struct typeinfo {
 	const struct typeinfo_ops	*ops;
-	struct binary			*binary;
+	struct objfile			*binary;
 	/* Itself, or the one whose twin it is: ask that for what takes a scan. */
 	struct typeinfo			*original;
 	struct typeinfo_slot		*slots;
@@ -148,22 +149,22 @@ struct typeinfo {
 };
 
 /* NULL if memory is short.  @dwarf must outlive the result. */
-struct typeinfo *typeinfo__from_dwarf(struct Dwarf *dwarf, struct binary *binary);
+struct typeinfo *typeinfo__from_dwarf(struct Dwarf *dwarf, struct objfile *binary);
 void typeinfo__delete(struct typeinfo *info);
 void typeinfo_function__exit(struct typeinfo_function *function);
 
 /* For providers, which embed struct typeinfo. */
-int typeinfo__init(struct typeinfo *info, const struct typeinfo_ops *ops, struct binary *binary);
+int typeinfo__init(struct typeinfo *info, const struct typeinfo_ops *ops, struct objfile *binary);
 /* Zeroed memory that lives as long as @info. */
 void *typeinfo__alloc(struct typeinfo *info, size_t size);
 const char *typeinfo__format(struct typeinfo *info, const char *fmt, ...) __printf(2, 3);
 /* A type that the debug info lacks.  A NULL @name is derived as usual. */
-struct type *typeinfo__make_type(struct typeinfo *info, enum type_kind kind, u64 size,
-				 const char *name);
+struct dtype *typeinfo__make_type(struct typeinfo *info, enum dtype_kind kind, u64 size,
+				  const char *name);
 /* For a hashmap whose keys are handles or addresses. */
 size_t typeinfo__hash_number(long key, void *ctx);
 bool typeinfo__equal_numbers(long a, long b, void *ctx);
 /* The type with this handle, read on first use; NULL for void or a bad handle. */
-struct type *typeinfo__type(struct typeinfo *info, uintptr_t ref);
+struct dtype *typeinfo__type(struct typeinfo *info, uintptr_t ref);
 
 #endif /* __PERF_TYPEINFO_H */

@@ -14,21 +14,21 @@
 #define MAX_FLOAT_SIZE		16
 
 /* A float, or an aggregate of up to four of one kind: it goes in vector registers. */
-static bool is_floating(struct type *plain)
+static bool is_floating(struct dtype *plain)
 {
-	struct type *first = NULL;
-	struct type_leaf leaf;
+	struct dtype *first = NULL;
+	struct dtype_leaf leaf;
 
-	if (plain->kind == TYPE_FLOAT)
+	if (plain->kind == DTYPE_FLOAT)
 		return true;
-	if (!type__is_aggregate(plain) || plain->size > MAX_FLOATS * MAX_FLOAT_SIZE)
+	if (!dtype__is_aggregate(plain) || plain->size > MAX_FLOATS * MAX_FLOAT_SIZE)
 		return false;
 
 	for (u64 offset = 0; offset < plain->size; offset += first->size) {
-		struct type *type;
+		struct dtype *type;
 
-		type__leaf_at(plain, offset, 0, &leaf);
-		type = type__plain(leaf.type);
+		dtype__leaf_at(plain, offset, 0, &leaf);
+		type = dtype__plain(leaf.type);
 		if (!type || leaf.has_integer || !type->size ||
 		    (first && first->size != type->size))
 			return false;
@@ -38,95 +38,95 @@ static bool is_floating(struct type *plain)
 }
 
 /* A constructor or destructor makes a class go by reference; GCC does not say which have one. */
-static bool is_plain_data(struct type *plain, int depth)
+static bool is_plain_data(struct dtype *plain, int depth)
 {
-	const struct type_member *members;
+	const struct dtype_member *members;
 	u32 nr;
 
-	if (!type__is_aggregate(plain) || !plain->is_class)
-		return !plain || plain->kind != TYPE_ARRAY ||
+	if (!dtype__is_aggregate(plain) || !plain->is_class)
+		return !plain || plain->kind != DTYPE_ARRAY ||
 		       (depth < MAX_NESTING &&
-			is_plain_data(type__plain(type__target(plain)), depth + 1));
+			is_plain_data(dtype__plain(dtype__target(plain)), depth + 1));
 
-	nr = type__members(plain, &members);
+	nr = dtype__members(plain, &members);
 	if (!nr || nr > MAX_IN_REGS || depth == MAX_NESTING || plain->has_methods ||
 	    plain->is_by_reference)
 		return false;
 
 	for (u32 i = 0; i < nr; i++) {
-		if (!is_plain_data(type__plain(type__member_type(plain, &members[i])), depth + 1))
+		if (!is_plain_data(dtype__plain(dtype__member_type(plain, &members[i])), depth + 1))
 			return false;
 	}
 	return true;
 }
 
-static void place_in_regs(struct type *type, struct type **regs)
+static void place_in_regs(struct dtype *type, struct dtype **regs)
 {
-	struct type_leaf leaf;
+	struct dtype_leaf leaf;
 
-	if (!type__is_aggregate(type__plain(type))) {
+	if (!dtype__is_aggregate(dtype__plain(type))) {
 		regs[0] = type;
 		return;
 	}
-	for (u64 offset = 0; offset < type__size(type); offset += REG_SIZE) {
-		type__leaf_at(type, offset, REG_SIZE, &leaf);
+	for (u64 offset = 0; offset < dtype__size(type); offset += REG_SIZE) {
+		dtype__leaf_at(type, offset, REG_SIZE, &leaf);
 		regs[offset / REG_SIZE] = leaf.pointer;
 	}
 }
 
-static void place_result(struct type *type, struct typeflow_convention *convention)
+static void place_result(struct dtype *type, struct typeflow_convention *convention)
 {
-	struct type *plain = type__plain(type);
+	struct dtype *plain = dtype__plain(type);
 
 	if (!plain || (is_floating(plain) && !plain->is_by_reference))
 		return;
 
 	if (plain->size > MAX_IN_REGS || plain->is_by_reference)
-		convention->arguments[INDIRECT_RESULT_REG] = type__pointer_to(type);
+		convention->arguments[INDIRECT_RESULT_REG] = dtype__pointer_to(type);
 	else if (is_plain_data(plain, 0))
 		place_in_regs(type, convention->results);
 }
 
-static bool is_quad_aligned(struct type *type)
+static bool is_quad_aligned(struct dtype *type)
 {
-	struct type_leaf leaf;
+	struct dtype_leaf leaf;
 
-	type__leaf_at(type, 0, MAX_IN_REGS, &leaf);
-	return type__size(leaf.type) == MAX_IN_REGS;
+	dtype__leaf_at(type, 0, MAX_IN_REGS, &leaf);
+	return dtype__size(leaf.type) == MAX_IN_REGS;
 }
 
 /* The registers that a call may pass something in. */
 u32 a64_argument_regs(const struct typeinfo_prototype *prototype)
 {
-	struct type *function = prototype->type;
-	const struct type_member *parameters;
-	u32 nr = function ? type__members(function, &parameters) : 0, nr_regs = 0;
+	struct dtype *function = prototype->type;
+	const struct dtype_member *parameters;
+	u32 nr = function ? dtype__members(function, &parameters) : 0, nr_regs = 0;
 
 	/* A declaration with no parameters may just not say. */
 	if (!nr || !prototype->follows_abi || function->is_variadic)
 		return A64_ARGUMENT_REGS;
 
 	for (u32 i = 0; i < nr && nr_regs < NR_PARAMETER_REGS; i++) {
-		struct type *type = type__member_type(function, &parameters[i]);
+		struct dtype *type = dtype__member_type(function, &parameters[i]);
 
-		nr_regs += type__size(type) > REG_SIZE ? 3 : 1;
+		nr_regs += dtype__size(type) > REG_SIZE ? 3 : 1;
 	}
 
 	return (A64_REG(min_t(u32, nr_regs, NR_PARAMETER_REGS)) - 1) |
-	       (type__is_aggregate(type__plain(type__target(function))) ?
+	       (dtype__is_aggregate(dtype__plain(dtype__target(function))) ?
 		A64_REG(INDIRECT_RESULT_REG) : 0);
 }
 
-void a64_place_parameters(struct type *function, struct typeflow_convention *convention)
+void a64_place_parameters(struct dtype *function, struct typeflow_convention *convention)
 {
-	const struct type_member *parameters;
-	u32 nr = type__members(function, &parameters), reg = 0;
+	const struct dtype_member *parameters;
+	u32 nr = dtype__members(function, &parameters), reg = 0;
 
-	place_result(type__target(function), convention);
+	place_result(dtype__target(function), convention);
 
 	for (u32 i = 0; i < nr && reg < NR_PARAMETER_REGS; i++) {
-		struct type *type = type__member_type(function, &parameters[i]);
-		struct type *plain = type__plain(type);
+		struct dtype *type = dtype__member_type(function, &parameters[i]);
+		struct dtype *plain = dtype__plain(type);
 
 		if (!plain || plain->is_declaration)
 			return;
@@ -134,7 +134,7 @@ void a64_place_parameters(struct type *function, struct typeflow_convention *con
 			if (!is_plain_data(plain, 0))
 				return;
 		} else if (plain->size > MAX_IN_REGS || plain->is_by_reference) {
-			convention->arguments[reg++] = type__pointer_to(type);
+			convention->arguments[reg++] = dtype__pointer_to(type);
 		} else if (!is_plain_data(plain, 0)) {
 			/* By value or by reference, only a small one takes one register. */
 			if (plain->size > REG_SIZE)

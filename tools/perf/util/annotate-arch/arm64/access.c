@@ -19,18 +19,18 @@ struct position {
 static enum data_access_result locate(const struct data_access_frame *frame, u64 back,
 				      struct position *at)
 {
-	struct binary *binary = binary__of(frame->ms);
+	struct objfile *binary = objfile__of(frame->ms);
 
 	at->owner = binary ? a64_binary(binary) : NULL;
 	if (!at->owner)
 		return DATA_ACCESS_NO_CODE;
 
-	at->address = binary__address(binary, frame->ms, frame->ip) - back;
-	if (at->address % A64_INSN_SIZE && at->address + back != BINARY_NO_ADDRESS)
+	at->address = objfile__address(binary, frame->ms, frame->ip) - back;
+	if (at->address % A64_INSN_SIZE && at->address + back != OBJFILE_NO_ADDRESS)
 		return DATA_ACCESS_NO_INSN;
 	if (!a64_read_insn(binary, at->address, &at->insn))
 		return DATA_ACCESS_NO_CODE;
-	if (at->insn.op == A64_UNKNOWN || binary__is_data(binary, at->address))
+	if (at->insn.op == A64_UNKNOWN || objfile__is_data(binary, at->address))
 		return DATA_ACCESS_NO_INSN;
 	return DATA_ACCESS_TYPED;
 }
@@ -52,8 +52,8 @@ static enum data_access_kind kind_of(const struct a64_memory *mem)
 /* A tail call or a leaf leaves frames in a chain that called somebody else. */
 static bool calls(const struct position *caller, const struct position *callee)
 {
-	struct binary *binary = caller->owner->binary;
-	const struct binary_symbol *symbol;
+	struct objfile *binary = caller->owner->binary;
+	const struct objfile_symbol *symbol;
 	u64 target;
 
 	if (caller->insn.op != A64_BL)
@@ -61,10 +61,10 @@ static bool calls(const struct position *caller, const struct position *callee)
 
 	target = a64_follow_stubs(binary, caller->insn.target);
 	if (caller->owner != callee->owner) {
-		symbol = binary__symbol_at(binary, target);
+		symbol = objfile__symbol_at(binary, target);
 		if (!symbol || !symbol->is_undefined || symbol->start != target)
 			return false;
-		symbol = binary__symbol_named(callee->owner->binary, symbol->name);
+		symbol = objfile__symbol_named(callee->owner->binary, symbol->name);
 		if (!symbol)
 			return false;
 		target = symbol->start;
@@ -102,18 +102,18 @@ static int ask_callers(const struct data_access_frame *frames, int nr_frames,
 /* These may take a scan of all units, so they wait until a sample needs them. */
 static void complete_type(struct typeflow_answer *answer)
 {
-	struct type *type = answer->type, *defined;
+	struct dtype *type = answer->type, *defined;
 
-	if (!type__is_aggregate(type))
+	if (!dtype__is_aggregate(type))
 		return;
 
 	if (type->is_declaration && type->info->ops->definition) {
 		defined = type->info->ops->definition(type->info->original, type);
-		if (defined && !type__holds(defined, answer->offset))
+		if (defined && !dtype__holds(defined, answer->offset))
 			answer->result = DATA_ACCESS_OUTSIDE;
 		answer->type = defined ?: type;
 	} else if (answer->source == SOURCE_OBJECT && answer->variable) {
-		answer->type = type__named_after(type, answer->variable);
+		answer->type = dtype__named_after(type, answer->variable);
 	}
 }
 
@@ -126,7 +126,7 @@ static __printf(1, 2) void say(const char *fmt, ...)
 	vsnprintf(line, sizeof(line), fmt, args);
 	va_end(args);
 
-	binary__hide_control_characters(line);
+	objfile__hide_control_characters(line);
 	pr_debug_dtp("%s\n", line);
 }
 
@@ -139,7 +139,7 @@ static void explain(const struct position *at, const struct typeflow_answer *ans
 		[SOURCE_VARIABLE]	= "the pointer variable that holds it",
 		[SOURCE_OBJECT]		= "the variable at that address",
 	};
-	const struct binary_symbol *symbol = binary__symbol_at(at->owner->binary, at->address);
+	const struct objfile_symbol *symbol = objfile__symbol_at(at->owner->binary, at->address);
 	const char *why_not = data_result__meaning(answer->result);
 
 	say("%s+%#" PRIx64 ": %s of %u bytes", symbol ? symbol->name : "",
@@ -152,7 +152,7 @@ static void explain(const struct position *at, const struct typeflow_answer *ans
 		    why_not ?: data_result__name(answer->result));
 		return;
 	}
-	say("  type: %s +%#" PRIx64, type__name(answer->type), answer->offset);
+	say("  type: %s +%#" PRIx64, dtype__name(answer->type), answer->offset);
 	say("  from: %s%s%s%s", sources[answer->source], answer->variable ? ", " : "",
 	    answer->variable ?: "", nr_callers ? ", in a caller" : "");
 }

@@ -13,7 +13,7 @@
 #define MAX_GETTER_INSNS 16
 
 /* A PLT entry or a veneer builds an address in x16 or x17 and jumps there. */
-u64 a64_follow_stubs(struct binary *binary, u64 address)
+u64 a64_follow_stubs(struct objfile *binary, u64 address)
 {
 	u64 at = address, target = 0;
 	struct a64_insn insn;
@@ -57,7 +57,7 @@ static bool is_known_not_to_return(const char *name)
 }
 
 /* GCC works this out for itself too, and does not say so in the debug info. */
-static bool has_no_way_out(struct binary *binary, const struct binary_symbol *symbol)
+static bool has_no_way_out(struct objfile *binary, const struct objfile_symbol *symbol)
 {
 	struct a64_insn insn;
 	bool ends = false;
@@ -103,7 +103,7 @@ static void classify(struct a64_callee *callee, const char *name)
 	}
 }
 
-static void match_system_reg(struct binary *binary, struct a64_callee *callee)
+static void match_system_reg(struct objfile *binary, struct a64_callee *callee)
 {
 	struct a64_insn insn, writer = {};
 
@@ -126,7 +126,7 @@ static struct a64_callee *new_callee(struct a64_binary *owner, u64 address)
 {
 	struct a64_callee *callee = zalloc(sizeof(*callee));
 	u64 target = a64_follow_stubs(owner->binary, address);
-	const struct binary_symbol *symbol = binary__symbol_at(owner->binary, target);
+	const struct objfile_symbol *symbol = objfile__symbol_at(owner->binary, target);
 
 	if (!callee || hashmap__add(&owner->callees, address, callee)) {
 		free(callee);
@@ -144,8 +144,8 @@ static struct a64_callee *new_callee(struct a64_binary *owner, u64 address)
 
 static void find_prototype(struct a64_function *function, struct a64_callee *callee)
 {
-	struct binary *kernel = binary__kernel(function->owner->binary);
-	const struct binary_symbol *symbol = callee->symbol;
+	struct objfile *kernel = objfile__kernel(function->owner->binary);
+	const struct objfile_symbol *symbol = callee->symbol;
 	struct typeinfo *info = function->info;
 
 	callee->unit = function->described.unit;
@@ -156,8 +156,8 @@ static void find_prototype(struct a64_function *function, struct a64_callee *cal
 		return;
 
 	if (kernel && symbol->is_undefined) {
-		info = binary__typeinfo(kernel);
-		symbol = binary__symbol_named(kernel, symbol->name);
+		info = objfile__typeinfo(kernel);
+		symbol = objfile__symbol_named(kernel, symbol->name);
 		if (info && symbol)
 			info->ops->prototype(info, NULL, symbol, &callee->prototype);
 	}

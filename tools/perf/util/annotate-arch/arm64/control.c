@@ -45,9 +45,9 @@ u32 a64_add_insn(struct a64_function *function, u64 address)
 
 static int decode_range(struct a64_function *function, const struct typeinfo_range *range)
 {
-	struct binary *binary = function->owner->binary;
+	struct objfile *binary = function->owner->binary;
 	size_t size = range->end - range->start, first = function->code.nr, nr_relocs;
-	const struct binary_reloc *relocs;
+	const struct objfile_reloc *relocs;
 	u32 *words = malloc(size);
 
 	if (!words)
@@ -55,7 +55,7 @@ static int decode_range(struct a64_function *function, const struct typeinfo_ran
 	if (vector__reserve(&function->code, first + size / A64_INSN_SIZE) ||
 	    vector__reserve(&function->insns, first + size / A64_INSN_SIZE))
 		function->err = -ENOMEM;
-	else if (!binary__read(binary, range->start, words, size))
+	else if (!objfile__read(binary, range->start, words, size))
 		function->err = -EIO;
 
 	for (size_t i = 0; i < size / A64_INSN_SIZE && !function->err; i++) {
@@ -69,7 +69,7 @@ static int decode_range(struct a64_function *function, const struct typeinfo_ran
 	}
 	free(words);
 
-	nr_relocs = function->err ? 0 : binary__relocs(binary, range->start, range->end, &relocs);
+	nr_relocs = function->err ? 0 : objfile__relocs(binary, range->start, range->end, &relocs);
 	for (size_t i = 0; i < nr_relocs; i++) {
 		size_t index = first + (relocs[i].address - range->start) / A64_INSN_SIZE;
 
@@ -121,7 +121,7 @@ static void link_insn(struct a64_function *function, u32 index)
 		link_call(function, index);
 		break;
 	case A64_SVC:
-		insn->writes |= binary__is_kernel(function->owner->binary) ? KERNEL_TRAP_RESULTS :
+		insn->writes |= objfile__is_kernel(function->owner->binary) ? KERNEL_TRAP_RESULTS :
 									     A64_REG(0);
 		break;
 	case A64_RET:
@@ -162,7 +162,7 @@ static void link_insns(struct a64_function *function)
 		struct a64_code *code = &function->code.at[i];
 
 		/* Data starts only where the code may have stopped. */
-		if (may_be_data && binary__is_data(function->owner->binary, insn->address))
+		if (may_be_data && objfile__is_data(function->owner->binary, insn->address))
 			code->is_data = true;
 		if (code->is_data)
 			code->insn = (struct a64_insn) { .op = A64_UDF };
@@ -214,8 +214,8 @@ static void trust_compiler(struct a64_function *function, u64 return_address)
 	if (!callee || !callee->prototype.is_in_unit || !callee->prototype.type)
 		return;
 
-	if (type__size(type__target(callee->prototype.type)) <= sizeof(u64) &&
-	    !type__is_aggregate(type__plain(type__target(callee->prototype.type))))
+	if (dtype__size(dtype__target(callee->prototype.type)) <= sizeof(u64) &&
+	    !dtype__is_aggregate(dtype__plain(dtype__target(callee->prototype.type))))
 		lost &= ~A64_REG(1);
 	function->insns.at[index].writes &= lost;
 	function->code.at[index].is_trusted = true;

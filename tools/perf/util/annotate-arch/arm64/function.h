@@ -6,8 +6,8 @@
 #include <linux/rbtree.h>
 #include "../../hashmap.h"
 #include "../../typeflow/typeflow.h"
-#include "../../typeinfo/binary.h"
-#include "../../typeinfo/vector.h"
+#include "../../binary/objfile.h"
+#include "../../binary/vector.h"
 #include "decode.h"
 
 #define A64_REG(n)		(1U << (n))
@@ -32,14 +32,14 @@ struct a64_site {
 
 /* What is kept for each binary.  @info is NULL if it has no types. */
 struct a64_binary {
-	struct binary		*binary;
+	struct objfile		*binary;
 	struct typeinfo		*info;
 	struct rb_root		solved;
 	struct hashmap		callees;
 	struct hashmap		variables;
 	DECLARE_VECTOR(sites, struct a64_site);
 	struct typeinfo_range	got[2];
-	struct type		*got_entry;
+	struct dtype		*got_entry;
 	struct typeflow		*engine;
 	u32			nr_solved;
 	/* The list of those made for other threads, whose types its answers use. */
@@ -55,7 +55,7 @@ enum a64_callee_kind {
 
 /* @prototype is as @unit sees it.  @symbol is NULL if none starts there. */
 struct a64_callee {
-	const struct binary_symbol	*symbol;
+	const struct objfile_symbol	*symbol;
 	struct typeinfo_unit		*unit;
 	struct typeinfo_prototype	prototype;
 	bool				has_prototype;
@@ -97,7 +97,7 @@ struct a64_function {
 	/* Where the prologue put each register, from the entry's sp; 0 if nowhere. */
 	s64				saved_at[A64_NR_SAVED];
 	s64				canary_offset;
-	struct type			*page;
+	struct dtype			*page;
 	bool				has_page;
 	bool				is_recursive;
 	int				err;
@@ -105,10 +105,10 @@ struct a64_function {
 
 /* abi.c */
 u32 a64_argument_regs(const struct typeinfo_prototype *prototype);
-void a64_place_parameters(struct type *function, struct typeflow_convention *convention);
+void a64_place_parameters(struct dtype *function, struct typeflow_convention *convention);
 
 /* callee.c */
-u64 a64_follow_stubs(struct binary *binary, u64 address);
+u64 a64_follow_stubs(struct objfile *binary, u64 address);
 const struct a64_callee *a64_callee(struct a64_function *function, u64 address);
 
 /* control.c */
@@ -128,7 +128,7 @@ void a64_kernel__prepare(struct a64_function *function);
 bool a64_kernel__system_register(u32 reg, struct typeflow_value *value);
 bool a64_kernel__load(struct a64_function *function, struct typeflow *flow,
 		      struct typeflow_value address, struct typeflow_value *value);
-struct type *a64_kernel__array_at(s64 *address, u32 stride, void *ctx);
+struct dtype *a64_kernel__array_at(s64 *address, u32 stride, void *ctx);
 
 /* kernel-sites.c */
 int a64_sites__read(struct a64_binary *owner);
@@ -136,10 +136,10 @@ void a64_sites__add_edges(struct a64_function *function);
 u64 a64_sites__patched_access(struct a64_binary *owner, u64 address);
 
 /* relocate.c */
-void a64_relocate(struct a64_insn *insn, const struct binary_reloc *reloc);
-const struct binary_reloc *a64_reloc_at(struct binary *binary, u64 address);
-bool a64_read_insn(struct binary *binary, u64 address, struct a64_insn *insn);
-bool a64_read_pointer(struct binary *binary, u64 address, u64 *pointer);
+void a64_relocate(struct a64_insn *insn, const struct objfile_reloc *reloc);
+const struct objfile_reloc *a64_reloc_at(struct objfile *binary, u64 address);
+bool a64_read_insn(struct objfile *binary, u64 address, struct a64_insn *insn);
+bool a64_read_pointer(struct objfile *binary, u64 address, u64 *pointer);
 
 /* switch.c */
 bool a64_follow_switches(struct a64_function *function, struct typeflow *flow);

@@ -8,21 +8,21 @@
 struct known_variable {
 	struct typeinfo_unit		*unit;
 	struct typeinfo_variable	variable;
-	struct type			*stand_in;
+	struct dtype			*stand_in;
 };
 
-static bool find_in_kernel(struct binary *module, const struct binary_symbol *symbol,
+static bool find_in_kernel(struct objfile *module, const struct objfile_symbol *symbol,
 			   struct typeinfo_variable *variable)
 {
-	struct binary *kernel = symbol->is_undefined ? binary__kernel(module) : NULL;
-	const struct binary_symbol *defined;
+	struct objfile *kernel = symbol->is_undefined ? objfile__kernel(module) : NULL;
+	const struct objfile_symbol *defined;
 	struct typeinfo *info;
 
 	if (!kernel)
 		return false;
 
-	info = binary__typeinfo(kernel);
-	defined = binary__symbol_named(kernel, symbol->name);
+	info = objfile__typeinfo(kernel);
+	defined = objfile__symbol_named(kernel, symbol->name);
 	if (!info || !defined ||
 	    !info->ops->variable(info, NULL, defined, defined->start, variable))
 		return false;
@@ -32,11 +32,11 @@ static bool find_in_kernel(struct binary *module, const struct binary_symbol *sy
 }
 
 /* With no type to be had, the symbol's name is still worth showing. */
-static struct type *make_stand_in(struct typeinfo *info, const struct binary_symbol *symbol)
+static struct dtype *make_stand_in(struct typeinfo *info, const struct objfile_symbol *symbol)
 {
 	const char *name = typeinfo__format(info, "typeof(%.*s)", (int)strcspn(symbol->name, "@"),
 					    symbol->name);
-	struct type *type = typeinfo__make_type(info, TYPE_INTEGER, symbol->size, name);
+	struct dtype *type = typeinfo__make_type(info, DTYPE_INTEGER, symbol->size, name);
 
 	if (type) {
 		type->is_opaque = true;
@@ -46,7 +46,7 @@ static struct type *make_stand_in(struct typeinfo *info, const struct binary_sym
 	return type;
 }
 
-static void describe(struct a64_function *function, const struct binary_symbol *symbol,
+static void describe(struct a64_function *function, const struct objfile_symbol *symbol,
 		     struct known_variable *known)
 {
 	struct typeinfo *info = function->info;
@@ -66,7 +66,7 @@ bool a64_variable_at(u64 address, struct typeinfo_variable *variable, void *ctx)
 {
 	struct a64_function *function = ctx;
 	struct a64_binary *owner = function->owner;
-	const struct binary_symbol *symbol;
+	const struct objfile_symbol *symbol;
 	struct known_variable *known;
 
 	if (!function->info)
@@ -78,7 +78,7 @@ bool a64_variable_at(u64 address, struct typeinfo_variable *variable, void *ctx)
 	}
 
 	/* Clang merges small variables under one symbol. */
-	symbol = binary__symbol_at(owner->binary, address);
+	symbol = objfile__symbol_at(owner->binary, address);
 	if (!symbol || strstr(symbol->name, "_MergedGlobals"))
 		return owner->info->ops->variable(owner->info, function->described.unit, NULL,
 						  address, variable);
@@ -106,18 +106,19 @@ bool a64_variable_at(u64 address, struct typeinfo_variable *variable, void *ctx)
 void a64_replace_stand_in(struct typeflow_answer *answer, u32 width)
 {
 	struct typeinfo *info = answer->type->info->original;
-	const struct binary_symbol *symbol = binary__symbol_at(info->binary, answer->type->ref);
+	const struct objfile_symbol *symbol = objfile__symbol_at(info->binary, answer->type->ref);
 	struct typeinfo_variable variable;
-	struct place place;
+	struct flow_place place;
 
 	if (!symbol || !info->ops->variable(info, NULL, symbol, symbol->start, &variable))
 		return;
 
-	place = (struct place) {
+	place = (struct flow_place) {
 		.type = variable.type, .offset = answer->offset, .source = SOURCE_OBJECT,
 	};
-	if (place__settle(&place, width) == DATA_ACCESS_TYPED) {
-		answer->type = place__is_aggregate(&place) ? type__plain(place.type) : place.type;
+	if (flow_place__settle(&place, width) == DATA_ACCESS_TYPED) {
+		answer->type = flow_place__is_aggregate(&place) ? dtype__plain(place.type) :
+								  place.type;
 		answer->offset = place.offset;
 	}
 }
@@ -126,14 +127,14 @@ void a64_replace_stand_in(struct typeflow_answer *answer, u32 width)
 bool a64_is_in_symbol(struct a64_function *function, struct typeflow *flow,
 		      struct typeflow_value address, const char *name)
 {
-	const struct binary_symbol *symbol;
+	const struct objfile_symbol *symbol;
 	size_t length = strlen(name);
 
 	address = typeflow__first_turn(flow, address);
 	if (!typeflow__is_based_on(flow, address, TYPEFLOW_IMAGE))
 		return false;
 
-	symbol = binary__symbol_at(function->owner->binary, address.offset);
+	symbol = objfile__symbol_at(function->owner->binary, address.offset);
 	return symbol && !strncmp(symbol->name, name, length) &&
 	       (!symbol->name[length] || symbol->name[length] == '@');
 }

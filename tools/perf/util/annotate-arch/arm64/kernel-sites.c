@@ -27,15 +27,15 @@ static const struct table tables[] = {
 	{ "__bug_table", "__start___bug_table", "__stop___bug_table", A64_SITE_WARNING, 0 },
 };
 
-static bool find_table(struct binary *binary, const struct table *table, u64 *start, u64 *size)
+static bool find_table(struct objfile *binary, const struct table *table, u64 *start, u64 *size)
 {
-	const struct binary_symbol *first, *last;
+	const struct objfile_symbol *first, *last;
 
-	if (binary__section(binary, table->section, start, size))
+	if (objfile__section(binary, table->section, start, size))
 		return true;
 
-	first = binary__symbol_named(binary, table->start);
-	last = first ? binary__symbol_named(binary, table->stop) : NULL;
+	first = objfile__symbol_named(binary, table->start);
+	last = first ? objfile__symbol_named(binary, table->stop) : NULL;
 	if (!last || last->start < first->start || first->is_undefined)
 		return false;
 
@@ -44,26 +44,26 @@ static bool find_table(struct binary *binary, const struct table *table, u64 *st
 	return true;
 }
 
-static u64 relative_target(struct binary *binary, u64 address, const u8 *field)
+static u64 relative_target(struct objfile *binary, u64 address, const u8 *field)
 {
 	s32 distance = get_unaligned_le32(field);
-	const struct binary_reloc *reloc = distance ? NULL : a64_reloc_at(binary, address);
+	const struct objfile_reloc *reloc = distance ? NULL : a64_reloc_at(binary, address);
 
 	return reloc ? reloc->target : address + distance;
 }
 
-static bool points_to_bug(struct binary *binary, u64 address)
+static bool points_to_bug(struct objfile *binary, u64 address)
 {
 	struct a64_insn insn;
 	u8 field[4];
 
-	return binary__read(binary, address, field, sizeof(field)) &&
+	return objfile__read(binary, address, field, sizeof(field)) &&
 	       a64_read_insn(binary, relative_target(binary, address, field), &insn) &&
 	       insn.op == A64_BRK && insn.imm == BUG_BRK_IMM;
 }
 
 /* The configuration decides whether file, line and format come before the flags. */
-static u8 bug_entry_size(struct binary *binary, u64 start, u64 size)
+static u8 bug_entry_size(struct objfile *binary, u64 start, u64 size)
 {
 	u8 entry_size = 8;
 
@@ -81,7 +81,7 @@ static u32 fixup_regs(u16 type, u16 data)
 	return (A64_REG(data & 31) | A64_REG(data >> 5 & 31)) & ~A64_REG(31);
 }
 
-static bool parse_entry(struct binary *binary, u64 address, const u8 *entry, u8 entry_size,
+static bool parse_entry(struct objfile *binary, u64 address, const u8 *entry, u8 entry_size,
 			struct a64_site *site)
 {
 	site->address = relative_target(binary, address, entry);
@@ -103,7 +103,7 @@ static bool parse_entry(struct binary *binary, u64 address, const u8 *entry, u8 
 
 static int read_table(struct a64_binary *owner, const struct table *table)
 {
-	struct binary *binary = owner->binary;
+	struct objfile *binary = owner->binary;
 	u8 entry[MAX_ENTRY_SIZE], entry_size;
 	u64 start, size;
 
@@ -114,7 +114,7 @@ static int read_table(struct a64_binary *owner, const struct table *table)
 	for (u64 at = 0; at + entry_size <= size; at += entry_size) {
 		struct a64_site site = { .kind = table->kind }, *slot;
 
-		if (!binary__read(binary, start + at, entry, entry_size))
+		if (!objfile__read(binary, start + at, entry, entry_size))
 			break;
 		if (!parse_entry(binary, start + at, entry, entry_size, &site))
 			continue;
@@ -226,7 +226,7 @@ void a64_sites__add_edges(struct a64_function *function)
 	}
 }
 
-static u64 first_access(struct binary *binary, u64 start, u8 size)
+static u64 first_access(struct objfile *binary, u64 start, u8 size)
 {
 	struct a64_insn insn;
 

@@ -18,25 +18,25 @@
 /* How far into the array a constant may reach, as in page[1].flags. */
 #define VMEMMAP_NEAR		4096
 
-static struct type *struct_named(struct a64_function *function, const char *tag)
+static struct dtype *struct_named(struct a64_function *function, const char *tag)
 {
 	struct typeinfo *info = function->info;
-	struct binary *kernel;
-	struct type *type;
+	struct objfile *kernel;
+	struct dtype *type;
 
 	if (!info)
 		return NULL;
 
 	type = info->ops->struct_named(info, function->described.unit, tag);
-	kernel = type ? NULL : binary__kernel(function->owner->binary);
-	info = kernel ? binary__typeinfo(kernel) : NULL;
+	kernel = type ? NULL : objfile__kernel(function->owner->binary);
+	info = kernel ? objfile__typeinfo(kernel) : NULL;
 	return info ? info->ops->struct_named(info, NULL, tag) : type;
 }
 
 void a64_kernel__prepare(struct a64_function *function)
 {
-	const struct type_member *members;
-	struct type *task = NULL;
+	const struct dtype_member *members;
+	struct dtype *task = NULL;
 	u32 nr;
 
 	vector__for_each(&function->code, code) {
@@ -48,7 +48,7 @@ void a64_kernel__prepare(struct a64_function *function)
 
 	function->input.task = task;
 	function->canary_offset = -1;
-	nr = task ? type__members(task, &members) : 0;
+	nr = task ? dtype__members(task, &members) : 0;
 	for (u32 i = 0; i < nr; i++) {
 		if (members[i].name && !strcmp(members[i].name, "stack_canary"))
 			function->canary_offset = members[i].offset;
@@ -64,35 +64,35 @@ void a64_kernel__prepare(struct a64_function *function)
 
 bool a64_kernel__system_register(u32 reg, struct typeflow_value *value)
 {
-	*value = reg == SP_EL0 ? typeflow__symbol(TYPEFLOW_TASK, 0) : PER_CPU_OFFSET;
+	*value = reg == SP_EL0 ? typeflow__value(TYPEFLOW_TASK, 0) : PER_CPU_OFFSET;
 	return reg == SP_EL0 || reg == TPIDR_EL1 || reg == TPIDR_EL2;
 }
 
 bool a64_kernel__load(struct a64_function *function, struct typeflow *flow,
 		      struct typeflow_value address, struct typeflow_value *value)
 {
-	if (typeflow__equal(address, typeflow__symbol(TYPEFLOW_TASK, function->canary_offset))) {
-		*value = typeflow__symbol(TYPEFLOW_CANARY, 0);
+	if (typeflow__equal(address, typeflow__value(TYPEFLOW_TASK, function->canary_offset))) {
+		*value = typeflow__value(TYPEFLOW_CANARY, 0);
 		return true;
 	}
 	*value = PER_CPU_OFFSET;
 	return a64_is_in_symbol(function, flow, address, "__per_cpu_offset");
 }
 
-struct type *a64_kernel__array_at(s64 *address, u32 stride, void *ctx)
+struct dtype *a64_kernel__array_at(s64 *address, u32 stride, void *ctx)
 {
 	s64 offset = sign_extend64(*address, VMEMMAP_ALIGN_BITS - 1);
 	struct a64_function *function = ctx;
 
 	if (*address < VMEMMAP_LOWEST || *address > VMEMMAP_HIGHEST ||
-	    llabs(offset) > VMEMMAP_NEAR || !stride || !binary__is_kernel(function->owner->binary))
+	    llabs(offset) > VMEMMAP_NEAR || !stride || !objfile__is_kernel(function->owner->binary))
 		return NULL;
 
 	if (!function->has_page) {
 		function->has_page = true;
 		function->page = struct_named(function, "page");
 	}
-	if (stride != type__size(function->page))
+	if (stride != dtype__size(function->page))
 		return NULL;
 
 	*address = offset;

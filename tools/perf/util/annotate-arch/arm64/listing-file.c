@@ -4,41 +4,42 @@
 #include "../../map.h"
 #include "../../map_symbol.h"
 #include "../../symbol.h"
-#include "../../typeinfo/binary.h"
+#include "../../binary/objfile.h"
 #include "decode.h"
 #include "listing-file.h"
 
 /* NULL for code that is listed from memory: BPF, kcore. */
-static struct binary *binary_of_function(struct map_symbol *ms, u64 *start)
+static struct objfile *binary_of_function(struct map_symbol *ms, u64 *start)
 {
 	struct dso *dso = map__dso(ms->map);
-	struct binary *binary;
+	struct objfile *binary;
 
 	if (dso__is_kcore(dso) || dso__binary_type(dso) == DSO_BINARY_TYPE__BPF_PROG_INFO)
 		return NULL;
 
-	binary = binary__of(ms);
-	*start = binary ? binary__address(binary, ms, ms->sym->start) : BINARY_NO_ADDRESS;
-	return *start == BINARY_NO_ADDRESS ? NULL : binary;
+	binary = objfile__of(ms);
+	*start = binary ? objfile__address(binary, ms, ms->sym->start) : OBJFILE_NO_ADDRESS;
+	return *start == OBJFILE_NO_ADDRESS ? NULL : binary;
 }
 
 bool listing_file__read(struct map_symbol *ms, u64 offset, void *buf, size_t size)
 {
 	u64 start;
-	struct binary *binary = binary_of_function(ms, &start);
+	struct objfile *binary = binary_of_function(ms, &start);
 
-	return binary && binary__read(binary, start + offset, buf, size);
+	return binary && objfile__read(binary, start + offset, buf, size);
 }
 
 bool listing_file__is_data(struct map_symbol *ms, u64 offset)
 {
 	u64 start;
-	struct binary *binary = binary_of_function(ms, &start);
+	struct objfile *binary = binary_of_function(ms, &start);
 
-	return binary && binary__is_data(binary, start + offset);
+	return binary && objfile__is_data(binary, start + offset);
 }
 
-static void name_after(const struct binary_symbol *symbol, u64 address, struct listing_label *label)
+static void name_after(const struct objfile_symbol *symbol, u64 address,
+		       struct listing_label *label)
 {
 	if (symbol) {
 		label->name = symbol->name;
@@ -51,38 +52,38 @@ static void name_after(const struct binary_symbol *symbol, u64 address, struct l
 void listing_file__name(struct map_symbol *ms, struct listing_label *label)
 {
 	u64 start, address;
-	struct binary *binary = binary_of_function(ms, &start);
+	struct objfile *binary = binary_of_function(ms, &start);
 
 	if (!binary)
 		return;
 
 	address = start + (label->address - map__rip_2objdump(ms->map, ms->sym->start));
-	name_after(binary__symbol_near(binary, address), address, label);
+	name_after(objfile__symbol_near(binary, address), address, label);
 }
 
 bool listing_file__relocation(struct map_symbol *ms, u64 offset, struct listing_label *label)
 {
-	const struct binary_symbol *symbol;
-	const struct binary_reloc *reloc;
-	struct binary *binary;
+	const struct objfile_symbol *symbol;
+	const struct objfile_reloc *reloc;
+	struct objfile *binary;
 	const char *section;
 	u64 start;
 
 	binary = dso__rel(map__dso(ms->map)) ? binary_of_function(ms, &start) : NULL;
 	if (!binary ||
-	    !binary__relocs(binary, start + offset, start + offset + A64_INSN_SIZE, &reloc))
+	    !objfile__relocs(binary, start + offset, start + offset + A64_INSN_SIZE, &reloc))
 		return false;
 
-	section = binary__section_at(binary, reloc->target, &start);
+	section = objfile__section_at(binary, reloc->target, &start);
 	if (!section) {
 		*label = (struct listing_label) {};
-		name_after(binary__symbol_at(binary, reloc->target), reloc->target, label);
+		name_after(objfile__symbol_at(binary, reloc->target), reloc->target, label);
 		return true;
 	}
 
 	*label = (struct listing_label) { .name = section };
 	label->address = label->offset = reloc->target - start;
-	symbol = binary__symbol_near(binary, reloc->target);
+	symbol = objfile__symbol_near(binary, reloc->target);
 	if (symbol && symbol->start >= start && symbol->start <= reloc->target)
 		name_after(symbol, reloc->target, label);
 	return true;
@@ -91,8 +92,8 @@ bool listing_file__relocation(struct map_symbol *ms, u64 offset, struct listing_
 const char *listing_file__section(struct map_symbol *ms, u64 *offset_in_section)
 {
 	u64 start, section_start = 0;
-	struct binary *binary = binary_of_function(ms, &start);
-	const char *section = binary ? binary__section_at(binary, start, &section_start) : NULL;
+	struct objfile *binary = binary_of_function(ms, &start);
+	const char *section = binary ? objfile__section_at(binary, start, &section_start) : NULL;
 
 	if (section)
 		*offset_in_section = start - section_start;

@@ -35,7 +35,7 @@ static void delete_with_twins(void *priv)
 	delete_one(owner);
 }
 
-static struct a64_binary *new_owner(struct binary *binary, struct typeinfo *info)
+static struct a64_binary *new_owner(struct objfile *binary, struct typeinfo *info)
 {
 	struct a64_binary *owner = zalloc(sizeof(*owner));
 
@@ -50,22 +50,22 @@ static struct a64_binary *new_owner(struct binary *binary, struct typeinfo *info
 	return owner;
 }
 
-struct a64_binary *a64_binary(struct binary *binary)
+struct a64_binary *a64_binary(struct objfile *binary)
 {
-	struct a64_binary *owner = binary__priv(binary);
+	struct a64_binary *owner = objfile__priv(binary);
 
 	if (owner)
 		return owner;
 
-	owner = new_owner(binary, binary__typeinfo(binary));
+	owner = new_owner(binary, objfile__typeinfo(binary));
 	if (!owner)
 		return NULL;
 
-	if (binary__is_kernel(binary) && a64_sites__read(owner)) {
+	if (objfile__is_kernel(binary) && a64_sites__read(owner)) {
 		delete_with_twins(owner);
 		return NULL;
 	}
-	binary__set_priv(binary, owner, delete_with_twins);
+	objfile__set_priv(binary, owner, delete_with_twins);
 	return owner;
 }
 
@@ -74,7 +74,7 @@ struct a64_binary *a64_binary__twin(struct a64_binary *owner)
 	struct typeinfo *info = NULL;
 	struct a64_binary *twin;
 
-	if (owner->info && binary__share(owner->binary))
+	if (owner->info && objfile__share(owner->binary))
 		info = owner->info->ops->twin(owner->info);
 
 	twin = info ? new_owner(owner->binary, info) : NULL;

@@ -67,7 +67,7 @@ static void run_job(struct job *job, struct a64_binary *owner)
 	do {
 		/* In address order, the units that are done with are seldom read again. */
 		if (nr_runs++ % RUNS_PER_RELEASE == 0)
-			binary__release_pages(owner->binary);
+			objfile__release_pages(owner->binary);
 		ui_progress__update(&progress,
 				    __atomic_load_n(&job->next, __ATOMIC_RELAXED) - progress.curr);
 	} while (solve_run(job, owner));
@@ -80,19 +80,19 @@ static void run_job(struct job *job, struct a64_binary *owner)
 
 void expect_data_accesses_arm64(struct map_symbol *ms, const u64 *ips, size_t nr_ips)
 {
-	struct binary *binary = binary__of(ms);
+	struct objfile *binary = objfile__of(ms);
 	struct a64_binary *owner = binary ? a64_binary(binary) : NULL;
 	struct job job = {};
 
-	if (!owner || !binary__share(binary) || vector__reserve(&job.addresses, nr_ips))
+	if (!owner || !objfile__share(binary) || vector__reserve(&job.addresses, nr_ips))
 		return;
 
 	for (size_t i = 0; i < nr_ips; i++) {
-		u64 address = binary__address(binary, ms, ips[i]);
+		u64 address = objfile__address(binary, ms, ips[i]);
 		struct a64_insn insn;
 
 		if (a64_read_insn(binary, address, &insn) && insn.op == A64_MEMORY &&
-		    !a64_is_solved(owner, address) && !binary__is_data(binary, address))
+		    !a64_is_solved(owner, address) && !objfile__is_data(binary, address))
 			job.addresses.at[job.addresses.nr++] = address;
 	}
 	run_job(&job, owner);

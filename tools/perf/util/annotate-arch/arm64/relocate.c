@@ -6,7 +6,7 @@
 
 #define PAGE_OFFSET_MASK	0xfffULL
 
-void a64_relocate(struct a64_insn *insn, const struct binary_reloc *reloc)
+void a64_relocate(struct a64_insn *insn, const struct objfile_reloc *reloc)
 {
 	switch (reloc->type) {
 	case R_AARCH64_ADR_PREL_PG_HI21:
@@ -38,19 +38,19 @@ void a64_relocate(struct a64_insn *insn, const struct binary_reloc *reloc)
 	}
 }
 
-const struct binary_reloc *a64_reloc_at(struct binary *binary, u64 address)
+const struct objfile_reloc *a64_reloc_at(struct objfile *binary, u64 address)
 {
-	const struct binary_reloc *reloc;
+	const struct objfile_reloc *reloc;
 
-	return binary__relocs(binary, address, address + 1, &reloc) ? reloc : NULL;
+	return objfile__relocs(binary, address, address + 1, &reloc) ? reloc : NULL;
 }
 
-bool a64_read_insn(struct binary *binary, u64 address, struct a64_insn *insn)
+bool a64_read_insn(struct objfile *binary, u64 address, struct a64_insn *insn)
 {
-	const struct binary_reloc *reloc;
+	const struct objfile_reloc *reloc;
 	u32 word;
 
-	if (address % A64_INSN_SIZE || !binary__read(binary, address, &word, sizeof(word)))
+	if (address % A64_INSN_SIZE || !objfile__read(binary, address, &word, sizeof(word)))
 		return false;
 
 	a64_decode(le32toh(word), address, insn);
@@ -60,16 +60,16 @@ bool a64_read_insn(struct binary *binary, u64 address, struct a64_insn *insn)
 	return true;
 }
 
-bool a64_read_pointer(struct binary *binary, u64 address, u64 *pointer)
+bool a64_read_pointer(struct objfile *binary, u64 address, u64 *pointer)
 {
-	const struct binary_reloc *reloc = a64_reloc_at(binary, address);
+	const struct objfile_reloc *reloc = a64_reloc_at(binary, address);
 
 	if (reloc) {
 		*pointer = reloc->target;
 		return reloc->type == R_AARCH64_ABS64 || reloc->type == R_AARCH64_RELATIVE ||
 		       reloc->type == R_AARCH64_GLOB_DAT || reloc->type == R_AARCH64_JUMP_SLOT;
 	}
-	if (!binary__read(binary, address, pointer, sizeof(*pointer)))
+	if (!objfile__read(binary, address, pointer, sizeof(*pointer)))
 		return false;
 
 	*pointer = le64toh(*pointer);

@@ -63,7 +63,7 @@ static bool has_sane_ranges(const struct typeinfo_function *described, u64 addre
 static enum data_access_result describe(struct a64_binary *owner, u64 address,
 					struct typeinfo_function *described)
 {
-	const struct binary_symbol *symbol = binary__symbol_at(owner->binary, address);
+	const struct objfile_symbol *symbol = objfile__symbol_at(owner->binary, address);
 	struct typeinfo *info = owner->info;
 	int err = info ? info->ops->function(info, address, described) : -ENOENT;
 
@@ -83,7 +83,7 @@ static enum data_access_result describe(struct a64_binary *owner, u64 address,
 			described->nr_ranges = 0;
 	}
 
-	if (err == -ENOEXEC || (info && binary__is_assembly(owner->binary, address)))
+	if (err == -ENOEXEC || (info && objfile__is_assembly(owner->binary, address)))
 		return DATA_ACCESS_ASSEMBLY;
 	return DATA_ACCESS_NO_DEBUG_INFO;
 }
@@ -168,7 +168,7 @@ static int solve(struct a64_function *function, struct a64_solution *solution)
 	err = is_too_large(&function->described) ? -E2BIG : a64_read_function(function);
 	if (err)
 		return err;
-	if (binary__is_kernel(function->owner->binary))
+	if (objfile__is_kernel(function->owner->binary))
 		a64_kernel__prepare(function);
 
 	solution->is_recursive = function->is_recursive;
@@ -190,17 +190,17 @@ static int solve(struct a64_function *function, struct a64_solution *solution)
 static void refuse(struct a64_binary *owner, struct a64_solution *solution, int err)
 {
 	u64 entry = a64_solution__entry(solution);
-	const struct binary_symbol *symbol = binary__symbol_at(owner->binary, entry);
+	const struct objfile_symbol *symbol = objfile__symbol_at(owner->binary, entry);
 
 	solution->answers.nr = 0;
 	solution->result = err == -EIO ? DATA_ACCESS_NO_CODE : DATA_ACCESS_TOO_LARGE;
 	if (err == -EIO)
-		binary__warn(owner->binary, "its debug info puts a function at %#" PRIx64
-			     ", where there is no code", entry);
+		objfile__warn(owner->binary, "its debug info puts a function at %#" PRIx64
+			      ", where there is no code", entry);
 	else
-		binary__warn(owner->binary,
-			     "function '%s' is too large to analyse (the limit is %u instructions)",
-			     symbol ? symbol->name : "?", MAX_INSNS);
+		objfile__warn(owner->binary,
+			      "function '%s' is too large to analyse (the limit is %u instructions)",
+			      symbol ? symbol->name : "?", MAX_INSNS);
 }
 
 static int compare_address(const void *key, const struct rb_node *node)
@@ -292,7 +292,7 @@ const struct a64_solution *a64_solution(struct a64_binary *owner, u64 address)
 
 u64 a64_solution__entry(const struct a64_solution *solution)
 {
-	return solution->nr_ranges ? solution->ranges[0].range.start : BINARY_NO_ADDRESS;
+	return solution->nr_ranges ? solution->ranges[0].range.start : OBJFILE_NO_ADDRESS;
 }
 
 bool a64_solution__is_recursive(const struct a64_solution *solution)

@@ -11,7 +11,7 @@
 struct a64_solution;
 
 /* What is kept for @binary, made on first use; NULL if memory is short. */
-struct a64_binary *a64_binary(struct binary *binary);
+struct a64_binary *a64_binary(struct objfile *binary);
 /* One with which another thread can solve functions, or NULL.  @owner frees it. */
 struct a64_binary *a64_binary__twin(struct a64_binary *owner);
 

@@ -125,14 +125,14 @@ static bool match_table(struct a64_function *function, struct typeflow *flow, u3
 	       match_load(function, flow, writer(flow, index, add->rn), table);
 }
 
-static bool read_case(struct binary *binary, const struct table *table, u32 number, u64 *target)
+static bool read_case(struct objfile *binary, const struct table *table, u32 number, u64 *target)
 {
 	u64 address = table->address + (u64)number * table->size, entry = 0;
-	const struct binary_reloc *reloc;
+	const struct objfile_reloc *reloc;
 
 	if (table->is_absolute)
 		return a64_read_pointer(binary, address, target);
-	if (!binary__read(binary, address, &entry, table->size))
+	if (!objfile__read(binary, address, &entry, table->size))
 		return false;
 
 	/* In a module, a distance to another section is left to the loader. */
@@ -225,7 +225,7 @@ static bool may_stay_inside(struct a64_function *function, struct typeflow *flow
 	if (code->insn.op != A64_BR || code->has_targets)
 		return false;
 	if (!typeflow__equal(typeflow__value_before(flow, index, A64_SP),
-			     typeflow__symbol(TYPEFLOW_FRAME, 0)))
+			     typeflow__value(TYPEFLOW_FRAME, 0)))
 		return true;
 	return code->insn.rn != 16 && code->insn.rn != 17 && !function->saved_at[A64_LR];
 }

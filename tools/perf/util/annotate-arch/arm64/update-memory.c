@@ -46,7 +46,7 @@ static bool moves_saved_reg(struct a64_function *function, struct typeflow *flow
 		return false;
 	if (insn->mem.access == A64_LOAD)
 		return function->saved_at[reg] == address.offset;
-	if (!typeflow__equal(typeflow__get(flow, reg), typeflow__symbol(TYPEFLOW_ENTRY + reg, 0)))
+	if (!typeflow__equal(typeflow__get(flow, reg), typeflow__value(TYPEFLOW_ENTRY + reg, 0)))
 		return false;
 
 	function->saved_at[reg] = address.offset;
@@ -64,7 +64,7 @@ static struct typeflow_value load(struct a64_function *function, struct typeflow
 	if (moves_saved_reg(function, flow, insn, data_reg(mem, n), address)) {
 		if (!n)
 			typeflow__classify(flow, DATA_ACCESS_STACK_OP);
-		return typeflow__symbol(TYPEFLOW_ENTRY + data_reg(mem, n), 0);
+		return typeflow__value(TYPEFLOW_ENTRY + data_reg(mem, n), 0);
 	}
 
 	if (mem->size != sizeof(u64)) {
@@ -75,13 +75,13 @@ static struct typeflow_value load(struct a64_function *function, struct typeflow
 	}
 
 	if (a64_is_in_symbol(function, flow, address, "__stack_chk_guard"))
-		value = typeflow__symbol(TYPEFLOW_CANARY, 0);
-	else if (!(binary__is_kernel(owner->binary) &&
+		value = typeflow__value(TYPEFLOW_CANARY, 0);
+	else if (!(objfile__is_kernel(owner->binary) &&
 		   a64_kernel__load(function, flow, address, &value)) &&
 		 !a64_user__load(owner, address, mem->addressing == A64_LITERAL, &value))
 		value = typeflow__load(flow, n * mem->size, mem->size);
 
-	if (value.symbol == TYPEFLOW_CANARY && !n)
+	if (value.ssa == TYPEFLOW_CANARY && !n)
 		typeflow__classify(flow, DATA_ACCESS_CANARY);
 	return value;
 }
@@ -95,7 +95,7 @@ static void store(struct a64_function *function, struct typeflow *flow,
 	if (moves_saved_reg(function, flow, insn, reg, typeflow__plus(address, n * size))) {
 		if (!n)
 			typeflow__classify(flow, DATA_ACCESS_STACK_OP);
-	} else if (value.symbol == TYPEFLOW_CANARY && typeflow__is_at(address, TYPEFLOW_FRAME)) {
+	} else if (value.ssa == TYPEFLOW_CANARY && typeflow__is_at(address, TYPEFLOW_FRAME)) {
 		if (!n)
 			typeflow__classify(flow, DATA_ACCESS_CANARY);
 	}
@@ -151,7 +151,7 @@ void a64_update_memory(struct a64_function *function, struct typeflow *flow,
 	u32 unexplained = insn->writes;
 
 	if (mem->addressing == A64_LITERAL) {
-		address = typeflow__symbol(TYPEFLOW_IMAGE, insn->target);
+		address = typeflow__value(TYPEFLOW_IMAGE, insn->target);
 	} else if (mem->addressing == A64_OPAQUE) {
 		address = typeflow__unknown(flow);
 	} else {

@@ -150,7 +150,7 @@ static struct typeflow_value system_register(struct a64_function *function, stru
 {
 	struct typeflow_value value;
 
-	if (binary__is_kernel(function->owner->binary) ?
+	if (objfile__is_kernel(function->owner->binary) ?
 	    a64_kernel__system_register(reg, &value) :
 	    a64_user__system_register(function->owner, reg, &value))
 		return value;
@@ -169,7 +169,7 @@ static struct typeflow_value compute(struct a64_function *function, struct typef
 		return move_keep(flow, insn);
 	case A64_ADR:
 	case A64_ADRP:
-		return typeflow__symbol(TYPEFLOW_IMAGE, insn->target);
+		return typeflow__value(TYPEFLOW_IMAGE, insn->target);
 	case A64_ADD:
 	case A64_SUB:
 		a = a64_get(flow, insn->rn);

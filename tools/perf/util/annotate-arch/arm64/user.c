@@ -16,7 +16,7 @@
 
 static u64 thread_pointer(const struct a64_binary *owner)
 {
-	return BINARY_TLS_BASE - max_t(u64, THREAD_BLOCK_SIZE, binary__tls_align(owner->binary));
+	return OBJFILE_TLS_BASE - max_t(u64, THREAD_BLOCK_SIZE, objfile__tls_align(owner->binary));
 }
 
 void a64_user__prepare(struct a64_binary *owner)
@@ -26,11 +26,11 @@ void a64_user__prepare(struct a64_binary *owner)
 	for (size_t i = 0; i < ARRAY_SIZE(sections); i++) {
 		u64 start, size;
 
-		if (binary__section(owner->binary, sections[i], &start, &size))
+		if (objfile__section(owner->binary, sections[i], &start, &size))
 			owner->got[i] = (struct typeinfo_range) { start, start + size };
 	}
 	if (owner->info)
-		owner->got_entry = typeinfo__make_type(owner->info, TYPE_POINTER,
+		owner->got_entry = typeinfo__make_type(owner->info, DTYPE_POINTER,
 						       sizeof(u64), NULL);
 }
 
@@ -71,14 +71,14 @@ bool a64_user__is_tls_call(const struct a64_function *function, u32 index)
 
 bool a64_user__system_register(struct a64_binary *owner, u32 reg, struct typeflow_value *value)
 {
-	*value = typeflow__symbol(TYPEFLOW_IMAGE, thread_pointer(owner));
+	*value = typeflow__value(TYPEFLOW_IMAGE, thread_pointer(owner));
 	return reg == TPIDR_EL0;
 }
 
 /* A relocation with no symbol has the offset in the segment as its addend. */
-static u64 tls_target(const struct binary_reloc *reloc)
+static u64 tls_target(const struct objfile_reloc *reloc)
 {
-	return reloc->target < BINARY_UNDEFINED_BASE ? BINARY_TLS_BASE + reloc->target :
+	return reloc->target < OBJFILE_UNDEFINED_BASE ? OBJFILE_TLS_BASE + reloc->target :
 						       reloc->target;
 }
 
@@ -86,13 +86,13 @@ static u64 tls_target(const struct binary_reloc *reloc)
 bool a64_user__load(struct a64_binary *owner, struct typeflow_value address, bool is_literal,
 		    struct typeflow_value *value)
 {
-	const struct binary_reloc *reloc;
+	const struct objfile_reloc *reloc;
 	u64 pointer;
 
 	if (!typeflow__is_at(address, TYPEFLOW_IMAGE) ||
 	    !(a64_user__is_in_got(owner, address.offset) ||
-	      (is_literal && !binary__symbol_at(owner->binary, address.offset)) ||
-	      (is_literal && binary__is_data(owner->binary, address.offset))))
+	      (is_literal && !objfile__symbol_at(owner->binary, address.offset)) ||
+	      (is_literal && objfile__is_data(owner->binary, address.offset))))
 		return false;
 
 	reloc = a64_reloc_at(owner->binary, address.offset);
@@ -103,12 +103,12 @@ bool a64_user__load(struct a64_binary *owner, struct typeflow_value address, boo
 	if (!a64_read_pointer(owner->binary, address.offset, &pointer))
 		return false;
 
-	*value = reloc || binary__symbol_at(owner->binary, pointer) ?
-		 typeflow__symbol(TYPEFLOW_IMAGE, pointer) : typeflow__constant(pointer);
+	*value = reloc || objfile__symbol_at(owner->binary, pointer) ?
+		 typeflow__value(TYPEFLOW_IMAGE, pointer) : typeflow__constant(pointer);
 	return true;
 }
 
-static const struct binary_reloc *slot_reloc(struct a64_binary *owner, struct typeflow_value slot)
+static const struct objfile_reloc *slot_reloc(struct a64_binary *owner, struct typeflow_value slot)
 {
 	return typeflow__is_at(slot, TYPEFLOW_IMAGE) ?
 	       a64_reloc_at(owner->binary, slot.offset) : NULL;
@@ -118,7 +118,7 @@ static const struct binary_reloc *slot_reloc(struct a64_binary *owner, struct ty
 struct typeflow_value a64_user__tls_offset(struct a64_binary *owner, struct typeflow *flow,
 					   struct typeflow_value descriptor)
 {
-	const struct binary_reloc *reloc = slot_reloc(owner, descriptor);
+	const struct objfile_reloc *reloc = slot_reloc(owner, descriptor);
 
 	if (!reloc || reloc->type != R_AARCH64_TLSDESC)
 		return typeflow__unknown(flow);
@@ -130,14 +130,14 @@ struct typeflow_value a64_user__tls_address(struct a64_binary *owner, struct typ
 					    struct typeflow_value index)
 {
 	struct typeflow_value slot = typeflow__plus(index, sizeof(u64));
-	const struct binary_reloc *reloc = slot_reloc(owner, slot);
+	const struct objfile_reloc *reloc = slot_reloc(owner, slot);
 	u64 offset;
 
 	if (reloc && reloc->type == R_AARCH64_TLS_DTPREL)
-		return typeflow__symbol(TYPEFLOW_IMAGE, tls_target(reloc));
+		return typeflow__value(TYPEFLOW_IMAGE, tls_target(reloc));
 	if (!reloc && typeflow__is_at(slot, TYPEFLOW_IMAGE) &&
 	    a64_user__is_in_got(owner, slot.offset) &&
 	    a64_read_pointer(owner->binary, slot.offset, &offset))
-		return typeflow__symbol(TYPEFLOW_IMAGE, BINARY_TLS_BASE + offset);
+		return typeflow__value(TYPEFLOW_IMAGE, OBJFILE_TLS_BASE + offset);
 	return typeflow__unknown(flow);
 }

@@ -6,13 +6,13 @@
 #include <stdlib.h>
 #include "../debug.h"
 #include "../strlist.h"
-#include "binary-internal.h"
+#include "internal.h"
 
 /* Several dsos can stand for one file, and many for one cause. */
 static struct strlist *told;
 static void (*message_sink)(struct dso *dso, const char *text);
 
-void binary__hide_control_characters(char *text)
+void objfile__hide_control_characters(char *text)
 {
 	for (u8 *c = (u8 *)text; *c; c++) {
 		bool is_utf8_c1 = c[0] == 0xc2 && c[1] >= 0x80 && c[1] < 0xa0;
@@ -31,11 +31,11 @@ static __printf(1, 0) char *format_message(const char *fmt, va_list args)
 	if (vasprintf(&text, fmt, args) < 0)
 		return NULL;
 
-	binary__hide_control_characters(text);
+	objfile__hide_control_characters(text);
 	return text;
 }
 
-char *binary__message(const char *fmt, ...)
+char *objfile__message(const char *fmt, ...)
 {
 	va_list args;
 	char *text;
@@ -46,12 +46,12 @@ char *binary__message(const char *fmt, ...)
 	return text;
 }
 
-void binary__divert_messages(void (*sink)(struct dso *dso, const char *text))
+void objfile__divert_messages(void (*sink)(struct dso *dso, const char *text))
 {
 	message_sink = sink;
 }
 
-void binary__tell(struct dso *dso, const char *fmt, ...)
+void objfile__tell(struct dso *dso, const char *fmt, ...)
 {
 	va_list args;
 	char *text;
@@ -73,14 +73,14 @@ void binary__tell(struct dso *dso, const char *fmt, ...)
 	free(text);
 }
 
-const char *binary__types_path(const struct binary *binary)
+const char *objfile__types_path(const struct objfile *binary)
 {
 	if (binary->dwarf_types)
 		return binary->debug->path;
 	return binary->btf_path ?: binary->name;
 }
 
-void binary__warn(struct binary *binary, const char *fmt, ...)
+void objfile__warn(struct objfile *binary, const char *fmt, ...)
 {
 	va_list args;
 	char *text;
@@ -93,20 +93,20 @@ void binary__warn(struct binary *binary, const char *fmt, ...)
 	text = format_message(fmt, args);
 	va_end(args);
 
-	binary__tell(binary->dso, "%s: %s", binary__types_path(binary), text ?: fmt);
+	objfile__tell(binary->dso, "%s: %s", objfile__types_path(binary), text ?: fmt);
 	free(text);
 }
 
-void binary__tell_no_code(struct binary *binary, const char *problem)
+void objfile__tell_no_code(struct objfile *binary, const char *problem)
 {
 	binary->told = true;
 	if (binary->is_kernel && !binary->module_name)
-		binary__tell(binary->dso,
-			     "%s, so its samples have no data types.\nName the recorded kernel's vmlinux with -k, or report as root where it runs, or record with --kcore.",
-			     problem ?: binary->debug_problem ?:
-			     "The kernel's vmlinux was not found");
+		objfile__tell(binary->dso,
+			      "%s, so its samples have no data types.\nName the recorded kernel's vmlinux with -k, or report as root where it runs, or record with --kcore.",
+			      problem ?: binary->debug_problem ?:
+			      "The kernel's vmlinux was not found");
 	else
-		binary__tell(binary->dso,
-			     "%s, so its samples have no data types.\nPut the recorded file there, or under --symfs, or add it with 'perf buildid-cache -a'.",
-			     problem ?: binary->name);
+		objfile__tell(binary->dso,
+			      "%s, so its samples have no data types.\nPut the recorded file there, or under --symfs, or add it with 'perf buildid-cache -a'.",
+			      problem ?: binary->name);
 }

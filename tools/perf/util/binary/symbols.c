@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <linux/kernel.h>
-#include "binary-symbols.h"
+#include "symbols.h"
 
 void symbol_table__exit(struct symbol_table *table)
 {
@@ -18,9 +18,9 @@ void symbol_table__exit(struct symbol_table *table)
 }
 
 /* How far it reaches.  Nothing says that of an undefined symbol. */
-static u64 extent(const struct binary_symbol *symbol)
+static u64 extent(const struct objfile_symbol *symbol)
 {
-	return symbol->is_undefined ? BINARY_UNDEFINED_STRIDE / 2 : symbol->size;
+	return symbol->is_undefined ? OBJFILE_UNDEFINED_STRIDE / 2 : symbol->size;
 }
 
 static struct symbol_entry *span__entry(const struct symbol_table *table, size_t span)
@@ -40,7 +40,7 @@ static int span__cmp(const void *left, const void *right)
 	return compare_numbers(a->start, b->start) ?: compare_numbers(a->entry, b->entry);
 }
 
-static bool is_better_alias(const struct binary_symbol *a, const struct binary_symbol *b)
+static bool is_better_alias(const struct objfile_symbol *a, const struct objfile_symbol *b)
 {
 	if (a->size != b->size)
 		return a->size > b->size;
@@ -52,8 +52,8 @@ static void symbol_table__drop_aliases(struct symbol_table *table)
 	size_t nr = 0;
 
 	for (size_t i = 0; i < table->spans.nr; i++) {
-		struct binary_symbol *symbol = &span__entry(table, i)->symbol;
-		struct binary_symbol *kept = nr ? &span__entry(table, nr - 1)->symbol : NULL;
+		struct objfile_symbol *symbol = &span__entry(table, i)->symbol;
+		struct objfile_symbol *kept = nr ? &span__entry(table, nr - 1)->symbol : NULL;
 
 		if (!kept || kept->start != symbol->start) {
 			table->spans.at[nr++] = table->spans.at[i];
@@ -83,7 +83,7 @@ static size_t symbol_table__enclosing(const struct symbol_table *table, size_t s
 static void symbol_table__add_labels(struct symbol_table *table)
 {
 	vector__for_each(&table->entries, entry) {
-		struct binary_symbol *label = &entry->symbol, *sized;
+		struct objfile_symbol *label = &entry->symbol, *sized;
 		size_t span;
 
 		if (extent(label) || label->is_local)
@@ -172,7 +172,7 @@ struct symbol_entry *symbol_table__near(struct symbol_table *table, u64 address)
 	return best;
 }
 
-static int name_rank(const struct binary_symbol *symbol)
+static int name_rank(const struct objfile_symbol *symbol)
 {
 	if (symbol->is_undefined)
 		return 0;

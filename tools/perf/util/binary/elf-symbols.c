@@ -3,21 +3,21 @@
 #include <stdlib.h>
 #include <string.h>
 #include <linux/string.h>
-#include "binary-internal.h"
+#include "internal.h"
 
 struct elf_symbols {
-	const struct image	*image;
+	const struct elf_image	*image;
 	const Elf64_Sym		*symbols;
 	size_t			nr;
 	const char		*names;
 	size_t			names_size;
 };
 
-static struct elf_symbols elf_symbols__of(const struct image *image,
-					  const struct image_section *table)
+static struct elf_symbols elf_symbols__of(const struct elf_image *image,
+					  const struct elf_section *table)
 {
 	struct elf_symbols file = { .image = image };
-	const struct image_section *names;
+	const struct elf_section *names;
 
 	if (!table || table->link >= image->nr_sections)
 		return file;
@@ -26,7 +26,7 @@ static struct elf_symbols elf_symbols__of(const struct image *image,
 	file.names = names->bytes;
 	file.names_size = names->size;
 	if (file.names && file.names_size && !file.names[file.names_size - 1])
-		file.symbols = image_section__entries(table, sizeof(Elf64_Sym), &file.nr);
+		file.symbols = elf_section__entries(table, sizeof(Elf64_Sym), &file.nr);
 	return file;
 }
 
@@ -37,8 +37,8 @@ static const char *elf_symbols__name(const struct elf_symbols *file, size_t inde
 	return offset < file->names_size ? file->names + offset : "";
 }
 
-static const struct image_section *elf_symbols__section(const struct elf_symbols *file,
-							size_t index)
+static const struct elf_section *elf_symbols__section(const struct elf_symbols *file,
+						      size_t index)
 {
 	size_t section = file->symbols[index].st_shndx;
 
@@ -46,34 +46,34 @@ static const struct image_section *elf_symbols__section(const struct elf_symbols
 	return &file->image->sections[section < file->image->nr_sections ? section : 0];
 }
 
-const struct image_section *image__link_symbols(const struct image *image)
+const struct elf_section *elf_image__link_symbols(const struct elf_image *image)
 {
-	return image__section_of_type(image, image->is_relocatable ? SHT_SYMTAB : SHT_DYNSYM);
+	return elf_image__section_of_type(image, image->is_relocatable ? SHT_SYMTAB : SHT_DYNSYM);
 }
 
-u64 image__symbol_address(const struct image *image, const Elf64_Sym *symbols, size_t index)
+u64 elf_image__symbol_address(const struct elf_image *image, const Elf64_Sym *symbols, size_t index)
 {
 	const Elf64_Sym *symbol = &symbols[index];
 
 	if (symbol->st_shndx == SHN_UNDEF)
-		return BINARY_UNDEFINED_BASE + index * BINARY_UNDEFINED_STRIDE;
+		return OBJFILE_UNDEFINED_BASE + index * OBJFILE_UNDEFINED_STRIDE;
 	if (ELF64_ST_TYPE(symbol->st_info) == STT_TLS)
-		return BINARY_TLS_BASE + symbol->st_value;
+		return OBJFILE_TLS_BASE + symbol->st_value;
 	if (image->is_relocatable && symbol->st_shndx < image->nr_sections)
 		return image->sections[symbol->st_shndx].address + symbol->st_value;
 	return symbol->st_value;
 }
 
-static struct elf_symbols binary__fullest_symbols(const struct binary *binary)
+static struct elf_symbols objfile__fullest_symbols(const struct objfile *binary)
 {
-	const struct image *debug = binary->debug, *code = binary->code;
-	const struct image_section *table;
+	const struct elf_image *debug = binary->debug, *code = binary->code;
+	const struct elf_section *table;
 
-	table = debug ? image__section_of_type(debug, SHT_SYMTAB) : NULL;
+	table = debug ? elf_image__section_of_type(debug, SHT_SYMTAB) : NULL;
 	if (table)
 		return elf_symbols__of(debug, table);
-	return elf_symbols__of(code, image__section_of_type(code, SHT_SYMTAB) ?:
-				     image__link_symbols(code));
+	return elf_symbols__of(code, elf_image__section_of_type(code, SHT_SYMTAB) ?:
+				     elf_image__link_symbols(code));
 }
 
 static bool is_mapping_symbol(const char *name)
@@ -82,7 +82,8 @@ static bool is_mapping_symbol(const char *name)
 	       (!name[2] || name[2] == '.');
 }
 
-static void binary__add_symbol(struct binary *binary, const struct elf_symbols *file, size_t index)
+static void objfile__add_symbol(struct objfile *binary, const struct elf_symbols *file,
+				size_t index)
 {
 	const Elf64_Sym *symbol = &file->symbols[index];
 	const char *name = elf_symbols__name(file, index), *version;
@@ -104,32 +105,32 @@ static void binary__add_symbol(struct binary *binary, const struct elf_symbols *
 		entry->owns_name = plain;
 		name = plain ?: name;
 	}
-	entry->symbol = (struct binary_symbol) {
+	entry->symbol = (struct objfile_symbol) {
 		.name		= name,
-		.start		= image__symbol_address(file->image, file->symbols, index),
+		.start		= elf_image__symbol_address(file->image, file->symbols, index),
 		.size		= symbol->st_size,
 		.is_local	= ELF64_ST_BIND(symbol->st_info) == STB_LOCAL,
 		.is_undefined	= symbol->st_shndx == SHN_UNDEF,
 		.is_function	= type == STT_FUNC || type == STT_GNU_IFUNC ||
 				  (type == STT_NOTYPE && symbol->st_size &&
-				   image_section__is_code(elf_symbols__section(file, index))),
+				   elf_section__is_code(elf_symbols__section(file, index))),
 	};
 }
 
-void binary__read_elf_symbols(struct binary *binary)
+void objfile__read_elf_symbols(struct objfile *binary)
 {
-	struct elf_symbols file = binary__fullest_symbols(binary);
+	struct elf_symbols file = objfile__fullest_symbols(binary);
 
 	for (size_t i = 1; i < file.nr; i++) {
 		if (elf_symbols__section(&file, i)->flags & SHF_ALLOC ||
 		    file.symbols[i].st_shndx == SHN_ABS)
-			binary__add_symbol(binary, &file, i);
+			objfile__add_symbol(binary, &file, i);
 	}
 
-	file = elf_symbols__of(binary->code, image__link_symbols(binary->code));
+	file = elf_symbols__of(binary->code, elf_image__link_symbols(binary->code));
 	for (size_t i = 1; i < file.nr; i++) {
 		if (file.symbols[i].st_shndx == SHN_UNDEF)
-			binary__add_symbol(binary, &file, i);
+			objfile__add_symbol(binary, &file, i);
 	}
 }
 
@@ -149,9 +150,9 @@ static bool is_assembly_file(const char *name)
 	return suffix && (!strcasecmp(suffix, ".s") || !strcmp(suffix, ".o"));
 }
 
-static void binary__read_mappings(struct binary *binary)
+static void objfile__read_mappings(struct objfile *binary)
 {
-	struct elf_symbols file = binary__fullest_symbols(binary);
+	struct elf_symbols file = objfile__fullest_symbols(binary);
 	bool is_assembly = false;
 
 	for (size_t i = 1; i < file.nr; i++) {
@@ -160,42 +161,42 @@ static void binary__read_mappings(struct binary *binary)
 
 		if (ELF64_ST_TYPE(file.symbols[i].st_info) == STT_FILE)
 			is_assembly = is_assembly_file(name);
-		if (!image_section__is_code(elf_symbols__section(&file, i)) ||
+		if (!elf_section__is_code(elf_symbols__section(&file, i)) ||
 		    !is_mapping_symbol(name))
 			continue;
 
 		mapping = vector__push(&binary->mappings);
 		if (!mapping)
 			break;
-		mapping->start = image__symbol_address(file.image, file.symbols, i);
+		mapping->start = elf_image__symbol_address(file.image, file.symbols, i);
 		mapping->is_data = name[1] == 'd';
 		mapping->is_assembly = is_assembly;
 	}
 	vector__sort(&binary->mappings, mapping_symbol__cmp);
 }
 
-static const struct mapping_symbol *binary__mapping_at(struct binary *binary, u64 address)
+static const struct mapping_symbol *objfile__mapping_at(struct objfile *binary, u64 address)
 {
 	size_t rank;
 
 	if (!binary->has_mappings && binary->code)
-		binary__read_mappings(binary);
+		objfile__read_mappings(binary);
 	binary->has_mappings = true;
 
 	rank = vector__rank(&binary->mappings, start, address);
 	return rank ? &binary->mappings.at[rank - 1] : NULL;
 }
 
-bool binary__is_data(struct binary *binary, u64 address)
+bool objfile__is_data(struct objfile *binary, u64 address)
 {
-	const struct mapping_symbol *mapping = binary__mapping_at(binary, address);
+	const struct mapping_symbol *mapping = objfile__mapping_at(binary, address);
 
 	return mapping && mapping->is_data;
 }
 
-bool binary__is_assembly(struct binary *binary, u64 address)
+bool objfile__is_assembly(struct objfile *binary, u64 address)
 {
-	const struct mapping_symbol *mapping = binary__mapping_at(binary, address);
+	const struct mapping_symbol *mapping = objfile__mapping_at(binary, address);
 
 	return mapping && mapping->is_assembly;
 }

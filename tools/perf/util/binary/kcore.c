@@ -20,32 +20,32 @@
 #include "../maps.h"
 #include "../path.h"
 #include "../symbol.h"
-#include "binary-internal.h"
+#include "internal.h"
 
 /* A symbol is taken to reach the next one, unless that is in some other region. */
 #define MAX_SYMBOL_SIZE	(16 << 20)
 
 struct kcore_module {
 	char		*name;
-	struct binary	*binary;
+	struct objfile	*binary;
 };
 
 /* @module is an index in kcore.modules, where the first stands for the kernel. */
 struct kcore_symbol {
-	struct binary_symbol	symbol;
+	struct objfile_symbol	symbol;
 	u32			module;
 };
 
-/* The symbols are by rising address, and all marked undefined: see kcore__import_at(). */
-struct kcore {
+/* The symbols are by rising address, and all marked undefined: see kcore_view__import_at(). */
+struct kcore_view {
 	DECLARE_VECTOR(symbols, struct kcore_symbol);
 	DECLARE_VECTOR(modules, struct kcore_module);
-	struct binary			*kernel;
+	struct objfile			*kernel;
 	char				directory[PATH_MAX];
 };
 
 /* kallsyms lists a module's symbols together. */
-static int kcore__enter_module(struct kcore *kcore, const char *name)
+static int kcore_view__enter_module(struct kcore_view *kcore, const char *name)
 {
 	struct kcore_module *module;
 	char *copy;
@@ -65,11 +65,11 @@ static int kcore__enter_module(struct kcore *kcore, const char *name)
 	return kcore->modules.nr - 1;
 }
 
-static int kcore__add_symbol(void *arg, const char *line, char type, u64 start)
+static int kcore_view__add_symbol(void *arg, const char *line, char type, u64 start)
 {
 	const char *tab = strchr(line, '\t');
-	struct kcore *kcore = arg;
-	int module = tab ? kcore__enter_module(kcore, tab + 1) : 0;
+	struct kcore_view *kcore = arg;
+	int module = tab ? kcore_view__enter_module(kcore, tab + 1) : 0;
 	struct kcore_symbol *symbol;
 	char *name;
 
@@ -113,17 +113,17 @@ static bool is_region_label(const char *name)
 /* Of aliases, the best name comes last. */
 static int kcore_symbol__cmp(const void *left, const void *right)
 {
-	const struct binary_symbol *a = left, *b = right;
+	const struct objfile_symbol *a = left, *b = right;
 
 	return compare_numbers(a->start, b->start) ?:
 	       (is_region_label(b->name) - is_region_label(a->name)) ?:
 	       (b->is_local - a->is_local) ?: strcmp(a->name, b->name);
 }
 
-static void kcore__size_symbols(struct kcore *kcore)
+static void kcore_view__size_symbols(struct kcore_view *kcore)
 {
 	for (size_t i = 0; i < kcore->symbols.nr; i++) {
-		struct binary_symbol *symbol = &kcore->symbols.at[i].symbol;
+		struct objfile_symbol *symbol = &kcore->symbols.at[i].symbol;
 		u64 to_page_end = PERF_ALIGN(symbol->start + 1, 4096) - symbol->start;
 		const struct kcore_symbol *next = &kcore->symbols.at[i + 1];
 
@@ -137,21 +137,21 @@ static void kcore__size_symbols(struct kcore *kcore)
 	}
 }
 
-const char *kcore__directory(const struct kcore *kcore)
+const char *kcore_view__directory(const struct kcore_view *kcore)
 {
 	return kcore->directory;
 }
 
-bool kcore__is_running(const struct kcore *kcore)
+bool kcore_view__is_running(const struct kcore_view *kcore)
 {
 	return !strcmp(kcore->directory, "/proc");
 }
 
-static void kcore__tell_cut_short(const struct kcore *kcore, const char *file)
+static void kcore_view__tell_cut_short(const struct kcore_view *kcore, const char *file)
 {
-	binary__tell(kcore->kernel->dso,
-		     "%s/%s is cut short, so some samples have no data types.\nCopy or record it again.",
-		     kcore->directory, file);
+	objfile__tell(kcore->kernel->dso,
+		      "%s/%s is cut short, so some samples have no data types.\nCopy or record it again.",
+		      kcore->directory, file);
 }
 
 static bool ends_within_line(const char *path)
@@ -164,9 +164,9 @@ static bool ends_within_line(const char *path)
 	return is_within;
 }
 
-struct kcore *kcore__new(struct binary *kernel)
+struct kcore_view *kcore_view__new(struct objfile *kernel)
 {
-	struct kcore *kcore = zalloc(sizeof(*kcore));
+	struct kcore_view *kcore = zalloc(sizeof(*kcore));
 	char path[PATH_MAX];
 
 	if (!kcore)
@@ -178,28 +178,28 @@ struct kcore *kcore__new(struct binary *kernel)
 	path__join(path, sizeof(path), kcore->directory, "kallsyms");
 
 	/* perf goes by addresses alone, which two kernels without KASLR may share. */
-	if ((kcore__is_running(kcore) && !build_id__is_running(dso__bid(kernel->dso), NULL)) ||
-	    kcore__enter_module(kcore, "") || kallsyms__parse(path, kcore, kcore__add_symbol) ||
-	    !kcore->symbols.nr) {
-		kcore__delete(kcore);
+	if ((kcore_view__is_running(kcore) && !build_id__is_running(dso__bid(kernel->dso), NULL)) ||
+	    kcore_view__enter_module(kcore, "") ||
+	    kallsyms__parse(path, kcore, kcore_view__add_symbol) || !kcore->symbols.nr) {
+		kcore_view__delete(kcore);
 		return NULL;
 	}
 
-	if (!kcore__is_running(kcore) && ends_within_line(path))
-		kcore__tell_cut_short(kcore, "kallsyms");
+	if (!kcore_view__is_running(kcore) && ends_within_line(path))
+		kcore_view__tell_cut_short(kcore, "kallsyms");
 
 	vector__sort(&kcore->symbols, kcore_symbol__cmp);
-	kcore__size_symbols(kcore);
+	kcore_view__size_symbols(kcore);
 	return kcore;
 }
 
-void kcore__delete(struct kcore *kcore)
+void kcore_view__delete(struct kcore_view *kcore)
 {
 	if (!kcore)
 		return;
 
 	vector__for_each(&kcore->modules, module) {
-		binary__delete(module->binary);
+		objfile__delete(module->binary);
 		free(module->name);
 	}
 	vector__for_each(&kcore->symbols, each)
@@ -209,7 +209,7 @@ void kcore__delete(struct kcore *kcore)
 	free(kcore);
 }
 
-static const struct kcore_symbol *kcore__symbol_at(const struct kcore *kcore, u64 address)
+static const struct kcore_symbol *kcore_view__symbol_at(const struct kcore_view *kcore, u64 address)
 {
 	size_t rank = vector__rank(&kcore->symbols, symbol.start, address);
 	const struct kcore_symbol *found = rank ? &kcore->symbols.at[rank - 1] : NULL;
@@ -217,76 +217,76 @@ static const struct kcore_symbol *kcore__symbol_at(const struct kcore *kcore, u6
 	return found && address - found->symbol.start < found->symbol.size ? found : NULL;
 }
 
-const struct binary_symbol *kcore__import_at(struct kcore *kcore, u64 address)
+const struct objfile_symbol *kcore_view__import_at(struct kcore_view *kcore, u64 address)
 {
-	const struct kcore_symbol *found = kcore__symbol_at(kcore, address);
+	const struct kcore_symbol *found = kcore_view__symbol_at(kcore, address);
 
 	return found ? &found->symbol : NULL;
 }
 
 /* The recording has a dso for the module too, with its path and build ID. */
-static struct binary *kcore__open_module(struct kcore *kcore, const char *name)
+static struct objfile *kcore_view__open_module(struct kcore_view *kcore, const char *name)
 {
 	struct machine *machine = kcore->kernel->machine;
 	struct dso *dso = dsos__find(&machine->dsos, name, /*cmp_short=*/true);
-	struct binary *module = binary__new_module(machine, dso, name);
+	struct objfile *module = objfile__new_module(machine, dso, name);
 
 	if (module) {
 		module->kcore = kcore;
 		if (dso && dso__has_build_id(dso))
-			free(binary__open_files(module));
+			free(objfile__open_files(module));
 		module->dso = kcore->kernel->dso;
 	}
 	dso__put(dso);
 	return module;
 }
 
-struct binary *kcore__module_named(struct kcore *kcore, const char *name)
+struct objfile *kcore_view__module_named(struct kcore_view *kcore, const char *name)
 {
 	vector__for_each(&kcore->modules, module) {
 		if (strcmp(module->name, name))
 			continue;
 		if (!module->binary)
-			module->binary = kcore__open_module(kcore, name);
+			module->binary = kcore_view__open_module(kcore, name);
 		return module->binary;
 	}
 	return NULL;
 }
 
-struct binary *kcore__module_at(struct kcore *kcore, u64 address)
+struct objfile *kcore_view__module_at(struct kcore_view *kcore, u64 address)
 {
-	const struct kcore_symbol *found = kcore__symbol_at(kcore, address);
+	const struct kcore_symbol *found = kcore_view__symbol_at(kcore, address);
 	const struct kcore_module *module;
 
 	if (!found || !found->module)
 		return NULL;
 
 	module = &kcore->modules.at[found->module];
-	return module->binary ?: kcore__module_named(kcore, module->name);
+	return module->binary ?: kcore_view__module_named(kcore, module->name);
 }
 
 /* Count from the nearest symbol that the file has just once. */
-u64 kcore__address_in_module(struct kcore *kcore, struct binary *module, u64 address)
+u64 kcore_view__address_in_module(struct kcore_view *kcore, struct objfile *module, u64 address)
 {
-	const struct kcore_symbol *found = kcore__symbol_at(kcore, address);
+	const struct kcore_symbol *found = kcore_view__symbol_at(kcore, address);
 
 	for (size_t i = found ? found - kcore->symbols.at + 1 : 0; i--;) {
-		const struct binary_symbol *running = &kcore->symbols.at[i].symbol;
+		const struct objfile_symbol *running = &kcore->symbols.at[i].symbol;
 		u64 in_file;
 
 		if (kcore->symbols.at[i].module != found->module)
 			break;
-		in_file = binary__address_by_name(module, running->name, address - running->start);
-		if (in_file != BINARY_NO_ADDRESS)
+		in_file = objfile__address_by_name(module, running->name, address - running->start);
+		if (in_file != OBJFILE_NO_ADDRESS)
 			return in_file;
 	}
-	return BINARY_NO_ADDRESS;
+	return OBJFILE_NO_ADDRESS;
 }
 
-void kcore__read_symbols(struct kcore *kcore, struct binary *binary)
+void kcore_view__read_symbols(struct kcore_view *kcore, struct objfile *binary)
 {
 	vector__for_each(&kcore->symbols, running) {
-		struct binary *module = kcore->modules.at[running->module].binary;
+		struct objfile *module = kcore->modules.at[running->module].binary;
 		struct symbol_entry *entry;
 
 		if (binary != (running->module ? module : kcore->kernel))
@@ -300,30 +300,30 @@ void kcore__read_symbols(struct kcore *kcore, struct binary *binary)
 	}
 }
 
-bool kcore__read(struct kcore *kcore, u64 address, void *buf, size_t size)
+bool kcore_view__read(struct kcore_view *kcore, u64 address, void *buf, size_t size)
 {
-	struct binary *kernel = kcore->kernel;
+	struct objfile *kernel = kcore->kernel;
 	struct map *map = maps__find(machine__kernel_maps(kernel->machine), address);
 	bool is_mapped = map && RC_CHK_EQUAL(map__dso(map), kernel->dso) &&
 			 size <= map__end(map) - address;
 	bool done = is_mapped && dso__data_read_addr(kernel->dso, map, kernel->machine, address,
 						     buf, size) == (ssize_t)size;
 
-	if (is_mapped && !done && !kcore__is_running(kcore))
-		kcore__tell_cut_short(kcore, "kcore");
+	if (is_mapped && !done && !kcore_view__is_running(kcore))
+		kcore_view__tell_cut_short(kcore, "kcore");
 	map__put(map);
 	return done;
 }
 
 /* kcore has no sections, but the linker script puts a label at each end of some. */
-bool kcore__section(struct binary *binary, const char *name, u64 *start, u64 *size)
+bool kcore_view__section(struct objfile *binary, const char *name, u64 *start, u64 *size)
 {
 	char first[64], end[64];
 
 	if (!strcmp(name, ".data..percpu"))
-		return binary__between(binary, "__per_cpu_start", "__per_cpu_end", start, size);
+		return objfile__between(binary, "__per_cpu_start", "__per_cpu_end", start, size);
 
 	snprintf(first, sizeof(first), "__start_%s", name);
 	snprintf(end, sizeof(end), "__stop_%s", name);
-	return binary__between(binary, first, end, start, size);
+	return objfile__between(binary, first, end, start, size);
 }

@@ -20,7 +20,7 @@
 #include "../namespaces.h"
 #include "../path.h"
 #include "../symbol.h"
-#include "binary-internal.h"
+#include "internal.h"
 
 #define DEBUG_DIR	"/usr/lib/debug"
 
@@ -30,7 +30,7 @@
  * @code_problem: what was wrong with the first file that should have had the code
  */
 struct search {
-	struct binary	*binary;
+	struct objfile	*binary;
 	struct build_id	build_id;
 	char		*code_problem;
 	bool		done;
@@ -57,8 +57,8 @@ bool build_id__is_running(const struct build_id *build_id, const char *module_na
 	return !sysfs__read_build_id(path, &running) && same_build(build_id, &running);
 }
 
-static bool debuglink_allows(const struct image *code __maybe_unused,
-			     const struct image *debug __maybe_unused)
+static bool debuglink_allows(const struct elf_image *code __maybe_unused,
+			     const struct elf_image *debug __maybe_unused)
 {
 #ifdef HAVE_ZLIB_SUPPORT
 	GElf_Word crc;
@@ -71,15 +71,15 @@ static bool debuglink_allows(const struct image *code __maybe_unused,
 	return true;
 }
 
-static bool search__accepts(const struct search *search, const struct image *image)
+static bool search__accepts(const struct search *search, const struct elf_image *image)
 {
-	const struct image *code = search->binary->code;
+	const struct elf_image *code = search->binary->code;
 
 	if (search->build_id.size)
 		return same_build(&search->build_id, &image->build_id);
 	if (!code)
 		return true;
-	return !image->build_id.size && image__same_layout(code, image) &&
+	return !image->build_id.size && elf_image__same_layout(code, image) &&
 	       (!strcmp(code->path, image->path) || debuglink_allows(code, image));
 }
 
@@ -112,11 +112,12 @@ static void note_problem(char **problem, const char *path, int err)
 	char buf[STRERR_BUFSIZE];
 
 	if (!*problem)
-		*problem = binary__message("%s %s", path, describe(err, buf, sizeof(buf)));
+		*problem = objfile__message("%s %s", path, describe(err, buf, sizeof(buf)));
 }
 
 /* The file is looked for as the recorded process saw it, then as we see it. */
-static int binary__open_image(const struct binary *binary, const char *path, struct image **image)
+static int objfile__open_image(const struct objfile *binary, const char *path,
+			       struct elf_image **image)
 {
 	struct nsinfo *nsi = dso__nsinfo(binary->dso);
 	int comp = binary->comp;
@@ -125,17 +126,17 @@ static int binary__open_image(const struct binary *binary, const char *path, str
 	int err;
 
 	nsinfo__mountns_enter(nsi, &cookie);
-	err = image__open(path, comp, image);
+	err = elf_image__open(path, comp, image);
 	nsinfo__mountns_exit(&cookie);
 	if (err != -ENOENT || !nsi)
 		return err;
 
-	if (nsinfo__need_setns(nsi) && !image__open(path, comp, image))
+	if (nsinfo__need_setns(nsi) && !elf_image__open(path, comp, image))
 		return 0;
 
 	in_root = dso__filename_with_chroot(binary->dso, path);
 	if (in_root)
-		err = image__open(in_root, comp, image);
+		err = elf_image__open(in_root, comp, image);
 	free(in_root);
 	return err;
 }
@@ -143,29 +144,29 @@ static int binary__open_image(const struct binary *binary, const char *path, str
 /* Take from this file whatever is still wanted. */
 static int search__try(struct search *search, const char *path)
 {
-	struct binary *binary = search->binary;
-	struct image *image;
+	struct objfile *binary = search->binary;
+	struct elf_image *image;
 	int err;
 
 	if (search->done)
 		return 0;
 
-	err = binary__open_image(binary, path, &image);
+	err = objfile__open_image(binary, path, &image);
 	if (err)
 		return err;
 
 	if (search__accepts(search, image)) {
-		if (!binary->code && image__has_code(image))
-			binary->code = image__get(image);
-		if (!binary->debug && image__has_dwarf(image))
-			binary->debug = image__get(image);
+		if (!binary->code && elf_image__has_code(image))
+			binary->code = elf_image__get(image);
+		if (!binary->debug && elf_image__has_dwarf(image))
+			binary->debug = elf_image__get(image);
 		if (binary->code && !search->build_id.size)
 			search->build_id = binary->code->build_id;
 		search->done = binary->code && binary->debug;
 	} else {
 		err = -IMAGE_OTHER_BUILD;
 	}
-	image__put(image);
+	elf_image__put(image);
 	return err;
 }
 
@@ -226,7 +227,7 @@ static void search__try_build_id(struct search *search)
 
 static void search__try_debuglink(struct search *search, const char *name)
 {
-	const struct image *code = search->binary->code;
+	const struct elf_image *code = search->binary->code;
 	char copy[PATH_MAX];
 	const char *link, *dir;
 	GElf_Word crc;
@@ -298,7 +299,7 @@ static void search__kernel(struct search *search)
 		{ DEBUG_DIR "/boot/vmlinux-", ".debug" },
 		{ DEBUG_DIR "/lib/modules/", "/vmlinux" },
 	};
-	struct binary *binary = search->binary;
+	struct objfile *binary = search->binary;
 	enum dso_binary_type type = dso__binary_type(binary->dso);
 	const char *release = perf_env__os_release(binary->machine->env);
 
@@ -318,7 +319,7 @@ static void search__kernel(struct search *search)
 		search__try_in_symfs(search, "%s%s%s", installed[i][0], release, installed[i][1]);
 }
 
-char *binary__find_files(struct binary *binary)
+char *objfile__find_files(struct objfile *binary)
 {
 	struct search search = { .binary = binary, .build_id = *dso__bid(binary->dso) };
 
@@ -337,28 +338,28 @@ char *binary__find_files(struct binary *binary)
 	return search.code_problem;
 }
 
-static struct image *binary__try_alt_file(struct binary *binary, const char *path,
-					  const struct build_id *build_id)
+static struct elf_image *objfile__try_alt_file(struct objfile *binary, const char *path,
+					       const struct build_id *build_id)
 {
-	struct image *image;
-	int err = binary__open_image(binary, path, &image);
+	struct elf_image *image;
+	int err = objfile__open_image(binary, path, &image);
 
 	if (!err && same_build(build_id, &image->build_id))
 		return image;
 	if (!err)
-		image__put(image);
+		elf_image__put(image);
 	if (err != -ENOENT && err != -ENOTDIR)
 		note_problem(&binary->debug_problem, path, err ?: -IMAGE_OTHER_BUILD);
 	return NULL;
 }
 
 /* @name may be relative to the debug file, wherever links or perf's cache have put that. */
-struct image *binary__find_alt_file(struct binary *binary, const char *name,
-				    const struct build_id *build_id)
+struct elf_image *objfile__find_alt_file(struct objfile *binary, const char *name,
+					 const struct build_id *build_id)
 {
 	const char *relative = name[0] == '/' ? perf_basename(name) : name;
 	char paths[5][PATH_MAX], buf[PATH_MAX];
-	struct image *image = NULL;
+	struct elf_image *image = NULL;
 
 	symbol__join_symfs(paths[0], name);
 	build_id_debug_path(build_id, buf, sizeof(buf));
@@ -371,7 +372,7 @@ struct image *binary__find_alt_file(struct binary *binary, const char *name,
 	path__join(paths[4], PATH_MAX, dirname(buf), relative);
 
 	for (size_t i = 0; !image && i < ARRAY_SIZE(paths); i++)
-		image = binary__try_alt_file(binary, paths[i], build_id);
+		image = objfile__try_alt_file(binary, paths[i], build_id);
 
 	if (image)
 		zfree(&binary->debug_problem);

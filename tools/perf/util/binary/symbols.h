@@ -1,14 +1,14 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-#ifndef __PERF_TYPEINFO_BINARY_SYMBOLS_H
-#define __PERF_TYPEINFO_BINARY_SYMBOLS_H
+#ifndef __PERF_BINARY_SYMBOLS_H
+#define __PERF_BINARY_SYMBOLS_H
 
-#include "binary.h"
+#include "objfile.h"
 #include "name-index.h"
 #include "vector.h"
 
 /* @owns_name says that the name is to be freed with it. */
 struct symbol_entry {
-	struct binary_symbol	symbol;
+	struct objfile_symbol	symbol;
 	bool			owns_name;
 };
 
@@ -36,4 +36,4 @@ struct symbol_entry *symbol_table__near(struct symbol_table *table, u64 address)
 struct symbol_entry *symbol_table__named(struct symbol_table *table, const char *name,
 					 bool *is_shared);
 
-#endif /* __PERF_TYPEINFO_BINARY_SYMBOLS_H */
+#endif /* __PERF_BINARY_SYMBOLS_H */

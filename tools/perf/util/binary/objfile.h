@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-#ifndef __PERF_TYPEINFO_BINARY_H
-#define __PERF_TYPEINFO_BINARY_H
+#ifndef __PERF_BINARY_OBJFILE_H
+#define __PERF_BINARY_OBJFILE_H
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -16,23 +16,23 @@ struct typeinfo;
  * types, wherever each was found, in one address space, that of its debug info.
  * A module's sections are laid out apart from each other.
  */
-struct binary;
+struct objfile;
 
 /*
  * An undefined symbol gets a made-up address outside the binary, far from the
  * next, so that a relocation against it is an address like any other.  A TLS
- * symbol lies at BINARY_TLS_BASE plus its offset in the TLS segment.
+ * symbol lies at OBJFILE_TLS_BASE plus its offset in the TLS segment.
  */
-#define BINARY_UNDEFINED_BASE	(1ULL << 52)
-#define BINARY_UNDEFINED_STRIDE	(1ULL << 32)
-#define BINARY_TLS_BASE		(1ULL << 56)
-/* What binary__address() makes of an address outside the binary. */
-#define BINARY_NO_ADDRESS	(~0ULL)
+#define OBJFILE_UNDEFINED_BASE	(1ULL << 52)
+#define OBJFILE_UNDEFINED_STRIDE (1ULL << 32)
+#define OBJFILE_TLS_BASE	(1ULL << 56)
+/* What objfile__address() makes of an address outside the binary. */
+#define OBJFILE_NO_ADDRESS	(~0ULL)
 
-struct binary_symbol {
+struct objfile_symbol {
 	const char	*name;
-	/* Of one from binary__symbol_at(): the next of its other names. */
-	const struct binary_symbol *alias;
+	/* Of one from objfile__symbol_at(): the next of its other names. */
+	const struct objfile_symbol *alias;
 	u64		start;
 	u64		size;
 	bool		is_function;
@@ -41,7 +41,7 @@ struct binary_symbol {
 };
 
 /* @target is the symbol's address plus the addend, by the rules above. */
-struct binary_reloc {
+struct objfile_reloc {
 	u64		address;
 	u64		target;
 	u32		type;
@@ -51,80 +51,80 @@ struct binary_reloc {
  * The binary behind a sample, cached on its dso.  NULL if its code is not to be
  * had, of which the user has then been told, once.
  */
-struct binary *binary__of(struct map_symbol *ms);
-void binary__delete(struct binary *binary);
+struct objfile *objfile__of(struct map_symbol *ms);
+void objfile__delete(struct objfile *binary);
 /* The process is about to end, which frees a kernel's types far faster than that does. */
-void binary__keep_until_exit(void);
+void objfile__keep_until_exit(void);
 
 /* From an address in the space of ms->sym->start, as hist entries have. */
-u64 binary__address(struct binary *binary, struct map_symbol *ms, u64 ip);
+u64 objfile__address(struct objfile *binary, struct map_symbol *ms, u64 ip);
 
 /* NULL if it has no types, of which the user has then been told, once. */
-struct typeinfo *binary__typeinfo(struct binary *binary);
+struct typeinfo *objfile__typeinfo(struct objfile *binary);
 /* Say what is wrong with its debug info, unless that has been done. */
-void binary__warn(struct binary *binary, const char *fmt, ...) __printf(2, 3);
+void objfile__warn(struct objfile *binary, const char *fmt, ...) __printf(2, 3);
 /* Hand messages to @sink, until that is NULL, with the dso that each is about, if any. */
-void binary__divert_messages(void (*sink)(struct dso *dso, const char *text));
+void objfile__divert_messages(void (*sink)(struct dso *dso, const char *text));
 
 /* The source file of the code at @address, or NULL.  It lives as long as @binary. */
-const char *binary__source_line(struct binary *binary, u64 address, unsigned int *line);
+const char *objfile__source_line(struct objfile *binary, u64 address, unsigned int *line);
 
 /* A name from a recording or a binary must not drive the terminal. */
-void binary__hide_control_characters(char *text);
+void objfile__hide_control_characters(char *text);
 
 /* The kernel or a module. */
-bool binary__is_kernel(const struct binary *binary);
+bool objfile__is_kernel(const struct objfile *binary);
 /* Its code was read from a running kernel, with its patches applied. */
-bool binary__is_live(const struct binary *binary);
+bool objfile__is_live(const struct objfile *binary);
 /* Of a module: the kernel, in which its undefined symbols are; else NULL. */
-struct binary *binary__kernel(struct binary *binary);
+struct objfile *objfile__kernel(struct objfile *binary);
 
 /* As in the file, with no relocation applied.  False unless all is there. */
-bool binary__read(struct binary *binary, u64 address, void *buf, size_t size);
-bool binary__section(struct binary *binary, const char *name, u64 *start, u64 *size);
+bool objfile__read(struct objfile *binary, u64 address, void *buf, size_t size);
+bool objfile__section(struct objfile *binary, const char *name, u64 *start, u64 *size);
 /* The name of the section of its file that holds @address, or NULL. */
-const char *binary__section_at(const struct binary *binary, u64 address, u64 *start);
+const char *objfile__section_at(const struct objfile *binary, u64 address, u64 *start);
 /* Whether mapping symbols mark @address as data among code. */
-bool binary__is_data(struct binary *binary, u64 address);
+bool objfile__is_data(struct objfile *binary, u64 address);
 /* Whether the symbol table shows that the code at @address came from no C file. */
-bool binary__is_assembly(struct binary *binary, u64 address);
+bool objfile__is_assembly(struct objfile *binary, u64 address);
 /* Whether its .comment section says that Clang built any of it. */
-bool binary__is_from_clang(const struct binary *binary);
+bool objfile__is_from_clang(const struct objfile *binary);
 /* The alignment of the TLS segment, 0 if there is none. */
-u64 binary__tls_align(const struct binary *binary);
+u64 objfile__tls_align(const struct objfile *binary);
 
 /*
  * The function or variable that holds @address.  An undefined one may have size
  * 0 all the same.  In a live binary, those of other binaries count as undefined.
  */
-const struct binary_symbol *binary__symbol_at(struct binary *binary, u64 address);
+const struct objfile_symbol *objfile__symbol_at(struct objfile *binary, u64 address);
 /* The last symbol or label at or before @address, else the first of all. */
-const struct binary_symbol *binary__symbol_near(struct binary *binary, u64 address);
+const struct objfile_symbol *objfile__symbol_near(struct objfile *binary, u64 address);
 /* A global symbol before a local one.  Labels with no size count too. */
-const struct binary_symbol *binary__symbol_named(struct binary *binary, const char *name);
+const struct objfile_symbol *objfile__symbol_named(struct objfile *binary, const char *name);
 /* The region from one label to another, if it has both. */
-bool binary__between(struct binary *binary, const char *first_label, const char *end_label,
-		     u64 *start, u64 *size);
+bool objfile__between(struct objfile *binary, const char *first_label, const char *end_label,
+		      u64 *start, u64 *size);
 /* Whether symbols at different addresses have this name, as static ones may. */
-bool binary__name_is_shared(struct binary *binary, const char *name);
+bool objfile__name_is_shared(struct objfile *binary, const char *name);
 
 /*
  * The relocations in [@start, @end) by rising address: a module's static ones,
  * else the dynamic ones.  Returns their number.
  */
-size_t binary__relocs(struct binary *binary, u64 start, u64 end,
-		      const struct binary_reloc **relocs);
+size_t objfile__relocs(struct objfile *binary, u64 start, u64 end,
+		       const struct objfile_reloc **relocs);
 
 /*
  * Build the indexes that are otherwise built on first use.  If this is true,
  * threads may then ask for bytes, symbols and relocations, and warn, at once.
  */
-bool binary__share(struct binary *binary);
+bool objfile__share(struct objfile *binary);
 /* Unmap the pages of debug info read so far.  They come back if they are needed. */
-void binary__release_pages(struct binary *binary);
+void objfile__release_pages(struct objfile *binary);
 
 /* One pointer for the architecture's analysis, freed with the binary. */
-void *binary__priv(const struct binary *binary);
-void binary__set_priv(struct binary *binary, void *priv, void (*delete)(void *priv));
+void *objfile__priv(const struct objfile *binary);
+void objfile__set_priv(struct objfile *binary, void *priv, void (*delete)(void *priv));
 
-#endif /* __PERF_TYPEINFO_BINARY_H */
+#endif /* __PERF_BINARY_OBJFILE_H */

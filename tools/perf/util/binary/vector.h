@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-#ifndef __PERF_TYPEINFO_VECTOR_H
-#define __PERF_TYPEINFO_VECTOR_H
+#ifndef __PERF_BINARY_VECTOR_H
+#define __PERF_BINARY_VECTOR_H
 
 #include <errno.h>
 #include <stdlib.h>
@@ -67,4 +67,4 @@ static inline int vector__grow(void **at, size_t *room, size_t count, size_t siz
 
 #define compare_numbers(a, b) (((a) > (b)) - ((a) < (b)))
 
-#endif /* __PERF_TYPEINFO_VECTOR_H */
+#endif /* __PERF_BINARY_VECTOR_H */

@@ -13,14 +13,14 @@
 #include "../map_symbol.h"
 #include "../maps.h"
 #include "../symbol.h"
-#include "binary-internal.h"
+#include "internal.h"
 
 enum type_source type_source;
 static bool is_exiting;
 
-struct binary *binary__new(struct machine *machine, struct dso *dso, const char *name)
+struct objfile *objfile__new(struct machine *machine, struct dso *dso, const char *name)
 {
-	struct binary *binary = zalloc(sizeof(*binary));
+	struct objfile *binary = zalloc(sizeof(*binary));
 
 	if (!binary)
 		return NULL;
@@ -34,9 +34,9 @@ struct binary *binary__new(struct machine *machine, struct dso *dso, const char 
 	return binary;
 }
 
-struct binary *binary__new_module(struct machine *machine, struct dso *dso, const char *name)
+struct objfile *objfile__new_module(struct machine *machine, struct dso *dso, const char *name)
 {
-	struct binary *binary = binary__new(machine, dso, name);
+	struct objfile *binary = objfile__new(machine, dso, name);
 
 	if (!binary)
 		return NULL;
@@ -47,11 +47,11 @@ struct binary *binary__new_module(struct machine *machine, struct dso *dso, cons
 	if (binary->module_name)
 		return binary;
 
-	binary__delete(binary);
+	objfile__delete(binary);
 	return NULL;
 }
 
-void binary__keep_until_exit(void)
+void objfile__keep_until_exit(void)
 {
 	/* A debug build frees everything, so that leaks show. */
 #if defined(NDEBUG) && !defined(REFCNT_CHECKING)
@@ -59,22 +59,22 @@ void binary__keep_until_exit(void)
 #endif
 }
 
-void binary__delete(struct binary *binary)
+void objfile__delete(struct objfile *binary)
 {
 	if (!binary || is_exiting)
 		return;
 
-	binary__set_priv(binary, NULL, NULL);
+	objfile__set_priv(binary, NULL, NULL);
 	if (!binary->module_name)
-		kcore__delete(binary->kcore);
+		kcore_view__delete(binary->kcore);
 	if (binary->delete_types) {
 		binary->delete_types(binary->dwarf_types);
 		binary->delete_types(binary->btf_types);
 	}
-	binary__close_dwarf(binary);
+	objfile__close_dwarf(binary);
 	symbol_table__exit(&binary->symbols);
-	image__put(binary->code);
-	image__put(binary->debug);
+	elf_image__put(binary->code);
+	elf_image__put(binary->debug);
 	free(binary->mappings.at);
 	free(binary->relocs.at);
 	free(binary->debug_problem);
@@ -85,9 +85,9 @@ void binary__delete(struct binary *binary)
 	free(binary);
 }
 
-char *binary__open_files(struct binary *binary)
+char *objfile__open_files(struct objfile *binary)
 {
-	char *problem = binary__find_files(binary);
+	char *problem = objfile__find_files(binary);
 	char *path = binary->code ? strdup(binary->code->path) : NULL;
 
 	if (path) {
@@ -97,64 +97,64 @@ char *binary__open_files(struct binary *binary)
 
 	/* Without the file's code there is only kcore's, at other addresses than the DWARF's. */
 	if (binary->code && binary->debug && type_source != TYPE_SOURCE_BTF)
-		binary__open_dwarf(binary);
-	image__close_fd(binary->code);
-	image__close_fd(binary->debug);
+		objfile__open_dwarf(binary);
+	elf_image__close_fd(binary->code);
+	elf_image__close_fd(binary->debug);
 	return problem;
 }
 
-static bool binary__has_code(const struct binary *binary)
+static bool objfile__has_code(const struct objfile *binary)
 {
 	return binary && (binary->code || binary->kcore);
 }
 
 /* A module that is sampled before perf has opened kcore still has a dso of its own. */
-static struct binary *binary__module_in_kcore(struct binary *binary)
+static struct objfile *objfile__module_in_kcore(struct objfile *binary)
 {
 	struct map *map = binary->module_name ? machine__kernel_map(binary->machine) : NULL;
-	struct binary *kernel;
+	struct objfile *kernel;
 
 	if (!map)
 		return NULL;
 
 	map__load(map);
-	kernel = dso__is_kcore(map__dso(map)) ? binary__kernel(binary) : NULL;
+	kernel = dso__is_kcore(map__dso(map)) ? objfile__kernel(binary) : NULL;
 	return kernel && kernel->kcore ?
-	       kcore__module_named(kernel->kcore, dso__short_name(binary->dso)) : NULL;
+	       kcore_view__module_named(kernel->kcore, dso__short_name(binary->dso)) : NULL;
 }
 
-static void binary__load(struct binary *binary)
+static void objfile__load(struct objfile *binary)
 {
-	char *problem = binary__open_files(binary);
+	char *problem = objfile__open_files(binary);
 
 	if (dso__is_kcore(binary->dso))
-		binary->kcore = kcore__new(binary);
+		binary->kcore = kcore_view__new(binary);
 	else if (!binary->code)
-		binary->in_kcore = binary__module_in_kcore(binary);
+		binary->in_kcore = objfile__module_in_kcore(binary);
 
-	if (!binary__has_code(binary) && !binary->in_kcore)
-		binary__tell_no_code(binary, problem);
+	if (!objfile__has_code(binary) && !binary->in_kcore)
+		objfile__tell_no_code(binary, problem);
 	free(problem);
 }
 
-static struct binary *binary__of_map(struct map *map)
+static struct objfile *objfile__of_map(struct map *map)
 {
 	struct dso *dso = map__dso(map);
 	struct machine *machine = dso__kernel(dso) ? maps__machine(map__kmaps(map)) : NULL;
-	struct binary *binary = dso__binary(dso);
+	struct objfile *binary = dso__objfile(dso);
 
 	if (binary)
 		return binary;
 
 	map__load(map);
 	if (machine && dso__is_kmod(dso))
-		binary = binary__new_module(machine, dso, dso__short_name(dso));
+		binary = objfile__new_module(machine, dso, dso__short_name(dso));
 	else
-		binary = binary__new(machine, dso, dso__long_name(dso));
+		binary = objfile__new(machine, dso, dso__long_name(dso));
 
 	if (binary) {
-		dso__set_binary(dso, binary);
-		binary__load(binary);
+		dso__set_objfile(dso, binary);
+		objfile__load(binary);
 	}
 	return binary;
 }
@@ -167,19 +167,19 @@ static bool is_generated_code(const struct dso *dso)
 	       type == DSO_BINARY_TYPE__OOL || is_perf_pid_map_name(dso__long_name(dso));
 }
 
-struct binary *binary__of(struct map_symbol *ms)
+struct objfile *objfile__of(struct map_symbol *ms)
 {
 	struct map *map = ms->map;
 	struct dso *dso = map ? map__dso(map) : NULL;
-	struct binary *binary;
+	struct objfile *binary;
 
 	if (!dso)
 		return NULL;
 
-	binary = dso__binary(dso);
+	binary = dso__objfile(dso);
 	if (!binary && is_generated_code(dso)) {
-		binary__tell(dso,
-			     "Code made at run time, by a JIT compiler or for BPF, has no data types.");
+		objfile__tell(dso,
+			      "Code made at run time, by a JIT compiler or for BPF, has no data types.");
 		return NULL;
 	}
 
@@ -187,90 +187,90 @@ struct binary *binary__of(struct map_symbol *ms)
 	if (!binary && dso__kernel(dso) && !dso__is_kmod(dso))
 		map = machine__kernel_map(maps__machine(map__kmaps(map)));
 	if (!binary && map)
-		binary = binary__of_map(map);
-	if (!binary__has_code(binary))
+		binary = objfile__of_map(map);
+	if (!objfile__has_code(binary))
 		return binary ? binary->in_kcore : NULL;
 
 	if (binary->kcore && ms->sym)
-		return kcore__module_at(binary->kcore, map__unmap_ip(ms->map, ms->sym->start)) ?:
-		       binary;
+		return kcore_view__module_at(binary->kcore,
+					     map__unmap_ip(ms->map, ms->sym->start)) ?: binary;
 	return binary;
 }
 
-struct binary *binary__kernel(struct binary *binary)
+struct objfile *objfile__kernel(struct objfile *binary)
 {
 	struct map *map = binary->module_name ? machine__kernel_map(binary->machine) : NULL;
-	struct binary *kernel = map ? binary__of_map(map) : NULL;
+	struct objfile *kernel = map ? objfile__of_map(map) : NULL;
 
-	return binary__has_code(kernel) ? kernel : NULL;
+	return objfile__has_code(kernel) ? kernel : NULL;
 }
 
 /* How far KASLR moved the kernel from where vmlinux has it. */
-static u64 binary__slide(struct binary *binary)
+static u64 objfile__slide(struct objfile *binary)
 {
 	struct ref_reloc_sym *ref = map__kmap(machine__kernel_map(binary->machine))->ref_reloc_sym;
-	const struct binary_symbol *symbol;
+	const struct objfile_symbol *symbol;
 
 	if (!ref || !ref->name)
 		return 0;
 	if (ref->unrelocated_addr)
 		return ref->addr - ref->unrelocated_addr;
 
-	symbol = binary__symbol_named(binary, ref->name);
+	symbol = objfile__symbol_named(binary, ref->name);
 	return symbol ? ref->addr - symbol->start : 0;
 }
 
-u64 binary__address_by_name(struct binary *binary, const char *name, u64 offset)
+u64 objfile__address_by_name(struct objfile *binary, const char *name, u64 offset)
 {
-	const struct binary_symbol *symbol = binary__symbol_named(binary, name);
+	const struct objfile_symbol *symbol = objfile__symbol_named(binary, name);
 
-	if (!symbol || symbol->is_undefined || binary__name_is_shared(binary, name))
-		return BINARY_NO_ADDRESS;
+	if (!symbol || symbol->is_undefined || objfile__name_is_shared(binary, name))
+		return OBJFILE_NO_ADDRESS;
 	return symbol->start + offset;
 }
 
-u64 binary__address(struct binary *binary, struct map_symbol *ms, u64 ip)
+u64 objfile__address(struct objfile *binary, struct map_symbol *ms, u64 ip)
 {
 	u64 running = map__unmap_ip(ms->map, ip);
 
 	if (!binary->code)
 		return running;
 	if (!binary->is_kernel)
-		return image__address_of_offset(binary->code, ip);
+		return elf_image__address_of_offset(binary->code, ip);
 	if (!binary->module_name)
-		return running - binary__slide(binary);
+		return running - objfile__slide(binary);
 	if (binary->kcore)
-		return kcore__address_in_module(binary->kcore, binary, running);
+		return kcore_view__address_in_module(binary->kcore, binary, running);
 	if (ms->sym && !dso__rel(binary->dso))
-		return binary__address_by_name(binary, ms->sym->name, ip - ms->sym->start);
-	return image__address_in_module(binary->code, running - map__start(ms->map));
+		return objfile__address_by_name(binary, ms->sym->name, ip - ms->sym->start);
+	return elf_image__address_in_module(binary->code, running - map__start(ms->map));
 }
 
-bool binary__is_kernel(const struct binary *binary)
+bool objfile__is_kernel(const struct objfile *binary)
 {
 	return binary->is_kernel;
 }
 
-bool binary__is_live(const struct binary *binary)
+bool objfile__is_live(const struct objfile *binary)
 {
 	return !binary->code;
 }
 
-bool binary__read(struct binary *binary, u64 address, void *buf, size_t size)
+bool objfile__read(struct objfile *binary, u64 address, void *buf, size_t size)
 {
 	if (!binary->code)
-		return kcore__read(binary->kcore, address, buf, size);
-	return image__read(binary->code, address, buf, size);
+		return kcore_view__read(binary->kcore, address, buf, size);
+	return elf_image__read(binary->code, address, buf, size);
 }
 
-bool binary__section(struct binary *binary, const char *name, u64 *start, u64 *size)
+bool objfile__section(struct objfile *binary, const char *name, u64 *start, u64 *size)
 {
-	const struct image_section *section;
+	const struct elf_section *section;
 
 	if (!binary->code)
-		return kcore__section(binary, name, start, size);
+		return kcore_view__section(binary, name, start, size);
 
-	section = image__section(binary->code, name);
+	section = elf_image__section(binary->code, name);
 	if (!section || !(section->flags & SHF_ALLOC))
 		return false;
 
@@ -279,10 +279,10 @@ bool binary__section(struct binary *binary, const char *name, u64 *start, u64 *s
 	return true;
 }
 
-const char *binary__section_at(const struct binary *binary, u64 address, u64 *start)
+const char *objfile__section_at(const struct objfile *binary, u64 address, u64 *start)
 {
 	for (size_t i = 0; binary->code && i < binary->code->nr_sections; i++) {
-		const struct image_section *section = &binary->code->sections[i];
+		const struct elf_section *section = &binary->code->sections[i];
 
 		if (section->flags & SHF_ALLOC && address - section->address < section->size) {
 			*start = section->address;
@@ -292,17 +292,17 @@ const char *binary__section_at(const struct binary *binary, u64 address, u64 *st
 	return NULL;
 }
 
-bool binary__is_from_clang(const struct binary *binary)
+bool objfile__is_from_clang(const struct objfile *binary)
 {
-	const struct image_section *comment;
+	const struct elf_section *comment;
 	static const char mark[] = "clang version";
 
-	comment = binary->code ? image__section(binary->code, ".comment") : NULL;
+	comment = binary->code ? elf_image__section(binary->code, ".comment") : NULL;
 	return comment && comment->bytes &&
 	       memmem(comment->bytes, comment->size, mark, strlen(mark));
 }
 
-u64 binary__tls_align(const struct binary *binary)
+u64 objfile__tls_align(const struct objfile *binary)
 {
 	for (size_t i = 0; binary->code && i < binary->code->nr_segments; i++) {
 		if (binary->code->segments[i].p_type == PT_TLS)
@@ -311,48 +311,49 @@ u64 binary__tls_align(const struct binary *binary)
 	return 0;
 }
 
-struct symbol_table *binary__symbols(struct binary *binary)
+struct symbol_table *objfile__symbols(struct objfile *binary)
 {
 	if (binary->has_symbols)
 		return &binary->symbols;
 
 	binary->has_symbols = true;
 	if (binary->code)
-		binary__read_elf_symbols(binary);
+		objfile__read_elf_symbols(binary);
 	else
-		kcore__read_symbols(binary->kcore, binary);
+		kcore_view__read_symbols(binary->kcore, binary);
 	return &binary->symbols;
 }
 
-const struct binary_symbol *binary__symbol_at(struct binary *binary, u64 address)
+const struct objfile_symbol *objfile__symbol_at(struct objfile *binary, u64 address)
 {
-	const struct symbol_entry *entry = symbol_table__at(binary__symbols(binary), address);
+	const struct symbol_entry *entry = symbol_table__at(objfile__symbols(binary), address);
 
 	if (entry)
 		return &entry->symbol;
-	return binary->code ? NULL : kcore__import_at(binary->kcore, address);
+	return binary->code ? NULL : kcore_view__import_at(binary->kcore, address);
 }
 
-const struct binary_symbol *binary__symbol_near(struct binary *binary, u64 address)
+const struct objfile_symbol *objfile__symbol_near(struct objfile *binary, u64 address)
 {
-	const struct symbol_entry *entry = symbol_table__near(binary__symbols(binary), address);
+	const struct symbol_entry *entry = symbol_table__near(objfile__symbols(binary), address);
 
 	return entry ? &entry->symbol : NULL;
 }
 
-const struct binary_symbol *binary__symbol_named(struct binary *binary, const char *name)
+const struct objfile_symbol *objfile__symbol_named(struct objfile *binary, const char *name)
 {
 	bool is_shared;
-	struct symbol_entry *entry = symbol_table__named(binary__symbols(binary), name, &is_shared);
+	struct symbol_entry *entry = symbol_table__named(objfile__symbols(binary), name,
+							 &is_shared);
 
 	return entry ? &entry->symbol : NULL;
 }
 
-bool binary__between(struct binary *binary, const char *first_label, const char *end_label,
-		     u64 *start, u64 *size)
+bool objfile__between(struct objfile *binary, const char *first_label, const char *end_label,
+		      u64 *start, u64 *size)
 {
-	const struct binary_symbol *first = binary__symbol_named(binary, first_label);
-	const struct binary_symbol *end = binary__symbol_named(binary, end_label);
+	const struct objfile_symbol *first = objfile__symbol_named(binary, first_label);
+	const struct objfile_symbol *end = objfile__symbol_named(binary, end_label);
 
 	if (!first || !end || end->start < first->start)
 		return false;
@@ -362,29 +363,29 @@ bool binary__between(struct binary *binary, const char *first_label, const char 
 	return true;
 }
 
-bool binary__name_is_shared(struct binary *binary, const char *name)
+bool objfile__name_is_shared(struct objfile *binary, const char *name)
 {
 	bool is_shared;
 
-	symbol_table__named(binary__symbols(binary), name, &is_shared);
+	symbol_table__named(objfile__symbols(binary), name, &is_shared);
 	return is_shared;
 }
 
-bool binary__share(struct binary *binary)
+bool objfile__share(struct objfile *binary)
 {
-	const struct binary_reloc *relocs;
+	const struct objfile_reloc *relocs;
 
 	if (!binary->code || binary->module_name)
 		return false;
 
-	binary__symbol_at(binary, 0);
-	binary__symbol_named(binary, "");
-	binary__is_data(binary, 0);
-	binary__relocs(binary, 0, 0, &relocs);
+	objfile__symbol_at(binary, 0);
+	objfile__symbol_named(binary, "");
+	objfile__is_data(binary, 0);
+	objfile__relocs(binary, 0, 0, &relocs);
 	return true;
 }
 
-void binary__release_pages(struct binary *binary)
+void objfile__release_pages(struct objfile *binary)
 {
 	size_t size = 0;
 	char *file = binary->dwarf.dwarf ? elf_rawfile(binary->debug->elf, &size) : NULL;
@@ -394,12 +395,12 @@ void binary__release_pages(struct binary *binary)
 		madvise(file, size, MADV_DONTNEED);
 }
 
-void *binary__priv(const struct binary *binary)
+void *objfile__priv(const struct objfile *binary)
 {
 	return binary->priv;
 }
 
-void binary__set_priv(struct binary *binary, void *priv, void (*delete)(void *priv))
+void objfile__set_priv(struct objfile *binary, void *priv, void (*delete)(void *priv))
 {
 	if (binary->delete_priv)
 		binary->delete_priv(binary->priv);

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The relocations that the loader would apply, with their targets worked out. */
 #include <stdlib.h>
-#include "binary-internal.h"
+#include "internal.h"
 
 /* The address that the offsets in @section count from; false if the loader ignores it. */
-static bool relocs_base(const struct image *image, const struct image_section *section, u64 *base)
+static bool relocs_base(const struct elf_image *image, const struct elf_section *section, u64 *base)
 {
 	*base = 0;
 	if (section->type != SHT_RELA)
@@ -24,17 +24,17 @@ static bool is_tls_reloc(u32 type)
 	return type >= R_AARCH64_TLS_DTPMOD && type <= R_AARCH64_TLSDESC;
 }
 
-static void binary__add_relocs(struct binary *binary, const struct image_section *section, u64 base)
+static void objfile__add_relocs(struct objfile *binary, const struct elf_section *section, u64 base)
 {
-	const struct image *image = binary->code;
+	const struct elf_image *image = binary->code;
 	size_t nr, nr_symbols;
-	const Elf64_Rela *relas = image_section__entries(section, sizeof(*relas), &nr);
-	const Elf64_Sym *symbols = image_section__entries(image__link_symbols(image),
-							  sizeof(*symbols), &nr_symbols);
+	const Elf64_Rela *relas = elf_section__entries(section, sizeof(*relas), &nr);
+	const Elf64_Sym *symbols = elf_section__entries(elf_image__link_symbols(image),
+							sizeof(*symbols), &nr_symbols);
 
 	for (size_t i = 0; i < nr; i++) {
 		size_t symbol = ELF64_R_SYM(relas[i].r_info);
-		struct binary_reloc reloc = {
+		struct objfile_reloc reloc = {
 			.address = base + relas[i].r_offset,
 			.target	 = relas[i].r_addend,
 			.type	 = ELF64_R_TYPE(relas[i].r_info),
@@ -43,9 +43,9 @@ static void binary__add_relocs(struct binary *binary, const struct image_section
 		if (reloc.type == R_AARCH64_NONE || (symbol && symbol >= nr_symbols))
 			continue;
 		if (symbol)
-			reloc.target += image__symbol_address(image, symbols, symbol);
+			reloc.target += elf_image__symbol_address(image, symbols, symbol);
 		else if (is_tls_reloc(reloc.type))
-			reloc.target += BINARY_TLS_BASE;
+			reloc.target += OBJFILE_TLS_BASE;
 
 		slot = vector__push(&binary->relocs);
 		if (slot)
@@ -55,41 +55,42 @@ static void binary__add_relocs(struct binary *binary, const struct image_section
 
 static int binary_reloc__cmp(const void *left, const void *right)
 {
-	const struct binary_reloc *a = left, *b = right;
+	const struct objfile_reloc *a = left, *b = right;
 
 	return compare_numbers(a->address, b->address);
 }
 
-static void binary__read_relocs(struct binary *binary)
+static void objfile__read_relocs(struct objfile *binary)
 {
-	const struct image *image = binary->code;
+	const struct elf_image *image = binary->code;
 	u64 base;
 
 	for (size_t i = 0; i < image->nr_sections; i++) {
 		if (relocs_base(image, &image->sections[i], &base))
-			binary__add_relocs(binary, &image->sections[i], base);
+			objfile__add_relocs(binary, &image->sections[i], base);
 	}
 	vector__sort(&binary->relocs, binary_reloc__cmp);
 }
 
-static size_t binary__relocs_before(const struct binary *binary, u64 address)
+static size_t objfile__relocs_before(const struct objfile *binary, u64 address)
 {
 	return address ? vector__rank(&binary->relocs, address, address - 1) : 0;
 }
 
-size_t binary__relocs(struct binary *binary, u64 start, u64 end, const struct binary_reloc **relocs)
+size_t objfile__relocs(struct objfile *binary, u64 start, u64 end,
+		       const struct objfile_reloc **relocs)
 {
 	size_t first;
 
 	if (!binary->has_relocs && binary->code)
-		binary__read_relocs(binary);
+		objfile__read_relocs(binary);
 	binary->has_relocs = true;
 
 	*relocs = NULL;
 	if (!binary->relocs.nr || end <= start)
 		return 0;
 
-	first = binary__relocs_before(binary, start);
+	first = objfile__relocs_before(binary, start);
 	*relocs = &binary->relocs.at[first];
-	return binary__relocs_before(binary, end) - first;
+	return objfile__relocs_before(binary, end) - first;
 }

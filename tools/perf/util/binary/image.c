@@ -11,8 +11,8 @@
 #include <linux/string.h>
 #include <linux/zalloc.h>
 #include "../dso.h"
-#include "binary.h"
-#include "binary-image.h"
+#include "objfile.h"
+#include "image.h"
 
 /* So that the end of one section of a module is not the start of the next. */
 #define SECTION_GAP	64
@@ -22,7 +22,7 @@ static bool fits(u64 offset, u64 size, u64 total)
 	return offset <= total && size <= total - offset;
 }
 
-static int image__open_fd(struct image *image, int comp)
+static int elf_image__open_fd(struct elf_image *image, int comp)
 {
 	struct stat st;
 	int err = 0;
@@ -41,7 +41,7 @@ static int image__open_fd(struct image *image, int comp)
 }
 
 /* libelf takes a file that has lost its section headers for one that never had any. */
-static int image__check_header(struct image *image)
+static int elf_image__check_header(struct elf_image *image)
 {
 	Elf64_Ehdr header;
 	struct stat st;
@@ -64,9 +64,9 @@ static int image__check_header(struct image *image)
 	return 0;
 }
 
-static int image__read_section(struct image *image, size_t index, size_t names)
+static int elf_image__read_section(struct elf_image *image, size_t index, size_t names)
 {
-	struct image_section *section = &image->sections[index];
+	struct elf_section *section = &image->sections[index];
 	Elf_Scn *scn = elf_getscn(image->elf, index);
 	const Elf64_Shdr *header = elf64_getshdr(scn);
 	size_t file_size;
@@ -75,7 +75,7 @@ static int image__read_section(struct image *image, size_t index, size_t names)
 	if (!header || !file)
 		return -IMAGE_NOT_ELF;
 
-	*section = (struct image_section) {
+	*section = (struct elf_section) {
 		.name	 = elf_strptr(image->elf, names, header->sh_name) ?: "",
 		.scn	 = scn,
 		.address = header->sh_addr,
@@ -95,12 +95,12 @@ static int image__read_section(struct image *image, size_t index, size_t names)
 	return 0;
 }
 
-static void image__lay_out_module(struct image *image)
+static void elf_image__lay_out_module(struct elf_image *image)
 {
 	u64 next = IMAGE_MODULE_BASE;
 
 	for (size_t i = 0; i < image->nr_sections; i++) {
-		struct image_section *section = &image->sections[i];
+		struct elf_section *section = &image->sections[i];
 
 		section->address = 0;
 		if (!(section->flags & SHF_ALLOC))
@@ -110,7 +110,7 @@ static void image__lay_out_module(struct image *image)
 	}
 }
 
-static int image__map(struct image *image)
+static int elf_image__map(struct elf_image *image)
 {
 	const void *build_id;
 	size_t names;
@@ -125,13 +125,13 @@ static int image__map(struct image *image)
 	if (!image->sections)
 		return -ENOMEM;
 	for (size_t i = 0; i < image->nr_sections; i++) {
-		int err = image__read_section(image, i, names);
+		int err = elf_image__read_section(image, i, names);
 
 		if (err)
 			return err;
 	}
 	if (image->is_relocatable)
-		image__lay_out_module(image);
+		elf_image__lay_out_module(image);
 
 	image->segments = elf64_getphdr(image->elf);
 	if (!image->segments || elf_getphdrnum(image->elf, &image->nr_segments))
@@ -143,9 +143,9 @@ static int image__map(struct image *image)
 	return 0;
 }
 
-int image__open(const char *path, int comp, struct image **result)
+int elf_image__open(const char *path, int comp, struct elf_image **result)
 {
-	struct image *image = zalloc(sizeof(*image));
+	struct elf_image *image = zalloc(sizeof(*image));
 	int err;
 
 	if (!image)
@@ -154,20 +154,20 @@ int image__open(const char *path, int comp, struct image **result)
 	refcount_set(&image->refcnt, 1);
 	image->fd = -1;
 	image->path = strdup(path);
-	err = image->path ? image__open_fd(image, comp) : -ENOMEM;
+	err = image->path ? elf_image__open_fd(image, comp) : -ENOMEM;
 	if (!err)
-		err = image__check_header(image);
+		err = elf_image__check_header(image);
 	if (!err)
-		err = image__map(image);
+		err = elf_image__map(image);
 
 	if (err)
-		image__put(image);
+		elf_image__put(image);
 	else
 		*result = image;
 	return err;
 }
 
-void image__close_fd(struct image *image)
+void elf_image__close_fd(struct elf_image *image)
 {
 	if (!image || image->fd < 0)
 		return;
@@ -178,25 +178,25 @@ void image__close_fd(struct image *image)
 	image->fd = -1;
 }
 
-struct image *image__get(struct image *image)
+struct elf_image *elf_image__get(struct elf_image *image)
 {
 	refcount_inc(&image->refcnt);
 	return image;
 }
 
-void image__put(struct image *image)
+void elf_image__put(struct elf_image *image)
 {
 	if (!image || !refcount_dec_and_test(&image->refcnt))
 		return;
 
-	image__close_fd(image);
+	elf_image__close_fd(image);
 	elf_end(image->elf);
 	free(image->sections);
 	free(image->path);
 	free(image);
 }
 
-const struct image_section *image__section(const struct image *image, const char *name)
+const struct elf_section *elf_image__section(const struct elf_image *image, const char *name)
 {
 	for (size_t i = 0; i < image->nr_sections; i++) {
 		if (!strcmp(image->sections[i].name, name))
@@ -205,7 +205,7 @@ const struct image_section *image__section(const struct image *image, const char
 	return NULL;
 }
 
-const struct image_section *image__section_of_type(const struct image *image, u32 type)
+const struct elf_section *elf_image__section_of_type(const struct elf_image *image, u32 type)
 {
 	for (size_t i = 0; i < image->nr_sections; i++) {
 		if (image->sections[i].type == type)
@@ -214,8 +214,8 @@ const struct image_section *image__section_of_type(const struct image *image, u3
 	return NULL;
 }
 
-const void *image_section__entries(const struct image_section *section, size_t entry_size,
-				   size_t *nr)
+const void *elf_section__entries(const struct elf_section *section, size_t entry_size,
+				 size_t *nr)
 {
 	const Elf_Data *data = section && section->bytes ? elf_getdata(section->scn, NULL) : NULL;
 
@@ -223,33 +223,33 @@ const void *image_section__entries(const struct image_section *section, size_t e
 	return data ? data->d_buf : NULL;
 }
 
-bool image_section__is_code(const struct image_section *section)
+bool elf_section__is_code(const struct elf_section *section)
 {
 	return (section->flags & SHF_ALLOC) && (section->flags & SHF_EXECINSTR);
 }
 
-bool image__has_code(const struct image *image)
+bool elf_image__has_code(const struct elf_image *image)
 {
 	for (size_t i = 0; i < image->nr_sections; i++) {
-		if (image_section__is_code(&image->sections[i]) && image->sections[i].bytes)
+		if (elf_section__is_code(&image->sections[i]) && image->sections[i].bytes)
 			return true;
 	}
 	return false;
 }
 
-bool image__has_dwarf(const struct image *image)
+bool elf_image__has_dwarf(const struct elf_image *image)
 {
-	const struct image_section *info = image__section(image, ".debug_info") ?:
-					   image__section(image, ".zdebug_info");
+	const struct elf_section *info = elf_image__section(image, ".debug_info") ?:
+					   elf_image__section(image, ".zdebug_info");
 
 	return info && info->bytes;
 }
 
-bool image__same_layout(const struct image *a, const struct image *b)
+bool elf_image__same_layout(const struct elf_image *a, const struct elf_image *b)
 {
 	for (size_t i = 0; i < a->nr_sections; i++) {
-		const struct image_section *ours = image__section(a, a->sections[i].name);
-		const struct image_section *theirs = image__section(b, ours->name);
+		const struct elf_section *ours = elf_image__section(a, a->sections[i].name);
+		const struct elf_section *theirs = elf_image__section(b, ours->name);
 
 		if ((ours->flags & SHF_ALLOC) &&
 		    (!theirs || theirs->address != ours->address || theirs->size != ours->size))
@@ -258,10 +258,10 @@ bool image__same_layout(const struct image *a, const struct image *b)
 	return true;
 }
 
-bool image__read(const struct image *image, u64 address, void *buf, size_t size)
+bool elf_image__read(const struct elf_image *image, u64 address, void *buf, size_t size)
 {
 	for (size_t i = 0; i < image->nr_sections; i++) {
-		const struct image_section *section = &image->sections[i];
+		const struct elf_section *section = &image->sections[i];
 
 		if (section->bytes && (section->flags & SHF_ALLOC) &&
 		    fits(address - section->address, size, section->size)) {
@@ -272,7 +272,7 @@ bool image__read(const struct image *image, u64 address, void *buf, size_t size)
 	return false;
 }
 
-u64 image__address_of_offset(const struct image *image, u64 file_offset)
+u64 elf_image__address_of_offset(const struct elf_image *image, u64 file_offset)
 {
 	for (size_t i = 0; i < image->nr_segments; i++) {
 		const Elf64_Phdr *segment = &image->segments[i];
@@ -281,25 +281,25 @@ u64 image__address_of_offset(const struct image *image, u64 file_offset)
 		    file_offset - segment->p_offset < segment->p_filesz)
 			return segment->p_vaddr + (file_offset - segment->p_offset);
 	}
-	return BINARY_NO_ADDRESS;
+	return OBJFILE_NO_ADDRESS;
 }
 
 /* The kernel's layout_sections() packs the code that stays loaded, in the file's order. */
-u64 image__address_in_module(const struct image *image, u64 offset_from_text)
+u64 elf_image__address_in_module(const struct elf_image *image, u64 offset_from_text)
 {
-	const struct image_section *section = image__section(image, ".text") ?: image->sections;
+	const struct elf_section *section = elf_image__section(image, ".text") ?: image->sections;
 	u64 start = 0;
 
 	for (; section < image->sections + image->nr_sections; section++) {
 		/* The kernel resizes it. */
 		if (!strcmp(section->name, ".plt"))
 			break;
-		if (!image_section__is_code(section) || strstarts(section->name, ".init"))
+		if (!elf_section__is_code(section) || strstarts(section->name, ".init"))
 			continue;
 		start = PERF_ALIGN(start, section->align);
 		if (offset_from_text - start < section->size)
 			return section->address + (offset_from_text - start);
 		start += section->size;
 	}
-	return BINARY_NO_ADDRESS;
+	return OBJFILE_NO_ADDRESS;
 }

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-#ifndef __PERF_TYPEINFO_NAME_INDEX_H
-#define __PERF_TYPEINFO_NAME_INDEX_H
+#ifndef __PERF_BINARY_NAME_INDEX_H
+#define __PERF_BINARY_NAME_INDEX_H
 
 #include <linux/types.h>
 
@@ -33,4 +33,4 @@ long name_index__next(const struct name_index *index, u32 number);
 	for (long number = name_index__first(index, name); number >= 0;		\
 	     number = name_index__next(index, number))
 
-#endif /* __PERF_TYPEINFO_NAME_INDEX_H */
+#endif /* __PERF_BINARY_NAME_INDEX_H */

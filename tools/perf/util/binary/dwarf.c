@@ -11,7 +11,7 @@
 #include <linux/kernel.h>
 #include <linux/string.h>
 #include <linux/unaligned.h>
-#include "binary-internal.h"
+#include "internal.h"
 
 #ifndef ELFCOMPRESS_ZSTD
 #define ELFCOMPRESS_ZSTD 2
@@ -22,7 +22,7 @@ static int module__find_elf(struct Dwfl_Module *mod __maybe_unused, void **userd
 			    const char *name __maybe_unused, Dwarf_Addr base __maybe_unused,
 			    char **file_name __maybe_unused, Elf **elf)
 {
-	const struct image *image = *userdata;
+	const struct elf_image *image = *userdata;
 
 	*elf = elf_begin(image->fd, ELF_C_READ_MMAP_PRIVATE, NULL);
 	for (size_t i = 0; i < image->nr_sections; i++) {
@@ -44,7 +44,7 @@ static int module__find_debuginfo(struct Dwfl_Module *mod __maybe_unused,
 	return -1;
 }
 
-static Dwarf *open_module_dwarf(struct image *image, Dwfl **dwfl)
+static Dwarf *open_module_dwarf(struct elf_image *image, Dwfl **dwfl)
 {
 	static const Dwfl_Callbacks callbacks = {
 		.find_elf	 = module__find_elf,
@@ -56,7 +56,7 @@ static Dwarf *open_module_dwarf(struct image *image, Dwfl **dwfl)
 	void **userdata;
 
 	*dwfl = dwfl_begin(&callbacks);
-	mod = *dwfl ? dwfl_report_module(*dwfl, image->path, 0, BINARY_UNDEFINED_BASE) : NULL;
+	mod = *dwfl ? dwfl_report_module(*dwfl, image->path, 0, OBJFILE_UNDEFINED_BASE) : NULL;
 	if (!mod || dwfl_report_end(*dwfl, NULL, NULL))
 		return NULL;
 
@@ -66,7 +66,7 @@ static Dwarf *open_module_dwarf(struct image *image, Dwfl **dwfl)
 }
 
 /* libdw passes over a section that it cannot decompress, which thus stays compressed. */
-static char *compression_problem(const struct image *image, Elf *elf)
+static char *compression_problem(const struct elf_image *image, Elf *elf)
 {
 	for (size_t i = 0; i < image->nr_sections; i++) {
 		const char *name = image->sections[i].name;
@@ -78,47 +78,47 @@ static char *compression_problem(const struct image *image, Elf *elf)
 			continue;
 
 		if (header.ch_type == ELFCOMPRESS_ZSTD && !_ELFUTILS_PREREQ(0, 189))
-			return binary__message("%s is compressed with zstd, which takes elfutils 0.189 or later (objcopy --decompress-debug-sections undoes it)",
-					       image->path);
-		return binary__message("%s has a section, %s, that cannot be decompressed: %s",
-				       image->path, name, elf_errmsg(-1));
+			return objfile__message("%s is compressed with zstd, which takes elfutils 0.189 or later (objcopy --decompress-debug-sections undoes it)",
+						image->path);
+		return objfile__message("%s has a section, %s, that cannot be decompressed: %s",
+					image->path, name, elf_errmsg(-1));
 	}
 	return NULL;
 }
 
-static bool binary__open_alt_dwarf(struct binary *binary)
+static bool objfile__open_alt_dwarf(struct objfile *binary)
 {
-	struct binary_dwarf *files = &binary->dwarf;
+	struct objfile_dwarf *files = &binary->dwarf;
 	struct build_id build_id;
 	const char *name;
 	const void *id;
 	ssize_t size = dwelf_dwarf_gnu_debugaltlink(files->dwarf, &name, &id);
 
 	/* libdw follows a DW_FORM_ref_sup4 into the wrong file, and so to a wrong type. */
-	if (image__section(binary->debug, ".debug_sup")) {
+	if (elf_image__section(binary->debug, ".debug_sup")) {
 		binary->debug_problem =
-			binary__message("%s went through dwz with --dwarf-5, which elfutils cannot follow",
-					binary->debug->path);
+			objfile__message("%s went through dwz with --dwarf-5, which elfutils cannot follow",
+					 binary->debug->path);
 		return false;
 	}
 	if (size <= 0)
 		return true;
 
 	build_id__init(&build_id, id, min_t(ssize_t, size, BUILD_ID_SIZE));
-	files->alt_image = binary__find_alt_file(binary, name, &build_id);
+	files->alt_image = objfile__find_alt_file(binary, name, &build_id);
 	if (!files->alt_image)
 		return false;
 
 	files->alt = dwarf_begin_elf(files->alt_image->elf, DWARF_C_READ, NULL);
-	image__close_fd(files->alt_image);
+	elf_image__close_fd(files->alt_image);
 	binary->debug_problem = compression_problem(files->alt_image, files->alt_image->elf);
 	if (binary->debug_problem)
 		return false;
 
 	/* One that holds only strings is no DWARF to libdw. */
 	if (!files->alt) {
-		binary->debug_problem = binary__message("%s has DWARF that cannot be read: %s",
-							files->alt_image->path, dwarf_errmsg(-1));
+		binary->debug_problem = objfile__message("%s has DWARF that cannot be read: %s",
+							 files->alt_image->path, dwarf_errmsg(-1));
 		return false;
 	}
 	dwarf_setalt(files->dwarf, files->alt);
@@ -126,9 +126,9 @@ static bool binary__open_alt_dwarf(struct binary *binary)
 }
 
 /* As libdw has it, which is decompressed. */
-static const char *dwarf_section(const struct binary *binary, const char *name, size_t *size)
+static const char *dwarf_section(const struct objfile *binary, const char *name, size_t *size)
 {
-	const struct image_section *section = image__section(binary->debug, name);
+	const struct elf_section *section = elf_image__section(binary->debug, name);
 	Elf_Scn *scn = section ? elf_getscn(dwarf_getelf(binary->dwarf.dwarf),
 					    section - binary->debug->sections) : NULL;
 	const Elf_Data *data = elf_getdata(scn, NULL);
@@ -138,15 +138,15 @@ static const char *dwarf_section(const struct binary *binary, const char *name, 
 }
 
 /* An older libdw would read on past the end. */
-static char *string_problem(const struct binary *binary)
+static char *string_problem(const struct objfile *binary)
 {
 	size_t size;
 	const char *strings = dwarf_section(binary, ".debug_str", &size);
 
 	if (!size || !strings[size - 1])
 		return NULL;
-	return binary__message("%s has DWARF that is cut short, in .debug_str",
-			       binary->debug->path);
+	return objfile__message("%s has DWARF that is cut short, in .debug_str",
+				binary->debug->path);
 }
 
 /* Each unit's share starts with its length, in 32 bits or after an escape in 64. */
@@ -169,7 +169,7 @@ static bool lengths_add_up(const char *bytes, size_t size)
 }
 
 /* What is lost with a cut can look like code without debug info, or an unknown operation. */
-void binary__check_dwarf_lengths(struct binary *binary)
+void objfile__check_dwarf_lengths(struct objfile *binary)
 {
 	static const char * const names[] = { ".debug_info", ".debug_loclists", ".debug_rnglists" };
 	static const u64 end_of_list[2];
@@ -181,9 +181,9 @@ void binary__check_dwarf_lengths(struct binary *binary)
 		const char *bytes = dwarf_section(binary, names[i], &size);
 
 		if (!lengths_add_up(bytes, size))
-			binary__warn(binary,
-				     "its DWARF is damaged (%s is cut short), so some types are missing",
-				     names[i]);
+			objfile__warn(binary,
+				      "its DWARF is damaged (%s is cut short), so some types are missing",
+				      names[i]);
 	}
 
 	/* Before DWARF 5 there are no lengths, but each list ends in two zero addresses. */
@@ -191,8 +191,8 @@ void binary__check_dwarf_lengths(struct binary *binary)
 	if (length && (length < sizeof(end_of_list) ||
 		       memcmp(lists + length - sizeof(end_of_list), end_of_list,
 			      sizeof(end_of_list))))
-		binary__warn(binary,
-			     "its DWARF is damaged (.debug_loc is cut short), so some types are missing");
+		objfile__warn(binary,
+			      "its DWARF is damaged (.debug_loc is cut short), so some types are missing");
 }
 
 /* Also true of a unit whose types are in another file, or that is damaged. */
@@ -215,7 +215,7 @@ static bool unit_may_have_types(Dwarf_Die *unit)
 	return status < 0;
 }
 
-static char *content_problem(const struct image *image, Dwarf *dwarf)
+static char *content_problem(const struct elf_image *image, Dwarf *dwarf)
 {
 	Dwarf_CU *cu = NULL;
 	bool has_c = false;
@@ -231,12 +231,12 @@ static char *content_problem(const struct image *image, Dwarf *dwarf)
 	}
 	if (status < 0 || !has_c)
 		return NULL;
-	return binary__message("%s has DWARF with no types, as -g1 and -gline-tables-only make it",
-			       image->path);
+	return objfile__message("%s has DWARF with no types, as -g1 and -gline-tables-only make it",
+				image->path);
 }
 
 /* libdw looks for a package of .dwo files only since 0.191, and says nothing. */
-static char *package_problem(const struct image *image, Dwarf *dwarf)
+static char *package_problem(const struct elf_image *image, Dwarf *dwarf)
 {
 	char path[PATH_MAX];
 	Dwarf_CU *cu = NULL;
@@ -251,14 +251,14 @@ static char *package_problem(const struct image *image, Dwarf *dwarf)
 		if (unit_type == DW_UT_skeleton && split.addr)
 			return NULL;
 	}
-	return binary__message("%s takes elfutils 0.191 or later to read, and the .dwo files in it are gone",
-			       path);
+	return objfile__message("%s takes elfutils 0.191 or later to read, and the .dwo files in it are gone",
+				path);
 }
 
-void binary__open_dwarf(struct binary *binary)
+void objfile__open_dwarf(struct objfile *binary)
 {
-	struct binary_dwarf *files = &binary->dwarf;
-	struct image *image = binary->debug;
+	struct objfile_dwarf *files = &binary->dwarf;
+	struct elf_image *image = binary->debug;
 	const char *error;
 
 	if (image->is_relocatable) {
@@ -272,28 +272,28 @@ void binary__open_dwarf(struct binary *binary)
 	binary->debug_problem = compression_problem(image,
 						    dwarf_getelf(files->dwarf) ?: image->elf);
 	if (!binary->debug_problem && !files->dwarf)
-		binary->debug_problem = binary__message("%s has DWARF that cannot be read: %s",
-							image->path, error);
+		binary->debug_problem = objfile__message("%s has DWARF that cannot be read: %s",
+							 image->path, error);
 
-	if (!binary->debug_problem && files->dwarf && binary__open_alt_dwarf(binary)) {
+	if (!binary->debug_problem && files->dwarf && objfile__open_alt_dwarf(binary)) {
 		binary->debug_problem = string_problem(binary) ?:
 					package_problem(image, files->dwarf) ?:
 					content_problem(image, files->dwarf);
 		if (!binary->debug_problem)
 			return;
 	}
-	binary__close_dwarf(binary);
+	objfile__close_dwarf(binary);
 }
 
-void binary__close_dwarf(struct binary *binary)
+void objfile__close_dwarf(struct objfile *binary)
 {
-	struct binary_dwarf *files = &binary->dwarf;
+	struct objfile_dwarf *files = &binary->dwarf;
 
 	if (files->dwfl)
 		dwfl_end(files->dwfl);
 	else
 		dwarf_end(files->dwarf);
 	dwarf_end(files->alt);
-	image__put(files->alt_image);
+	elf_image__put(files->alt_image);
 	memset(files, 0, sizeof(*files));
 }
