@@ -5,40 +5,11 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <linux/types.h>
+#include "typeflow/result.h"
 
-struct map_symbol;
+struct arch;
 struct dtype;
-
-/* What is known of an access: the first three are answers, the rest say why not. */
-enum data_access_result {
-	DATA_ACCESS_TYPED,
-	DATA_ACCESS_STACK_OP,
-	DATA_ACCESS_CANARY,
-	DATA_ACCESS_NO_MEMORY,		/* the instruction touches none */
-	DATA_ACCESS_NO_CODE,		/* the binary could not be read */
-	DATA_ACCESS_NO_INSN,		/* unaligned, data among code, or not decoded */
-	DATA_ACCESS_NO_DEBUG_INFO,	/* none for the binary, or for this function */
-	DATA_ACCESS_ASSEMBLY,
-	DATA_ACCESS_TOO_LARGE,		/* the function is past a limit */
-	DATA_ACCESS_NO_TYPE,		/* nothing says what the address points to */
-	DATA_ACCESS_NO_OFFSET,		/* an unknown distance into a known object */
-	DATA_ACCESS_OUTSIDE,		/* outside the only object that is known */
-	DATA_ACCESS_CONFLICT,		/* the evidence disagrees */
-	DATA_ACCESS_SPILL,		/* a stack slot of no known variable */
-	DATA_ACCESS_NR_RESULTS,
-};
-
-const char *data_result__name(enum data_access_result result);
-/* Why there is no answer; NULL if there is one. */
-const char *data_result__meaning(enum data_access_result result);
-
-enum data_access_kind {
-	DATA_ACCESS_LOAD,
-	DATA_ACCESS_STORE,
-	DATA_ACCESS_ATOMIC,		/* also both halves of an exclusive pair */
-	DATA_ACCESS_PREFETCH,
-	DATA_ACCESS_NR_KINDS,
-};
+struct map_symbol;
 
 /**
  * struct data_access - the answer for one instruction
@@ -47,9 +18,14 @@ enum data_access_kind {
  *	size only in a flexible array, or if the type is only declared.
  * @variable: the variable that was touched or pointed there, if known
  * @mnemonic: of the instruction, if it was read
+ * @function: the entry of the function in which @base has its meaning
+ * @base: two answers of one @function and @type that have the same one touch the
+ *	same object; 0 if that is not known
+ * @stride: the step of an index that walks an array, of @type or within it; else 0
  * @width: bytes touched, 0 if unknown
  * @result: enum data_access_result
  * @kind: enum data_access_kind
+ * @guess: enum data_guess
  * @via_parameter: the address comes from a parameter, so callers may know more
  * @nr_callers: how many of the callers the answer rests on
  */
@@ -58,9 +34,13 @@ struct data_access {
 	u64		offset;
 	const char	*variable;
 	const char	*mnemonic;
+	u64		function;
+	u64		base;
+	u32		stride;
 	u16		width;
 	u8		result;
 	u8		kind;
+	u8		guess;
 	bool		via_parameter;
 	u8		nr_callers;
 };
@@ -77,9 +57,10 @@ struct data_access_frame {
  * frames[0] is the instruction and the rest are its callers, innermost first.
  * A caller counts only if its call instruction leads to the frame before it.
  */
-void find_data_access_arm64(const struct data_access_frame *frames, int nr_frames,
-			    struct data_access *access);
+void data_access__find(const struct arch *arch, const struct data_access_frame *frames,
+		       int nr_frames, struct data_access *access);
 /* Those of @ms's map that will be asked about, in rising order.  It only saves time. */
-void expect_data_accesses_arm64(struct map_symbol *ms, const u64 *ips, size_t nr_ips);
+void data_access__expect(const struct arch *arch, struct map_symbol *ms, const u64 *ips,
+			 size_t nr_ips);
 
 #endif /* __PERF_DATA_ACCESS_H */

@@ -9,7 +9,7 @@
 #include <linux/types.h>
 
 /*
- * Data type profiling for architectures that have arch->find_data_access().
+ * Data type profiling for architectures that have arch->typeflow.
  * This is what the rest of perf calls; data-profile/profile.h has the inside.
  */
 

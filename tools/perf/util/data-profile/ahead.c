@@ -73,7 +73,7 @@ static void announce(const struct arch *arch, struct perf_session *session, stru
 	}
 	bitmap_free(text.sampled);
 
-	arch->expect_data_accesses(ms, ips.at, ips.nr);
+	data_access__expect(arch, ms, ips.at, ips.nr);
 	free(ips.at);
 }
 
@@ -92,6 +92,6 @@ void data_profile__look_ahead(struct hist_entry *he)
 
 	last = he->ms.sym;
 	arch = nr_changes++ == MIN_FUNCTION_CHANGES ? data_profile__arch(he->thread) : NULL;
-	if (arch && arch->expect_data_accesses)
+	if (arch)
 		announce(arch, session, &he->ms);
 }

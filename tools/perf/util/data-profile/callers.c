@@ -136,7 +136,7 @@ static bool ask(const struct arch *arch, const struct data_access_frame *self,
 
 	memset(access, 0, sizeof(*access));
 	frames[0] = *self;
-	arch->find_data_access(frames, 1 + min(nr_callers, DATA_ACCESS_MAX_CALLERS), access);
+	data_access__find(arch, frames, 1 + min(nr_callers, DATA_ACCESS_MAX_CALLERS), access);
 	return access->nr_callers;
 }
 

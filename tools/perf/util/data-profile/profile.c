@@ -100,7 +100,7 @@ const struct arch *data_profile__arch(struct thread *thread)
 		arch = arch__find(e_machine, e_flags, machine->env ? machine->env->cpuid : NULL);
 		last_e_machine = e_machine;
 	}
-	return arch && arch->find_data_access ? arch : NULL;
+	return arch && arch->typeflow ? arch : NULL;
 }
 
 bool data_profile__handles_thread(struct thread *thread)
@@ -192,7 +192,7 @@ static struct data_site *find_site(const struct arch *arch, struct hist_entry *h
 
 	if (!hashmap__find(&own_sites, &key, &site)) {
 		if (key.map)
-			arch->find_data_access(&frame, 1, &key.access);
+			data_access__find(arch, &frame, 1, &key.access);
 		key.adt = type_of(&key.access);
 		site = add_site(&own_sites, &key);
 	}
@@ -311,7 +311,7 @@ struct annotated_data_type *data_profile__line_type(struct map_symbol *ms, s64 i
 		return NULL;
 
 	pthread_mutex_lock(&data_profile_lock);
-	data_profile__arch(ms->thread)->find_data_access(&frame, 1, &access);
+	data_access__find(data_profile__arch(ms->thread), &frame, 1, &access);
 	adt = type_of(&access);
 	pthread_mutex_unlock(&data_profile_lock);
 

@@ -91,7 +91,7 @@ struct data_count data_event__count(int event);
 /* Free what data_profile__load_table() made. */
 void data_table__unload(void);
 
-/* NULL unless the recording is of an architecture that has find_data_access(). */
+/* NULL unless the recording is of an architecture that has arch->typeflow. */
 const struct arch *data_profile__arch(struct thread *thread);
 
 #endif /* __PERF_DATA_PROFILE_PROFILE_H */

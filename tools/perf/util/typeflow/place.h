@@ -2,8 +2,8 @@
 #ifndef __PERF_TYPEFLOW_PLACE_H
 #define __PERF_TYPEFLOW_PLACE_H
 
-#include "../data-access.h"
 #include "../typeinfo/layout.h"
+#include "result.h"
 
 /* Who says so.  Of two that disagree, the later in this list is believed. */
 enum flow_source {

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Words for each result. */
-#include "../data-access.h"
+#include <stddef.h>
+#include "result.h"
 
 /* Where the tracker in annotate-data.c has the same reason, the name is its own. */
 static const struct {
@@ -31,4 +32,21 @@ const char *data_result__name(enum data_access_result result)
 const char *data_result__meaning(enum data_access_result result)
 {
 	return results[result].meaning;
+}
+
+static const struct {
+	const char *name;
+	const char *meaning;
+} guesses[DATA_NR_GUESSES] = {
+	[DATA_GUESS_SOME_PATHS]	    = { "some_paths", "it holds on some paths, and none disagrees" },
+};
+
+const char *data_guess__name(enum data_guess guess)
+{
+	return guesses[guess].name;
+}
+
+const char *data_guess__meaning(enum data_guess guess)
+{
+	return guesses[guess].meaning;
 }

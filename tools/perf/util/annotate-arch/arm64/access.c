@@ -4,6 +4,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include "../../annotate-data.h"
+#include "../../data-access.h"
 #include "../../debug.h"
 #include "../../map_symbol.h"
 #include "solve.h"
@@ -157,8 +158,9 @@ static void explain(const struct position *at, const struct typeflow_answer *ans
 	    answer->variable ?: "", nr_callers ? ", in a caller" : "");
 }
 
-void find_data_access_arm64(const struct data_access_frame *frames, int nr_frames,
-			    struct data_access *access)
+void data_access__find(const struct arch *arch __maybe_unused,
+		       const struct data_access_frame *frames, int nr_frames,
+		       struct data_access *access)
 {
 	struct typeflow_answer answer;
 	struct position at;
@@ -196,5 +198,6 @@ void find_data_access_arm64(const struct data_access_frame *frames, int nr_frame
 		access->type = answer.type;
 		access->offset = answer.offset;
 		access->variable = answer.variable;
+		access->guess = answer.source == SOURCE_GUESS ? DATA_GUESS_SOME_PATHS : DATA_PROVEN;
 	}
 }

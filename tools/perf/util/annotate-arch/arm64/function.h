@@ -8,6 +8,7 @@
 #include "../../typeflow/typeflow.h"
 #include "../../binary/objfile.h"
 #include "../../binary/vector.h"
+#include "arch.h"
 #include "decode.h"
 
 #define A64_REG(n)		(1U << (n))

@@ -7,6 +7,7 @@
 #include <unistd.h>
 #include <linux/kernel.h>
 #include "../../../ui/progress.h"
+#include "../../data-access.h"
 #include "solve.h"
 
 #define MAX_THREADS		8
@@ -78,7 +79,8 @@ static void run_job(struct job *job, struct a64_binary *owner)
 	}
 }
 
-void expect_data_accesses_arm64(struct map_symbol *ms, const u64 *ips, size_t nr_ips)
+void data_access__expect(const struct arch *arch __maybe_unused, struct map_symbol *ms,
+			 const u64 *ips, size_t nr_ips)
 {
 	struct objfile *binary = objfile__of(ms);
 	struct a64_binary *owner = binary ? a64_binary(binary) : NULL;

@@ -35,7 +35,7 @@ struct a64_solution {
 	struct solved_range		ranges[];
 };
 
-static const struct typeflow_arch arm64_flow = {
+const struct typeflow_arch arm64_typeflow = {
 	.sp		   = A64_SP,
 	.fp		   = A64_FP,
 	.insn_size	   = A64_INSN_SIZE,
@@ -163,7 +163,7 @@ static int solve(struct a64_function *function, struct a64_solution *solution)
 	int err;
 
 	function->input = (struct typeflow_input) {
-		.arch = &arm64_flow, .ctx = function, .function = &function->described,
+		.arch = &arm64_typeflow, .ctx = function, .function = &function->described,
 	};
 	err = is_too_large(&function->described) ? -E2BIG : a64_read_function(function);
 	if (err)
