@@ -40,6 +40,7 @@ int btf_type__read(struct typeinfo *info, struct dtype *type)
 	const struct btf_type *t = btf__type_by_id(bp->btf, type->ref);
 
 	type->tag = name_or_null(bp, t->name_off);
+	type->omits_alignment = true;
 	switch (btf_kind(t)) {
 	case BTF_KIND_INT:
 	case BTF_KIND_ENUM:

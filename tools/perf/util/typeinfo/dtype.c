@@ -128,6 +128,13 @@ bool dtype__member_is_flexible(struct dtype *plain, const struct dtype_member *m
 			       type->size == dtype__size(dtype__target(type)));
 }
 
+const char *dtype__declared_at(struct dtype *type, unsigned int *line)
+{
+	if (!type || !type->ref || !type->info->ops->declared_at)
+		return NULL;
+	return type->info->ops->declared_at(type->info, type, line);
+}
+
 static const char *keyword(const struct dtype *type)
 {
 	if (type->is_enum)

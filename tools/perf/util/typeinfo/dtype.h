@@ -23,12 +23,23 @@ enum dtype_kind {
 	DTYPE_TYPEDEF,
 };
 
+enum dtype_language {
+	DTYPE_LANG_C,	/* also all of BTF */
+	DTYPE_LANG_CXX,
+	DTYPE_LANG_RUST,
+	DTYPE_LANG_GO,
+	DTYPE_LANG_FORTRAN,
+	DTYPE_LANG_OTHER,
+};
+
 /**
  * struct dtype_member - a member of a struct or union, or a function's parameter
  * @name: NULL if it is anonymous or a base class
  * @ref: the provider's handle of its type; use dtype__member_type()
  * @type: cached by that
  * @offset: in bytes; for a bitfield, of the byte that holds its first bit
+ * @alignment: what an attribute asks for, or 0.  Rust states it for every member.
+ *	From BTF it is inferred, once dtype__alignment() was asked of the struct.
  * @bit_size: 0 unless it is a bitfield
  * @first_bit: of a bitfield, in that byte
  * @is_base: a C++ base class
@@ -38,6 +49,7 @@ struct dtype_member {
 	uintptr_t	ref;
 	struct dtype	*type;
 	u64		offset;
+	u32		alignment;
 	u16		bit_size;
 	u8		first_bit;
 	bool		is_base;
@@ -50,6 +62,10 @@ struct dtype_member {
  * @target_ref: its handle of the pointee, element, result or aliased type
  * @tag: the name in the source without "struct ", or NULL
  * @size: in bytes; 0 for a flexible array and a declaration
+ * @stated_alignment: like a member's @alignment; use dtype__alignment()
+ * @language: enum dtype_language, of the unit that describes it
+ * @is_pair: a scalar that is aligned as its halves are, such as a complex number
+ * @omits_alignment: its debug format cannot state one
  * @is_declaration: a struct that was not defined here
  * @is_class: a C++ or Rust aggregate, which may not be passed as C would
  * @is_by_reference: a class that is said to be passed by reference
@@ -66,7 +82,11 @@ struct dtype {
 	uintptr_t		target_ref;
 	const char		*tag;
 	u64			size;
+	u32			stated_alignment;
 	u8			kind;
+	u8			language;
+	bool			is_pair;
+	bool			omits_alignment;
 	bool			is_enum;
 	bool			is_declaration;
 	bool			is_class;
@@ -77,6 +97,8 @@ struct dtype {
 
 	bool			has_members;
 	bool			is_unnamed;
+	u8			packing;
+	u32			alignment;
 	u32			nr_members;
 	struct dtype_member	*members;
 	struct dtype		*target;
@@ -114,6 +136,16 @@ struct dtype *dtype__member_type(struct dtype *plain, const struct dtype_member 
 u64 dtype__member_size(struct dtype *plain, const struct dtype_member *member);
 /* An array that ends @plain and may run past it: [], [0] or [1]. */
 bool dtype__member_is_flexible(struct dtype *plain, const struct dtype_member *member);
+
+/* A power of two; 1 if nothing is known. */
+u32 dtype__alignment(struct dtype *type);
+/* As the compiler placed it: with its own attribute, and the packing of @plain. */
+u32 dtype__member_alignment(struct dtype *plain, const struct dtype_member *member);
+/* The N of "#pragma pack(N)": 1 if @plain is packed, 0 if its layout shows no packing. */
+u32 dtype__packing(struct dtype *plain);
+
+/* The source file that defines @type, and *@line in it; NULL if that is not recorded. */
+const char *dtype__declared_at(struct dtype *type, unsigned int *line);
 
 /* As C would write it: "struct rq", "u64", "char*", "int[]".  Never NULL. */
 const char *dtype__name(struct dtype *type);

@@ -263,6 +263,7 @@ static const struct typeinfo_ops dwarf_ops = {
 	.read_members	 = dwarf_type__read_members,
 	.skip_qualifiers = dwarf_type__skip_qualifiers,
 	.name_of	 = dwarf_type__name,
+	.declared_at	 = dwarf_type__declared_at,
 	.definition	 = find_definition,
 	.function	 = dwarf_function__find,
 	.prototype	 = dwarf_function__prototype,

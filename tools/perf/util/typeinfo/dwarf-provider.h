@@ -7,6 +7,7 @@
 #include <linux/kernel.h>
 #include "../hashmap.h"
 #include "../binary/name-index.h"
+#include "dwarf-type.h"
 #include "typeinfo.h"
 #include "../binary/vector.h"
 
@@ -154,13 +155,6 @@ bool dwarf_function__prototype(struct typeinfo *info, struct typeinfo_unit *unit
 bool dwarf_variable__find(struct typeinfo *info, struct typeinfo_unit *unit,
 			  const struct objfile_symbol *symbol, u64 address,
 			  struct typeinfo_variable *variable);
-
-/* dwarf-type.c */
-uintptr_t dwarf_type__ref(struct dwarf_provider *dp, Dwarf_Die *die);
-uintptr_t dwarf_type__skip_qualifiers(struct typeinfo *info, uintptr_t ref);
-int dwarf_type__read(struct typeinfo *info, struct dtype *type);
-int dwarf_type__read_members(struct typeinfo *info, struct dtype *type);
-const char *dwarf_type__name(struct typeinfo *info, struct dtype *type);
 
 /* dwarf-unit.c */
 void dwarf_spans__add_code(struct dwarf_spans *spans, Dwarf_Die *die);

@@ -65,7 +65,10 @@ static const char *read_name(struct dwarf_provider *dp, Dwarf_Die *die)
 	return name;
 }
 
-static bool has_classes(Dwarf_Die *die)
+/* Of DWARF 6, and newer than some of the libdw headers in use. */
+enum { LANG_CXX_17 = 0x2a, LANG_CXX_20 = 0x2b, LANG_C17 = 0x2c, LANG_FORTRAN18 = 0x2d };
+
+enum dtype_language dwarf_type__language(Dwarf_Die *die)
 {
 	Dwarf_Die unit;
 
@@ -74,10 +77,36 @@ static bool has_classes(Dwarf_Die *die)
 	case DW_LANG_C:
 	case DW_LANG_C99:
 	case DW_LANG_C11:
-		return false;
+	case LANG_C17:
+		return DTYPE_LANG_C;
+	case DW_LANG_C_plus_plus:
+	case DW_LANG_C_plus_plus_03:
+	case DW_LANG_C_plus_plus_11:
+	case DW_LANG_C_plus_plus_14:
+	case LANG_CXX_17:
+	case LANG_CXX_20:
+		return DTYPE_LANG_CXX;
+	case DW_LANG_Rust:
+		return DTYPE_LANG_RUST;
+	case DW_LANG_Go:
+		return DTYPE_LANG_GO;
+	case DW_LANG_Fortran77:
+	case DW_LANG_Fortran90:
+	case DW_LANG_Fortran95:
+	case DW_LANG_Fortran03:
+	case DW_LANG_Fortran08:
+	case LANG_FORTRAN18:
+		return DTYPE_LANG_FORTRAN;
 	default:
-		return true;
+		return DTYPE_LANG_OTHER;
 	}
+}
+
+static u32 read_alignment(Dwarf_Attribute *attr)
+{
+	Dwarf_Word bytes;
+
+	return !dwarf_formudata(attr, &bytes) && !(bytes & (bytes - 1)) ? bytes : 0;
 }
 
 static bool is_passed(Dwarf_Die *die, Dwarf_Word how)
@@ -113,6 +142,7 @@ int dwarf_type__read(struct typeinfo *info, struct dtype *type)
 {
 	struct dwarf_provider *dp = dwarf_provider(info);
 	Dwarf_Word size = 0, encoding = 0;
+	Dwarf_Attribute attr;
 	Dwarf_Die die;
 	int tag;
 
@@ -123,6 +153,9 @@ int dwarf_type__read(struct typeinfo *info, struct dtype *type)
 	die_number(&die, DW_AT_byte_size, &size);
 	type->size = size;
 	type->tag = read_name(dp, &die);
+	type->language = dwarf_type__language(&die);
+	if (dwarf_hasattr(&die, DW_AT_alignment))
+		type->stated_alignment = read_alignment(dwarf_attr(&die, DW_AT_alignment, &attr));
 	if (!is_aggregate_tag(tag) && tag != DW_TAG_base_type)
 		type->target_ref = dwarf_type__ref(dp, &die);
 
@@ -131,6 +164,7 @@ int dwarf_type__read(struct typeinfo *info, struct dtype *type)
 		die_number(&die, DW_AT_encoding, &encoding);
 		if (encoding == DW_ATE_float || encoding == DW_ATE_complex_float)
 			type->kind = DTYPE_FLOAT;
+		type->is_pair = encoding == DW_ATE_complex_float;
 		return 0;
 	case DW_TAG_enumeration_type:
 		type->is_enum = true;
@@ -155,7 +189,7 @@ int dwarf_type__read(struct typeinfo *info, struct dtype *type)
 	case DW_TAG_union_type:
 		type->kind = tag == DW_TAG_union_type ? DTYPE_UNION : DTYPE_STRUCT;
 		type->is_declaration = dwarf_hasattr(&die, DW_AT_declaration);
-		type->is_class = has_classes(&die);
+		type->is_class = type->language != DTYPE_LANG_C;
 		type->is_by_reference = type->is_class && is_passed(&die, DW_CC_pass_by_reference);
 		return 0;
 	case DW_TAG_subroutine_type:
@@ -216,6 +250,9 @@ static int read_member_attribute(Dwarf_Attribute *attr, void *ctx)
 		break;
 	case DW_AT_data_member_location:
 		reader->has_no_place |= !read_offset(attr, &member->offset);
+		break;
+	case DW_AT_alignment:
+		member->alignment = read_alignment(attr);
 		break;
 	case DW_AT_declaration:
 		reader->has_no_place = true;
@@ -433,4 +470,17 @@ const char *dwarf_type__name(struct typeinfo *info, struct dtype *type)
 	if (!name || !type->is_class)
 		return name;
 	return typeinfo__format(info, "%s%s", scopes_of(dp, &die), name);
+}
+
+const char *dwarf_type__declared_at(struct typeinfo *info, struct dtype *type, unsigned int *line)
+{
+	Dwarf_Die die;
+	int number;
+
+	if (!dwarf_provider__die(dwarf_provider(info), (void *)type->ref, &die) ||
+	    dwarf_decl_line(&die, &number))
+		return NULL;
+
+	*line = number;
+	return dwarf_decl_file(&die);
 }

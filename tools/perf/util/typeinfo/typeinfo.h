@@ -105,6 +105,7 @@ struct typeinfo_variable {
  * @skip_qualifiers: the handle of the type behind const and the like; 0 for void
  * @name_of: the typedef name of an unnamed aggregate, or the qualified name of
  *	one in a namespace; NULL to go by its tag
+ * @declared_at: as dtype__declared_at(); optional
  * @definition: the only definition of a declared struct, or NULL
  * @function: 0, -ENOEXEC for assembly, -ENOENT if @address is not described
  * @prototype: of the function that @symbol names, as @unit sees it
@@ -121,6 +122,7 @@ struct typeinfo_ops {
 	int (*read_members)(struct typeinfo *info, struct dtype *type);
 	uintptr_t (*skip_qualifiers)(struct typeinfo *info, uintptr_t ref);
 	const char *(*name_of)(struct typeinfo *info, struct dtype *type);
+	const char *(*declared_at)(struct typeinfo *info, struct dtype *type, unsigned int *line);
 	struct dtype *(*definition)(struct typeinfo *info, struct dtype *declaration);
 	int (*function)(struct typeinfo *info, u64 address, struct typeinfo_function *function);
 	bool (*prototype)(struct typeinfo *info, struct typeinfo_unit *unit,
