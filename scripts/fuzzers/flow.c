@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <linux/kernel.h>
+#include "util/annotate-arch/arm64/elf.h"
 #include "annotate-arch/arm64/solve.h"
 #include "binary/internal.h"
 #include "fuzzer.h"
@@ -21,8 +22,8 @@ int LLVMFuzzerInitialize(int *argc __maybe_unused, char ***argv __maybe_unused)
 
 	elf_version(EV_CURRENT);
 	assert(path);
-	binary = objfile__new(NULL, NULL, path);
-	assert(binary && !elf_image__open(path, 0, &binary->code));
+	binary = objfile__new(&arm64_objfile, NULL, NULL, path);
+	assert(binary && !elf_image__open(path, 0, EM_AARCH64, &binary->code));
 	binary->debug = elf_image__get(binary->code);
 	objfile__open_dwarf(binary);
 	assert(objfile__typeinfo(binary));

@@ -76,10 +76,11 @@ static struct elf_symbols objfile__fullest_symbols(const struct objfile *binary)
 				     elf_image__link_symbols(code));
 }
 
-static bool is_mapping_symbol(const char *name)
+static enum objfile_mapping mapping_kind(const struct objfile *binary, const char *name)
 {
-	return name[0] == '$' && (name[1] == 'x' || name[1] == 'd') &&
-	       (!name[2] || name[2] == '.');
+	const struct objfile_arch *arch = binary->arch;
+
+	return arch->mapping_symbol ? arch->mapping_symbol(name) : OBJFILE_NOT_MAPPING;
 }
 
 static void objfile__add_symbol(struct objfile *binary, const struct elf_symbols *file,
@@ -90,7 +91,7 @@ static void objfile__add_symbol(struct objfile *binary, const struct elf_symbols
 	int type = ELF64_ST_TYPE(symbol->st_info);
 	struct symbol_entry *entry;
 
-	if (!*name || type == STT_SECTION || type == STT_FILE || is_mapping_symbol(name))
+	if (!*name || type == STT_SECTION || type == STT_FILE || mapping_kind(binary, name))
 		return;
 
 	entry = vector__push(&binary->symbols.entries);
@@ -162,14 +163,14 @@ static void objfile__read_mappings(struct objfile *binary)
 		if (ELF64_ST_TYPE(file.symbols[i].st_info) == STT_FILE)
 			is_assembly = is_assembly_file(name);
 		if (!elf_section__is_code(elf_symbols__section(&file, i)) ||
-		    !is_mapping_symbol(name))
+		    !mapping_kind(binary, name))
 			continue;
 
 		mapping = vector__push(&binary->mappings);
 		if (!mapping)
 			break;
 		mapping->start = elf_image__symbol_address(file.image, file.symbols, i);
-		mapping->is_data = name[1] == 'd';
+		mapping->is_data = mapping_kind(binary, name) == OBJFILE_MAPPING_DATA;
 		mapping->is_assembly = is_assembly;
 	}
 	vector__sort(&binary->mappings, mapping_symbol__cmp);

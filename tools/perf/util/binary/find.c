@@ -83,7 +83,7 @@ static bool search__accepts(const struct search *search, const struct elf_image 
 	       (!strcmp(code->path, image->path) || debuglink_allows(code, image));
 }
 
-static const char *describe(int err, char *buf, size_t size)
+static const char *describe(const struct objfile *binary, int err, char *buf, size_t size)
 {
 	switch (-err) {
 	case ENOENT:
@@ -95,7 +95,9 @@ static const char *describe(int err, char *buf, size_t size)
 	case IMAGE_BAD_COMPRESSION:
 		return "cannot be decompressed";
 	case IMAGE_OTHER_ARCH:
-		return "is for another architecture than little-endian arm64";
+		snprintf(buf, size, "is for another architecture than little-endian %s",
+			 binary->arch->name);
+		return buf;
 	case IMAGE_OTHER_BUILD:
 		return "is not the build that was recorded";
 	case IMAGE_NO_CODE:
@@ -107,12 +109,12 @@ static const char *describe(int err, char *buf, size_t size)
 	}
 }
 
-static void note_problem(char **problem, const char *path, int err)
+static void note_problem(const struct objfile *binary, char **problem, const char *path, int err)
 {
 	char buf[STRERR_BUFSIZE];
 
 	if (!*problem)
-		*problem = objfile__message("%s %s", path, describe(err, buf, sizeof(buf)));
+		*problem = objfile__message("%s %s", path, describe(binary, err, buf, sizeof(buf)));
 }
 
 /* The file is looked for as the recorded process saw it, then as we see it. */
@@ -120,23 +122,24 @@ static int objfile__open_image(const struct objfile *binary, const char *path,
 			       struct elf_image **image)
 {
 	struct nsinfo *nsi = dso__nsinfo(binary->dso);
+	u16 e_machine = binary->arch->e_machine;
 	int comp = binary->comp;
 	struct nscookie cookie;
 	char *in_root;
 	int err;
 
 	nsinfo__mountns_enter(nsi, &cookie);
-	err = elf_image__open(path, comp, image);
+	err = elf_image__open(path, comp, e_machine, image);
 	nsinfo__mountns_exit(&cookie);
 	if (err != -ENOENT || !nsi)
 		return err;
 
-	if (nsinfo__need_setns(nsi) && !elf_image__open(path, comp, image))
+	if (nsinfo__need_setns(nsi) && !elf_image__open(path, comp, e_machine, image))
 		return 0;
 
 	in_root = dso__filename_with_chroot(binary->dso, path);
 	if (in_root)
-		err = elf_image__open(in_root, comp, image);
+		err = elf_image__open(in_root, comp, e_machine, image);
 	free(in_root);
 	return err;
 }
@@ -176,7 +179,7 @@ static void search__try_named(struct search *search, const char *path)
 	int err = search__try(search, path);
 
 	if (!search->binary->code)
-		note_problem(&search->code_problem, path, err ?: -IMAGE_NO_CODE);
+		note_problem(search->binary, &search->code_problem, path, err ?: -IMAGE_NO_CODE);
 }
 
 /* A file that need not be there, but is worth a word if it is there and of no use. */
@@ -185,7 +188,7 @@ static void search__try_debug(struct search *search, const char *path)
 	int err = search__try(search, path);
 
 	if (err && err != -ENOENT && err != -ENOTDIR)
-		note_problem(&search->binary->debug_problem, path, err);
+		note_problem(search->binary, &search->binary->debug_problem, path, err);
 }
 
 static __printf(2, 3) void search__try_in_symfs(struct search *search, const char *fmt, ...)
@@ -349,7 +352,7 @@ static struct elf_image *objfile__try_alt_file(struct objfile *binary, const cha
 	if (!err)
 		elf_image__put(image);
 	if (err != -ENOENT && err != -ENOTDIR)
-		note_problem(&binary->debug_problem, path, err ?: -IMAGE_OTHER_BUILD);
+		note_problem(binary, &binary->debug_problem, path, err ?: -IMAGE_OTHER_BUILD);
 	return NULL;
 }
 
@@ -377,6 +380,6 @@ struct elf_image *objfile__find_alt_file(struct objfile *binary, const char *nam
 	if (image)
 		zfree(&binary->debug_problem);
 	else
-		note_problem(&binary->debug_problem, name[0] == '/' ? paths[0] : paths[2], -ENOENT);
+		note_problem(binary, &binary->debug_problem, name[0] == '/' ? paths[0] : paths[2], -ENOENT);
 	return image;
 }

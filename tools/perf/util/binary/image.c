@@ -41,7 +41,7 @@ static int elf_image__open_fd(struct elf_image *image, int comp)
 }
 
 /* libelf takes a file that has lost its section headers for one that never had any. */
-static int elf_image__check_header(struct elf_image *image)
+static int elf_image__check_header(struct elf_image *image, u16 e_machine)
 {
 	Elf64_Ehdr header;
 	struct stat st;
@@ -54,7 +54,7 @@ static int elf_image__check_header(struct elf_image *image)
 	if ((size_t)size < sizeof(header))
 		return -IMAGE_CUT_SHORT;
 	if (header.e_ident[EI_CLASS] != ELFCLASS64 || header.e_ident[EI_DATA] != ELFDATA2LSB ||
-	    le16_to_cpu(header.e_machine) != EM_AARCH64)
+	    le16_to_cpu(header.e_machine) != e_machine)
 		return -IMAGE_OTHER_ARCH;
 	if (!fits(le64_to_cpu(header.e_shoff), le16_to_cpu(header.e_shnum) * sizeof(Elf64_Shdr),
 		  st.st_size))
@@ -143,7 +143,7 @@ static int elf_image__map(struct elf_image *image)
 	return 0;
 }
 
-int elf_image__open(const char *path, int comp, struct elf_image **result)
+int elf_image__open(const char *path, int comp, u16 e_machine, struct elf_image **result)
 {
 	struct elf_image *image = zalloc(sizeof(*image));
 	int err;
@@ -156,7 +156,7 @@ int elf_image__open(const char *path, int comp, struct elf_image **result)
 	image->path = strdup(path);
 	err = image->path ? elf_image__open_fd(image, comp) : -ENOMEM;
 	if (!err)
-		err = elf_image__check_header(image);
+		err = elf_image__check_header(image, e_machine);
 	if (!err)
 		err = elf_image__map(image);
 

@@ -35,7 +35,7 @@ struct elf_section {
 	u32		info;
 };
 
-/* One mapped arm64 ELF file.  @fd is open only until its DWARF is. */
+/* One mapped ELF file.  @fd is open only until its DWARF is. */
 struct elf_image {
 	char			*path;
 	Elf			*elf;
@@ -50,7 +50,7 @@ struct elf_image {
 };
 
 /* Returns 0, or minus an errno or elf_image_error.  @comp is as in struct kmod_path. */
-int elf_image__open(const char *path, int comp, struct elf_image **image);
+int elf_image__open(const char *path, int comp, u16 e_machine, struct elf_image **image);
 void elf_image__close_fd(struct elf_image *image);
 struct elf_image *elf_image__get(struct elf_image *image);
 void elf_image__put(struct elf_image *image);

@@ -42,6 +42,7 @@ struct objfile_dwarf {
  * @told: the user has had a message about it
  */
 struct objfile {
+	const struct objfile_arch *arch;
 	char			*name;
 	char			*module_name;
 	struct dso		*dso;
@@ -85,8 +86,10 @@ enum type_source {
 /* objfile.c */
 extern enum type_source type_source;
 /* @machine is that of a kernel or module, else NULL.  A module's @name is "[xfs]". */
-struct objfile *objfile__new(struct machine *machine, struct dso *dso, const char *name);
-struct objfile *objfile__new_module(struct machine *machine, struct dso *dso, const char *name);
+struct objfile *objfile__new(const struct objfile_arch *arch, struct machine *machine,
+			     struct dso *dso, const char *name);
+struct objfile *objfile__new_module(const struct objfile_arch *arch, struct machine *machine,
+				    struct dso *dso, const char *name);
 /* Find and open its files.  Returns why there is no code, for the caller to free. */
 char *objfile__open_files(struct objfile *binary);
 struct symbol_table *objfile__symbols(struct objfile *binary);

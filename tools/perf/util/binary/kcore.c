@@ -229,7 +229,7 @@ static struct objfile *kcore_view__open_module(struct kcore_view *kcore, const c
 {
 	struct machine *machine = kcore->kernel->machine;
 	struct dso *dso = dsos__find(&machine->dsos, name, /*cmp_short=*/true);
-	struct objfile *module = objfile__new_module(machine, dso, name);
+	struct objfile *module = objfile__new_module(kcore->kernel->arch, machine, dso, name);
 
 	if (module) {
 		module->kcore = kcore;

@@ -18,13 +18,15 @@
 enum type_source type_source;
 static bool is_exiting;
 
-struct objfile *objfile__new(struct machine *machine, struct dso *dso, const char *name)
+struct objfile *objfile__new(const struct objfile_arch *arch, struct machine *machine,
+			     struct dso *dso, const char *name)
 {
 	struct objfile *binary = zalloc(sizeof(*binary));
 
 	if (!binary)
 		return NULL;
 
+	binary->arch = arch;
 	binary->machine = machine;
 	binary->dso = dso;
 	binary->is_kernel = machine;
@@ -34,9 +36,10 @@ struct objfile *objfile__new(struct machine *machine, struct dso *dso, const cha
 	return binary;
 }
 
-struct objfile *objfile__new_module(struct machine *machine, struct dso *dso, const char *name)
+struct objfile *objfile__new_module(const struct objfile_arch *arch, struct machine *machine,
+				    struct dso *dso, const char *name)
 {
-	struct objfile *binary = objfile__new(machine, dso, name);
+	struct objfile *binary = objfile__new(arch, machine, dso, name);
 
 	if (!binary)
 		return NULL;
@@ -137,20 +140,20 @@ static void objfile__load(struct objfile *binary)
 	free(problem);
 }
 
-static struct objfile *objfile__of_map(struct map *map)
+static struct objfile *objfile__of_map(struct map *map, const struct objfile_arch *arch)
 {
 	struct dso *dso = map__dso(map);
 	struct machine *machine = dso__kernel(dso) ? maps__machine(map__kmaps(map)) : NULL;
 	struct objfile *binary = dso__objfile(dso);
 
-	if (binary)
+	if (binary || !arch)
 		return binary;
 
 	map__load(map);
 	if (machine && dso__is_kmod(dso))
-		binary = objfile__new_module(machine, dso, dso__short_name(dso));
+		binary = objfile__new_module(arch, machine, dso, dso__short_name(dso));
 	else
-		binary = objfile__new(machine, dso, dso__long_name(dso));
+		binary = objfile__new(arch, machine, dso, dso__long_name(dso));
 
 	if (binary) {
 		dso__set_objfile(dso, binary);
@@ -167,7 +170,7 @@ static bool is_generated_code(const struct dso *dso)
 	       type == DSO_BINARY_TYPE__OOL || is_perf_pid_map_name(dso__long_name(dso));
 }
 
-struct objfile *objfile__of(struct map_symbol *ms)
+struct objfile *objfile__of(struct map_symbol *ms, const struct objfile_arch *arch)
 {
 	struct map *map = ms->map;
 	struct dso *dso = map ? map__dso(map) : NULL;
@@ -187,7 +190,7 @@ struct objfile *objfile__of(struct map_symbol *ms)
 	if (!binary && dso__kernel(dso) && !dso__is_kmod(dso))
 		map = machine__kernel_map(maps__machine(map__kmaps(map)));
 	if (!binary && map)
-		binary = objfile__of_map(map);
+		binary = objfile__of_map(map, arch);
 	if (!objfile__has_code(binary))
 		return binary ? binary->in_kcore : NULL;
 
@@ -197,10 +200,15 @@ struct objfile *objfile__of(struct map_symbol *ms)
 	return binary;
 }
 
+struct objfile *objfile__opened(struct map_symbol *ms)
+{
+	return objfile__of(ms, NULL);
+}
+
 struct objfile *objfile__kernel(struct objfile *binary)
 {
 	struct map *map = binary->module_name ? machine__kernel_map(binary->machine) : NULL;
-	struct objfile *kernel = map ? objfile__of_map(map) : NULL;
+	struct objfile *kernel = map ? objfile__of_map(map, binary->arch) : NULL;
 
 	return objfile__has_code(kernel) ? kernel : NULL;
 }

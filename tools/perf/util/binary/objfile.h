@@ -6,6 +6,7 @@
 #include <stddef.h>
 #include <linux/compiler.h>
 #include <linux/types.h>
+#include "arch.h"
 
 struct dso;
 struct map_symbol;
@@ -51,7 +52,9 @@ struct objfile_reloc {
  * The binary behind a sample, cached on its dso.  NULL if its code is not to be
  * had, of which the user has then been told, once.
  */
-struct objfile *objfile__of(struct map_symbol *ms);
+struct objfile *objfile__of(struct map_symbol *ms, const struct objfile_arch *arch);
+/* The same, but NULL unless objfile__of() has opened it. */
+struct objfile *objfile__opened(struct map_symbol *ms);
 void objfile__delete(struct objfile *binary);
 /* The process is about to end, which frees a kernel's types far faster than that does. */
 void objfile__keep_until_exit(void);

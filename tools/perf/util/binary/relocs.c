@@ -3,6 +3,9 @@
 #include <stdlib.h>
 #include "internal.h"
 
+/* On every architecture. */
+#define RELOC_NONE	0
+
 /* The address that the offsets in @section count from; false if the loader ignores it. */
 static bool relocs_base(const struct elf_image *image, const struct elf_section *section, u64 *base)
 {
@@ -16,12 +19,6 @@ static bool relocs_base(const struct elf_image *image, const struct elf_section 
 
 	*base = image->sections[section->info].address;
 	return image->sections[section->info].flags & SHF_ALLOC;
-}
-
-/* With no symbol, these have an offset in the binary's own TLS segment for an addend. */
-static bool is_tls_reloc(u32 type)
-{
-	return type >= R_AARCH64_TLS_DTPMOD && type <= R_AARCH64_TLSDESC;
 }
 
 static void objfile__add_relocs(struct objfile *binary, const struct elf_section *section, u64 base)
@@ -40,11 +37,11 @@ static void objfile__add_relocs(struct objfile *binary, const struct elf_section
 			.type	 = ELF64_R_TYPE(relas[i].r_info),
 		}, *slot;
 
-		if (reloc.type == R_AARCH64_NONE || (symbol && symbol >= nr_symbols))
+		if (reloc.type == RELOC_NONE || (symbol && symbol >= nr_symbols))
 			continue;
 		if (symbol)
 			reloc.target += elf_image__symbol_address(image, symbols, symbol);
-		else if (is_tls_reloc(reloc.type))
+		else if (binary->arch->is_tls_reloc(reloc.type))
 			reloc.target += OBJFILE_TLS_BASE;
 
 		slot = vector__push(&binary->relocs);

@@ -21,7 +21,7 @@ bool data_origin__function(struct data_origin *origin, const struct data_site *s
 bool data_origin__source_line(struct data_origin *origin, const struct data_site *site)
 {
 	struct map_symbol ms = { .map = site->map, .sym = map__find_symbol(site->map, site->ip) };
-	struct objfile *binary = objfile__of(&ms);
+	struct objfile *binary = objfile__opened(&ms);
 
 	*origin = (struct data_origin){};
 	if (binary)

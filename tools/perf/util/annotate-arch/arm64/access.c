@@ -7,6 +7,7 @@
 #include "../../data-access.h"
 #include "../../debug.h"
 #include "../../map_symbol.h"
+#include "elf.h"
 #include "solve.h"
 
 /* One frame, in the addresses of its binary. */
@@ -20,7 +21,7 @@ struct position {
 static enum data_access_result locate(const struct data_access_frame *frame, u64 back,
 				      struct position *at)
 {
-	struct objfile *binary = objfile__of(frame->ms);
+	struct objfile *binary = objfile__of(frame->ms, &arm64_objfile);
 
 	at->owner = binary ? a64_binary(binary) : NULL;
 	if (!at->owner)

@@ -6,6 +6,7 @@
 #include "../../symbol.h"
 #include "../../binary/objfile.h"
 #include "decode.h"
+#include "elf.h"
 #include "listing-file.h"
 
 /* NULL for code that is listed from memory: BPF, kcore. */
@@ -17,7 +18,7 @@ static struct objfile *binary_of_function(struct map_symbol *ms, u64 *start)
 	if (dso__is_kcore(dso) || dso__binary_type(dso) == DSO_BINARY_TYPE__BPF_PROG_INFO)
 		return NULL;
 
-	binary = objfile__of(ms);
+	binary = objfile__of(ms, &arm64_objfile);
 	*start = binary ? objfile__address(binary, ms, ms->sym->start) : OBJFILE_NO_ADDRESS;
 	return *start == OBJFILE_NO_ADDRESS ? NULL : binary;
 }

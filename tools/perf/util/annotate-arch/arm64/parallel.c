@@ -8,6 +8,7 @@
 #include <linux/kernel.h>
 #include "../../../ui/progress.h"
 #include "../../data-access.h"
+#include "elf.h"
 #include "solve.h"
 
 #define MAX_THREADS		8
@@ -82,7 +83,7 @@ static void run_job(struct job *job, struct a64_binary *owner)
 void data_access__expect(const struct arch *arch __maybe_unused, struct map_symbol *ms,
 			 const u64 *ips, size_t nr_ips)
 {
-	struct objfile *binary = objfile__of(ms);
+	struct objfile *binary = objfile__of(ms, &arm64_objfile);
 	struct a64_binary *owner = binary ? a64_binary(binary) : NULL;
 	struct job job = {};
 
