@@ -121,7 +121,7 @@ test_coresight() {
 		"$(printf '%s\n' account "100 rate" "200 balance" "100 dirty" \
 			irq_stat "$exceptions taken")" \
 		"$(tables --itrace=i1i -k image)"
-	assert_equal "$1: annotate by default" \
+	assert_same "$1: annotate by default" \
 		"$(tables --itrace=i1i -k image)" "$(tables -k image)"
 
 	head -c "$(($(wc -c < perf.data) - 400))" perf.data > cut.data

@@ -96,7 +96,8 @@ answers() {
 		echo "kernel vmlinux"
 		printf 'sample_each %s\n' "$@"
 	} | perf_recording perf.data
-	perf report -k btf/vmlinux --stdio -s typeoff -F typeoff | squeeze | sed '/^(/d' | sort
+	perf report -k btf/vmlinux --stdio -s typeoff -F typeoff | squeeze |
+		sed '/^(no memory access)/d; /^(stack/d' | sort
 }
 
 test_what_btf_knows() {
@@ -108,14 +109,15 @@ test_what_btf_knows() {
 	assert_equal "function pointer" $'struct mm +0x8 (users)\nstruct ops +0x8 (get)' \
 		"$(answers from_pointer)"
 	assert_equal "per-CPU" "struct runqueue +0x8 (running)" "$(answers from_percpu)"
-	assert_equal "clone" "" "$(answers "$("${cross}nm" vmlinux | grep -o 'cloned\..*')")"
+	assert_equal "clone" "(unknown)" \
+		"$(answers "$("${cross}nm" vmlinux | grep -o 'cloned\..*')")"
 
 	for address in $("${cross}nm" vmlinux | awk '$3 == "twin" { print $1 }'); do
 		printf 'kernel vmlinux\nsample 0x%s\n' "$address" | perf_recording perf.data
 		expect_clean "shared name" "" perf.data -k btf/vmlinux
 	done
 
-	assert_equal "entry code" "" "$(answers vector)"
+	assert_equal "entry code" "(unknown)" "$(answers vector)"
 	assert_match "entry code" "[1-9].*assembly" \
 		"$(perf annotate -k btf/vmlinux --stdio --data-type --type-stat)"
 	answers entry > /dev/null

@@ -6,10 +6,7 @@ set -e
 # shellcheck source=lib/arm64_answers.sh
 . "$(dirname "$0")/lib/arm64_answers.sh"
 
-# AddressSanitizer reserves far more address space than it uses.
-if (ulimit -v $((2 * 1024 * 1024)) && perf version) > /dev/null 2>&1; then
-	ulimit -v $((2 * 1024 * 1024))
-fi
+limit_memory 2
 
 # build NAME: from NAME.cases here
 build() {

@@ -59,7 +59,7 @@ Annotate type: 'struct T' in $PWD/prog (1 samples):" "$(table | grep ^Annotate)"
 	assert_equal "one type" 1 "$(table --data-type=T | grep -c ^Annotate)"
 	assert_match "one function" '^3 0 0x88 struct S \{' "$(table get_c)"
 	assert_match percentages '^ +60\.00 +0x80 ' "$(perf annotate --stdio --data-type)"
-	assert_equal "no objdump is needed" "$(table)" \
+	assert_same "no objdump is needed" "$(table)" \
 		"$(env PATH=/nonexistent "$(command -v perf)" annotate --stdio --data-type -n 2>&1 |
 			squeeze)"
 }

@@ -78,15 +78,24 @@ offset size field type heat share loads stores atomics
 	assert_match "colour" $'\033\\[31m#' "$(layout --stdio-color=always)"
 }
 
+# assert_no_candidate WHAT
+assert_no_candidate() {
+	local picture
+
+	picture=$(layout)
+	assert_match "$1" '^\| 0 8 head .*%' "$picture"
+	assert_no_match "$1" candidate "$picture"
+}
+
 test_false_sharing() {
 	perf_recording perf.data <<< "$script"$'\nsample set_limit'
-	assert_no_match "both fields are written" candidate "$(layout)"
+	assert_no_candidate "both fields are written"
 
 	perf_recording perf.data <<< $'program prog\nsample push count=100\nsample limit'
-	assert_no_match "the read field is cold" candidate "$(layout)"
+	assert_no_candidate "the read field is cold"
 
 	perf_recording perf.data <<< $'program prog\nsample push\nsample span'
-	assert_no_match "they are in different lines" candidate "$(layout)"
+	assert_no_candidate "they are in different lines"
 
 	perf_recording perf.data <<< $'cache_line 128\nprogram prog\nsample push\nsample span'
 	assert_match "the recording's line size" '200 bytes in 2 lines of 128' "$(layout)"
@@ -129,7 +138,7 @@ offset size field type heat share loads stores atomics misses latency
 test_json() {
 	perf_recording perf.data <<< "$script"$'\nsample reset+4 count=5\nsample push period=100'
 	assert_equal "nothing else is printed" "" "$(perf annotate --type-json out.json)"
-	assert_equal "- is stdout" "$(cat out.json)" "$(perf annotate --type-json -)"
+	assert_same "- is stdout" "$(cat out.json)" "$(perf annotate --type-json -)"
 
 	assert_equal header "(1, 64, 'cycles', 131, 230, 5)" "$(json '(j["version"],
 		j["cache_line_size"],
@@ -187,12 +196,11 @@ test_json_errors() {
 
 	cp perf.data before.data
 	for target in /dev/full missing/out.json perf.data; do
-		! perf annotate --type-json $target 2> err || fail "writing to $target succeeds"
-		assert_match "$target is named" "$target" "$(cat err)"
+		assert_refused "writing to $target" "$target" perf annotate --type-json $target
 	done
 	cmp perf.data before.data || fail "the recording has changed"
-	! perf annotate --type-json - > /dev/full 2> err || fail "a full stdout is no error"
-	! perf annotate --type-json - --type-layout > out 2> err || fail "stdout is shared"
+	assert_refused "a full stdout" 'No space' perf annotate --type-json - > /dev/full
+	assert_refused "stdout is shared" 'type-json' perf annotate --type-json - --type-layout > out
 }
 
 test_json_names() {

@@ -66,11 +66,11 @@ test_files() {
 			"$(sed -n 's|^\([0-9.%]*\).*/\(lib[a-z]*\.so\).*|\1 \2|p' err)"
 		assert_match "$command: the remedy" 'with -g' "$(cat err)"
 	done
-	assert_equal "files that are filtered out" "" "$(rows type --dsos prog 2>&1 > /dev/null)"
+	assert_equal "files that are filtered out" "1 struct S" "$(rows type --dsos prog 2>&1)"
 
 	perf_recording perf.data \
 		<<< $'program prog\nprogram libbare.so\nsample typed lr=libbare.so:bare+4'
-	assert_equal "a file that is only a caller" "" "$(rows type 2>&1 > /dev/null)"
+	assert_equal "a file that is only a caller" "1 struct S" "$(rows type 2>&1)"
 }
 
 test_explanation() {

@@ -6,10 +6,7 @@ set -e
 # shellcheck source=lib/arm64_views.sh
 . "$(dirname "$0")/lib/arm64_views.sh"
 
-# AddressSanitizer reserves far more address space than it uses.
-if (ulimit -v $((2 * 1024 * 1024)) && perf version) > /dev/null 2>&1; then
-	ulimit -v $((2 * 1024 * 1024))
-fi
+limit_memory 2
 
 # check WHAT REPORT_ROW TABLE_ROW, of one sample on the load in get()
 check() {

@@ -4,6 +4,7 @@
 # For tests that build arm64 code and analyse generated recordings of it, on any host.
 # Sourcing this file moves the test into an empty directory, $tmp, that goes away on exit.
 # A failed assertion lets the test go on, and makes it fail when it exits.
+# So does a crash of perf, wherever it is run and whatever becomes of its status.
 
 lib=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 
@@ -49,9 +50,16 @@ fail() {
 	touch "$tmp/.failed"
 }
 
-# assert_equal WHAT EXPECTED ACTUAL
+# assert_equal WHAT EXPECTED ACTUAL: silence counts only if the last run of perf succeeded
 assert_equal() {
 	[ "$2" = "$3" ] || fail "$1" "--- expected" "$2" "--- got" "$3"
+	[ -n "$2$3" ] || [ "$(< "$watch/status")" = 0 ] || fail "$1: perf failed"
+}
+
+# assert_same WHAT OUTPUT OUTPUT: two runs agree, and not just on nothing
+assert_same() {
+	[ -n "$2" ] || fail "$1: there is no output to compare"
+	assert_equal "$@"
 }
 
 # assert_match WHAT REGEX TEXT: some line matches the extended regular expression
@@ -59,9 +67,23 @@ assert_match() {
 	grep -Eq -- "$2" <<< "$3" || fail "$1" "--- expected a line like" "$2" "--- got" "$3"
 }
 
-# assert_no_match WHAT REGEX TEXT
+# assert_no_match WHAT REGEX TEXT: there are lines, and none matches
 assert_no_match() {
+	[ -n "$3" ] || fail "$1: there is no output to search"
 	! grep -Eq -- "$2" <<< "$3" || fail "$1" "--- expected no line like" "$2" "--- got" "$3"
+}
+
+# assert_refused WHAT REGEX COMMAND...: it fails, and says so on stderr
+assert_refused() {
+	! "${@:3}" 2> "$watch/refusal" || fail "$1: it succeeds"
+	assert_match "$1" "$2" "$(< "$watch/refusal")"
+}
+
+# limit_memory GIB: of address space, unless a sanitizer needs more than that to start
+limit_memory() {
+	if (ulimit -v $(($1 << 20)) && "$real_perf" version) > /dev/null 2>&1; then
+		ulimit -v $(($1 << 20))
+	fi
 }
 
 # Drop comment lines, empty lines and the padding of columns.
@@ -69,9 +91,31 @@ squeeze() {
 	awk 'NF && $1 !~ /^#/ { $1 = $1; print }'
 }
 
+# Put a script in the place of perf, since $(...), pipelines and "!" all hide how it ended.
+watch_perf() {
+	real_perf=$(command -v perf) || exit 1
+	watch=$tmp/.watch
+	mkdir "$watch"
+	echo 0 > "$watch/status"
+	cat > "$watch/perf" <<-END
+		#!/bin/sh
+		echo running > ${watch@Q}/status
+		${real_perf@Q} "\$@"
+		status=\$?
+		echo \$status > ${watch@Q}/status
+		case \$status in
+		13[2-79] | 152) echo "signal \$((status - 128)): perf \$*" >> ${watch@Q}/crashes ;;
+		esac
+		exit \$status
+	END
+	chmod +x "$watch/perf"
+	PATH=$watch:$PATH
+}
+
 arm64_cleanup() {
 	local status=$?
 
+	[ ! -e "$tmp/.watch/crashes" ] || fail "perf crashed" "$(< "$tmp/.watch/crashes")"
 	# Status 2 from a command under "set -e" is a failure, not a skip.
 	[ $status -ne 2 ] || [ -n "${skipped-}" ] || status=1
 	[ ! -e "$tmp/.failed" ] || status=1
@@ -84,6 +128,7 @@ tmp=$(mktemp -d "${TMPDIR:-/tmp}/perf-test-arm64.XXXXXX") || exit 1
 trap arm64_cleanup EXIT
 trap 'exit 1' INT TERM
 cd "$tmp" || exit 1
+watch_perf
 
 # Keep out the user's configuration, build id cache and debuginfod servers.
 export HOME=$tmp XDG_CACHE_HOME=$tmp/.cache PERF_CONFIG_NOSYSTEM=1 DEBUGINFOD_URLS='' LC_ALL=C

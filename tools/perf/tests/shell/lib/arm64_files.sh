@@ -29,14 +29,15 @@ analyse() {
 	[[ $status -lt 124 || $status -eq 255 ]] || fail "$what: annotate ended with status $status"
 	annotate_status=$status
 
+	[ -s report.out ] || [ -s report.err ] || fail "$what: report printed nothing"
 	fields=$(squeeze < report.out | sed -n '/^struct /p' | sort)
 	structs=$(sed -n "s/^Annotate type: '\(struct [^']*\)'.*/\1/p" annotate.out | sort -u)
 }
 
 # assert_fields WHAT FIELDS, one "struct NAME +OFFSET (FIELD)" to a line
 assert_fields() {
-	assert_equal "$1: report" "$(sort <<< "$2")" "$fields"
-	assert_equal "$1: annotate" "$(cut -d' ' -f1,2 <<< "$2" | sort -u)" "$structs"
+	assert_equal "$1: report" "[$(sort <<< "$2")]" "[$fields]"
+	assert_equal "$1: annotate" "[$(cut -d' ' -f1,2 <<< "$2" | sort -u)]" "[$structs]"
 }
 
 # assert_status WHAT STATUS
