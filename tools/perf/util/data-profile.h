@@ -2,7 +2,6 @@
 #ifndef __PERF_DATA_PROFILE_H
 #define __PERF_DATA_PROFILE_H
 
-#include <errno.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <linux/compiler.h>
@@ -14,13 +13,13 @@
  */
 
 struct annotated_data_type;
-struct evlist;
 struct evsel;
 struct hist_entry;
 struct hists;
 struct list_head;
 struct map_symbol;
 struct perf_sample;
+struct perf_session;
 struct thread;
 
 /* The types to show: those of this name, if it is not NULL, and this share of an event. */
@@ -42,32 +41,28 @@ void data_profile__look_ahead(struct hist_entry *he);
 /* Count @sample and set the type and offset of @he, which is not yet in a tree. */
 int data_profile__add_sample(struct hist_entry *he, struct perf_sample *sample);
 /* The type to show beside the instruction at @insn_offset in ms->sym, or NULL. */
-struct annotated_data_type *data_profile__line_type(struct map_symbol *ms, s64 insn_offset,
-						    s64 *type_offset);
+struct annotated_data_type *data_profile__line_type(struct evsel *evsel, struct map_symbol *ms,
+						    s64 insn_offset, s64 *type_offset);
 /* Whether the table of @he must name its event, because others have samples too. */
 bool data_profile__names_event(struct hist_entry *he);
 
 int data_profile__field_name(struct annotated_data_type *adt, u64 offset, char *buf, size_t size);
-/* Give the type of @he its members and their counts, until the next call. */
+/* Give the type of @he its members and their counts, while its table is shown. */
 int data_profile__load_table(struct hist_entry *he);
+void data_profile__unload_table(struct hist_entry *he);
 void data_profile__calc_col_len(struct hists *hists, struct hist_entry *he);
 /* Keep the @len bytes of a column from driving the terminal.  Returns the new length. */
 int data_profile__clean_column(struct hist_entry *he, char *text, int len);
 
 /* Around the reading of samples: keep what is to be said of files, then say it with shares. */
 void data_profile__hold_messages(void);
-void data_profile__show_messages(void);
+void data_profile__show_messages(struct perf_session *session);
 
 /* --type-stat and --insn-stat.  False if the recording is not one for this code. */
 bool data_profile__print_stat(struct evsel *evsel);
 bool data_profile__print_insn_stat(struct evsel *evsel, data_profile__item_printer_t print);
 
-/* --type-layout and --type-json.  They tell the user of any error that they return. */
-int data_profile__print_layouts(struct evlist *evlist, const struct data_selection *selection);
-int data_profile__write_json(const char *path, struct evlist *evlist,
-			     const struct data_selection *selection);
-
-void data_profile__exit(void);
+void data_profile__exit(struct perf_session *session);
 
 #else /* HAVE_LIBDW_SUPPORT */
 
@@ -92,8 +87,8 @@ static inline int data_profile__add_sample(struct hist_entry *he __maybe_unused,
 }
 
 static inline struct annotated_data_type *
-data_profile__line_type(struct map_symbol *ms __maybe_unused, s64 insn_offset __maybe_unused,
-			s64 *type_offset __maybe_unused)
+data_profile__line_type(struct evsel *evsel __maybe_unused, struct map_symbol *ms __maybe_unused,
+			s64 insn_offset __maybe_unused, s64 *type_offset __maybe_unused)
 {
 	return NULL;
 }
@@ -106,6 +101,10 @@ static inline bool data_profile__names_event(struct hist_entry *he __maybe_unuse
 static inline int data_profile__load_table(struct hist_entry *he __maybe_unused)
 {
 	return 0;
+}
+
+static inline void data_profile__unload_table(struct hist_entry *he __maybe_unused)
+{
 }
 
 static inline void data_profile__calc_col_len(struct hists *hists __maybe_unused,
@@ -123,7 +122,7 @@ static inline void data_profile__hold_messages(void)
 {
 }
 
-static inline void data_profile__show_messages(void)
+static inline void data_profile__show_messages(struct perf_session *session __maybe_unused)
 {
 }
 
@@ -138,20 +137,7 @@ static inline bool data_profile__print_insn_stat(struct evsel *evsel __maybe_unu
 	return false;
 }
 
-static inline int data_profile__print_layouts(struct evlist *evlist __maybe_unused,
-					      const struct data_selection *selection __maybe_unused)
-{
-	return -ENOTSUP;
-}
-
-static inline int data_profile__write_json(const char *path __maybe_unused,
-					   struct evlist *evlist __maybe_unused,
-					   const struct data_selection *selection __maybe_unused)
-{
-	return -ENOTSUP;
-}
-
-static inline void data_profile__exit(void)
+static inline void data_profile__exit(struct perf_session *session __maybe_unused)
 {
 }
 

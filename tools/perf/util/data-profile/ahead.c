@@ -79,19 +79,20 @@ static void announce(const struct arch *arch, struct perf_session *session, stru
 
 void data_profile__look_ahead(struct hist_entry *he)
 {
-	static const struct symbol *last;
-	static int nr_changes;
 	struct perf_session *session = evsel__session(hists_to_evsel(he->hists));
-	const struct arch *arch;
+	struct data_profile *profile = session ? session->data_profile : NULL;
+
+	if (!profile || !profile->arch)
+		return;
 
 	/* A pipe or a directory cannot be looked through cheaply. */
-	if (nr_changes > MIN_FUNCTION_CHANGES || he->ms.sym == last || he->filtered ||
-	    symbol_conf.sym_list || !session || !session->one_mmap || session->header.needs_swap ||
+	if (profile->ahead.nr_changes > MIN_FUNCTION_CHANGES || he->ms.sym == profile->ahead.last ||
+	    he->filtered || symbol_conf.sym_list || !session->one_mmap ||
+	    session->header.needs_swap ||
 	    !RC_CHK_EQUAL(he->ms.map, machine__kernel_map(&session->machines.host)))
 		return;
 
-	last = he->ms.sym;
-	arch = nr_changes++ == MIN_FUNCTION_CHANGES ? data_profile__arch(he->thread) : NULL;
-	if (arch)
-		announce(arch, session, &he->ms);
+	profile->ahead.last = he->ms.sym;
+	if (profile->ahead.nr_changes++ == MIN_FUNCTION_CHANGES)
+		announce(profile->arch, session, &he->ms);
 }

@@ -17,10 +17,10 @@ struct search {
 	bool	exact;
 };
 
-bool field_scope__enter(struct field_scope *scope, const struct field_scope *outer,
-			struct dtype *plain)
+bool data_field_scope__enter(struct data_field_scope *scope, const struct data_field_scope *outer,
+			     struct dtype *plain)
 {
-	*scope = (struct field_scope){ outer, plain, outer ? outer->depth + 1 : 0 };
+	*scope = (struct data_field_scope){ outer, plain, outer ? outer->depth + 1 : 0 };
 
 	for (; outer; outer = outer->outer) {
 		if (outer->plain == plain) {
@@ -38,7 +38,7 @@ bool field_scope__enter(struct field_scope *scope, const struct field_scope *out
 	return false;
 }
 
-struct dtype *field__element(struct dtype *type)
+struct dtype *data_field__element(struct dtype *type)
 {
 	for (int depth = 0; depth < DTYPE_MAX_DEPTH; depth++) {
 		type = dtype__plain(type);
@@ -49,7 +49,7 @@ struct dtype *field__element(struct dtype *type)
 	return NULL;
 }
 
-size_t field__append(char *buf, size_t size, size_t len, const struct dtype_member *member)
+size_t data_field__append(char *buf, size_t size, size_t len, const struct dtype_member *member)
 {
 	buf[len] = '\0';
 	if (!member->name)
@@ -61,7 +61,7 @@ size_t field__append(char *buf, size_t size, size_t len, const struct dtype_memb
 	return len;
 }
 
-u64 field__end(struct dtype *plain, u32 index)
+u64 data_field__end(struct dtype *plain, u32 index)
 {
 	const struct dtype_member *members;
 	u32 nr = dtype__members(plain, &members);
@@ -98,7 +98,7 @@ static bool is_open(struct dtype *plain, u32 index, int depth, int *steps)
 	return false;
 }
 
-bool field__is_open(struct dtype *plain, u32 index)
+bool data_field__is_open(struct dtype *plain, u32 index)
 {
 	int steps = 0;
 
@@ -133,17 +133,17 @@ static u32 first_candidate(struct dtype *plain, u64 offset)
 	return low;
 }
 
-static bool search(struct search *s, const struct field_scope *outer, struct dtype *type,
+static bool search(struct search *s, const struct data_field_scope *outer, struct dtype *type,
 		   u64 offset, size_t len)
 {
-	struct dtype *plain = field__element(type);
+	struct dtype *plain = data_field__element(type);
 	const struct dtype_member *members, *holder = NULL;
-	struct field_scope scope;
+	struct data_field_scope scope;
 	u32 nr;
 
 	if (!dtype__is_aggregate(plain))
 		return !s->exact || !plain || !plain->size || offset % plain->size == 0;
-	if (!field_scope__enter(&scope, outer, plain))
+	if (!data_field_scope__enter(&scope, outer, plain))
 		return true;
 
 	if (plain != dtype__plain(type) && plain->size)
@@ -155,12 +155,12 @@ static bool search(struct search *s, const struct field_scope *outer, struct dty
 
 		if (++s->steps > FIELD_MAX_STEPS)
 			break;
-		if (offset >= field__end(plain, i) && !is_open(plain, i, 0, &s->steps))
+		if (offset >= data_field__end(plain, i) && !is_open(plain, i, 0, &s->steps))
 			continue;
 
 		if (search(s, &scope, dtype__member_type(plain, member),
 			   member->bit_size ? 0 : offset - member->offset,
-			   field__append(s->buf, s->size, len, member)))
+			   data_field__append(s->buf, s->size, len, member)))
 			return true;
 		holder = holder ?: member;
 	}
@@ -168,11 +168,11 @@ static bool search(struct search *s, const struct field_scope *outer, struct dty
 	/* Padding inside a member is still that member's. */
 	s->buf[len] = '\0';
 	if (holder)
-		field__append(s->buf, s->size, len, holder);
+		data_field__append(s->buf, s->size, len, holder);
 	return false;
 }
 
-bool field__find(struct dtype *type, u64 offset, char *buf, size_t size)
+bool data_field__find(struct dtype *type, u64 offset, char *buf, size_t size)
 {
 	struct search s = { .buf = buf, .size = size, .exact = true };
 

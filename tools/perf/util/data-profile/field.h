@@ -8,31 +8,31 @@
 #define FIELD_NAME_MAX	4096
 
 /* The aggregates that a walk is inside of, innermost first. */
-struct field_scope {
-	const struct field_scope	*outer;
+struct data_field_scope {
+	const struct data_field_scope	*outer;
 	struct dtype			*plain;
 	int				depth;
 };
 
 /* Open @scope for the members of @plain.  False if it is too deep or inside itself. */
-bool field_scope__enter(struct field_scope *scope, const struct field_scope *outer,
-			struct dtype *plain);
+bool data_field_scope__enter(struct data_field_scope *scope, const struct data_field_scope *outer,
+			     struct dtype *plain);
 
 /* The plain type of @type or, through any number of dimensions, of its elements. */
-struct dtype *field__element(struct dtype *type);
+struct dtype *data_field__element(struct dtype *type);
 
 /* Add @member to the path of @len bytes in @buf; returns the new length. */
-size_t field__append(char *buf, size_t size, size_t len, const struct dtype_member *member);
+size_t data_field__append(char *buf, size_t size, size_t len, const struct dtype_member *member);
 
 /*
  * Write the path to the field at @offset, such as "node.prev"; in a union, to
  * the first that is there.  False if the byte is padding or outside @type.
  */
-bool field__find(struct dtype *type, u64 offset, char *buf, size_t size);
+bool data_field__find(struct dtype *type, u64 offset, char *buf, size_t size);
 
 /* The offset in @plain at which the member at @index ends. */
-u64 field__end(struct dtype *plain, u32 index);
+u64 data_field__end(struct dtype *plain, u32 index);
 /* Whether the member at @index has bytes beyond its size: it is or ends in a flexible array. */
-bool field__is_open(struct dtype *plain, u32 index);
+bool data_field__is_open(struct dtype *plain, u32 index);
 
 #endif /* __PERF_DATA_PROFILE_FIELD_H */

@@ -24,7 +24,7 @@
  * @done: the rows reach this far
  */
 struct cutter {
-	struct layout		*layout;
+	struct data_layout	*layout;
 	struct data_hits	hits;
 	int			event;
 	size_t			next_hit;
@@ -54,7 +54,7 @@ static u64 block_end(const struct cutter *c, u64 offset, bool *is_hot)
 	return *is_hot ? start + line_size : touched - touched % line_size;
 }
 
-static void count_row(struct cutter *c, struct layout_row *row)
+static void count_row(struct cutter *c, struct data_layout_row *row)
 {
 	if (!row->size)
 		return;
@@ -70,19 +70,20 @@ static void count_row(struct cutter *c, struct layout_row *row)
 			data_count__add(&row->own, count);
 			row->by_kind[hit->site->access.kind] += count->samples;
 			c->next_hit = i + 1;
-		} else if (row->kind == LAYOUT_FIELD && hit->offset + hit->width > row->offset) {
+		} else if (row->kind == DATA_LAYOUT_FIELD &&
+			   hit->offset + hit->width > row->offset) {
 			row->covered[hit->site->access.kind] += count->samples;
 		}
 	}
 }
 
-static struct layout_row *new_row(struct cutter *c)
+static struct data_layout_row *new_row(struct cutter *c)
 {
-	struct layout *layout = c->layout;
+	struct data_layout *layout = c->layout;
 
 	if (layout->nr_rows == c->room) {
 		size_t room = 2 * c->room + 16;
-		struct layout_row *rows = reallocarray(layout->rows, room, sizeof(*rows));
+		struct data_layout_row *rows = reallocarray(layout->rows, room, sizeof(*rows));
 
 		if (!rows)
 			return NULL;
@@ -92,13 +93,13 @@ static struct layout_row *new_row(struct cutter *c)
 	return &layout->rows[layout->nr_rows++];
 }
 
-static void add_rows(struct cutter *c, enum layout_row_kind kind, const char *name,
+static void add_rows(struct cutter *c, enum data_layout_row_kind kind, const char *name,
 		     struct dtype *type, u64 start, u64 end)
 {
 	u64 offset = start;
 
 	do {
-		struct layout_row *row = new_row(c);
+		struct data_layout_row *row = new_row(c);
 		bool is_hot;
 
 		if (!row) {
@@ -106,7 +107,7 @@ static void add_rows(struct cutter *c, enum layout_row_kind kind, const char *na
 			return;
 		}
 
-		*row = (struct layout_row){
+		*row = (struct data_layout_row){
 			.kind		= kind,
 			.continued	= offset != start,
 			.name		= strdup(name),
@@ -123,39 +124,40 @@ static void add_rows(struct cutter *c, enum layout_row_kind kind, const char *na
 	c->done = max(c->done, end);
 }
 
-static void add_gap(struct cutter *c, enum layout_row_kind kind, u64 end)
+static void add_gap(struct cutter *c, enum data_layout_row_kind kind, u64 end)
 {
 	if (c->done < end)
-		add_rows(c, kind, kind == LAYOUT_HOLE ? "(hole)" : "(padding)", NULL, c->done, end);
+		add_rows(c, kind, kind == DATA_LAYOUT_HOLE ? "(hole)" : "(padding)", NULL,
+			 c->done, end);
 }
 
 static void add_field(struct cutter *c, struct dtype *type, u64 start, u64 end, size_t path_len)
 {
 	c->path[path_len] = '\0';
-	add_gap(c, LAYOUT_HOLE, start);
-	add_rows(c, LAYOUT_FIELD, path_len ? c->path : "(no field)", type, start, end);
+	add_gap(c, DATA_LAYOUT_HOLE, start);
+	add_rows(c, DATA_LAYOUT_FIELD, path_len ? c->path : "(no field)", type, start, end);
 }
 
-static void cut(struct cutter *c, const struct field_scope *outer, struct dtype *type, u64 start,
-		u64 end, size_t path_len, bool is_named);
+static void cut(struct cutter *c, const struct data_field_scope *outer, struct dtype *type,
+		u64 start, u64 end, size_t path_len, bool is_named);
 
 /* @start and @end are those of the aggregate; a flexible array runs to its end. */
-static void cut_member(struct cutter *c, const struct field_scope *scope, u32 index, u64 start,
+static void cut_member(struct cutter *c, const struct data_field_scope *scope, u32 index, u64 start,
 		       u64 end, size_t path_len)
 {
 	const struct dtype_member *members, *member;
 	struct dtype *type;
-	bool is_open = field__is_open(scope->plain, index);
+	bool is_open = data_field__is_open(scope->plain, index);
 
 	dtype__members(scope->plain, &members);
 	member = &members[index];
 	type = dtype__member_type(scope->plain, member);
-	path_len = field__append(c->path, sizeof(c->path), path_len, member);
+	path_len = data_field__append(c->path, sizeof(c->path), path_len, member);
 
 	if (member->offset > end - start)
 		return;
 	if (!is_open)
-		end = start + min(end - start, field__end(scope->plain, index));
+		end = start + min(end - start, data_field__end(scope->plain, index));
 	start += member->offset;
 
 	if (member->bit_size)
@@ -177,22 +179,23 @@ static bool explains_every_hit(struct cutter *c, struct dtype *plain, u32 index,
 
 		if (c->hits.at[i].offset < start)
 			continue;
-		if ((offset >= field__end(plain, index) && !field__is_open(plain, index)) ||
-		    !field__find(type, offset, name, sizeof(name)))
+		if ((offset >= data_field__end(plain, index) &&
+		     !data_field__is_open(plain, index)) ||
+		    !data_field__find(type, offset, name, sizeof(name)))
 			return false;
 	}
 	return true;
 }
 
 /* Follow the first member that explains every sample, else the largest. */
-static void cut_union(struct cutter *c, const struct field_scope *scope, u64 start, u64 end,
+static void cut_union(struct cutter *c, const struct data_field_scope *scope, u64 start, u64 end,
 		      size_t path_len)
 {
 	const struct dtype_member *members;
 	u32 nr = dtype__members(scope->plain, &members), chosen = 0, largest = 0;
 
 	for (u32 i = 0; i < nr; i++) {
-		if (field__end(scope->plain, i) > field__end(scope->plain, largest))
+		if (data_field__end(scope->plain, i) > data_field__end(scope->plain, largest))
 			largest = i;
 	}
 	while (chosen < nr && !explains_every_hit(c, scope->plain, chosen, start, end))
@@ -203,15 +206,17 @@ static void cut_union(struct cutter *c, const struct field_scope *scope, u64 sta
 	cut_member(c, scope, chosen, start, end, path_len);
 
 	/* What it leaves over is no hole: a larger member is there. */
-	end = start + min(end - start, field__end(scope->plain, largest));
+	end = start + min(end - start, data_field__end(scope->plain, largest));
 	if (c->done < end && chosen != largest) {
+		path_len = data_field__append(c->path, sizeof(c->path), path_len,
+					      &members[largest]);
 		add_field(c, dtype__member_type(scope->plain, &members[largest]), c->done, end,
-			  field__append(c->path, sizeof(c->path), path_len, &members[largest]));
+			  path_len);
 	}
 }
 
-static void cut_aggregate(struct cutter *c, const struct field_scope *scope, u64 start, u64 end,
-			  size_t path_len)
+static void cut_aggregate(struct cutter *c, const struct data_field_scope *scope, u64 start,
+			  u64 end, size_t path_len)
 {
 	const struct dtype_member *members;
 	u32 nr = dtype__members(scope->plain, &members);
@@ -226,7 +231,7 @@ static void cut_aggregate(struct cutter *c, const struct field_scope *scope, u64
 }
 
 /* Open the elements that have samples; those between them stay one field. */
-static void cut_array(struct cutter *c, const struct field_scope *scope, struct dtype *type,
+static void cut_array(struct cutter *c, const struct data_field_scope *scope, struct dtype *type,
 		      u64 start, u64 end, size_t path_len)
 {
 	u64 size = scope->plain->size;
@@ -250,16 +255,16 @@ static void cut_array(struct cutter *c, const struct field_scope *scope, struct 
 	}
 }
 
-static void cut(struct cutter *c, const struct field_scope *outer, struct dtype *type, u64 start,
-		u64 end, size_t path_len, bool is_named)
+static void cut(struct cutter *c, const struct data_field_scope *outer, struct dtype *type,
+		u64 start, u64 end, size_t path_len, bool is_named)
 {
-	struct dtype *plain = field__element(type);
+	struct dtype *plain = data_field__element(type);
 	const struct dtype_member *members;
-	struct field_scope scope;
+	struct data_field_scope scope;
 
 	if (!dtype__is_aggregate(plain) || !plain->size || !dtype__members(plain, &members) ||
 	    (is_named && next_touched(c, start) >= end) || c->layout->nr_rows > MEMBERS_MAX ||
-	    !field_scope__enter(&scope, outer, plain))
+	    !data_field_scope__enter(&scope, outer, plain))
 		add_field(c, type, start, end, path_len);
 	else if (plain != dtype__plain(type))
 		cut_array(c, &scope, type, start, end, path_len);
@@ -267,12 +272,12 @@ static void cut(struct cutter *c, const struct field_scope *outer, struct dtype 
 		cut_aggregate(c, &scope, start, end, path_len);
 }
 
-static u64 touches(const struct layout_row *row, enum data_access_kind kind)
+static u64 touches(const struct data_layout_row *row, enum data_access_kind kind)
 {
 	return row->by_kind[kind] + row->covered[kind];
 }
 
-u64 layout_row__touches(const struct layout_row *row)
+u64 data_row__touches(const struct data_layout_row *row)
 {
 	u64 sum = 0;
 
@@ -281,17 +286,17 @@ u64 layout_row__touches(const struct layout_row *row)
 	return sum;
 }
 
-static void find_false_sharing(const struct layout *layout, struct layout_block *block)
+static void find_false_sharing(const struct data_layout *layout, struct data_layout_block *block)
 {
-	const struct layout_row *written = NULL, *read = NULL;
+	const struct data_layout_row *written = NULL, *read = NULL;
 	u64 most_writes = 0, most_reads = 0;
 
 	for (size_t i = 0; i < block->nr_rows; i++) {
-		const struct layout_row *row = &block->rows[i];
+		const struct data_layout_row *row = &block->rows[i];
 		u64 writes = touches(row, DATA_ACCESS_STORE) + touches(row, DATA_ACCESS_ATOMIC);
 		u64 reads = touches(row, DATA_ACCESS_LOAD);
 
-		if (row->kind != LAYOUT_FIELD)
+		if (row->kind != DATA_LAYOUT_FIELD)
 			continue;
 
 		if (writes > most_writes) {
@@ -312,15 +317,17 @@ static void find_false_sharing(const struct layout *layout, struct layout_block 
 
 static int make_blocks(struct cutter *c)
 {
-	struct layout *layout = c->layout;
-	struct layout_block *block = NULL;
+	struct data_layout *layout = c->layout;
+	struct data_layout_block *block = NULL;
 	u64 end = 0;
 
 	layout->blocks = calloc(layout->nr_rows + 1, sizeof(*layout->blocks));
 	if (!layout->blocks)
 		return -ENOMEM;
 
-	for (struct layout_row *row = layout->rows; row != layout->rows + layout->nr_rows; row++) {
+	for (size_t i = 0; i < layout->nr_rows; i++) {
+		struct data_layout_row *row = &layout->rows[i];
+
 		/* A flexible array with no samples opens no line of its own. */
 		if (!block || (row->offset >= end && row->size)) {
 			block = &layout->blocks[layout->nr_blocks++];
@@ -346,12 +353,12 @@ static bool has_event(const struct data_site *site, void *event)
 	return data_site__count(site, *(int *)event);
 }
 
-int layout__init(struct layout *layout, struct data_type *dt, int event, u32 line_size)
+int data_layout__init(struct data_layout *layout, struct data_type *dt, int event)
 {
 	struct cutter c = { .layout = layout, .event = event };
 	u64 size = dt->adt.self.size, end = size;
 
-	*layout = (struct layout){ .line_size = line_size };
+	*layout = (struct data_layout){ .line_size = data_profile__line_size(dt->profile) };
 	if (data_hits__collect(&c.hits, dt, has_event, &event))
 		return -ENOMEM;
 
@@ -362,7 +369,7 @@ int layout__init(struct layout *layout, struct data_type *dt, int event, u32 lin
 	}
 
 	cut(&c, NULL, dt->adt.type, 0, end, 0, /*is_named=*/false);
-	add_gap(&c, LAYOUT_PADDING, size);
+	add_gap(&c, DATA_LAYOUT_PADDING, size);
 	if (c.done < end)
 		add_field(&c, NULL, c.done, end, 0);
 
@@ -372,11 +379,11 @@ int layout__init(struct layout *layout, struct data_type *dt, int event, u32 lin
 	c.err = c.err ?: make_blocks(&c);
 	free(c.hits.at);
 	if (c.err)
-		layout__exit(layout);
+		data_layout__exit(layout);
 	return c.err;
 }
 
-void layout__exit(struct layout *layout)
+void data_layout__exit(struct data_layout *layout)
 {
 	while (layout->nr_rows)
 		free(layout->rows[--layout->nr_rows].name);

@@ -4,21 +4,21 @@
 
 #include "profile.h"
 
-enum layout_row_kind {
-	LAYOUT_FIELD,
-	LAYOUT_HOLE,
-	LAYOUT_PADDING,
+enum data_layout_row_kind {
+	DATA_LAYOUT_FIELD,
+	DATA_LAYOUT_HOLE,
+	DATA_LAYOUT_PADDING,
 };
 
 /**
- * struct layout_row - a field or a gap, cut where it enters or leaves a line with samples
+ * struct data_layout_row - a field or a gap, cut where it enters or leaves a line with samples
  * @continued: the rest of the row before
  * @own: accesses that start here
  * @by_kind: their samples
  * @covered: samples that touch it and are counted in an earlier row
  */
-struct layout_row {
-	enum layout_row_kind	kind;
+struct data_layout_row {
+	enum data_layout_row_kind kind;
 	bool			continued;
 	char			*name;
 	struct dtype		*type;
@@ -30,35 +30,35 @@ struct layout_row {
 };
 
 /**
- * struct layout_block - a cache line that was touched, or a run of lines that were not
+ * struct data_layout_block - a cache line that was touched, or a run of lines that were not
  * @written: if it is a candidate for false sharing, its most written field
  * @read: and its most read field of those that are never written
  */
-struct layout_block {
+struct data_layout_block {
 	u64			first_line;
 	u64			last_line;
 	bool			is_hot;
 	struct data_count	count;
-	const struct layout_row	*rows;
+	const struct data_layout_row *rows;
 	size_t			nr_rows;
-	const struct layout_row	*written;
-	const struct layout_row	*read;
+	const struct data_layout_row *written;
+	const struct data_layout_row *read;
 };
 
 /* A type as one event saw it, taken to start at the start of a cache line. */
-struct layout {
+struct data_layout {
 	u32			line_size;
 	struct data_count	count;
-	struct layout_row	*rows;
+	struct data_layout_row	*rows;
 	size_t			nr_rows;
-	struct layout_block	*blocks;
+	struct data_layout_block *blocks;
 	size_t			nr_blocks;
 };
 
-int layout__init(struct layout *layout, struct data_type *dt, int event, u32 line_size);
-void layout__exit(struct layout *layout);
+int data_layout__init(struct data_layout *layout, struct data_type *dt, int event);
+void data_layout__exit(struct data_layout *layout);
 
 /* Samples of every kind that touch it, wherever they are counted. */
-u64 layout_row__touches(const struct layout_row *row);
+u64 data_row__touches(const struct data_layout_row *row);
 
 #endif /* __PERF_DATA_PROFILE_LAYOUT_H */

@@ -141,10 +141,10 @@ static bool walk__is_spent(const struct walk *w)
 	return w->nr_members > MEMBERS_MAX || w->nr_hits > MEMBERS_MAX_HITS;
 }
 
-static int walk_member(struct walk *w, const struct field_scope *outer, struct data_member *self,
-		       size_t path_len);
+static int walk_member(struct walk *w, const struct data_field_scope *outer,
+		       struct data_member *self, size_t path_len);
 
-static int walk_children(struct walk *w, const struct field_scope *scope,
+static int walk_children(struct walk *w, const struct data_field_scope *scope,
 			 const struct data_member *parent, const struct data_hits *hits,
 			 size_t path_len)
 {
@@ -163,11 +163,11 @@ static int walk_children(struct walk *w, const struct field_scope *scope,
 			.depth	= parent->depth + 1,
 			.priv	= parent->priv,
 		};
-		size_t len = field__append(w->path, sizeof(w->path), path_len, child.member);
-		bool is_open = hits->nr && field__is_open(scope->plain, i);
+		size_t len = data_field__append(w->path, sizeof(w->path), path_len, child.member);
+		bool is_open = hits->nr && data_field__is_open(scope->plain, i);
 
 		err = clip(w, hits, members[i].offset,
-			   is_open ? UINT64_MAX : field__end(scope->plain, i), &child.hits);
+			   is_open ? UINT64_MAX : data_field__end(scope->plain, i), &child.hits);
 		if (!err)
 			err = walk_member(w, scope, &child, len);
 		free(child.hits.at);
@@ -175,16 +175,16 @@ static int walk_children(struct walk *w, const struct field_scope *scope,
 	return err;
 }
 
-static int walk_member(struct walk *w, const struct field_scope *outer, struct data_member *self,
-		       size_t path_len)
+static int walk_member(struct walk *w, const struct data_field_scope *outer,
+		       struct data_member *self, size_t path_len)
 {
-	struct dtype *plain = field__element(self->type);
+	struct dtype *plain = data_field__element(self->type);
 	struct data_hits folded = {};
-	struct field_scope scope;
+	struct data_field_scope scope;
 	int err = w->visit ? w->visit(self, w->arg) : 0;
 
 	if (err || !dtype__is_aggregate(plain) || walk__is_spent(w) ||
-	    (w->only_hot && !self->hits.nr) || !field_scope__enter(&scope, outer, plain))
+	    (w->only_hot && !self->hits.nr) || !data_field_scope__enter(&scope, outer, plain))
 		return err;
 
 	if (plain == dtype__plain(self->type) || !plain->size || !self->hits.nr)
@@ -248,7 +248,7 @@ int data_type__list_variables(struct data_type *dt, const struct data_hits *hits
 	struct data_hit *sorted;
 	int err = 0;
 
-	if (!hits->nr || dtype__is_aggregate(field__element(dt->adt.type)))
+	if (!hits->nr || dtype__is_aggregate(data_field__element(dt->adt.type)))
 		return 0;
 
 	sorted = memdup(hits->at, hits->nr * sizeof(*sorted));

@@ -16,6 +16,7 @@
 #include "util/machine.h"
 #include "util/map.h"
 #include "util/maps.h"
+#include "util/session.h"
 #include "util/strbuf.h"
 #include "util/binary/objfile.h"
 #include "profile.h"
@@ -113,12 +114,12 @@ static void count_site(const struct data_site *site, u64 samples)
 }
 
 /* Returns the number of all samples. */
-static u64 count_samples(void)
+static u64 count_samples(const struct data_profile *profile)
 {
 	struct data_site *site;
 	u64 total = 0;
 
-	list_for_each_entry(site, &data_sites, node) {
+	list_for_each_entry(site, &profile->sites, node) {
 		u64 samples = 0;
 
 		for (int i = 0; i < site->nr_counts; i++)
@@ -157,18 +158,18 @@ static void describe(struct strbuf *sb, const struct complaint *complaint, u64 t
 		return;
 	}
 
-	name = text__printable(dso__long_name(complaint->dso));
+	name = data_text__printable(dso__long_name(complaint->dso));
 	strbuf_addf(sb, "%s has %s\n", name ?: "a file", complaint->no_code ?
 		    "no code that can be read where they are." :
 		    "no debug info for the functions that they are in.\nBuild those with -g, also if they come from a static library.");
 	free(name);
 }
 
-void data_profile__show_messages(void)
+void data_profile__show_messages(struct perf_session *session)
 {
 	struct complaint *complaint, *next;
 	struct strbuf sb = STRBUF_INIT;
-	u64 total = count_samples();
+	u64 total = session->data_profile ? count_samples(session->data_profile) : 0;
 	int nr = 0;
 
 	objfile__divert_messages(NULL);

@@ -2,15 +2,19 @@
 #ifndef __PERF_DATA_PROFILE_PROFILE_H
 #define __PERF_DATA_PROFILE_PROFILE_H
 
-#include <pthread.h>
 #include <linux/kernel.h>
 #include <linux/list.h>
 #include "util/annotate-data.h"
 #include "util/data-access.h"
+#include "util/hashmap.h"
+#include "util/mutex.h"
 
 struct arch;
 struct dso;
 struct map;
+struct perf_sample;
+struct perf_session;
+struct symbol;
 struct thread;
 
 /**
@@ -37,7 +41,7 @@ struct data_count {
  * @adt: its type, or a pseudo type
  * @counts: by the event's index; use data_site__count()
  *
- * An instruction has more than one site if its callers change the answer.
+ * An instruction has more than one site if a sample, by its callers, changes the answer.
  */
 struct data_site {
 	struct list_head		node;
@@ -58,17 +62,72 @@ struct data_site {
  */
 struct data_type {
 	struct annotated_data_type	adt;
+	struct data_profile		*profile;
 	struct list_head		node;
 	struct list_head		sites;
 	double				share;
 	bool				warned;
 };
 
-/* Types are read as they are needed, and perf top shows them while it adds samples. */
-extern pthread_mutex_t data_profile_lock;
+/**
+ * struct data_profile - the samples of one session, by instruction and answer
+ * @arch: set by the first sample, if its architecture has arch->typeflow
+ * @lock: types are read as they are needed, and perf top shows them while it adds samples
+ * @sites: in the order of their first sample, as are @types
+ * @own_sites: the site of each instruction by itself
+ * @other_sites: those that rest on what a sample adds
+ * @line_size: of a cache line, if not the recording's; use data_profile__line_size()
+ * @ahead: the state of data_profile__look_ahead()
+ */
+struct data_profile {
+	struct perf_session	*session;
+	const struct arch	*arch;
+	struct mutex		lock;
+	struct list_head	sites;
+	struct list_head	types;
+	struct hashmap		own_sites;
+	struct hashmap		other_sites;
+	struct hashmap		types_by_signature;
+	u32			line_size;
+	struct {
+		const struct symbol	*last;
+		int			nr_changes;
+	} ahead;
+};
 
-/* In the order of their first sample. */
-extern struct list_head data_sites, data_types;
+/**
+ * struct data_sample - a sample on its way into the profile
+ * @sample: has the data address, CPU, time, source and weight
+ * @ms: has the thread
+ * @ip: in the space of ms->sym->start
+ * @event: its index
+ * @is_branch: @ip is that of a branch that @sample recorded, not its own
+ * @filtered: the user does not want it counted
+ */
+struct data_sample {
+	struct perf_sample	*sample;
+	struct map_symbol	*ms;
+	u64			ip;
+	int			event;
+	bool			is_branch;
+	bool			filtered;
+	struct data_site	*site;
+};
+
+struct data_profile *data_profile__new(struct perf_session *session);
+void data_profile__delete(struct data_profile *profile);
+
+/* These three need the lock, and return NULL if memory is short. */
+struct data_site *data_profile__own_site(struct data_profile *profile,
+					 const struct data_access_frame *frame);
+/* The site of the same instruction as @site that has the answer @access. */
+struct data_site *data_profile__other_site(struct data_profile *profile,
+					   const struct data_site *site,
+					   const struct data_access *access);
+struct annotated_data_type *data_profile__type_of(struct data_profile *profile,
+						  const struct data_access *access);
+
+int data_site__add_sample(struct data_site *site, int event, const struct perf_sample *sample);
 
 static inline struct data_type *data_type__of(struct annotated_data_type *adt)
 {
@@ -86,10 +145,10 @@ void data_count__add(struct data_count *sum, const struct data_count *count);
 /* In percent, by period; by samples if the recording has no periods. */
 double data_count__share(const struct data_count *part, const struct data_count *whole);
 /* All samples of the event with this index. */
-struct data_count data_event__count(int event);
+struct data_count data_profile__count(const struct data_profile *profile, int event);
 
-/* Free what data_profile__load_table() made. */
-void data_table__unload(void);
+/* The size of a cache line on the machine that was recorded. */
+u32 data_profile__line_size(const struct data_profile *profile);
 
 /* NULL unless the recording is of an architecture that has arch->typeflow. */
 const struct arch *data_profile__arch(struct thread *thread);

@@ -5,12 +5,8 @@
 #include <linux/string.h>
 
 #include "util/data-profile.h"
-#include "util/debug.h"
-#include "util/env.h"
 #include "util/evlist.h"
 #include "util/evsel.h"
-#include "util/header.h"
-#include "util/hist.h"
 #include "util/session.h"
 #include "select.h"
 
@@ -23,12 +19,12 @@ static bool has_name(struct data_type *dt, const char *wanted)
 	       (strstarts(name, "union ") && !strcmp(name + strlen("union "), wanted));
 }
 
-static void rank_by_event(int event)
+static void rank_by_event(struct data_profile *profile, int event)
 {
-	struct data_count total = data_event__count(event);
+	struct data_count total = data_profile__count(profile, event);
 	struct data_type *dt;
 
-	list_for_each_entry(dt, &data_types, node) {
+	list_for_each_entry(dt, &profile->types, node) {
 		struct data_count count = {};
 		struct data_site *site;
 
@@ -51,19 +47,19 @@ static int share_cmp(const void *a, const void *b)
 }
 
 struct data_type **data_selection__types(const struct data_selection *selection,
-					 struct evlist *evlist, struct evsel *only)
+					 struct data_profile *profile, struct evsel *only)
 {
 	struct data_type *dt, **types;
 	struct evsel *evsel;
 	size_t nr = 0;
 
-	list_for_each_entry(dt, &data_types, node) {
+	list_for_each_entry(dt, &profile->types, node) {
 		dt->share = -1;
 		nr++;
 	}
-	evlist__for_each_entry(evlist, evsel) {
+	evlist__for_each_entry(profile->session->evlist, evsel) {
 		if (!only || evsel == only)
-			rank_by_event(evsel->core.idx);
+			rank_by_event(profile, evsel->core.idx);
 	}
 
 	types = calloc(nr + 1, sizeof(*types));
@@ -71,29 +67,10 @@ struct data_type **data_selection__types(const struct data_selection *selection,
 		return NULL;
 
 	nr = 0;
-	list_for_each_entry(dt, &data_types, node) {
+	list_for_each_entry(dt, &profile->types, node) {
 		if (dt->share >= max(selection->min_percent, 0.0f) && has_name(dt, selection->name))
 			types[nr++] = dt;
 	}
 	qsort(types, nr, sizeof(*types), share_cmp);
 	return types;
-}
-
-bool data_selection__is_possible(struct evlist *evlist, const char *option)
-{
-	struct evsel *evsel;
-
-	evlist__for_each_entry(evlist, evsel) {
-		if (list_empty(&data_sites) && evsel__hists(evsel)->stats.nr_samples) {
-			ui__error("%s needs the kind and width of each access, which only arm64 recordings give.\nThis one is of %s: use --data-type by itself.\n",
-				  option, perf_env__arch(evsel__env(evsel)));
-			return false;
-		}
-	}
-	return true;
-}
-
-u32 data_line_size(struct evlist *evlist)
-{
-	return evlist__session(evlist)->header.env.cln_size ?: DEFAULT_CACHELINE_SIZE;
 }

@@ -5,7 +5,6 @@
 #include "profile.h"
 
 struct data_selection;
-struct evlist;
 struct evsel;
 
 /*
@@ -14,12 +13,6 @@ struct evsel;
  * and is to be freed.
  */
 struct data_type **data_selection__types(const struct data_selection *selection,
-					 struct evlist *evlist, struct evsel *only);
-
-/* False, with an error that names @option, if the samples are of another architecture. */
-bool data_selection__is_possible(struct evlist *evlist, const char *option);
-
-/* The size of a cache line on the machine that was recorded. */
-u32 data_line_size(struct evlist *evlist);
+					 struct data_profile *profile, struct evsel *only);
 
 #endif /* __PERF_DATA_PROFILE_SELECT_H */

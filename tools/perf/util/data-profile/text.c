@@ -5,7 +5,7 @@
 #include "text.h"
 
 /* Not mbrtowc(): JSON is UTF-8 whatever the locale. */
-u32 text__next(const char **text)
+u32 data_text__next(const char **text)
 {
 	static const u32 lowest[] = { 0, 0x80, 0x800, 0x10000 };
 	const unsigned char *bytes = (const unsigned char *)(*text)++;
@@ -15,29 +15,29 @@ u32 text__next(const char **text)
 	if (bytes[0] < 0x80)
 		return bytes[0];
 	if (!more || bytes[0] >= 0xf8)
-		return TEXT_INVALID;
+		return DATA_TEXT_INVALID;
 
 	for (int i = 1; i <= more; i++) {
 		if ((bytes[i] & 0xc0) != 0x80)
-			return TEXT_INVALID;
+			return DATA_TEXT_INVALID;
 		c = c << 6 | (bytes[i] & 0x3f);
 	}
 	if (c < lowest[more] || c > 0x10ffff || (c >= 0xd800 && c < 0xe000))
-		return TEXT_INVALID;
+		return DATA_TEXT_INVALID;
 
 	*text += more;
 	return c;
 }
 
-void text__make_printable(char *text)
+void data_text__make_printable(char *text)
 {
 	const char *next = text;
 
 	while (*next) {
 		const char *start = next;
-		u32 c = text__next(&next);
+		u32 c = data_text__next(&next);
 
-		if (c == TEXT_INVALID || text__is_control(c)) {
+		if (c == DATA_TEXT_INVALID || data_text__is_control(c)) {
 			*text++ = '?';
 		} else {
 			memmove(text, start, next - start);
@@ -47,24 +47,24 @@ void text__make_printable(char *text)
 	*text = '\0';
 }
 
-char *text__printable(const char *text)
+char *data_text__printable(const char *text)
 {
 	char *copy = strdup(text);
 
 	if (copy)
-		text__make_printable(copy);
+		data_text__make_printable(copy);
 	return copy;
 }
 
 /* wcwidth() would depend on the locale.  No wide character comes before U+1100. */
 static int next_width(const char **text)
 {
-	u32 c = text__next(text);
+	u32 c = data_text__next(text);
 
-	return c >= 0x1100 && c != TEXT_INVALID ? 2 : 1;
+	return c >= 0x1100 && c != DATA_TEXT_INVALID ? 2 : 1;
 }
 
-int text__width(const char *text)
+int data_text__width(const char *text)
 {
 	int width = 0;
 
@@ -73,10 +73,10 @@ int text__width(const char *text)
 	return width;
 }
 
-int text__fit(char *buf, const char *text, int width)
+int data_text__fit(char *buf, const char *text, int width)
 {
 	const char *head_end = text, *tail = text;
-	int left = text__width(text), head = 0;
+	int left = data_text__width(text), head = 0;
 
 	/* The end of a path says most, so it gets the larger part. */
 	if (left > width) {
@@ -86,8 +86,8 @@ int text__fit(char *buf, const char *text, int width)
 			left -= next_width(&tail);
 	}
 
-	scnprintf(buf, TEXT_FIT_SIZE(width), "%.*s%s%s", (int)(head_end - text), text,
+	scnprintf(buf, DATA_TEXT_FIT_SIZE(width), "%.*s%s%s", (int)(head_end - text), text,
 		  tail != text ? ".." : "", tail);
-	text__make_printable(buf);
-	return text__width(buf);
+	data_text__make_printable(buf);
+	return data_text__width(buf);
 }

@@ -7,27 +7,27 @@
 
 /* A name from a binary may hold any byte. */
 
-#define TEXT_INVALID	0xfffd
+#define DATA_TEXT_INVALID 0xfffd
 
-/* The UTF-8 character at *@text, or TEXT_INVALID for a byte that starts none. */
-u32 text__next(const char **text);
+/* The UTF-8 character at *@text, or DATA_TEXT_INVALID for a byte that starts none. */
+u32 data_text__next(const char **text);
 
-static inline bool text__is_control(u32 c)
+static inline bool data_text__is_control(u32 c)
 {
 	return c < 0x20 || (c >= 0x7f && c < 0xa0);
 }
 
 /* Put '?' for whatever a terminal might obey rather than show. */
-void text__make_printable(char *text);
+void data_text__make_printable(char *text);
 /* The same in a copy, to be freed. */
-char *text__printable(const char *text);
+char *data_text__printable(const char *text);
 
 /* Columns on a terminal, never too few. */
-int text__width(const char *text);
+int data_text__width(const char *text);
 
-#define TEXT_FIT_SIZE(width)	(4 * (width) + 1)
+#define DATA_TEXT_FIT_SIZE(width) (4 * (width) + 1)
 
 /* Printable and at most @width wide, with ".." for its middle if need be.  Returns its width. */
-int text__fit(char *buf, const char *text, int width);
+int data_text__fit(char *buf, const char *text, int width);
 
 #endif /* __PERF_DATA_PROFILE_TEXT_H */

@@ -6,19 +6,17 @@
 #include <string.h>
 
 #include "util/data-profile.h"
-#include "util/debug.h"
 #include "util/dso.h"
 #include "util/evlist.h"
 #include "util/evsel.h"
-#include "util/header.h"
-#include "util/path.h"
-#include "field.h"
-#include "json-out.h"
-#include "layout.h"
-#include "members.h"
-#include "origin.h"
-#include "select.h"
-#include "profile.h"
+#include "util/session.h"
+#include "../field.h"
+#include "../layout.h"
+#include "../members.h"
+#include "../origin.h"
+#include "../select.h"
+#include "json.h"
+#include "view.h"
 
 /* It rises when a key goes away or changes its meaning. */
 #define JSON_VERSION	1
@@ -31,24 +29,10 @@ static const char * const kind_names[DATA_ACCESS_NR_KINDS] = {
 	[DATA_ACCESS_PREFETCH]	= "prefetch",
 };
 
-/* @events are the indexes of those that have samples, which the output numbers from 0. */
-struct export {
-	struct json_out	out;
-	struct evlist	*evlist;
-	int		*events;
-	int		nr_events;
-};
-
-static void put_count(struct json_out *out, const struct data_count *count)
-{
-	json_out__number(out, "samples", count->samples);
-	json_out__number(out, "period", count->period);
-}
-
 static void put_named_count(struct json_out *out, const char *key, const struct data_count *count)
 {
 	json_out__open(out, key, '{');
-	put_count(out, count);
+	data_json__put_count(out, count);
 	json_out__close(out, '}');
 }
 
@@ -68,7 +52,7 @@ static int put_origins(struct json_out *out, const char *key, const struct data_
 			json_out__string(out, "file", origins[i].name);
 			json_out__number(out, "line", origins[i].line);
 		}
-		put_count(out, &origins[i].count);
+		data_json__put_count(out, &origins[i].count);
 		json_out__close(out, '}');
 	}
 	json_out__close(out, ']');
@@ -76,7 +60,7 @@ static int put_origins(struct json_out *out, const char *key, const struct data_
 	return min(nr, 0);
 }
 
-static int put_access(struct export *e, const struct data_hits *hits, int number)
+static int put_access(struct data_json *e, const struct data_hits *hits, int number)
 {
 	struct data_count kinds[DATA_ACCESS_NR_KINDS] = {}, all = {}, covered = {};
 	struct json_out *out = &e->out;
@@ -95,7 +79,7 @@ static int put_access(struct export *e, const struct data_hits *hits, int number
 
 	json_out__open(out, NULL, '{');
 	json_out__number(out, "event", number);
-	put_count(out, &all);
+	data_json__put_count(out, &all);
 	for (int i = 0; i < DATA_ACCESS_NR_KINDS; i++)
 		put_named_count(out, kind_names[i], &kinds[i]);
 	put_named_count(out, "covered", &covered);
@@ -115,7 +99,7 @@ static int put_access(struct export *e, const struct data_hits *hits, int number
 	return err;
 }
 
-static int put_accesses(struct export *e, const struct data_hits *hits)
+static int put_accesses(struct data_json *e, const struct data_hits *hits)
 {
 	int err = 0;
 
@@ -128,7 +112,7 @@ static int put_accesses(struct export *e, const struct data_hits *hits)
 
 static int put_member(struct data_member *member, void *arg)
 {
-	struct export *e = arg;
+	struct data_json *e = arg;
 	struct json_out *out = &e->out;
 	int err;
 
@@ -153,7 +137,7 @@ static int put_member(struct data_member *member, void *arg)
 
 static int put_variable(const char *name, const struct data_hits *hits, void *arg)
 {
-	struct export *e = arg;
+	struct data_json *e = arg;
 	int err;
 
 	json_out__open(&e->out, NULL, '{');
@@ -163,10 +147,10 @@ static int put_variable(const char *name, const struct data_hits *hits, void *ar
 	return err;
 }
 
-static void put_gaps(struct json_out *out, const char *key, const struct layout *layout,
-		     enum layout_row_kind kind)
+static void put_gaps(struct json_out *out, const char *key, const struct data_layout *layout,
+		     enum data_layout_row_kind kind)
 {
-	const struct layout_row *row = layout->rows, *end = row + layout->nr_rows;
+	const struct data_layout_row *row = layout->rows, *end = row + layout->nr_rows;
 
 	json_out__open(out, key, '[');
 	for (; row != end; row++) {
@@ -185,11 +169,11 @@ static void put_gaps(struct json_out *out, const char *key, const struct layout 
 	json_out__close(out, ']');
 }
 
-static void put_cache_line(struct json_out *out, const struct layout_block *block)
+static void put_cache_line(struct json_out *out, const struct data_layout_block *block)
 {
 	json_out__open(out, NULL, '{');
 	json_out__number(out, "line", block->first_line);
-	put_count(out, &block->count);
+	data_json__put_count(out, &block->count);
 	if (block->written) {
 		json_out__open(out, "false_sharing_candidate", '{');
 		json_out__string(out, "written", block->written->name);
@@ -199,19 +183,19 @@ static void put_cache_line(struct json_out *out, const struct layout_block *bloc
 	json_out__close(out, '}');
 }
 
-static int put_layout(struct export *e, struct data_type *dt, int number)
+static int put_layout(struct data_json *e, struct data_type *dt, int number)
 {
 	struct json_out *out = &e->out;
-	struct layout layout;
+	struct data_layout layout;
 
-	if (layout__init(&layout, dt, e->events[number], data_line_size(e->evlist)))
+	if (data_layout__init(&layout, dt, e->events[number]))
 		return -ENOMEM;
 
 	if (layout.count.samples) {
 		json_out__open(out, NULL, '{');
 		json_out__number(out, "event", number);
-		put_gaps(out, "holes", &layout, LAYOUT_HOLE);
-		put_gaps(out, "padding", &layout, LAYOUT_PADDING);
+		put_gaps(out, "holes", &layout, DATA_LAYOUT_HOLE);
+		put_gaps(out, "padding", &layout, DATA_LAYOUT_PADDING);
 		json_out__open(out, "cache_lines", '[');
 		for (size_t i = 0; i < layout.nr_blocks; i++) {
 			if (layout.blocks[i].is_hot)
@@ -220,7 +204,7 @@ static int put_layout(struct export *e, struct data_type *dt, int number)
 		json_out__close(out, ']');
 		json_out__close(out, '}');
 	}
-	layout__exit(&layout);
+	data_layout__exit(&layout);
 	return 0;
 }
 
@@ -229,9 +213,9 @@ static bool has_samples(const struct data_site *site, void *arg __maybe_unused)
 	return site->nr_counts;
 }
 
-static int put_type(struct export *e, struct data_type *dt)
+static int put_type(struct data_json *e, struct data_type *dt)
 {
-	bool is_aggregate = dtype__is_aggregate(field__element(dt->adt.type));
+	bool is_aggregate = dtype__is_aggregate(data_field__element(dt->adt.type));
 	struct json_out *out = &e->out;
 	struct data_hits hits;
 	char id[17];
@@ -265,23 +249,23 @@ static int put_type(struct export *e, struct data_type *dt)
 	return err;
 }
 
-static void put_event(struct export *e, struct evsel *evsel)
+static void put_event(struct data_json *e, struct evsel *evsel)
 {
 	struct data_count results[DATA_ACCESS_NR_RESULTS] = {};
 	int event = evsel->core.idx;
-	struct data_count total = data_event__count(event);
+	struct data_count total = data_profile__count(e->profile, event);
 	struct data_site *site;
 
 	if (!total.samples)
 		return;
 
-	list_for_each_entry(site, &data_sites, node)
+	list_for_each_entry(site, &e->profile->sites, node)
 		data_count__add(&results[site->access.result], data_site__count(site, event));
 
 	e->events[e->nr_events++] = event;
 	json_out__open(&e->out, NULL, '{');
 	json_out__string(&e->out, "name", evsel__name(evsel));
-	put_count(&e->out, &total);
+	data_json__put_count(&e->out, &total);
 	json_out__open(&e->out, "results", '{');
 	for (int i = 0; i < DATA_ACCESS_NR_RESULTS; i++) {
 		if (results[i].samples)
@@ -291,12 +275,15 @@ static void put_event(struct export *e, struct evsel *evsel)
 	json_out__close(&e->out, '}');
 }
 
-static int put_profile(FILE *file, struct evlist *evlist, const struct data_selection *selection)
+int data_view__write_json(FILE *file, struct data_profile *profile,
+			  const struct data_selection *selection)
 {
-	struct data_type **types = data_selection__types(selection, evlist, NULL);
-	struct export e = {
+	struct evlist *evlist = profile->session->evlist;
+	struct data_type **types = data_selection__types(selection, profile, NULL);
+	struct data_json e = {
 		.out.file	= file,
-		.evlist		= evlist,
+		.profile	= profile,
+		.selection	= selection,
 		.events		= calloc(evlist__nr_entries(evlist), sizeof(*e.events)),
 	};
 	struct evsel *evsel;
@@ -307,7 +294,7 @@ static int put_profile(FILE *file, struct evlist *evlist, const struct data_sele
 
 	json_out__open(&e.out, NULL, '{');
 	json_out__number(&e.out, "version", JSON_VERSION);
-	json_out__number(&e.out, "cache_line_size", data_line_size(evlist));
+	json_out__number(&e.out, "cache_line_size", data_profile__line_size(profile));
 
 	json_out__open(&e.out, "events", '[');
 	evlist__for_each_entry(evlist, evsel)
@@ -323,47 +310,5 @@ static int put_profile(FILE *file, struct evlist *evlist, const struct data_sele
 out:
 	free(e.events);
 	free(types);
-	return err;
-}
-
-static bool is_recording(const char *path)
-{
-	bool found = false;
-	u64 magic;
-	FILE *file = is_regular_file(path) ? fopen(path, "r") : NULL;
-
-	if (file) {
-		found = fread(&magic, sizeof(magic), 1, file) == 1 && is_perf_magic(magic);
-		fclose(file);
-	}
-	return found;
-}
-
-int data_profile__write_json(const char *path, struct evlist *evlist,
-			     const struct data_selection *selection)
-{
-	bool to_stdout = !strcmp(path, "-");
-	FILE *file;
-	int err;
-
-	if (!data_selection__is_possible(evlist, "--type-json"))
-		return -ENOTSUP;
-
-	if (!to_stdout && is_recording(path)) {
-		ui__error("%s is a recording; --type-json will not write over it.\n", path);
-		return -EEXIST;
-	}
-
-	file = to_stdout ? stdout : fopen(path, "w");
-	err = file ? put_profile(file, evlist, selection) : -errno;
-
-	if (file && (fflush(file) || ferror(file)) && !err)
-		err = errno ? -errno : -EIO;
-	if (file && !to_stdout && fclose(file) && !err)
-		err = -errno;
-
-	if (err)
-		ui__error("Cannot write %s: %s\n", to_stdout ? "standard output" : path,
-			  strerror(-err));
 	return err;
 }

@@ -10,8 +10,9 @@
 #include "util/data-profile.h"
 #include "util/evlist.h"
 #include "util/evsel.h"
+#include "util/session.h"
 #include "util/symbol_conf.h"
-#include "profile.h"
+#include "../profile.h"
 
 static bool is_answer(enum data_access_result result)
 {
@@ -39,13 +40,14 @@ static double percent(u64 part, u64 whole)
 
 bool data_profile__print_stat(struct evsel *evsel)
 {
+	struct data_profile *profile = evsel__session(evsel)->data_profile;
 	u64 samples[DATA_ACCESS_NR_RESULTS] = {}, total = 0, ok = 0, by_callers = 0;
 	struct data_site *site;
 
-	if (list_empty(&data_sites))
+	if (!profile || !profile->arch)
 		return false;
 
-	list_for_each_entry(site, &data_sites, node) {
+	list_for_each_entry(site, &profile->sites, node) {
 		u64 nr = samples_of(site, evsel);
 
 		samples[site->access.result] += nr;
@@ -93,14 +95,15 @@ static struct annotated_item_stat *findnew_item(struct list_head *items, const c
 
 bool data_profile__print_insn_stat(struct evsel *evsel, data_profile__item_printer_t print)
 {
+	struct data_profile *profile = evsel__session(evsel)->data_profile;
 	struct annotated_item_stat *item, *next;
 	struct data_site *site;
 	LIST_HEAD(items);
 
-	if (list_empty(&data_sites))
+	if (!profile || !profile->arch)
 		return false;
 
-	list_for_each_entry(site, &data_sites, node) {
+	list_for_each_entry(site, &profile->sites, node) {
 		u64 nr = samples_of(site, evsel);
 
 		item = nr ? findnew_item(&items, site->access.mnemonic ?: "(not read)") : NULL;

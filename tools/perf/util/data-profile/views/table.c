@@ -12,12 +12,10 @@
 #include "util/evsel.h"
 #include "util/hist.h"
 #include "util/map.h"
-#include "field.h"
-#include "members.h"
-#include "profile.h"
-#include "text.h"
-
-static struct annotated_data_type *loaded;
+#include "../field.h"
+#include "../members.h"
+#include "../profile.h"
+#include "../text.h"
 
 /* As `--sort dso` tells files apart. */
 static const char *dso_key(struct dso *dso)
@@ -50,7 +48,8 @@ static int count_hits(struct annotated_member *row, const struct data_hits *hits
 	return 0;
 }
 
-static struct annotated_member *add_row(struct annotated_member *parent, struct dtype *type,
+static struct annotated_member *add_row(struct annotated_data_type *loaded,
+					struct annotated_member *parent, struct dtype *type,
 					const char *name, const struct data_hits *hits)
 {
 	struct annotated_member *row = zalloc(sizeof(*row));
@@ -60,16 +59,17 @@ static struct annotated_member *add_row(struct annotated_member *parent, struct 
 
 	INIT_LIST_HEAD(&row->children);
 	list_add_tail(&row->node, &parent->children);
-	row->type_name = text__printable(dtype__name(type));
-	row->var_name = text__printable(name);
+	row->type_name = data_text__printable(dtype__name(type));
+	row->var_name = data_text__printable(name);
 
 	if (!row->type_name || !row->var_name || count_hits(row, hits, loaded->nr_histograms))
 		return NULL;
 	return row;
 }
 
-static int add_member(struct data_member *member, void *arg __maybe_unused)
+static int add_member(struct data_member *member, void *arg)
 {
+	struct annotated_data_type *loaded = arg;
 	struct annotated_member *row;
 	char name[FIELD_NAME_MAX];
 
@@ -78,8 +78,8 @@ static int add_member(struct data_member *member, void *arg __maybe_unused)
 		return count_hits(&loaded->self, &member->hits, loaded->nr_histograms);
 	}
 
-	field__append(name, sizeof(name), 0, member->member);
-	row = add_row(member->priv, member->type, name, &member->hits);
+	data_field__append(name, sizeof(name), 0, member->member);
+	row = add_row(loaded, member->priv, member->type, name, &member->hits);
 	if (!row)
 		return -ENOMEM;
 
@@ -89,11 +89,12 @@ static int add_member(struct data_member *member, void *arg __maybe_unused)
 	return 0;
 }
 
-static int add_variable(const char *name, const struct data_hits *hits, void *arg __maybe_unused)
+static int add_variable(const char *name, const struct data_hits *hits, void *arg)
 {
+	struct annotated_data_type *loaded = arg;
 	struct annotated_member *row;
 
-	row = add_row(&loaded->self, loaded->type, name ?: "(other)", hits);
+	row = add_row(loaded, &loaded->self, loaded->type, name ?: "(other)", hits);
 	if (!row)
 		return -ENOMEM;
 
@@ -102,7 +103,7 @@ static int add_variable(const char *name, const struct data_hits *hits, void *ar
 }
 
 /* The histograms hold only the totals. */
-static int add_totals(void)
+static int add_totals(struct annotated_data_type *loaded)
 {
 	loaded->histograms = calloc(loaded->nr_histograms, sizeof(*loaded->histograms));
 	if (!loaded->histograms)
@@ -123,28 +124,29 @@ static int add_totals(void)
 
 int data_profile__load_table(struct hist_entry *he)
 {
+	struct annotated_data_type *loaded = he->mem_type;
 	struct data_hits hits;
 	struct data_type *dt;
 	int err;
 
-	if (!he->mem_type->type)
+	if (!loaded->type)
 		return 0;
 
-	data_table__unload();
-	loaded = he->mem_type;
 	loaded->nr_histograms = evlist__nr_entries(hists_to_evsel(he->hists)->evlist);
 	dt = data_type__of(loaded);
 
-	pthread_mutex_lock(&data_profile_lock);
+	mutex_lock(&dt->profile->lock);
 	err = data_hits__collect(&hits, dt, is_in_entry, he) ?:
-	      data_type__walk(dt, &hits, add_member, NULL) ?:
-	      data_type__list_variables(dt, &hits, add_variable, NULL) ?:
-	      add_totals();
-	pthread_mutex_unlock(&data_profile_lock);
+	      data_type__walk(dt, &hits, add_member, loaded) ?:
+	      data_type__list_variables(dt, &hits, add_variable, loaded) ?:
+	      add_totals(loaded);
+	mutex_unlock(&dt->profile->lock);
 	free(hits.at);
 
-	if (err)
+	if (err) {
+		data_profile__unload_table(he);
 		ui__error("Not enough memory to show '%s'.\n", loaded->self.type_name);
+	}
 	return err;
 }
 
@@ -162,16 +164,17 @@ static void delete_rows(struct annotated_member *parent)
 	zfree(&parent->hits);
 }
 
-void data_table__unload(void)
+void data_profile__unload_table(struct hist_entry *he)
 {
-	if (!loaded)
+	struct annotated_data_type *loaded = he->mem_type;
+
+	if (!loaded->type)
 		return;
 
 	delete_rows(&loaded->self);
 	for (int i = 0; loaded->histograms && i < loaded->nr_histograms; i++)
 		free(loaded->histograms[i]);
 	zfree(&loaded->histograms);
-	loaded = NULL;
 }
 
 bool data_profile__names_event(struct hist_entry *he)

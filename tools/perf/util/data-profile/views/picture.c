@@ -12,10 +12,12 @@
 #include "util/debug.h"
 #include "util/evlist.h"
 #include "util/evsel.h"
-#include "field.h"
-#include "layout.h"
-#include "select.h"
-#include "text.h"
+#include "util/session.h"
+#include "../field.h"
+#include "../layout.h"
+#include "../select.h"
+#include "../text.h"
+#include "view.h"
 
 #define PICTURE_WIDTH	100
 #define BAR_WIDTH	10
@@ -42,7 +44,7 @@ static const char * const headings[NR_COLUMNS] = {
 
 /* @text_width holds a name and its type.  A column of width 0 is left out. */
 struct picture {
-	const struct layout	*layout;
+	const struct data_layout *layout;
 	int			offset_width;
 	int			size_width;
 	int			name_width;
@@ -62,25 +64,25 @@ static const char *plural(u64 n)
 /* Returns the columns that it took. */
 static int print_name(const char *name, int width)
 {
-	char buf[TEXT_FIT_SIZE(PICTURE_WIDTH)];
+	char buf[DATA_TEXT_FIT_SIZE(PICTURE_WIDTH)];
 
-	width = text__fit(buf, name, max(width, 2));
+	width = data_text__fit(buf, name, max(width, 2));
 	fputs(buf, stdout);
 	return width;
 }
 
-static double own_share(const struct picture *p, const struct layout_row *row)
+static double own_share(const struct picture *p, const struct data_layout_row *row)
 {
 	return data_count__share(&row->own, &p->layout->count);
 }
 
 /* The share that the accesses which only cover @row would have. */
-static double covered_share(const struct picture *p, const struct layout_row *row)
+static double covered_share(const struct picture *p, const struct data_layout_row *row)
 {
-	return 100.0 * (layout_row__touches(row) - row->own.samples) / p->layout->count.samples;
+	return 100.0 * (data_row__touches(row) - row->own.samples) / p->layout->count.samples;
 }
 
-static int format_cell(char *cell, const struct layout_row *row, int column)
+static int format_cell(char *cell, const struct data_layout_row *row, int column)
 {
 	const struct data_count *own = &row->own;
 
@@ -103,23 +105,23 @@ static void widen(int *width, int needed)
 	*width = max(*width, needed);
 }
 
-static const char *type_text(const struct layout_row *row)
+static const char *type_text(const struct data_layout_row *row)
 {
 	return row->continued ? "(continued)" : row->type ? dtype__name(row->type) : "";
 }
 
-static void measure_row(struct picture *p, const struct layout_row *row)
+static void measure_row(struct picture *p, const struct data_layout_row *row)
 {
 	char cell[CELL_SIZE];
 
 	widen(&p->offset_width, snprintf(NULL, 0, "%#" PRIx64, row->offset));
-	if (!layout_row__touches(row))
+	if (!data_row__touches(row))
 		return;
 
-	widen(&p->name_width, text__width(row->name));
-	widen(&p->type_width, text__width(type_text(row)));
+	widen(&p->name_width, data_text__width(row->name));
+	widen(&p->type_width, data_text__width(type_text(row)));
 	p->hottest = max(p->hottest, own_share(p, row) + covered_share(p, row));
-	p->has_covered |= layout_row__touches(row) > row->own.samples;
+	p->has_covered |= data_row__touches(row) > row->own.samples;
 
 	for (int i = 0; i < NR_COLUMNS; i++) {
 		int width = format_cell(cell, row, i);
@@ -131,7 +133,7 @@ static void measure_row(struct picture *p, const struct layout_row *row)
 
 static void measure(struct picture *p)
 {
-	const struct layout *layout = p->layout;
+	const struct data_layout *layout = p->layout;
 	int room;
 
 	p->offset_width = strlen("offset");
@@ -168,11 +170,11 @@ static int print_text(const struct picture *p, const char *name, const char *typ
 {
 	int used = print_name(name, p->text_width), start = max(used, p->name_width) + 1;
 
-	if (!*type || p->text_width - start < min(text__width(type), MIN_TEXT_WIDTH) ||
+	if (!*type || p->text_width - start < min(data_text__width(type), MIN_TEXT_WIDTH) ||
 	    p->text_width - p->name_width <= MIN_TEXT_WIDTH)
 		return used;
 
-	if (text__width(type) > p->text_width - start && strstarts(type, "struct "))
+	if (data_text__width(type) > p->text_width - start && strstarts(type, "struct "))
 		type += strlen("struct ");
 	printf("%*s", start - used, "");
 	return start + print_name(type, p->text_width - start);
@@ -197,7 +199,7 @@ static int print_place(const struct picture *p, u64 offset, u64 size)
 				      p->size_width, size);
 }
 
-static void print_heat(const struct picture *p, const struct layout_row *row)
+static void print_heat(const struct picture *p, const struct data_layout_row *row)
 {
 	double own = own_share(p, row), all = own + covered_share(p, row);
 	double scale = p->hottest ? BAR_WIDTH / p->hottest : 0;
@@ -216,7 +218,7 @@ static void print_heat(const struct picture *p, const struct layout_row *row)
 		printf(" %6s", "");
 }
 
-static void print_hot_row(const struct picture *p, const struct layout_row *row)
+static void print_hot_row(const struct picture *p, const struct data_layout_row *row)
 {
 	char cell[CELL_SIZE];
 
@@ -232,10 +234,10 @@ static void print_hot_row(const struct picture *p, const struct layout_row *row)
 	printf("\n");
 }
 
-static void print_cold_row(const struct picture *p, const struct layout_row *row)
+static void print_cold_row(const struct picture *p, const struct data_layout_row *row)
 {
 	print_place(p, row->offset, row->size);
-	if (row->kind == LAYOUT_FIELD)
+	if (row->kind == DATA_LAYOUT_FIELD)
 		print_text(p, row->name, type_text(row));
 	else
 		color_fprintf(stdout, PERF_COLOR_CYAN, "%s", row->name);
@@ -249,15 +251,15 @@ struct census {
 	u64	padding;
 };
 
-static struct census take_census(const struct layout_row *rows, size_t nr)
+static struct census take_census(const struct data_layout_row *rows, size_t nr)
 {
 	struct census census = {};
 
-	for (const struct layout_row *row = rows; row != rows + nr; row++) {
-		census.fields += row->kind == LAYOUT_FIELD;
-		census.holes += row->kind == LAYOUT_HOLE && (!row->continued || row == rows);
-		census.hole_bytes += row->kind == LAYOUT_HOLE ? row->size : 0;
-		census.padding += row->kind == LAYOUT_PADDING ? row->size : 0;
+	for (const struct data_layout_row *row = rows; row != rows + nr; row++) {
+		census.fields += row->kind == DATA_LAYOUT_FIELD;
+		census.holes += row->kind == DATA_LAYOUT_HOLE && (!row->continued || row == rows);
+		census.hole_bytes += row->kind == DATA_LAYOUT_HOLE ? row->size : 0;
+		census.padding += row->kind == DATA_LAYOUT_PADDING ? row->size : 0;
 	}
 	return census;
 }
@@ -271,10 +273,10 @@ static int print_holes(const struct census *census)
 }
 
 /* It starts and ends with a field. */
-static void print_run(const struct picture *p, const struct layout_row *rows, size_t nr,
+static void print_run(const struct picture *p, const struct data_layout_row *rows, size_t nr,
 		      const char *what)
 {
-	const struct layout_row *last = &rows[nr - 1];
+	const struct data_layout_row *last = &rows[nr - 1];
 	struct census census = take_census(rows, nr);
 	int room = print_place(p, rows->offset, last->offset + last->size - rows->offset);
 
@@ -288,12 +290,12 @@ static void print_run(const struct picture *p, const struct layout_row *rows, si
 }
 
 /* How many rows fold into one.  In a line with samples, a hole is worth its own. */
-static size_t cold_run(const struct layout_block *block, size_t first)
+static size_t cold_run(const struct data_layout_block *block, size_t first)
 {
 	size_t nr = 0;
 
-	for (size_t i = first; i < block->nr_rows && !layout_row__touches(&block->rows[i]); i++) {
-		if (block->rows[i].kind == LAYOUT_FIELD)
+	for (size_t i = first; i < block->nr_rows && !data_row__touches(&block->rows[i]); i++) {
+		if (block->rows[i].kind == DATA_LAYOUT_FIELD)
 			nr = i + 1 - first;
 		else if (block->is_hot || !nr)
 			break;
@@ -302,13 +304,13 @@ static size_t cold_run(const struct layout_block *block, size_t first)
 }
 
 /* How many bitfields lie in the byte of the row before, whose samples may be theirs. */
-static size_t bitfield_run(const struct layout_block *block, size_t first)
+static size_t bitfield_run(const struct data_layout_block *block, size_t first)
 {
-	const struct layout_row *rows = block->rows;
+	const struct data_layout_row *rows = block->rows;
 	size_t end = first;
 
 	while (first && end < block->nr_rows && rows[end].offset == rows[first - 1].offset &&
-	       rows[end].size == 1 && !rows[end].own.samples && layout_row__touches(&rows[end]))
+	       rows[end].size == 1 && !rows[end].own.samples && data_row__touches(&rows[end]))
 		end++;
 	return end - first;
 }
@@ -320,7 +322,7 @@ static void print_rule(const struct picture *p, int used)
 	putchar('\n');
 }
 
-static void print_block_title(const struct picture *p, const struct layout_block *block)
+static void print_block_title(const struct picture *p, const struct data_layout_block *block)
 {
 	char title[PICTURE_WIDTH];
 	int len = scnprintf(title, sizeof(title), "cache line%s %" PRIu64,
@@ -341,7 +343,7 @@ static void print_block_title(const struct picture *p, const struct layout_block
 	print_rule(p, len + 4);
 }
 
-static void print_false_sharing(const struct layout_block *block)
+static void print_false_sharing(const struct data_layout_block *block)
 {
 	static const char title[] = "! candidate for false sharing: ";
 	static const char written[] = " is written,", read[] = " is hot and only read";
@@ -353,20 +355,20 @@ static void print_false_sharing(const struct layout_block *block)
 	used += printf("%s", written);
 
 	room -= strlen(read);
-	if (used + 1 + text__width(block->read->name) > room)
+	if (used + 1 + data_text__width(block->read->name) > room)
 		printf("\n|%*s", indent - 2, "");
 	printf(" ");
 	print_name(block->read->name, room);
 	printf("%s\n", read);
 }
 
-static void print_block(const struct picture *p, const struct layout_block *block)
+static void print_block(const struct picture *p, const struct data_layout_block *block)
 {
 	print_block_title(p, block);
 
 	for (size_t i = 0, nr; i < block->nr_rows; i += nr ?: 1) {
-		const struct layout_row *row = &block->rows[i];
-		bool is_hot = layout_row__touches(row);
+		const struct data_layout_row *row = &block->rows[i];
+		bool is_hot = data_row__touches(row);
 
 		nr = is_hot ? bitfield_run(block, i) : cold_run(block, i);
 		if (nr > 1)
@@ -381,15 +383,15 @@ static void print_block(const struct picture *p, const struct layout_block *bloc
 		print_false_sharing(block);
 }
 
-static void print_title(const struct layout *layout, struct data_type *dt, struct evsel *evsel,
+static void print_title(const struct data_layout *layout, struct data_type *dt, struct evsel *evsel,
 			const struct data_count *total)
 {
 	struct census census = take_census(layout->rows, layout->nr_rows);
 	u64 size = dt->adt.self.size, lines = DIV_ROUND_UP(size, layout->line_size);
-	char name[TEXT_FIT_SIZE(PICTURE_WIDTH)];
+	char name[DATA_TEXT_FIT_SIZE(PICTURE_WIDTH)];
 	int used;
 
-	text__fit(name, dt->adt.self.type_name, PICTURE_WIDTH);
+	data_text__fit(name, dt->adt.self.type_name, PICTURE_WIDTH);
 	color_fprintf(stdout, PERF_COLOR_BOLD, "%s", name);
 	printf("\n");
 
@@ -410,7 +412,7 @@ static void print_title(const struct layout *layout, struct data_type *dt, struc
 	printf("\n\n");
 }
 
-static void print_layout(const struct layout *layout)
+static void print_layout(const struct data_layout *layout)
 {
 	struct picture p = { .layout = layout };
 
@@ -426,49 +428,45 @@ static void print_layout(const struct layout *layout)
 }
 
 /* Returns how many it drew. */
-static int print_event(struct evsel *evsel, const struct data_selection *selection)
+static int print_event(struct data_profile *profile, struct evsel *evsel,
+		       const struct data_selection *selection)
 {
-	struct data_count total = data_event__count(evsel->core.idx);
-	struct data_type **types = data_selection__types(selection, evsel->evlist, evsel);
+	struct data_count total = data_profile__count(profile, evsel->core.idx);
+	struct data_type **types = data_selection__types(selection, profile, evsel);
 	int nr = 0;
 
 	if (!types)
 		return -ENOMEM;
 
 	for (struct data_type **dt = types; *dt; dt++) {
-		struct layout layout;
+		struct data_layout layout;
 
-		if (!dtype__is_aggregate(field__element((*dt)->adt.type)))
+		if (!dtype__is_aggregate(data_field__element((*dt)->adt.type)))
 			continue;
 
-		if (layout__init(&layout, *dt, evsel->core.idx, data_line_size(evsel->evlist))) {
+		if (data_layout__init(&layout, *dt, evsel->core.idx)) {
 			nr = -ENOMEM;
 			break;
 		}
 		print_title(&layout, *dt, evsel, &total);
 		print_layout(&layout);
-		layout__exit(&layout);
+		data_layout__exit(&layout);
 		nr++;
 	}
 	free(types);
 	return nr;
 }
 
-int data_profile__print_layouts(struct evlist *evlist, const struct data_selection *selection)
+int data_view__print_layouts(struct data_profile *profile, const struct data_selection *selection)
 {
 	struct evsel *evsel;
 	bool drew = false;
 
-	if (!data_selection__is_possible(evlist, "--type-layout"))
-		return -ENOTSUP;
+	evlist__for_each_entry(profile->session->evlist, evsel) {
+		int nr = print_event(profile, evsel, selection);
 
-	evlist__for_each_entry(evlist, evsel) {
-		int nr = print_event(evsel, selection);
-
-		if (nr < 0) {
-			ui__error("Not enough memory for --type-layout.\n");
+		if (nr < 0)
 			return nr;
-		}
 		drew |= nr;
 	}
 

@@ -7,9 +7,9 @@
 #include "util/data-profile.h"
 #include "util/hist.h"
 #include "util/symbol.h"
-#include "field.h"
-#include "profile.h"
-#include "text.h"
+#include "../field.h"
+#include "../profile.h"
+#include "../text.h"
 
 /* A longer name, as templates have, pushes aside only its own row. */
 #define MAX_COLUMN_WIDTH	72
@@ -26,7 +26,7 @@ void data_profile__calc_col_len(struct hists *hists, struct hist_entry *he)
 	char field[MAX_COLUMN_WIDTH];
 	int name, place = 0;
 
-	if (!adt || list_empty(&data_sites))
+	if (!adt || !data_profile__handles_thread(he->thread))
 		return;
 
 	if (adt->type) {
@@ -46,9 +46,9 @@ void data_profile__calc_col_len(struct hists *hists, struct hist_entry *he)
 
 int data_profile__clean_column(struct hist_entry *he, char *text, int len)
 {
-	if (len <= 0 || !he->mem_type || list_empty(&data_sites))
+	if (len <= 0 || !he->mem_type || !data_profile__handles_thread(he->thread))
 		return len;
 
-	text__make_printable(text);
+	data_text__make_printable(text);
 	return strlen(text);
 }

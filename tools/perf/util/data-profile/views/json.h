@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef __PERF_DATA_PROFILE_JSON_H
+#define __PERF_DATA_PROFILE_JSON_H
+
+#include "../profile.h"
+#include "json-out.h"
+
+struct data_selection;
+
+/**
+ * struct data_json - what a section of --type-json is written from
+ * @events: the indexes of those that have samples, which the output numbers from 0
+ */
+struct data_json {
+	struct json_out			out;
+	struct data_profile		*profile;
+	const struct data_selection	*selection;
+	int				*events;
+	int				nr_events;
+};
+
+static inline void data_json__put_count(struct json_out *out, const struct data_count *count)
+{
+	json_out__number(out, "samples", count->samples);
+	json_out__number(out, "period", count->period);
+}
+
+#endif /* __PERF_DATA_PROFILE_JSON_H */

@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef __PERF_DATA_PROFILE_VIEW_H
+#define __PERF_DATA_PROFILE_VIEW_H
+
+#include <stdio.h>
+
+struct data_profile;
+struct data_selection;
+
+/* A view returns 0 or a negative errno, which its caller reports.  Errors of @file stay in it. */
+typedef int data_view__write_t(FILE *file, struct data_profile *profile,
+			       const struct data_selection *selection);
+typedef int data_view__print_t(struct data_profile *profile,
+			       const struct data_selection *selection);
+
+data_view__print_t data_view__print_layouts;
+data_view__write_t data_view__write_json;
+
+#endif /* __PERF_DATA_PROFILE_VIEW_H */

@@ -1,0 +1,78 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef __PERF_DATA_PROFILE_VIEWS_H
+#define __PERF_DATA_PROFILE_VIEWS_H
+
+#include <stdio.h>
+#include <subcmd/parse-options.h>
+#include "util/data-profile.h"
+
+struct data_profile;
+struct perf_session;
+
+/* What perf annotate shows in place of the tables of --data-type, in this order. */
+enum data_view {
+	DATA_VIEW_LAYOUT,
+	DATA_VIEW_JSON,
+	DATA_NR_VIEWS,
+};
+
+/**
+ * struct data_views - what the user asked for
+ * @print: for a view that is text on standard output
+ * @path: for one that is a file; "-" is standard output
+ * @has_stat: --type-stat or --insn-stat is printed as well
+ */
+struct data_views {
+	bool			print[DATA_NR_VIEWS];
+	const char		*path[DATA_NR_VIEWS];
+	struct data_selection	selection;
+	bool			has_stat;
+};
+
+#define OPTS_DATA_VIEWS(views)								\
+	OPT_BOOLEAN(0, "type-layout", &(views)->print[DATA_VIEW_LAYOUT],		\
+		    "Draw the fields of each hot struct by cache line"),		\
+	OPT_STRING(0, "type-json", &(views)->path[DATA_VIEW_JSON], "file",		\
+		   "Write the data type profile as JSON ('-' for stdout)")
+
+static inline bool data_views__any(const struct data_views *views)
+{
+	for (int i = 0; i < DATA_NR_VIEWS; i++) {
+		if (views->print[i] || views->path[i])
+			return true;
+	}
+	return false;
+}
+
+static inline bool data_views__write_files(const struct data_views *views)
+{
+	for (int i = 0; i < DATA_NR_VIEWS; i++) {
+		if (views->path[i])
+			return true;
+	}
+	return false;
+}
+
+#ifdef HAVE_LIBDW_SUPPORT
+
+/* Before and after the samples are read.  They tell the user of any error that they return. */
+int data_views__prepare(const struct data_views *views, struct perf_session *session);
+int data_views__show(const struct data_views *views, struct perf_session *session);
+
+#else /* HAVE_LIBDW_SUPPORT */
+
+static inline int data_views__prepare(const struct data_views *views __maybe_unused,
+				      struct perf_session *session __maybe_unused)
+{
+	return 0;
+}
+
+static inline int data_views__show(const struct data_views *views __maybe_unused,
+				   struct perf_session *session __maybe_unused)
+{
+	return 0;
+}
+
+#endif /* HAVE_LIBDW_SUPPORT */
+
+#endif /* __PERF_DATA_PROFILE_VIEWS_H */
