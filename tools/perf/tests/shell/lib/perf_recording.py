@@ -6,7 +6,10 @@
 Each line of SCRIPT, quoted as in a shell, calls the method of Recording of that name:
 
     event NAME [leader=NAME]                 default: one event, "cycles"
-    thread TID [comm=NAME]                   owns the programs and samples that follow
+    thread TID [comm=NAME] [pid=N]           owns the programs and samples that follow
+    fork TID                                 the same, for a child of the current process
+    exec NAME                                the current process starts another program
+    memory START size=N [name=PATH] [inode=N]   a mapping of data; with an inode, a shared one
     cache_line SIZE
     cpuid TEXT
     version TEXT                             as perf record notes its own
@@ -14,7 +17,7 @@ Each line of SCRIPT, quoted as in a shell, calls the method of Recording of that
     kernel VMLINUX [slide=N] [OPTIONS]       give perf "-k VMLINUX"
     module KO [start=N] [OPTIONS]
     sample PLACE [count=N] [period=N] [event=NAME] [callers=PLACE,...] [lr=PLACE]
-                 [data_src=N] [weight=N] [addr=PLACE] [intr_lr=PLACE]
+                 [data_src=N] [weight=N] [addr=PLACE] [intr_lr=PLACE] [cpu=N] [time=N]
                  [stack=PLACE,...]           with lr: the words from sp up, as for DWARF unwinding
     sample_each SYMBOL [as for sample]       every 4-byte instruction of a function
 
@@ -36,10 +39,11 @@ from typing import Dict, List, Optional, Sequence, Tuple, Union
 from elf_file import ET_DYN, ElfFile
 
 RECORD_MMAP, RECORD_COMM, RECORD_SAMPLE, RECORD_AUX = 1, 3, 9, 11
-RECORD_HEADER_ATTR, RECORD_HEADER_BUILD_ID = 64, 67
+RECORD_FORK, RECORD_MMAP2, RECORD_HEADER_ATTR, RECORD_HEADER_BUILD_ID = 7, 10, 64, 67
 RECORD_AUXTRACE_INFO, RECORD_AUXTRACE, RECORD_TIME_CONV, RECORD_HEADER_FEATURE = 70, 71, 79, 80
 RECORD_COMPRESSED2, FEATURE_VERSION, FEATURE_CPUID, FEATURE_COMPRESSED = 83, 5, 9, 27
 MISC_KERNEL, MISC_USER, MISC_BUILD_ID_SIZE = 1, 2, 1 << 15
+MISC_MMAP_DATA = MISC_COMM_EXEC = 1 << 13
 SAMPLE_IP, SAMPLE_TID, SAMPLE_TIME, SAMPLE_ADDR = 1, 2, 4, 8
 SAMPLE_CALLCHAIN, SAMPLE_CPU, SAMPLE_PERIOD, SAMPLE_REGS_USER = 1 << 5, 1 << 7, 1 << 8, 1 << 12
 SAMPLE_WEIGHT, SAMPLE_DATA_SRC, SAMPLE_IDENTIFIER = 1 << 14, 1 << 15, 1 << 16
@@ -47,6 +51,7 @@ SAMPLE_STACK_USER, SAMPLE_REGS_INTR = 1 << 13, 1 << 18
 ATTR_EXCLUDE_KERNEL, ATTR_SAMPLE_ID_ALL = 1 << 5, 1 << 18
 FEATURE_BUILD_ID, FEATURE_ARCH, FEATURE_NRCPUS, FEATURE_EVENT_DESC = 2, 6, 7, 12
 FEATURE_GROUP_DESC, FEATURE_AUXTRACE, FEATURE_CACHE, FEATURE_CLN_SIZE = 17, 18, 20, 34
+FEATURE_NUMA_TOPOLOGY, PROT_READ_WRITE, MAP_SHARED, MAP_PRIVATE = 14, 3, 1, 2
 CONTEXT_KERNEL, CONTEXT_USER = 2**64 - 128, 2**64 - 512
 REGS_ABI_64, REG_LR, REGS_FP_TO_PC, STACK_POINTER = 2, 30, 0xf << 29, 0xfffff0000000
 HEADER_SIZE, ATTR_SIZE, AUXTRACE_SIZE, PAGE_SIZE = 104, 128, 48, 4096
@@ -111,6 +116,8 @@ class Sample:
     addr: int
     intr_lr: Optional[int]
     stack: List[int]
+    cpu: int
+    time: int
 
     def user_registers(self, for_unwinding: bool) -> bytes:
         if self.lr is None:
@@ -130,6 +137,8 @@ class Sample:
 class Recording:
     def __init__(self, arch: str = "aarch64", cpus: int = 2) -> None:
         self.tid = DEFAULT_TID
+        self.pids: Dict[int, int] = {}
+        self.time = 0
         self.sample_type = SAMPLE_IDENTIFIER | SAMPLE_IP | SAMPLE_TID | SAMPLE_PERIOD
         self.events: List[Event] = []
         self.records: List[Union[Record, Sample]] = []
@@ -138,7 +147,9 @@ class Recording:
         self.has_kernel = False
         self.has_auxtrace_index = True
         self.features = {FEATURE_ARCH: counted(arch),
-                         FEATURE_NRCPUS: struct.pack("<II", cpus, cpus)}
+                         FEATURE_NRCPUS: struct.pack("<II", cpus, cpus),
+                         FEATURE_NUMA_TOPOLOGY: struct.pack("<IIQQ", 1, 0, 1 << 24, 1 << 23) +
+                         counted(f"0-{cpus - 1}")}
         self.thread(DEFAULT_TID)
 
     def add(self, kind: int, body: bytes, misc: int = 0, cpu: int = 0, time: int = 0) -> None:
@@ -150,9 +161,26 @@ class Recording:
         self.events.append(Event(name, leader, pmu_type,
                                  len(self.events) if config is None else config))
 
-    def thread(self, tid: int, comm: str = "workload") -> None:
+    def thread(self, tid: int, comm: str = "workload", pid: int = 0) -> None:
         self.tid = tid
-        self.add(RECORD_COMM, struct.pack("<II", tid, tid) + padded(comm))
+        self.pids[tid] = pid or self.pids.get(tid, tid)
+        self.add(RECORD_COMM, self._ids(tid) + padded(comm))
+
+    def _ids(self, tid: int) -> bytes:
+        return struct.pack("<II", self.pids[tid], tid)
+
+    def fork(self, tid: int) -> None:
+        self.add(RECORD_FORK, struct.pack("<4IQ", tid, self.pids[self.tid], tid, self.tid,
+                                          self.time), time=self.time)
+        self.tid = self.pids[tid] = tid
+
+    def exec(self, comm: str) -> None:
+        self.add(RECORD_COMM, self._ids(self.tid) + padded(comm), MISC_COMM_EXEC, time=self.time)
+
+    def memory(self, start: int, size: int, name: str = "//anon", inode: int = 0) -> None:
+        self.add(RECORD_MMAP2, self._ids(self.tid) + u64s(start, size, 0, 0, inode, 0) +
+                 struct.pack("<II", PROT_READ_WRITE, MAP_SHARED if inode else MAP_PRIVATE) +
+                 padded(name), MISC_USER | MISC_MMAP_DATA, time=self.time)
 
     def cache_line(self, size: int) -> None:
         version, caches, level, sets, ways = 1, 1, 1, 256, 4
@@ -168,7 +196,7 @@ class Recording:
         self.features[FEATURE_VERSION] = counted(text)
 
     def mmap(self, name: str, start: int, size: int, pgoff: int) -> None:
-        misc, owner = (MISC_KERNEL, -1) if is_kernel(start) else (MISC_USER, self.tid)
+        misc, owner = (MISC_KERNEL, -1) if is_kernel(start) else (MISC_USER, self.pids[self.tid])
         self.has_kernel |= is_kernel(start)
         self.add(RECORD_MMAP, struct.pack("<iiQQQ", owner, owner, start, size, pgoff) +
                  padded(name), misc)
@@ -230,11 +258,12 @@ class Recording:
     def sample(self, place: Place, count: int = 1, period: int = 1, event: str = "",
                callers: Sequence[Place] = (), lr: Optional[Place] = None, data_src: int = 0,
                weight: int = 0, addr: Place = 0, intr_lr: Optional[Place] = None,
-               stack: Sequence[Place] = ()) -> None:
+               stack: Sequence[Place] = (), cpu: Optional[int] = None, time: int = 0) -> None:
         for used, bits in ((callers, SAMPLE_CALLCHAIN), (data_src, SAMPLE_DATA_SRC | SAMPLE_ADDR),
                            (lr is not None, SAMPLE_CALLCHAIN | SAMPLE_REGS_USER),
                            (intr_lr is not None, SAMPLE_REGS_INTR), (stack, SAMPLE_STACK_USER),
-                           (weight, SAMPLE_WEIGHT), (addr, SAMPLE_ADDR)):
+                           (weight, SAMPLE_WEIGHT), (addr, SAMPLE_ADDR), (time, SAMPLE_TIME),
+                           (cpu is not None, SAMPLE_CPU)):
             self.sample_type |= bits if used else 0
         index = [known.name for known in self.events].index(event) if event else 0
         self.records.append(Sample(
@@ -242,7 +271,8 @@ class Recording:
             [self.address(caller) for caller in callers],
             None if lr is None else self.address(lr), data_src, weight, self.address(addr),
             None if intr_lr is None else self.address(intr_lr),
-            [self.address(word) for word in stack]))
+            [self.address(word) for word in stack], cpu or 0, time))
+        self.time = max(self.time, time)
 
     def instructions(self, symbol: str) -> range:
         start, size = self._locate(symbol)
@@ -271,8 +301,8 @@ class Recording:
         chain, stack = sample.callchain(), u64s(*sample.stack)
         body = self._fields(
             (SAMPLE_IDENTIFIER, u64s(sample.event_id)), (SAMPLE_IP, u64s(sample.ip)),
-            (SAMPLE_TID, struct.pack("<II", sample.tid, sample.tid)), (SAMPLE_TIME, u64s(0)),
-            (SAMPLE_ADDR, u64s(sample.addr)), (SAMPLE_CPU, u64s(0)),
+            (SAMPLE_TID, self._ids(sample.tid)), (SAMPLE_TIME, u64s(sample.time)),
+            (SAMPLE_ADDR, u64s(sample.addr)), (SAMPLE_CPU, u64s(sample.cpu)),
             (SAMPLE_PERIOD, u64s(sample.period)), (SAMPLE_CALLCHAIN, u64s(len(chain), *chain)),
             (SAMPLE_REGS_USER, sample.user_registers(bool(self.sample_type & SAMPLE_STACK_USER))),
             (SAMPLE_STACK_USER, u64s(len(stack)) + stack + (u64s(len(stack)) if stack else b"")),
@@ -290,7 +320,7 @@ class Recording:
         if item.kind >= RECORD_HEADER_ATTR:
             return record(item.kind, item.misc, item.body)
         return record(item.kind, item.misc, item.body + self._fields(
-            (SAMPLE_TID, struct.pack("<II", item.tid, item.tid)), (SAMPLE_TIME, u64s(item.time)),
+            (SAMPLE_TID, self._ids(item.tid)), (SAMPLE_TIME, u64s(item.time)),
             (SAMPLE_CPU, struct.pack("<iI", item.cpu, 0)), (SAMPLE_IDENTIFIER, u64s(1))))
 
     def _attr(self, event: Event) -> bytes:
@@ -364,7 +394,8 @@ class Recording:
         Path(path).write_bytes(self._as_pipe(features) if pipe else self._as_file(features))
 
 
-NUMBER_OPTIONS = ("bias", "slide", "start", "count", "period", "data_src", "weight", "cpu")
+NUMBER_OPTIONS = ("bias", "slide", "start", "count", "period", "data_src", "weight", "cpu",
+                  "time", "pid", "size", "inode", "physical")
 
 
 def parse_option(word: str) -> Tuple[str, object]:
@@ -378,7 +409,7 @@ def run_line(recording: Recording, command: str, subject: str, *words: str) -> N
     subjects: Sequence[Place] = [subject]
     if command == "sample_each":
         command, subjects = "sample", recording.instructions(subject)
-    elif command in ("thread", "cache_line"):
+    elif command in ("thread", "cache_line", "fork", "memory"):
         subjects = [int(subject, 0)]
     for each in subjects:
         getattr(recording, command)(each, **dict(map(parse_option, words)))

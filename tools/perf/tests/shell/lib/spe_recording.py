@@ -1,34 +1,38 @@
 # SPDX-License-Identifier: GPL-2.0
 """Write a perf.data file that holds Arm SPE records.
 
-    spe_recording.py [--per-thread] [--pipe] OUTPUT < SCRIPT
+    spe_recording.py [--per-thread] [--pipe] [--neoverse] [--cpus N] OUTPUT < SCRIPT
 
 SCRIPT is as for perf_recording.py, with these in place of "event" and "sample":
 
     load PLACE [count=N] [events=NAME,...] [weight=LATENCY] [addr=PLACE] [cpu=N]
+               [source=l1|l2|peer|dram] [time=N] [physical=N]
     store PLACE ...
     other PLACE ...
     branch PLACE ...                         addr is the target
     junk HEX [cpu=N]                         bytes as they are
 
 Events are l1d-access, l1d-miss, tlb-access, tlb-miss, llc-access, llc-miss and remote-access.
+Only with --neoverse does perf read a source. A record comes 10 ns after the last, or at its time.
 """
 import argparse
 import struct
 from functools import partialmethod
-from typing import Dict, Tuple
+from typing import Dict, Optional, Tuple
 
 from perf_recording import (DEFAULT_TID, SAMPLE_CPU, SAMPLE_TIME, Place, Recording, is_kernel,
                             run_script, u64s)
 
 AUXTRACE_ARM_SPE, PMU_TYPE, CPUS = 4, 9, 2
 MAGIC, MIDR_CORTEX_A53 = 0x1010101010101010, 0x410fd034  # a core with no data source packet
+MIDR_NEOVERSE_N1, SOURCES = 0x410fd0c0, {"l1": 0x0, "l2": 0x8, "peer": 0x9, "dram": 0xe}
 EVENT_BITS = {"l1d-access": 2, "l1d-miss": 3, "tlb-access": 4, "tlb-miss": 5,
               "llc-access": 8, "llc-miss": 9, "remote-access": 10}
 RETIRED = 1 << 1
 LOAD, STORE, OTHER, BRANCH = b"\x49\x00", b"\x49\x01", b"\x48\x00", b"\x4a\x00"
 PC, TARGET, DATA_ADDRESS, CONTEXT = b"\xb0", b"\xb1", b"\xb2", b"\x64"
 EVENTS, LATENCY, TIMESTAMP, END = b"\x52", b"\x98", b"\x71", b"\x01"
+PHYSICAL_ADDRESS, SOURCE = b"\xb3", b"\x43"
 
 
 def code_address(address: int) -> bytes:
@@ -37,18 +41,18 @@ def code_address(address: int) -> bytes:
 
 
 class SpeRecording(Recording):
-    def __init__(self, per_thread: bool) -> None:
-        super().__init__(cpus=CPUS)
+    def __init__(self, per_thread: bool = False, cpus: int = CPUS, neoverse: bool = False) -> None:
+        super().__init__(cpus=cpus)
         self.per_thread = per_thread
         self.time = 1000
         self.buffers: Dict[Tuple[int, int], bytearray] = {}
         self.event("spe", pmu_type=PMU_TYPE)
         self.sample_type |= 0 if per_thread else SAMPLE_TIME | SAMPLE_CPU
         version, header_size, parameters, min_interval, event_filter = 2, 4, 4, 256, 0
-        values = [version, header_size, PMU_TYPE, CPUS]
-        for cpu in range(CPUS):
-            values += [MAGIC, cpu, parameters, MIDR_CORTEX_A53, PMU_TYPE, min_interval,
-                       event_filter]
+        values = [version, header_size, PMU_TYPE, cpus]
+        midr = MIDR_NEOVERSE_N1 if neoverse else MIDR_CORTEX_A53
+        for cpu in range(cpus):
+            values += [MAGIC, cpu, parameters, midr, PMU_TYPE, min_interval, event_filter]
         self.time_conv()
         self.auxtrace_info(AUXTRACE_ARM_SPE, values)
 
@@ -58,7 +62,8 @@ class SpeRecording(Recording):
 
     def _operation(self, kind: bytes, place: Place, count: int = 1,
                    events: str = "l1d-access,tlb-access", weight: int = 4, addr: Place = 0x10000,
-                   cpu: int = 0) -> None:
+                   cpu: int = 0, source: str = "", time: Optional[int] = None,
+                   physical: int = 0) -> None:
         bits = RETIRED + sum(1 << EVENT_BITS[name] for name in events.split(",") if name)
         packets = PC + code_address(self.address(place))
         if not self.per_thread:
@@ -68,6 +73,9 @@ class SpeRecording(Recording):
             packets += TARGET + code_address(self.address(addr))
         elif kind != OTHER:
             packets += DATA_ADDRESS + u64s(self.address(addr))
+        packets += PHYSICAL_ADDRESS + u64s(physical) if physical else b""
+        packets += SOURCE + bytes([SOURCES[source]]) if source else b""
+        self.time = self.time if time is None else time - 10
         for _ in range(count):
             self.time += 10
             self._append(cpu, packets + (END if self.per_thread else TIMESTAMP + u64s(self.time)))
@@ -91,9 +99,11 @@ def main() -> None:
                                      formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--per-thread", action="store_true", help="and without timestamps")
     parser.add_argument("--pipe", action="store_true", help="the format of perf record -o -")
+    parser.add_argument("--neoverse", action="store_true", help="a core with data sources")
+    parser.add_argument("--cpus", type=int, default=CPUS)
     parser.add_argument("output")
     args = parser.parse_args()
-    recording = SpeRecording(args.per_thread)
+    recording = SpeRecording(args.per_thread, args.cpus, args.neoverse)
     run_script(recording)
     recording.write(args.output, args.pipe)
 
