@@ -38,6 +38,7 @@ static const struct {
 	const char *name;
 	const char *meaning;
 } guesses[DATA_NR_GUESSES] = {
+	[DATA_GUESS_BY_ADDRESS]	    = { "by_address", "another sample showed an object there" },
 	[DATA_GUESS_SOME_PATHS]	    = { "some_paths", "it holds on some paths, and none disagrees" },
 };
 

@@ -36,6 +36,7 @@ enum data_access_kind {
 /* The heuristic that an answer rests on.  Each has a file in idioms/. */
 enum data_guess {
 	DATA_PROVEN,			/* none: debug info and data flow show it */
+	DATA_GUESS_BY_ADDRESS,		/* given by the profile, from a sample's data address */
 	DATA_GUESS_SOME_PATHS,
 	DATA_NR_GUESSES,
 };
