@@ -8,6 +8,7 @@
 #include <string.h>
 #include <linux/zalloc.h>
 
+#include "util/config.h"
 #include "util/data-profile.h"
 #include "util/disasm.h"
 #include "util/env.h"
@@ -64,6 +65,15 @@ static bool signature_equal(long key1, long key2, void *ctx __maybe_unused)
 	return *(const u64 *)key1 == *(const u64 *)key2;
 }
 
+static int read_config(const char *name, const char *value, void *arg)
+{
+	struct data_profile *profile = arg;
+
+	if (!strcmp(name, "annotate.type_guesses"))
+		profile->allows_guesses = perf_config_bool(name, value);
+	return 0;
+}
+
 struct data_profile *data_profile__new(struct perf_session *session)
 {
 	struct data_profile *profile = zalloc(sizeof(*profile));
@@ -72,6 +82,8 @@ struct data_profile *data_profile__new(struct perf_session *session)
 		return NULL;
 
 	profile->session = session;
+	profile->allows_guesses = true;
+	perf_config(read_config, profile);
 	mutex_init(&profile->lock);
 	INIT_LIST_HEAD(&profile->sites);
 	INIT_LIST_HEAD(&profile->types);
@@ -171,8 +183,15 @@ static struct annotated_data_type *findnew_type(struct data_profile *profile, st
 }
 
 struct annotated_data_type *data_profile__type_of(struct data_profile *profile,
-						  const struct data_access *access)
+						  struct data_access *access)
 {
+	if (access->guess && !profile->allows_guesses) {
+		access->result = DATA_ACCESS_NO_TYPE;
+		access->guess = DATA_PROVEN;
+		access->type = NULL;
+		access->variable = NULL;
+	}
+
 	switch (access->result) {
 	case DATA_ACCESS_TYPED:
 		return findnew_type(profile, access->type);
@@ -227,8 +246,7 @@ struct data_site *data_profile__own_site(struct data_profile *profile,
 	return add_site(profile, &profile->own_sites, &key);
 }
 
-struct data_site *data_profile__other_site(struct data_profile *profile,
-					   const struct data_site *site,
+struct data_site *data_profile__other_site(struct data_profile *profile, struct data_site *site,
 					   const struct data_access *access)
 {
 	struct data_site *other, key = {
@@ -237,6 +255,9 @@ struct data_site *data_profile__other_site(struct data_profile *profile,
 		.ip	= site->ip,
 		.access	= *access,
 	};
+
+	if (access->guess && !profile->allows_guesses)
+		return site;
 
 	key.adt = data_profile__type_of(profile, &key.access);
 	if (hashmap__find(&profile->other_sites, &key, &other))
@@ -274,6 +295,7 @@ int data_site__add_sample(struct data_site *site, int event, const struct perf_s
 
 	count = &site->counts[event];
 	count->samples++;
+	count->guessed += site->access.guess != DATA_PROVEN;
 	count->period += sample->period;
 	count->with_latency += sample->weight != 0;
 	count->latency += sample->weight;
@@ -292,6 +314,7 @@ void data_count__add(struct data_count *sum, const struct data_count *count)
 	sum->misses += count->misses;
 	sum->with_latency += count->with_latency;
 	sum->latency += count->latency;
+	sum->guessed += count->guessed;
 }
 
 double data_count__share(const struct data_count *part, const struct data_count *whole)

@@ -23,6 +23,7 @@ struct thread;
  * @misses: those of them that the first level cache did not serve
  * @with_latency: samples that have a weight
  * @latency: the sum of their weights
+ * @guessed: samples whose answer rests on a heuristic
  */
 struct data_count {
 	u64	samples;
@@ -31,6 +32,7 @@ struct data_count {
 	u64	misses;
 	u64	with_latency;
 	u64	latency;
+	u64	guessed;
 };
 
 /**
@@ -77,6 +79,7 @@ struct data_type {
  * @own_sites: the site of each instruction by itself
  * @other_sites: those that rest on what a sample adds
  * @line_size: of a cache line, if not the recording's; use data_profile__line_size()
+ * @allows_guesses: annotate.type_guesses
  * @ahead: the state of data_profile__look_ahead()
  */
 struct data_profile {
@@ -89,6 +92,7 @@ struct data_profile {
 	struct hashmap		other_sites;
 	struct hashmap		types_by_signature;
 	u32			line_size;
+	bool			allows_guesses;
 	struct {
 		const struct symbol	*last;
 		int			nr_changes;
@@ -121,11 +125,11 @@ void data_profile__delete(struct data_profile *profile);
 struct data_site *data_profile__own_site(struct data_profile *profile,
 					 const struct data_access_frame *frame);
 /* The site of the same instruction as @site that has the answer @access. */
-struct data_site *data_profile__other_site(struct data_profile *profile,
-					   const struct data_site *site,
+struct data_site *data_profile__other_site(struct data_profile *profile, struct data_site *site,
 					   const struct data_access *access);
+/* It takes the type out of @access if that is a guess and none is allowed. */
 struct annotated_data_type *data_profile__type_of(struct data_profile *profile,
-						  const struct data_access *access);
+						  struct data_access *access);
 
 int data_site__add_sample(struct data_site *site, int event, const struct perf_sample *sample);
 
@@ -142,6 +146,12 @@ static inline const struct data_count *data_site__count(const struct data_site *
 
 /* @count may be NULL. */
 void data_count__add(struct data_count *sum, const struct data_count *count);
+
+static inline bool data_count__is_mostly_guessed(const struct data_count *count)
+{
+	return 2 * count->guessed > count->samples;
+}
+
 /* In percent, by period; by samples if the recording has no periods. */
 double data_count__share(const struct data_count *part, const struct data_count *whole);
 /* All samples of the event with this index. */

@@ -25,6 +25,7 @@
 /* Of a name or a type; and the least of one that is worth showing. */
 #define USUAL_WIDTH	17
 #define MIN_TEXT_WIDTH	10
+#define GUESS_MARK	" ?"
 
 enum column {
 	/* The first are enum data_access_kind. */
@@ -54,6 +55,7 @@ struct picture {
 	int			width;
 	double			hottest;
 	bool			has_covered;
+	bool			has_guesses;
 };
 
 static const char *plural(u64 n)
@@ -121,6 +123,7 @@ static void measure_row(struct picture *p, const struct data_layout_row *row)
 	widen(&p->name_width, data_text__width(row->name));
 	widen(&p->type_width, data_text__width(type_text(row)));
 	p->hottest = max(p->hottest, own_share(p, row) + covered_share(p, row));
+	p->has_guesses |= data_count__is_mostly_guessed(&row->own);
 	p->has_covered |= data_row__touches(row) > row->own.samples;
 
 	for (int i = 0; i < NR_COLUMNS; i++) {
@@ -155,6 +158,7 @@ static void measure(struct picture *p)
 	room = PICTURE_WIDTH - (2 + p->offset_width + 1 + p->size_width + 2 + 1 + BAR_WIDTH + 7);
 	for (int i = 0; i < NR_COLUMNS; i++)
 		room -= p->widths[i] ? p->widths[i] + 1 : 0;
+	room -= p->has_guesses ? strlen(GUESS_MARK) : 0;
 
 	/* Names come first; a long one may still push aside its own type. */
 	room = max(room, MIN_TEXT_WIDTH);
@@ -231,7 +235,7 @@ static void print_hot_row(const struct picture *p, const struct data_layout_row 
 		if (p->widths[i])
 			printf(" %*s", p->widths[i], cell);
 	}
-	printf("\n");
+	printf("%s\n", data_count__is_mostly_guessed(&row->own) ? GUESS_MARK : "");
 }
 
 static void print_cold_row(const struct picture *p, const struct data_layout_row *row)
@@ -424,6 +428,8 @@ static void print_layout(const struct data_layout *layout)
 
 	if (p.has_covered)
 		printf("  + and (N): touched by a wider access that is counted in a field above\n");
+	if (p.has_guesses)
+		printf(" " GUESS_MARK ": most of its samples are guesses, which --type-stat explains\n");
 	printf("\n");
 }
 

@@ -38,10 +38,35 @@ static double percent(u64 part, u64 whole)
 	return 100.0 * part / (whole ?: 1);
 }
 
+static void print_guesses(const u64 *samples, u64 total)
+{
+	int width = 0;
+	u64 sum = 0;
+
+	for (int i = DATA_PROVEN + 1; i < DATA_NR_GUESSES; i++) {
+		sum += samples[i];
+		if (samples[i])
+			width = max_t(int, width, strlen(data_guess__name(i)));
+	}
+	if (!sum)
+		return;
+
+	printf("Guessed: %" PRIu64 " (%.1f%%), which annotate.type_guesses=false leaves out.\n",
+	       sum, percent(sum, total));
+	for (int i = DATA_PROVEN + 1; i < DATA_NR_GUESSES; i++) {
+		if (samples[i])
+			printf("%10" PRIu64 " : %-*s  %5.1f%%  %s\n", samples[i], width,
+			       data_guess__name(i), percent(samples[i], total),
+			       data_guess__meaning(i));
+	}
+	printf("\n");
+}
+
 bool data_profile__print_stat(struct evsel *evsel)
 {
 	struct data_profile *profile = evsel__session(evsel)->data_profile;
 	u64 samples[DATA_ACCESS_NR_RESULTS] = {}, total = 0, ok = 0, by_callers = 0;
+	u64 guesses[DATA_NR_GUESSES] = {};
 	struct data_site *site;
 
 	if (!profile || !profile->arch)
@@ -51,6 +76,7 @@ bool data_profile__print_stat(struct evsel *evsel)
 		u64 nr = samples_of(site, evsel);
 
 		samples[site->access.result] += nr;
+		guesses[site->access.guess] += nr;
 		total += nr;
 		ok += is_answer(site->access.result) ? nr : 0;
 		by_callers += site->access.nr_callers && site->adt->type ? nr : 0;
@@ -73,6 +99,7 @@ bool data_profile__print_stat(struct evsel *evsel)
 	printf("Ok: %" PRIu64 " typed (%" PRIu64 " through a caller), %" PRIu64
 	       " stack operations, %" PRIu64 " stack canary.\n\n", samples[DATA_ACCESS_TYPED],
 	       by_callers, samples[DATA_ACCESS_STACK_OP], samples[DATA_ACCESS_CANARY]);
+	print_guesses(guesses, total);
 	return true;
 }
 
