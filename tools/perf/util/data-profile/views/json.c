@@ -16,6 +16,7 @@
 #include "../origin.h"
 #include "../select.h"
 #include "json.h"
+#include "json-in.h"
 #include "view.h"
 
 /* It rises when a key goes away or changes its meaning. */
@@ -62,15 +63,18 @@ static int put_origins(struct json_out *out, const char *key, const struct data_
 
 static int put_access(struct data_json *e, const struct data_hits *hits, int number)
 {
-	struct data_count kinds[DATA_ACCESS_NR_KINDS] = {}, all = {}, covered = {};
+	struct data_count kinds[DATA_ACCESS_NR_KINDS] = {}, all = {}, covered = {}, guessed = {};
 	struct json_out *out = &e->out;
 	int event = e->events[number], err;
 
 	for (size_t i = 0; i < hits->nr; i++) {
 		const struct data_hit *hit = &hits->at[i];
+		const struct data_count *count = data_site__count(hit->site, event);
 
 		data_count__add(hit->starts_here ? &kinds[hit->site->access.kind] : &covered,
-				data_site__count(hit->site, event));
+				count);
+		if (hit->starts_here && hit->site->access.guess)
+			data_count__add(&guessed, count);
 	}
 	for (int i = 0; i < DATA_ACCESS_NR_KINDS; i++)
 		data_count__add(&all, &kinds[i]);
@@ -83,6 +87,7 @@ static int put_access(struct data_json *e, const struct data_hits *hits, int num
 	for (int i = 0; i < DATA_ACCESS_NR_KINDS; i++)
 		put_named_count(out, kind_names[i], &kinds[i]);
 	put_named_count(out, "covered", &covered);
+	put_named_count(out, "guessed", &guessed);
 
 	if (all.with_level) {
 		json_out__number(out, "misses", all.misses);
@@ -311,4 +316,13 @@ out:
 	free(e.events);
 	free(types);
 	return err;
+}
+
+bool data_view__is_json(const char *path)
+{
+	char *text;
+	int err = json_in__load(path, &text);
+
+	free(text);
+	return !err;
 }

@@ -2,6 +2,7 @@
 #ifndef __PERF_DATA_PROFILE_VIEW_H
 #define __PERF_DATA_PROFILE_VIEW_H
 
+#include <stdbool.h>
 #include <stdio.h>
 
 struct data_profile;
@@ -15,5 +16,6 @@ typedef int data_view__print_t(struct data_profile *profile,
 
 data_view__print_t data_view__print_layouts;
 data_view__write_t data_view__write_json;
+bool data_view__is_json(const char *path);
 
 #endif /* __PERF_DATA_PROFILE_VIEW_H */

@@ -18,35 +18,51 @@ static const struct {
 	const char		*option;
 	data_view__print_t	*print;
 	data_view__write_t	*write;
+	const char		*format;
+	bool			(*has_format)(const char *path);
 } all_views[DATA_NR_VIEWS] = {
 	[DATA_VIEW_LAYOUT]	= { "--type-layout", .print = data_view__print_layouts },
-	[DATA_VIEW_JSON]	= { "--type-json", .write = data_view__write_json },
+	[DATA_VIEW_JSON]	= { "--type-json", NULL, data_view__write_json, "JSON",
+				    data_view__is_json },
 };
 
-static bool is_stdout(const char *path)
+static struct data_output output_of(const struct data_views *views, enum data_view view)
 {
-	return path && !strcmp(path, "-");
+	return (struct data_output){
+		.path		= views->path[view],
+		.option		= all_views[view].option,
+		.format		= all_views[view].format,
+		.has_format	= all_views[view].has_format,
+	};
+}
+
+static int check_output(const struct data_views *views, enum data_view view, struct perf_data *data)
+{
+	struct data_output output = output_of(views, view);
+	bool is_stdout = data_output__is_stdout(&output), is_shared = is_stdout && views->has_stat;
+
+	for (unsigned int i = 0; i < DATA_NR_VIEWS; i++) {
+		is_shared |= is_stdout && views->print[i];
+		is_shared |= i != view && views->path[i] && !strcmp(views->path[i], output.path);
+	}
+	if (!is_shared)
+		return data_output__check(&output, data);
+
+	pr_err("%s cannot share %s with another view: give it a file of its own\n", output.option,
+	       is_stdout ? "stdout" : output.path);
+	return -EINVAL;
 }
 
 int data_views__prepare(const struct data_views *views, struct perf_session *session)
 {
 	struct data_profile *profile = data_profile__findnew(session);
-	int nr_on_stdout = views->has_stat;
+	int err = profile ? 0 : -ENOMEM;
 
-	if (!profile)
-		return -ENOMEM;
-
-	for (int i = 0; i < DATA_NR_VIEWS; i++)
-		nr_on_stdout += views->print[i] || is_stdout(views->path[i]);
-
-	for (int i = 0; i < DATA_NR_VIEWS; i++) {
-		if (is_stdout(views->path[i]) && nr_on_stdout > 1) {
-			pr_err("%s cannot share stdout with another view: give it a file\n",
-			       all_views[i].option);
-			return -EINVAL;
-		}
+	for (int i = 0; i < DATA_NR_VIEWS && !err; i++) {
+		if (views->path[i])
+			err = check_output(views, i, session->data);
 	}
-	return 0;
+	return err;
 }
 
 static bool is_of_other_arch(struct data_profile *profile)
@@ -62,7 +78,8 @@ static bool is_of_other_arch(struct data_profile *profile)
 
 static int show(const struct data_views *views, enum data_view view, struct data_profile *profile)
 {
-	const char *option = all_views[view].option;
+	struct data_output output = output_of(views, view);
+	const char *option = output.option;
 	int err;
 
 	if (is_of_other_arch(profile)) {
@@ -71,10 +88,9 @@ static int show(const struct data_views *views, enum data_view view, struct data
 		return -ENOTSUP;
 	}
 
-	if (views->path[view]) {
-		return data_output__write(views->path[view], option, all_views[view].write, profile,
+	if (output.path)
+		return data_output__write(&output, all_views[view].write, profile,
 					  &views->selection);
-	}
 
 	err = all_views[view].print(profile, &views->selection);
 	if (err)
