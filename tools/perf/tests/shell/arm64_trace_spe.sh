@@ -19,7 +19,8 @@ samples() {
 	perf script -i perf.data "$@" | sort | uniq -c | squeeze
 }
 
-for mode in "" --per-thread; do
+for mode in --core=n1 "--core=v2 --per-thread"; do
+	# shellcheck disable=SC2086
 	python3 "$lib/spe_recording.py" $mode perf.data <<-END
 		program program
 		load reader count=3 weight=4
@@ -49,8 +50,28 @@ for mode in "" --per-thread; do
 		"$(samples --itrace=i3i -F event,period)"
 
 	assert_equal "level and latency $mode" \
-		"$(printf '%s\n' "2 L3 miss 200 [.] reader" "2 L1 hit 7 [.] writer" \
+		"$(printf '%s\n' "2 RAM hit 200 [.] reader" "2 L1 hit 7 [.] writer" \
 			"3 L1 hit 4 [.] reader" "1 N/A 7 [.] writer")" \
 		"$(perf mem report -i perf.data --stdio --itrace=M -s mem,local_weight,sym |
 			squeeze | cut -d' ' -f2-)"
 done
+
+for core in n1 v2 n3; do
+	python3 "$lib/spe_recording.py" --core $core perf.data <<-END
+		program program
+		store writer events=l1d-access,l1d-miss
+		store writer count=2
+		simd adder count=4
+		sve adder count=8
+	END
+	assert_equal "$core: stores that miss, and no arithmetic" \
+		$'66.67% 2 L1 hit\n33.33% 1 L1 miss' \
+		"$(perf mem report --stdio --itrace=M -s mem | squeeze)"
+	assert_match "$core: the columns of levels" '^100.00% 100.0% ' \
+		"$(perf mem report --stdio --itrace=M -F overhead,cache,sym | squeeze)"
+	assert_equal "$core: the arithmetic is among the instructions" "12 adder" \
+		"$(samples --itrace=i1i -F ip,sym | cut -d' ' -f1,3 | grep adder)"
+done
+
+assert_equal "a hierarchy of synthesized samples" $'100.00% program\n100.00% [.] writer' \
+	"$(perf report --stdio --itrace=M -H -s dso,sym | squeeze)"

@@ -57,6 +57,7 @@ test_spe() {
 		store $(address 'str.*#8\]') count=3 weight=6 events=
 		store $(address 'str.*#16\]') weight=6 events=l1d-access,l1d-miss,remote-access
 		other $(address 'add') count=7
+		simd $(address 'add') count=7
 	END
 
 	local counts
@@ -69,12 +70,17 @@ test_spe() {
 		"$(perf annotate -i perf.data --stdio --data-type --itrace=f |
 			grep -o 'l1d-[a-z]*')"
 	assert_equal "SPE $*: report --itrace=M" "$counts" "$(fields --itrace=M)"
-	assert_equal "SPE $*: the memory event of a default report" \
+	assert_equal "SPE $*: a report has one table, too" \
 		"$(printf '%s\n' "60.00% (rate)" "30.00% (balance)" "10.00% (dirty)")" \
 		"$(perf report -i perf.data --stdio -s type,typeoff |
-			awk '/^# Samples/ { keep = /memory/ } keep && /struct/ { print $1, $NF }')"
+			awk '/struct/ { print $1, $NF }')"
+	assert_equal "SPE $*: a hierarchy" "100.00% 60.00% 30.00% 10.00%" \
+		"$(perf report --stdio -H -s type,typeoff | squeeze | cut -d' ' -f1 | xargs)"
+	! perf check feature -q libslang ||
+		assert_match "SPE $*: the TUI opens on the accesses" "event 'memory'" \
+			"$(python3 "$lib/on_terminal.py" 'struct account' q -- perf report -s type)"
 	assert_equal "SPE $*: mem report" \
-		"$(printf '%s\n' "1 struct account +0 (rate) L3 miss 300" \
+		"$(printf '%s\n' "1 struct account +0 (rate) RAM hit 300" \
 			"5 struct account +0 (rate) L1 hit 4" \
 			"3 struct account +0x8 (balance) N/A 6" \
 			"1 struct account +0x10 (dirty) L1 miss 6")" \
@@ -121,6 +127,7 @@ test_coresight() {
 		"$(printf '%s\n' account "100 rate" "200 balance" "100 dirty" \
 			irq_stat "$exceptions taken")" \
 		"$(tables --itrace=i1i -k image)"
+	assert_same "$1: report by default" "$(fields --itrace=i1i -k image)" "$(fields -k image)"
 	assert_same "$1: annotate by default" \
 		"$(tables --itrace=i1i -k image)" "$(tables -k image)"
 

@@ -116,11 +116,12 @@ test_spe() {
 		program prog
 		load limit count=3 weight=10 events=l1d-access
 		load limit weight=210 events=l1d-access,l1d-miss,llc-access,llc-miss
-		store reset count=2 weight=7 events=l1d-access
+		store reset weight=7 events=l1d-access
+		store reset weight=7 events=l1d-access,l1d-miss
 	END
 	assert_equal "misses and latency" "\
 offset size field type heat share loads stores atomics misses latency
-| 0 8 head long int ##### 33.3% . 2 . 0 7
+| 0 8 head long int ##### 33.3% . 2 . 1 7
 | 0x8 4 limit int ########## 66.7% 4 . . 1 60" "$(layout | grep 'latency\|#')"
 
 	perf annotate --type-json out.json
@@ -128,8 +129,9 @@ offset size field type heat share loads stores atomics misses latency
 		("misses", "samples_with_level", "total_latency", "samples_with_latency")]')"
 
 	assert_equal "perf mem report" "\
-1 struct queue +0x8 (limit) L3 miss 210
-2 struct queue +0 (head) L1 hit 7
+1 struct queue +0 (head) L1 hit 7
+1 struct queue +0 (head) L1 miss 7
+1 struct queue +0x8 (limit) RAM hit 210
 3 struct queue +0x8 (limit) L1 hit 10" \
 		"$(perf mem report --stdio -s typeoff,mem,local_weight | squeeze |
 			cut -d ' ' -f 2- | sort)"

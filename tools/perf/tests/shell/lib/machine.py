@@ -122,7 +122,7 @@ class Machine:
 
     def write(self, path: Path, program: Path, samples: List[Sample], bare: bool = False) -> None:
         """A bare recording says only which instruction each sample was in."""
-        recording = SpeRecording(cpus=1 + max(sample.cpu for sample in samples), neoverse=True)
+        recording = SpeRecording(cpus=1 + max(sample.cpu for sample in samples))
         recording.cache_line(self.line_size)
         recording.program(str(program))
         for thread in {sample.thread for sample in samples}:

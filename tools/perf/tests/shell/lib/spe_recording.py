@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 """Write a perf.data file that holds Arm SPE records.
 
-    spe_recording.py [--per-thread] [--pipe] [--neoverse] [--cpus N] OUTPUT < SCRIPT
+    spe_recording.py [--per-thread] [--pipe] [--core NAME] [--cpus N] OUTPUT < SCRIPT
 
 SCRIPT is as for perf_recording.py, with these in place of "event" and "sample":
 
@@ -9,11 +9,13 @@ SCRIPT is as for perf_recording.py, with these in place of "event" and "sample":
                [source=l1|l2|peer|dram] [time=N] [physical=N]
     store PLACE ...
     other PLACE ...
+    simd PLACE ...                           arithmetic, as is "sve"
     branch PLACE ...                         addr is the target
     junk HEX [cpu=N]                         bytes as they are
 
 Events are l1d-access, l1d-miss, tlb-access, tlb-miss, llc-access, llc-miss and remote-access.
-Only with --neoverse does perf read a source. A record comes 10 ns after the last, or at its time.
+A load's source follows from its events, unless it is given. A record comes 10 ns after the last,
+or at its time.
 """
 import argparse
 import struct
@@ -24,12 +26,15 @@ from perf_recording import (DEFAULT_TID, SAMPLE_CPU, SAMPLE_TIME, Place, Recordi
                             run_script, u64s)
 
 AUXTRACE_ARM_SPE, PMU_TYPE, CPUS = 4, 9, 2
-MAGIC, MIDR_CORTEX_A53 = 0x1010101010101010, 0x410fd034  # a core with no data source packet
-MIDR_NEOVERSE_N1, SOURCES = 0x410fd0c0, {"l1": 0x0, "l2": 0x8, "peer": 0x9, "dram": 0xe}
+MAGIC = 0x1010101010101010
+# Neoverse cores. perf does not know the sources of the last, and goes by its events.
+MIDRS = {"n1": 0x410fd0c0, "v2": 0x410fd4f0, "n3": 0x410fd8e0}
+SOURCES = {"l1": 0x0, "l2": 0x8, "peer": 0x9, "dram": 0xe}
 EVENT_BITS = {"l1d-access": 2, "l1d-miss": 3, "tlb-access": 4, "tlb-miss": 5,
               "llc-access": 8, "llc-miss": 9, "remote-access": 10}
 RETIRED = 1 << 1
 LOAD, STORE, OTHER, BRANCH = b"\x49\x00", b"\x49\x01", b"\x48\x00", b"\x4a\x00"
+SIMD, SVE = b"\x48\x04", b"\x48\x08"
 PC, TARGET, DATA_ADDRESS, CONTEXT = b"\xb0", b"\xb1", b"\xb2", b"\x64"
 EVENTS, LATENCY, TIMESTAMP, END = b"\x52", b"\x98", b"\x71", b"\x01"
 PHYSICAL_ADDRESS, SOURCE = b"\xb3", b"\x43"
@@ -41,7 +46,7 @@ def code_address(address: int) -> bytes:
 
 
 class SpeRecording(Recording):
-    def __init__(self, per_thread: bool = False, cpus: int = CPUS, neoverse: bool = False) -> None:
+    def __init__(self, per_thread: bool = False, cpus: int = CPUS, core: str = "n1") -> None:
         super().__init__(cpus=cpus)
         self.per_thread = per_thread
         self.time = 1000
@@ -50,9 +55,8 @@ class SpeRecording(Recording):
         self.sample_type |= 0 if per_thread else SAMPLE_TIME | SAMPLE_CPU
         version, header_size, parameters, min_interval, event_filter = 2, 4, 4, 256, 0
         values = [version, header_size, PMU_TYPE, cpus]
-        midr = MIDR_NEOVERSE_N1 if neoverse else MIDR_CORTEX_A53
         for cpu in range(cpus):
-            values += [MAGIC, cpu, parameters, midr, PMU_TYPE, min_interval, event_filter]
+            values += [MAGIC, cpu, parameters, MIDRS[core], PMU_TYPE, min_interval, event_filter]
         self.time_conv()
         self.auxtrace_info(AUXTRACE_ARM_SPE, values)
 
@@ -71,9 +75,11 @@ class SpeRecording(Recording):
         packets += kind + EVENTS + struct.pack("<H", bits) + LATENCY + struct.pack("<H", weight)
         if kind == BRANCH:
             packets += TARGET + code_address(self.address(addr))
-        elif kind != OTHER:
+        elif kind in (LOAD, STORE):
             packets += DATA_ADDRESS + u64s(self.address(addr))
         packets += PHYSICAL_ADDRESS + u64s(physical) if physical else b""
+        if kind == LOAD and not source:
+            source = "dram" if "llc-miss" in events else "l2" if "l1d-miss" in events else "l1"
         packets += SOURCE + bytes([SOURCES[source]]) if source else b""
         self.time = self.time if time is None else time - 10
         for _ in range(count):
@@ -83,6 +89,8 @@ class SpeRecording(Recording):
     load = partialmethod(_operation, LOAD)
     store = partialmethod(_operation, STORE)
     other = partialmethod(_operation, OTHER, events="")
+    simd = partialmethod(_operation, SIMD, events="")
+    sve = partialmethod(_operation, SVE, events="")
     branch = partialmethod(_operation, BRANCH, events="")
 
     def junk(self, data: str, cpu: int = 0) -> None:
@@ -99,11 +107,11 @@ def main() -> None:
                                      formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--per-thread", action="store_true", help="and without timestamps")
     parser.add_argument("--pipe", action="store_true", help="the format of perf record -o -")
-    parser.add_argument("--neoverse", action="store_true", help="a core with data sources")
+    parser.add_argument("--core", choices=MIDRS, default="n1")
     parser.add_argument("--cpus", type=int, default=CPUS)
     parser.add_argument("output")
     args = parser.parse_args()
-    recording = SpeRecording(args.per_thread, args.cpus, args.neoverse)
+    recording = SpeRecording(args.per_thread, args.cpus, args.core)
     run_script(recording)
     recording.write(args.output, args.pipe)
 
