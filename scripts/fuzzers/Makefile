@@ -17,15 +17,16 @@ LDFLAGS  := -fuse-ld=lld -Wl,--gc-sections
 
 objects = $(patsubst %.c,obj/%.o,$(wildcard $(1)))
 
-parser  := $(call objects,$(util)/annotate-arch/arm64/operands.c $(tools)/lib/ctype.c)
-decoder := $(call objects,$(addprefix $(util)/annotate-arch/arm64/,decode*.c spell.c) \
-			  $(tools)/lib/vsprintf.c)
-tracker := $(call objects,$(addprefix $(util)/,annotate-arch/arm64/*.c binary/*.c) \
-			  $(addprefix $(util)/,typeflow/*.c typeinfo/*.c) \
+arm64   := $(util)/annotate-arch/arm64
+parser  := $(call objects,$(arm64)/listing/operands.c $(tools)/lib/ctype.c)
+decoder := $(call objects,$(arm64)/decode/*.c $(arm64)/listing/spell.c $(tools)/lib/vsprintf.c)
+tracker := $(call objects,$(arm64)/*.c $(arm64)/flow/*.c \
+			  $(addprefix $(util)/,binary/*.c typeinfo/*.c data-access/*.c) \
+			  $(addprefix $(util)/,typeflow/*.c typeflow/idioms/*.c) \
 			  $(addprefix $(util)/,build-id.c hashmap.c rblist.c strlist.c util.c) \
-			  $(addprefix $(tools)/lib/,bitmap.c find_bit.c rbtree.c string.c zalloc.c))
-tracker := $(filter-out %-ops.o %/listing.o %/listing-file.o %/btf-provider.o %/btf-type.o \
-			%/btf-find.o,$(tracker))
+			  $(addprefix $(tools)/lib/,bitmap.c find_bit.c hweight.c rbtree.c) \
+			  $(addprefix $(tools)/lib/,string.c zalloc.c))
+tracker := $(filter-out %/btf-provider.o %/btf-type.o %/btf-find.o,$(tracker))
 
 operands: obj/operands.o $(parser)
 decoder: obj/decoder.o $(parser) $(decoder)

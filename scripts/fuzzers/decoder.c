@@ -2,9 +2,9 @@
 /* Any word, at any address, decodes to what decode.h promises its users. */
 #include <string.h>
 #include <linux/kernel.h>
-#include "annotate-arch/arm64/decode.h"
-#include "annotate-arch/arm64/operands.h"
-#include "annotate-arch/arm64/spell.h"
+#include "annotate-arch/arm64/decode/decode.h"
+#include "annotate-arch/arm64/listing/operands.h"
+#include "annotate-arch/arm64/listing/spell.h"
 #include "fuzzer.h"
 
 static bool is_in(u32 mask, u8 reg)

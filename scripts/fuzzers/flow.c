@@ -7,8 +7,9 @@
 #include <string.h>
 #include <linux/kernel.h>
 #include "util/annotate-arch/arm64/elf.h"
-#include "annotate-arch/arm64/solve.h"
+#include "annotate-arch/arm64/flow/flow.h"
 #include "binary/internal.h"
+#include "data-access/solution.h"
 #include "fuzzer.h"
 
 static struct objfile *binary;
@@ -37,18 +38,20 @@ int LLVMFuzzerInitialize(int *argc __maybe_unused, char ***argv __maybe_unused)
 
 int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 {
-	const struct a64_solution *solution;
+	const struct access_solution *solution;
 
 	memcpy(code, original, section->size);
 	memcpy(code, data, min_t(size_t, size, section->size));
 	/* The kernel has idioms of its own. */
 	binary->is_kernel = size % 2;
 
-	solution = a64_solution(a64_binary(binary), section->address);
+	solution = access_solver__solve(access_solver__of(&arm64_typeflow, binary),
+					section->address);
 	for (u64 offset = 0; offset < section->size; offset += A64_INSN_SIZE) {
 		struct typeflow_answer answer;
 
-		a64_solution__answer(solution, section->address + offset, A64_ACCESS, &answer);
+		access_solution__answer(solution, section->address + offset, ACCESS_OF_INSN,
+					&answer);
 		assert(answer.result != DATA_ACCESS_TYPED || answer.type);
 		assert(answer.result != DATA_ACCESS_NO_DEBUG_INFO);
 	}

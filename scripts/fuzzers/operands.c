@@ -2,7 +2,7 @@
 /* Any text is refused, or parsed into pieces that lie inside it. */
 #include <stdlib.h>
 #include <string.h>
-#include "annotate-arch/arm64/operands.h"
+#include "annotate-arch/arm64/listing/operands.h"
 #include "fuzzer.h"
 
 static void check_span(const char *text, struct a64_span span)

@@ -11,8 +11,8 @@
 #include <linux/kernel.h>
 #include <linux/string.h>
 #include "tests.h"
-#include "util/annotate-arch/arm64/decode-table.h"
-#include "util/annotate-arch/arm64/operands.h"
+#include "util/annotate-arch/arm64/decode/table.h"
+#include "util/annotate-arch/arm64/listing/operands.h"
 
 #ifdef __aarch64__
 #define CROSS	""

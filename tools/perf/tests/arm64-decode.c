@@ -3,7 +3,7 @@
 #include <string.h>
 #include <linux/kernel.h>
 #include "tests.h"
-#include "util/annotate-arch/arm64/decode.h"
+#include "util/annotate-arch/arm64/decode/decode.h"
 
 #define PC	0x1404
 #define X(reg)	(1U << (reg))

@@ -6,8 +6,8 @@
 #include <linux/kernel.h>
 #include "tests.h"
 #include "util/annotate.h"
-#include "util/annotate-arch/arm64/memory-ops.h"
-#include "util/annotate-arch/arm64/operands.h"
+#include "util/annotate-arch/arm64/listing/memory-ops.h"
+#include "util/annotate-arch/arm64/listing/operands.h"
 #include "util/disasm.h"
 
 #define NO	A64_NO_REG

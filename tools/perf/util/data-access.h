@@ -59,6 +59,13 @@ struct data_access_frame {
  */
 void data_access__find(const struct arch *arch, const struct data_access_frame *frames,
 		       int nr_frames, struct data_access *access);
+
+typedef void (*data_access__visit_t)(const struct data_access *access, u64 ip, void *ctx);
+
+/* Every access of the function that holds @frame, sampled or not, in the order of its code. */
+void data_access__for_each(const struct arch *arch, const struct data_access_frame *frame,
+			   data_access__visit_t visit, void *ctx);
+
 /* Those of @ms's map that will be asked about, in rising order.  It only saves time. */
 void data_access__expect(const struct arch *arch, struct map_symbol *ms, const u64 *ips,
 			 size_t nr_ips);

@@ -5,9 +5,7 @@
  * perf's own callchain cursor will not do: it is filled only with -g, and its
  * order, depth and inlined frames follow options that must not change an answer.
  */
-#include <elf.h>
 #include <string.h>
-#include <linux/bits.h>
 #include <linux/kernel.h>
 
 #include "util/addr_location.h"
@@ -20,15 +18,9 @@
 #include "util/sample.h"
 #include "util/symbol.h"
 #include "util/thread.h"
+#include "util/typeflow/arch.h"
 #include "util/unwind.h"
 #include "callers.h"
-
-#define perf_event_arm_regs perf_event_arm64_regs
-#include "../../../arch/arm64/include/uapi/asm/perf_regs.h"
-#undef perf_event_arm_regs
-
-#define ARM64_INSN_SIZE		4
-#define ARM64_KERNEL_BIT	BIT_ULL(55)
 
 /* Innermost first.  One more than is asked about, as a chain starts with the sample itself. */
 struct chain {
@@ -40,9 +32,8 @@ static int add_unwound(struct unwind_entry *entry, void *arg)
 {
 	struct chain *chain = arg;
 
-	/* The unwinder steps back into the call instruction. */
 	if (chain->nr < (int)ARRAY_SIZE(chain->ips))
-		chain->ips[chain->nr++] = roundup(entry->ip, ARM64_INSN_SIZE);
+		chain->ips[chain->nr++] = entry->ip;
 	return 0;
 }
 
@@ -54,8 +45,9 @@ static void unwind_stack(struct chain *chain, struct thread *thread, struct perf
 	libdw__get_entries(add_unwound, &found, thread, sample, ARRAY_SIZE(found.ips),
 			   /*best_effort=*/true);
 
+	/* For a caller, the unwinder steps back a byte into the call instruction. */
 	for (int i = 0; i < found.nr; i++)
-		chain->ips[i] = found.ips[reversed ? found.nr - 1 - i : i];
+		chain->ips[i] = found.ips[reversed ? found.nr - 1 - i : i] + !!i;
 	chain->nr = found.nr;
 }
 
@@ -85,35 +77,31 @@ static void read_chain(struct chain *chain, struct thread *thread, struct perf_s
 static bool read_link_register(const struct arch *arch, struct perf_sample *sample, u64 *ip)
 {
 	struct regs_dump *regs = sample->intr_regs;
+	int link = arch->typeflow->link_perf_reg;
 
-	if (arch->id.e_machine != EM_AARCH64)
+	if (link < 0)
 		return false;
 
-	if (regs && regs->regs && !perf_reg_value(ip, regs, PERF_REG_ARM64_LR))
+	if (regs && regs->regs && !perf_reg_value(ip, regs, link))
 		return true;
 
 	regs = sample->user_regs;
 	return sample->cpumode == PERF_RECORD_MISC_USER && regs && regs->regs &&
-	       !perf_reg_value(ip, regs, PERF_REG_ARM64_LR);
+	       !perf_reg_value(ip, regs, link);
 }
 
-/*
- * A return address may be signed, in the bits above an address space whose size
- * the recording does not tell.  @ms is for the caller to map_symbol__exit().
- */
-static bool resolve(struct thread *thread, u8 cpumode, u64 ip, struct map_symbol *ms,
-		    struct data_access_frame *frame)
+/* @ms is for the caller to map_symbol__exit(). */
+static bool resolve(const struct typeflow_arch *arch, struct thread *thread, u8 cpumode, u64 ip,
+		    struct map_symbol *ms, struct data_access_frame *frame)
 {
-	static const u8 address_bits[] = { 64, 52, 48, 47, 42, 39 };
 	struct addr_location al;
+	u64 plain = ip;
 
 	addr_location__init(&al);
-	for (size_t i = 0; i < ARRAY_SIZE(address_bits) && !al.map; i++) {
-		u64 mask = GENMASK_ULL(address_bits[i] - 1, 0);
-		u64 plain = ip & ARM64_KERNEL_BIT ? ip | ~mask : ip & mask;
-
+	for (unsigned int attempt = 0; plain && !al.map; attempt++) {
 		/* A call may be the last instruction of its function. */
-		thread__find_symbol(thread, cpumode, plain - ARM64_INSN_SIZE, &al);
+		thread__find_symbol(thread, cpumode, plain - 1, &al);
+		plain = arch->strip_return_address ? arch->strip_return_address(ip, attempt) : 0;
 	}
 
 	if (al.sym) {
@@ -122,7 +110,7 @@ static bool resolve(struct thread *thread, u8 cpumode, u64 ip, struct map_symbol
 			.map	= map__get(al.map),
 			.sym	= al.sym,
 		};
-		*frame = (struct data_access_frame){ .ms = ms, .ip = al.addr + ARM64_INSN_SIZE };
+		*frame = (struct data_access_frame){ .ms = ms, .ip = al.addr + 1 };
 	}
 	addr_location__exit(&al);
 	return ms->sym;
@@ -157,7 +145,8 @@ bool callers__find_access(const struct arch *arch, const struct data_access_fram
 
 	read_chain(&chain, thread, sample);
 	for (int i = chain.nr && chain.ips[0] == sample->ip; i < chain.nr; i++, nr++) {
-		if (!resolve(thread, sample->cpumode, chain.ips[i], &ms[nr], &callers[nr]))
+		if (!resolve(arch->typeflow, thread, sample->cpumode, chain.ips[i], &ms[nr],
+			     &callers[nr]))
 			break;
 	}
 
@@ -167,7 +156,7 @@ bool callers__find_access(const struct arch *arch, const struct data_access_fram
 	 * chain, is left over from a call of its own, or holds something else.
 	 */
 	if (read_link_register(arch, sample, &link) &&
-	    resolve(thread, sample->cpumode, link, &link_ms, &frames[1]) &&
+	    resolve(arch->typeflow, thread, sample->cpumode, link, &link_ms, &frames[1]) &&
 	    link_ms.sym != self->ms->sym &&
 	    !(nr && link_ms.sym == ms[0].sym && frames[1].ip == callers[0].ip))
 		found = ask(arch, self, frames, 1 + nr, access);

@@ -15,7 +15,7 @@ static void find_parameter(struct typeflow *flow, struct typeflow_value address,
 		const struct ssa_def *def = flow__def(flow, address);
 		struct flow_place index;
 
-		if (address.ssa - TYPEFLOW_ENTRY < TYPEFLOW_NR_ARGUMENTS) {
+		if (flow__is_parameter(flow, address.ssa)) {
 			if (address.offset != (s32)address.offset || stride != (u16)stride)
 				return;
 			answer->parameter = address.ssa - TYPEFLOW_ENTRY;
@@ -115,7 +115,7 @@ bool typeflow__argument(struct typeflow *flow, u32 insn, u8 reg, struct typeflow
 	if (index == TYPEFLOW_NONE)
 		return false;
 
-	value = flow->calls.at[index].arguments[reg];
+	value = flow__argument(flow, &flow->calls.at[index], reg);
 	if (typeflow__is_constant(value) || value.ssa == TYPEFLOW_LOST)
 		return false;
 

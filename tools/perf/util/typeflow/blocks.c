@@ -29,20 +29,19 @@ static int compare_edges(const void *a, const void *b)
 }
 
 /* Leaves each instruction's node in its step. */
-static int cut(struct typeflow *flow, const struct typeflow_edge *edges, u32 nr_edges,
-	       struct graph *graph)
+static int cut(struct typeflow *flow, struct graph *graph)
 {
 	const struct typeflow_input *input = flow->input;
 	struct step *steps = flow->steps;
 
-	for (u32 i = 0; i < input->nr_insns; i++)
-		steps[i].block = !i || !input->insns[i - 1].falls_through;
-	for (u32 i = 0; i < nr_edges; i++) {
-		steps[edges[i].to].block = 1;
-		if (edges[i].from + 1 < input->nr_insns)
-			steps[edges[i].from + 1].block = 1;
+	for (u32 i = 0; i < input->insns.nr; i++)
+		steps[i].block = !i || !input->insns.at[i - 1].falls_through;
+	vector__for_each(&input->edges, edge) {
+		steps[edge->to].block = 1;
+		if (edge->from + 1 < input->insns.nr)
+			steps[edge->from + 1].block = 1;
 	}
-	for (u32 i = 0; i < input->nr_insns; i++) {
+	for (u32 i = 0; i < input->insns.nr; i++) {
 		graph->nr_nodes += steps[i].block;
 		steps[i].block = graph->nr_nodes - 1;
 	}
@@ -50,7 +49,7 @@ static int cut(struct typeflow *flow, const struct typeflow_edge *edges, u32 nr_
 	graph->nodes = calloc(graph->nr_nodes, sizeof(*graph->nodes));
 	if (!graph->nodes)
 		return -ENOMEM;
-	for (u32 i = 0; i < input->nr_insns; i++) {
+	for (u32 i = 0; i < input->insns.nr; i++) {
 		if (i && steps[i].block != steps[i - 1].block)
 			graph->nodes[steps[i].block].first = i;
 		graph->nodes[steps[i].block].last = i;
@@ -66,18 +65,17 @@ static void add_edge(struct typeflow *flow, struct graph *graph, u32 from, u32 t
 		*edge = (struct typeflow_edge) { from, to };
 }
 
-static int connect_nodes(struct typeflow *flow, const struct typeflow_edge *edges, u32 nr_edges,
-			 struct graph *graph)
+static int connect_nodes(struct typeflow *flow, struct graph *graph)
 {
 	u32 nr = 0;
 
 	for (u32 i = 0; i + 1 < graph->nr_nodes; i++) {
-		if (flow->input->insns[graph->nodes[i].last].falls_through)
+		if (flow__insn(flow, graph->nodes[i].last)->falls_through)
 			add_edge(flow, graph, i, i + 1);
 	}
-	for (u32 i = 0; i < nr_edges; i++)
-		add_edge(flow, graph, flow__block_of(flow, edges[i].from),
-			 flow__block_of(flow, edges[i].to));
+	vector__for_each(&flow->input->edges, edge)
+		add_edge(flow, graph, flow__block_of(flow, edge->from),
+			 flow__block_of(flow, edge->to));
 
 	vector__sort(&graph->edges, compare_edges);
 	vector__for_each(&graph->edges, edge) {
@@ -205,13 +203,13 @@ static bool update_live(struct typeflow *flow, struct block *block)
 	for (u32 i = 0; i < block->nr_succs; i++)
 		live |= flow->blocks[block->succs[i]].live;
 	for (u32 i = block->last + 1; i-- > block->first;)
-		live = (live & ~flow->input->insns[i].writes) | flow->input->insns[i].reads;
+		live = (live & ~flow__insn(flow, i)->writes) | flow__insn(flow, i)->reads;
 
 	block->live = live | 1U << arch->sp | 1U << arch->fp;
 	return block->is_loop_head && block->live != before;
 }
 
-/* Only a live register is worth a symbol where paths meet. */
+/* Only a live register is worth a phi. */
 static void find_live(struct typeflow *flow)
 {
 	const int max_rounds = 8;
@@ -226,14 +224,14 @@ static void find_live(struct typeflow *flow)
 		flow->blocks[i].live = ~0U;
 }
 
-int flow__find_blocks(struct typeflow *flow, const struct typeflow_edge *edges, u32 nr_edges)
+int flow__find_blocks(struct typeflow *flow)
 {
 	struct graph graph = {};
 	int err;
 
 	zfree(&flow->blocks);
 	zfree(&flow->links);
-	err = cut(flow, edges, nr_edges, &graph) ?: connect_nodes(flow, edges, nr_edges, &graph);
+	err = cut(flow, &graph) ?: connect_nodes(flow, &graph);
 	if (!err)
 		err = number_nodes(&graph) ?: make_blocks(flow, &graph);
 	if (!err)
@@ -242,16 +240,4 @@ int flow__find_blocks(struct typeflow *flow, const struct typeflow_edge *edges, 
 	free(graph.nodes);
 	free(graph.edges.at);
 	return err;
-}
-
-u32 typeflow__block_start(struct typeflow *flow, u32 insn)
-{
-	return flow->blocks[flow__block_of(flow, insn)].first;
-}
-
-bool typeflow__is_orphan(struct typeflow *flow, u32 insn)
-{
-	const struct block *block = &flow->blocks[flow__block_of(flow, insn)];
-
-	return insn && block->is_root && block->first == insn;
 }

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What an instruction can do to registers and stack slots, and the record of it. */
 #include <errno.h>
-#include <string.h>
-#include <linux/bitops.h>
 #include <linux/kernel.h>
 #include "flow.h"
 
@@ -24,12 +22,12 @@ static void note_frame_address(struct typeflow *flow, u8 reg, struct typeflow_va
 		flow->body_fp = value;
 	} else if (!typeflow__equal(value, flow->body_fp) &&
 		   !typeflow__equal(value, flow->cells[arch->sp])) {
-		/* Copies of these two are mostly dummy operands; see note_escape(). */
+		/* Copies of these two are mostly dummy operands; see flow__note_escape(). */
 		flow__take_address(flow, value.offset);
 	}
 }
 
-static void note_escape(struct typeflow *flow, struct typeflow_value value)
+void flow__note_escape(struct typeflow *flow, struct typeflow_value value)
 {
 	if (typeflow__equal(value, flow->cells[flow->input->arch->sp]) &&
 	    value.ssa == TYPEFLOW_FRAME)
@@ -49,17 +47,16 @@ void typeflow__set(struct typeflow *flow, u8 reg, struct typeflow_value value)
 	flow->cells[reg] = value;
 }
 
-void typeflow__lose(struct typeflow *flow, u32 regs)
+void typeflow__clobber(struct typeflow *flow, u32 regs)
 {
-	for (; regs; regs &= regs - 1)
-		flow->cells[__ffs(regs)] = LOST;
+	for_each_reg(reg, regs)
+		typeflow__set(flow, reg, typeflow__unknown(flow));
 }
 
 static struct access *current_access(struct typeflow *flow)
 {
-	u32 index = flow->steps[flow->insn].access;
-
-	return index == TYPEFLOW_NONE ? NULL : &flow->accesses.at[index];
+	return flow->steps[flow->insn].access == TYPEFLOW_NONE ?
+	       NULL : &flow->accesses.at[flow->accesses.nr - 1];
 }
 
 void typeflow__access(struct typeflow *flow, struct typeflow_value address, u32 width)
@@ -69,7 +66,8 @@ void typeflow__access(struct typeflow *flow, struct typeflow_value address, u32 
 	if (!access)
 		return;
 	*access = (struct access) { .address = address, .insn = flow->insn, .width = width };
-	flow->steps[flow->insn].access = flow->accesses.nr - 1;
+	if (flow->steps[flow->insn].access == TYPEFLOW_NONE)
+		flow->steps[flow->insn].access = flow->accesses.nr - 1;
 }
 
 void typeflow__classify(struct typeflow *flow, enum data_access_result result)
@@ -109,17 +107,17 @@ static struct typeflow_value *find_cell(struct typeflow *flow, struct typeflow_v
 }
 
 /* A saved register or the canary is never part of a variable. */
-static bool is_beyond_reach(struct typeflow_value value)
+static bool is_beyond_reach(struct typeflow *flow, struct typeflow_value value)
 {
 	return value.ssa == TYPEFLOW_CANARY ||
-	       (value.ssa >= TYPEFLOW_ENTRY + TYPEFLOW_NR_ARGUMENTS &&
-		value.ssa < TYPEFLOW_ENTRY + TYPEFLOW_NR_REGS);
+	       (value.ssa - TYPEFLOW_ENTRY < TYPEFLOW_NR_REGS &&
+		!flow__is_parameter(flow, value.ssa));
 }
 
-static void lose_exposed_slots(struct typeflow *flow)
+void flow__lose_exposed_slots(struct typeflow *flow)
 {
 	vector__for_each(&flow->slots, slot) {
-		if (slot->is_exposed && !is_beyond_reach(*slot_cell(flow, slot)))
+		if (slot->is_exposed && !is_beyond_reach(flow, *slot_cell(flow, slot)))
 			*slot_cell(flow, slot) = LOST;
 	}
 }
@@ -131,7 +129,7 @@ static void lose_slots(struct typeflow *flow, struct typeflow_value address, u32
 
 	if (address.ssa != TYPEFLOW_FRAME || !width) {
 		flow__take_address(flow, address.offset);
-		lose_exposed_slots(flow);
+		flow__lose_exposed_slots(flow);
 		return;
 	}
 	vector__for_each(&flow->slots, slot) {
@@ -149,15 +147,22 @@ static void add_transfer(struct access *access, u32 offset, u8 size, struct type
 		};
 }
 
-struct typeflow_value typeflow__load(struct typeflow *flow, u32 offset, u8 size)
+static bool is_in_own_frame(struct typeflow_value address)
 {
-	struct access *access = current_access(flow);
-	struct typeflow_value address, value, *cell;
+	return typeflow__is_at(address, TYPEFLOW_FRAME) && address.offset < 0;
+}
 
-	if (!access)
-		return LOST;
+/* Whether this may save or restore @reg, which the caller expects back. */
+static bool may_move_saved(struct typeflow *flow, struct typeflow_value address, u8 size, u8 reg)
+{
+	return reg < TYPEFLOW_NR_REGS && flow->input->abi->saved & TYPEFLOW_REG(reg) &&
+	       size == sizeof(u64) && is_in_own_frame(address);
+}
 
-	address = typeflow__plus(access->address, offset);
+static struct typeflow_value load(struct typeflow *flow, struct access *access, u32 offset, u8 size)
+{
+	struct typeflow_value address = typeflow__plus(access->address, offset), value, *cell;
+
 	cell = find_cell(flow, address, size);
 	if (cell && cell->ssa != TYPEFLOW_LOST) {
 		value = *cell;
@@ -173,7 +178,30 @@ struct typeflow_value typeflow__load(struct typeflow *flow, u32 offset, u8 size)
 	return value;
 }
 
-void typeflow__store(struct typeflow *flow, u32 offset, u8 size, struct typeflow_value value)
+struct typeflow_value typeflow__load(struct typeflow *flow, u32 offset, u8 size, u8 reg)
+{
+	struct access *access = current_access(flow);
+	struct typeflow_value address, value;
+
+	if (!access)
+		return LOST;
+
+	address = typeflow__plus(access->address, offset);
+	if (may_move_saved(flow, address, size, reg) && flow->saved_at[reg] == address.offset) {
+		if (!offset)
+			access->result = DATA_ACCESS_STACK_OP;
+		return typeflow__value(TYPEFLOW_ENTRY + reg, 0);
+	}
+
+	if (size != sizeof(u64) || !flow__load_runtime(flow, address, &value))
+		value = load(flow, access, offset, size);
+	if (value.ssa == TYPEFLOW_CANARY && !offset)
+		access->result = DATA_ACCESS_CANARY;
+	return value;
+}
+
+void typeflow__store(struct typeflow *flow, u32 offset, u8 size, struct typeflow_value value,
+		     u8 reg)
 {
 	struct access *access = current_access(flow);
 	struct typeflow_value address, *cell;
@@ -182,9 +210,21 @@ void typeflow__store(struct typeflow *flow, u32 offset, u8 size, struct typeflow
 		return;
 
 	address = typeflow__plus(access->address, offset);
+	if (may_move_saved(flow, address, size, reg) &&
+	    typeflow__equal(value, typeflow__value(TYPEFLOW_ENTRY + reg, 0))) {
+		flow->saved_at[reg] = address.offset;
+		if (!offset)
+			access->result = DATA_ACCESS_STACK_OP;
+	} else if (value.ssa == TYPEFLOW_CANARY && typeflow__is_at(address, TYPEFLOW_FRAME) &&
+		   !offset) {
+		access->result = DATA_ACCESS_CANARY;
+	}
+	if (size < sizeof(u64))
+		value = typeflow__narrow(flow, value);
+
 	lose_slots(flow, address, size);
 	if (address.ssa != TYPEFLOW_FRAME)
-		note_escape(flow, value);
+		flow__note_escape(flow, value);
 	cell = find_cell(flow, address, size);
 	if (cell)
 		*cell = value;
@@ -199,46 +239,17 @@ void typeflow__overwrite(struct typeflow *flow)
 		lose_slots(flow, access->address, access->width);
 }
 
-static struct call *add_call(struct typeflow *flow, const struct typeinfo_prototype *callee)
+/* Their values are not tracked, but they are saved before they are used. */
+void typeflow__move_saved(struct typeflow *flow, u8 number, bool is_store)
 {
-	struct call *call = flow__push(flow, &flow->calls);
+	s64 *saved_at = &flow->saved_at[TYPEFLOW_NR_REGS + number];
+	struct access *access = current_access(flow);
 
-	if (call) {
-		*call = (struct call) { .callee = callee, .insn = flow->insn };
-		memcpy(call->arguments, flow->cells, sizeof(call->arguments));
-		flow->steps[flow->insn].call = flow->calls.nr - 1;
-	}
-	return call;
-}
+	if (!access || !is_in_own_frame(access->address))
+		return;
 
-void typeflow__call(struct typeflow *flow, const struct typeinfo_prototype *callee,
-		    struct typeflow_value target)
-{
-	struct call *call = add_call(flow, callee);
-
-	if (call)
-		call->target = target;
-	for (int i = 0; i < TYPEFLOW_NR_ARGUMENTS; i++) {
-		if (flow->input->insns[flow->insn].reads & 1U << i)
-			note_escape(flow, flow->cells[i]);
-	}
-	/* A jump may stay in this function, and a tail call ends it. */
-	if (flow->input->insns[flow->insn].falls_through)
-		lose_exposed_slots(flow);
-}
-
-struct typeflow_value typeflow__result(struct typeflow *flow, u8 index)
-{
-	struct typeflow_value value = flow__new_def(flow, SSA_RESULT);
-
-	flow__def(flow, value)->index = index;
-	return value;
-}
-
-void typeflow__return(struct typeflow *flow)
-{
-	struct call *call = add_call(flow, &flow->input->function->prototype);
-
-	if (call)
-		call->is_return = true;
+	if (is_store && !*saved_at)
+		*saved_at = access->address.offset;
+	if (*saved_at == access->address.offset)
+		access->result = DATA_ACCESS_STACK_OP;
 }

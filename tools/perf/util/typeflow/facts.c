@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Attach what the variables' locations say to the symbols that were there. */
+/* Attach what the variables' locations say to the values that were there. */
 #include <errno.h>
 #include <linux/kernel.h>
 #include "flow.h"
@@ -90,10 +90,10 @@ static bool claim_memory(const struct typeinfo_location *location, struct claim 
 }
 
 /* A parameter that is said to stay in its register is taken at its word only on entry. */
-static bool is_incoming(const struct typeinfo_location *location)
+static bool is_incoming(struct typeflow *flow, const struct typeinfo_location *location)
 {
 	return location->is_scoped && location->is_parameter && !location->depth &&
-	       location->reg < TYPEFLOW_NR_ARGUMENTS;
+	       flow__is_parameter(flow, TYPEFLOW_ENTRY + location->reg);
 }
 
 static bool make_claim(struct typeflow *flow, const struct typeinfo_location *location,
@@ -111,7 +111,8 @@ static bool make_claim(struct typeflow *flow, const struct typeinfo_location *lo
 		is_valid = claim_value(location, location->offset, claim);
 
 	/* GCC gives one register for a whole scope even if it is reused there. */
-	if (location->is_scoped && claim->place.source == SOURCE_VARIABLE && !is_incoming(location))
+	if (location->is_scoped && claim->place.source == SOURCE_VARIABLE &&
+	    !is_incoming(flow, location))
 		claim->place.source = SOURCE_GUESS;
 	claim->place.variable = location->name;
 	claim->place.recency = location->depth;
@@ -139,10 +140,14 @@ static const struct transfer *slot_transfer(struct typeflow *flow, u32 insn, u32
 		return NULL;
 
 	access = &flow->accesses.at[flow->steps[insn].access];
-	for (u32 i = 0; i < access->nr_transfers; i++) {
-		if (typeflow__equal(typeflow__plus(access->address, access->transfers[i].offset),
-				    typeflow__value(TYPEFLOW_FRAME, slot->offset)))
-			return &access->transfers[i];
+	for (; access < flow->accesses.at + flow->accesses.nr && access->insn == insn; access++) {
+		for (u32 i = 0; i < access->nr_transfers; i++) {
+			const struct transfer *transfer = &access->transfers[i];
+
+			if (typeflow__equal(typeflow__plus(access->address, transfer->offset),
+					    typeflow__value(TYPEFLOW_FRAME, slot->offset)))
+				return transfer;
+		}
 	}
 	return NULL;
 }
@@ -166,7 +171,7 @@ static struct typeflow_value value_before(struct typeflow *flow, u32 insn, u32 c
 static bool changes(struct typeflow *flow, u32 insn, u32 cell)
 {
 	if (cell < TYPEFLOW_NR_REGS)
-		return flow->input->insns[insn].writes & 1U << cell;
+		return flow__insn(flow, insn)->writes & 1U << cell;
 	return slot_transfer(flow, insn, cell);
 }
 
@@ -180,13 +185,13 @@ static void apply_instant(struct typeflow *flow, const struct claim *claim, u32 
 		apply(flow, claim, typeflow__value(TYPEFLOW_ENTRY + claim->cell, 0), insn);
 	else if (!insn || typeflow__block_start(flow, insn) != insn)
 		apply(flow, claim, value_before(flow, insn, claim->cell), insn);
-	else if (flow->input->insns[insn - 1].falls_through)
+	else if (flow__insn(flow, insn - 1)->falls_through)
 		apply(flow, claim,
 		      flow__value_out(flow, flow__block_of(flow, insn - 1), claim->cell),
 		      flow->blocks[flow__block_of(flow, insn)].nr_preds == 1 ? insn : insn - 1);
 }
 
-/* The same arithmetic as the code's own gives the same symbol. */
+/* The same arithmetic as the code's own gives the same definition. */
 static void apply_indexed(struct typeflow *flow, const struct claim *claim, u32 insn)
 {
 	const struct typeinfo_location *location = claim->location;
@@ -200,16 +205,16 @@ static void apply_indexed(struct typeflow *flow, const struct claim *claim, u32 
 	if (location->index_mask == UINT32_MAX)
 		index = typeflow__narrow(flow, index);
 	else if (location->index_mask != ~0ULL)
-		index = typeflow__mask(flow, index, location->index_mask);
+		index = typeflow__and(flow, index, typeflow__constant(location->index_mask));
 	index = typeflow__multiply(flow, index, location->index_scale);
 	flow__add_fact(flow, typeflow__add(flow, base, index), claim->place, insn);
 }
 
 static bool is_in_range(struct typeflow *flow, const struct claim *claim, u32 insn)
 {
-	return insn < flow->input->nr_insns &&
-	       flow->input->insns[insn].address >= claim->location->start &&
-	       flow->input->insns[insn].address < claim->location->end;
+	return insn < flow->input->insns.nr &&
+	       flow__insn(flow, insn)->address >= claim->location->start &&
+	       flow__insn(flow, insn)->address < claim->location->end;
 }
 
 /*
@@ -244,7 +249,7 @@ void flow__read_locations(struct typeflow *flow)
 
 	for (u32 i = 0; i < function->nr_locations; i++) {
 		const struct typeinfo_location *location = &function->locations[i];
-		u32 insn = typeflow__insn_at(flow->input, location->start);
+		u32 insn = typeflow_input__insn_at(flow->input, location->start);
 		struct claim claim;
 
 		if (insn == TYPEFLOW_NONE || !make_claim(flow, location, &claim))
@@ -252,7 +257,7 @@ void flow__read_locations(struct typeflow *flow)
 
 		if (location->index_scale)
 			apply_indexed(flow, &claim, insn);
-		else if (location->at_entry || is_incoming(location))
+		else if (location->at_entry || is_incoming(flow, location))
 			apply(flow, &claim, typeflow__value(TYPEFLOW_ENTRY + location->reg, 0),
 			      insn);
 		else if (location->start == location->end)

@@ -4,8 +4,7 @@
 #define __PERF_TYPEFLOW_FLOW_H
 
 #include <linux/bitmap.h>
-#include "../binary/vector.h"
-#include "typeflow.h"
+#include "ops.h"
 
 /* Registers, then stack slots.  Slots past these are not tracked. */
 #define MAX_CELLS	512
@@ -105,10 +104,12 @@ struct access {
 	u8			result;
 };
 
+/* A call or a return.  The values of @regs are in typeflow.arguments, from @first_argument on. */
 struct call {
-	struct typeflow_value		arguments[TYPEFLOW_NR_ARGUMENTS];
 	struct typeflow_value		target;
 	const struct typeinfo_prototype	*callee;
+	const struct typeflow_abi	*abi;
+	u32				regs, first_argument;
 	u32				insn;
 	bool				is_return;
 };
@@ -120,7 +121,7 @@ struct step {
 	u32	access, call;
 };
 
-/* Offsets are from the stack pointer at entry. */
+/* Offsets are from the frame address. */
 struct slot {
 	s64	offset;
 	u8	size;
@@ -136,7 +137,7 @@ struct local {
 };
 
 struct typeflow {
-	const struct typeflow_input	*input;
+	struct typeflow_input		*input;
 	int				err;
 
 	struct block			*blocks;
@@ -150,6 +151,7 @@ struct typeflow {
 	DECLARE_VECTOR(writes, struct write);
 	DECLARE_VECTOR(accesses, struct access);
 	DECLARE_VECTOR(calls, struct call);
+	DECLARE_VECTOR(arguments, struct typeflow_value);
 	DECLARE_VECTOR(slots, struct slot);
 	DECLARE_VECTOR(taken, s64);
 	DECLARE_VECTOR(locals, struct local);
@@ -164,6 +166,13 @@ struct typeflow {
 	struct typeflow_value		cells[MAX_CELLS];
 	/* The stack and frame pointers once the prologue is over. */
 	struct typeflow_value		body_sp, body_fp;
+	/* Where the prologue put each general register, then each other one; 0 if nowhere. */
+	s64				saved_at[2 * TYPEFLOW_NR_REGS];
+
+	/* The kernel's structs, each looked up when the code first shows a need. */
+	struct dtype			*task, *page;
+	bool				has_task, has_page;
+	s64				canary_offset;
 
 	u32				clock;
 };
@@ -184,6 +193,22 @@ static inline struct ssa_def *flow__def(struct typeflow *flow, struct typeflow_v
 	return &flow->defs.at[value.ssa];
 }
 
+static inline const struct typeflow_insn *flow__insn(struct typeflow *flow, u32 insn)
+{
+	return &flow->input->insns.at[insn];
+}
+
+static inline struct typeflow_value flow__entry_sp(struct typeflow *flow)
+{
+	return typeflow__value(TYPEFLOW_FRAME, flow->input->arch->entry_sp);
+}
+
+static inline bool flow__is_parameter(struct typeflow *flow, u32 ssa)
+{
+	return ssa - TYPEFLOW_ENTRY < TYPEFLOW_NR_REGS &&
+	       flow->input->abi->arguments & TYPEFLOW_REG(ssa - TYPEFLOW_ENTRY);
+}
+
 static inline u32 flow__block_of(struct typeflow *flow, u32 insn)
 {
 	return flow->steps[insn].block;
@@ -199,7 +224,7 @@ static inline struct typeflow_value flow__value_out(struct typeflow *flow, u32 b
 /* blocks.c */
 enum flow_path { PATH_NEVER, PATH_SOMETIMES, PATH_ALWAYS };
 
-int flow__find_blocks(struct typeflow *flow, const struct typeflow_edge *edges, u32 nr_edges);
+int flow__find_blocks(struct typeflow *flow);
 
 /* dominance.c */
 void flow__find_dominators(struct typeflow *flow);
@@ -208,6 +233,23 @@ enum flow_path flow__leads_to(struct typeflow *flow, u32 from, u32 to);
 
 /* value.c */
 struct typeflow_value flow__new_def(struct typeflow *flow, enum ssa_kind kind);
+struct typeflow_value flow__combine(struct typeflow *flow, enum ssa_kind kind,
+				    struct typeflow_value a, struct typeflow_value b);
+struct typeflow_value flow__derive(struct typeflow *flow, enum ssa_kind kind,
+				   struct typeflow_value a, struct typeflow_value b);
+
+/* effects.c */
+void flow__note_escape(struct typeflow *flow, struct typeflow_value value);
+void flow__lose_exposed_slots(struct typeflow *flow);
+
+/* calls.c */
+struct typeflow_value flow__argument(struct typeflow *flow, const struct call *call, u8 reg);
+
+/* runtime.c */
+bool flow__load_runtime(struct typeflow *flow, struct typeflow_value address,
+			struct typeflow_value *value);
+bool flow__call_runtime(struct typeflow *flow, const struct typeflow_callee *callee,
+			struct typeflow_value *result);
 
 /* frame.c */
 void flow__take_address(struct typeflow *flow, s64 offset);

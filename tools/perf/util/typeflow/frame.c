@@ -32,8 +32,10 @@ static struct typeflow_value frame_base(struct typeflow *flow,
 		return LOST;
 	if (reg == TYPEINFO_REG_FRAME)
 		reg = flow->input->function->frame_reg;
-	if (reg == TYPEINFO_REG_CFA || (reg == arch->sp && location->at_entry))
+	if (reg == TYPEINFO_REG_CFA)
 		return typeflow__value(TYPEFLOW_FRAME, 0);
+	if (reg == arch->sp && location->at_entry)
+		return flow__entry_sp(flow);
 	if ((reg != arch->sp && reg != arch->fp) || location->at_entry)
 		return LOST;
 
@@ -41,7 +43,7 @@ static struct typeflow_value frame_base(struct typeflow *flow,
 	if (location->is_scoped || location->reg == TYPEINFO_REG_FRAME)
 		return reg == arch->sp ? flow->body_sp : flow->body_fp;
 
-	insn = typeflow__insn_at(flow->input, location->start);
+	insn = typeflow_input__insn_at(flow->input, location->start);
 	return insn == TYPEFLOW_NONE ? LOST : typeflow__value_before(flow, insn, reg);
 }
 
@@ -169,7 +171,7 @@ bool flow__expose_slots(struct typeflow *flow)
 void flow__add_locals(struct typeflow *flow, s64 offset, s64 ahead, const struct flow_place *model,
 		      u32 insn, struct flow_places *set)
 {
-	u64 pc = flow->input->insns[insn].address, next = pc + flow->input->arch->insn_size;
+	u64 pc = flow__insn(flow, insn)->address, next = pc + flow__insn(flow, insn)->length;
 	const struct local *local = NULL;
 
 	if (!is_in_frame(offset))

@@ -37,7 +37,7 @@ static void find_convention(struct typeflow *flow, const struct call *call,
 
 	memset(convention, 0, sizeof(*convention));
 	if (function)
-		flow->input->arch->place_parameters(function, convention);
+		call->abi->place(function, convention);
 	/* A clone, or Rust, may return a struct in a way of its own. */
 	if (call->callee && !call->callee->follows_abi && function &&
 	    dtype__is_aggregate(dtype__plain(dtype__target(function))))
@@ -286,14 +286,13 @@ static bool learn_from_call(struct typeflow *flow, const struct call *call, u32 
 		return false;
 
 	find_convention(flow, call, &convention);
-	if (call->is_return)
-		return call->callee->follows_abi &&
-		       learn(flow, call->arguments[0], convention.results[0], SOURCE_USE,
-			     call->insn);
+	if (call->is_return && !call->callee->follows_abi)
+		return false;
 
-	for (int i = 0; i < TYPEFLOW_NR_ARGUMENTS; i++)
-		added |= learn(flow, call->arguments[i], convention.arguments[i], SOURCE_USE,
-			       call->insn);
+	for_each_reg(reg, call->regs) added |= learn(flow, flow__argument(flow, call, reg),
+						     call->is_return ? convention.results[reg] :
+								       convention.arguments[reg],
+						     SOURCE_USE, call->insn);
 	return added;
 }
 
@@ -349,16 +348,18 @@ static bool run_backwards(struct typeflow *flow, u32 since)
 
 static void define_parameters(struct typeflow *flow)
 {
-	const struct call self = { .callee = &flow->input->function->prototype };
+	const struct call self = {
+		.callee = &flow->input->function->prototype, .abi = flow->input->abi,
+	};
 	struct typeflow_convention convention;
 
-	if (flow->input->task)
-		define(&flow->defs.at[TYPEFLOW_TASK], dtype__pointer_to(flow->input->task));
+	if (flow->task)
+		define(&flow->defs.at[TYPEFLOW_TASK], dtype__pointer_to(flow->task));
 	find_convention(flow, &self, &convention);
-	for (int i = 0; i < TYPEFLOW_NR_ARGUMENTS; i++) {
-		struct ssa_def *def = &flow->defs.at[TYPEFLOW_ENTRY + i];
+	for_each_reg(reg, self.abi->arguments) {
+		struct ssa_def *def = &flow->defs.at[TYPEFLOW_ENTRY + reg];
 
-		def->declared = convention.arguments[i];
+		def->declared = convention.arguments[reg];
 		define(def, def->declared);
 	}
 }

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Gather all that is known of a value at one instruction. */
 #include <linux/kernel.h>
-#include "flow.h"
+#include "idioms/idioms.h"
 
 /* Additions of an index that lie between an address and its pointer. */
 #define MAX_CHAIN	64
@@ -134,7 +134,7 @@ static void add_facts(struct typeflow *flow, const struct query *query, bool dom
 static void add_objects(struct typeflow *flow, const struct query *query, s64 ahead,
 			struct flow_places *set)
 {
-	const struct typeflow_input *input = flow->input;
+	struct typeflow_input *input = flow->input;
 	struct typeinfo_variable variable;
 	struct flow_place place = {
 		.stride = query->stride, .source = SOURCE_OBJECT, .is_falling = query->is_falling,
@@ -142,8 +142,7 @@ static void add_objects(struct typeflow *flow, const struct query *query, s64 ah
 
 	if (query->value.ssa == TYPEFLOW_FRAME) {
 		flow__add_locals(flow, query->value.offset, ahead, &place, query->insn, set);
-	} else if (input->arch->variable_at((u64)query->value.offset + ahead, &variable,
-					    input->ctx)) {
+	} else if (input->scope->variable_at(input, (u64)query->value.offset + ahead, &variable)) {
 		place.type = variable.type;
 		place.variable = variable.name;
 		place.offset = query->value.offset - variable.address;
@@ -235,12 +234,10 @@ static void add_fixed_array(struct typeflow *flow, const struct query *query)
 {
 	struct flow_place place = flow__number(flow, query->value);
 
-	if (!flow__def(flow, query->value)->from_bits)
+	if (!idiom__page_array(flow, query->value, &place))
 		return;
 
-	place.type = flow->input->arch->array_at(&place.offset, place.stride, flow->input->ctx);
 	place.stride = stride_of_sum(place.stride, query->stride);
-	place.source = SOURCE_DEFINITION;
 	flow_places__add(query->set, &place);
 }
 

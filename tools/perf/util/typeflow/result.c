@@ -17,6 +17,7 @@ static const struct {
 	[DATA_ACCESS_NO_DEBUG_INFO] = { "no_dbginfo", "no debug info for the file or function" },
 	[DATA_ACCESS_ASSEMBLY]	    = { "assembly", "written in assembly, which has no types" },
 	[DATA_ACCESS_TOO_LARGE]	    = { "too_large", "the function is past a limit" },
+	[DATA_ACCESS_NOT_SOLVED]    = { "not_solved", "the analysis of the function failed" },
 	[DATA_ACCESS_NO_TYPE]	    = { "no_var", "nothing says what the address points to" },
 	[DATA_ACCESS_NO_OFFSET]	    = { "no_offset", "an unknown distance into a known object" },
 	[DATA_ACCESS_OUTSIDE]	    = { "bad_offset", "outside the only object that is known" },
@@ -38,8 +39,8 @@ static const struct {
 	const char *name;
 	const char *meaning;
 } guesses[DATA_NR_GUESSES] = {
-	[DATA_GUESS_BY_ADDRESS]	    = { "by_address", "another sample showed an object there" },
-	[DATA_GUESS_SOME_PATHS]	    = { "some_paths", "it holds on some paths, and none disagrees" },
+	[DATA_GUESS_BY_ADDRESS] = { "by_address", "another sample showed an object there" },
+	[DATA_GUESS_SOME_PATHS] = { "some_paths", "it holds on some paths, and none disagrees" },
 };
 
 const char *data_guess__name(enum data_guess guess)

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Run a function on symbols, to a fixed point.
+ * Put a function in SSA form, by running it to a fixed point.
  *
  * A pass takes the blocks in order, and assumes that a loop changes only the
  * cells that it is known to.  If the end of a loop disagrees, those cells are
@@ -23,9 +23,13 @@ struct typeflow *typeflow__new(void)
 	return zalloc(sizeof(struct typeflow));
 }
 
-void typeflow__start(struct typeflow *flow, const struct typeflow_input *input)
+void typeflow__start(struct typeflow *flow, struct typeflow_input *input)
 {
 	flow->input = input;
+	memset(flow->saved_at, 0, sizeof(flow->saved_at));
+	flow->task = NULL;
+	flow->has_task = false;
+	flow->has_page = false;
 	flow->slots.nr = 0;
 	flow->facts.nr = 0;
 	flow->headers.nr = 0;
@@ -48,6 +52,7 @@ void typeflow__delete(struct typeflow *flow)
 	free(flow->writes.at);
 	free(flow->accesses.at);
 	free(flow->calls.at);
+	free(flow->arguments.at);
 	free(flow->slots.at);
 	free(flow->taken.at);
 	free(flow->locals.at);
@@ -55,20 +60,6 @@ void typeflow__delete(struct typeflow *flow)
 	free(flow->headers.at);
 	free(flow->arrayed.at);
 	free(flow);
-}
-
-u32 typeflow__insn_at(const struct typeflow_input *input, u64 address)
-{
-	u32 size = input->arch->insn_size, first = 0;
-
-	for (u32 i = 0; i < input->function->nr_ranges; i++) {
-		const struct typeinfo_range *range = &input->function->ranges[i];
-
-		if (address >= range->start && address < range->end)
-			return first + (address - range->start) / size;
-		first += (range->end - range->start) / size;
-	}
-	return TYPEFLOW_NONE;
 }
 
 static u32 nr_cells(const struct typeflow *flow)
@@ -104,7 +95,7 @@ static void start_root(struct typeflow *flow, bool is_entry)
 		flow->cells[cell] = LOST;
 
 	/* However an orphan is reached, that is most likely from the body. */
-	flow->cells[arch->sp] = is_entry ? typeflow__value(TYPEFLOW_FRAME, 0) : flow->body_sp;
+	flow->cells[arch->sp] = is_entry ? flow__entry_sp(flow) : flow->body_sp;
 	if (!is_entry && flow->body_fp.ssa == TYPEFLOW_FRAME)
 		flow->cells[arch->fp] = flow->body_fp;
 }
@@ -210,10 +201,19 @@ static bool close_loop(struct typeflow *flow, struct block *head, bool give_up)
 	return grew;
 }
 
+static void run_insn(struct typeflow *flow, const struct typeflow_insn *insn)
+{
+	if (insn->length && !insn->is_data) {
+		flow->input->arch->update_insn_state(flow, insn);
+		return;
+	}
+	/* A fault handler writes 0 or an error code, which contradict no pointer. */
+	for_each_reg(reg, insn->writes)
+		typeflow__set(flow, reg, typeflow__constant(0));
+}
+
 static void run_block(struct typeflow *flow, struct block *block)
 {
-	const struct typeflow_input *input = flow->input;
-
 	save_state(flow, &block->in, &block->nr_in);
 	for (u32 insn = block->first; insn <= block->last && !flow->err; insn++) {
 		struct step *step = &flow->steps[insn];
@@ -223,7 +223,7 @@ static void run_block(struct typeflow *flow, struct block *block)
 		step->access = TYPEFLOW_NONE;
 		step->call = TYPEFLOW_NONE;
 		flow->insn = insn;
-		input->arch->update_insn_state(flow, insn, input->ctx);
+		run_insn(flow, flow__insn(flow, insn));
 	}
 	save_state(flow, &block->out, &block->nr_out);
 }
@@ -238,8 +238,9 @@ static bool run_pass(struct typeflow *flow, bool give_up)
 	flow->writes.nr = 0;
 	flow->accesses.nr = 0;
 	flow->calls.nr = 0;
+	flow->arguments.nr = 0;
 	flow->taken.nr = 0;
-	flow->body_sp = typeflow__value(TYPEFLOW_FRAME, 0);
+	flow->body_sp = flow__entry_sp(flow);
 	flow->body_fp = LOST;
 	flow->insn = 0;
 	while (flow->defs.nr < TYPEFLOW_ENTRY + TYPEFLOW_NR_REGS && !flow->err)
@@ -258,11 +259,11 @@ static bool run_pass(struct typeflow *flow, bool give_up)
 	return again;
 }
 
-int typeflow__trace(struct typeflow *flow, const struct typeflow_edge *edges, u32 nr_edges)
+int typeflow__trace(struct typeflow *flow)
 {
 	free(flow->steps);
-	flow->steps = calloc(flow->input->nr_insns, sizeof(*flow->steps));
-	flow->err = flow->steps ? flow__find_blocks(flow, edges, nr_edges) : -ENOMEM;
+	flow->steps = calloc(flow->input->insns.nr, sizeof(*flow->steps));
+	flow->err = flow->steps ? flow__find_blocks(flow) : -ENOMEM;
 
 	for (int pass = 0; pass < MAX_PASSES && !flow->err; pass++) {
 		bool again = run_pass(flow, pass >= PRECISE_PASSES);
@@ -272,30 +273,5 @@ int typeflow__trace(struct typeflow *flow, const struct typeflow_edge *edges, u3
 		if (!flow__expose_slots(flow) && !again)
 			return flow->err;
 	}
-	return flow->err ?: -E2BIG;
-}
-
-u32 typeflow__writer(struct typeflow *flow, u32 insn, u8 reg)
-{
-	for (u32 first = typeflow__block_start(flow, insn); insn-- > first;) {
-		if (flow->input->insns[insn].writes & 1U << reg)
-			return insn;
-	}
-	return TYPEFLOW_NONE;
-}
-
-struct typeflow_value typeflow__value_before(struct typeflow *flow, u32 insn, u8 reg)
-{
-	u32 writer = typeflow__writer(flow, insn, reg);
-
-	if (writer == TYPEFLOW_NONE)
-		return flow->states.at[flow->blocks[flow__block_of(flow, insn)].in + reg];
-
-	for (u32 i = flow->steps[writer].nr_writes; i--;) {
-		const struct write *write = &flow->writes.at[flow->steps[writer].first_write + i];
-
-		if (write->reg == reg)
-			return write->value;
-	}
-	return LOST;
+	return flow->err ?: -ELOOP;
 }

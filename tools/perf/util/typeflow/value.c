@@ -1,14 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Arithmetic on symbol * scale + offset. */
+/* Arithmetic on definition * scale + offset. */
 #include <errno.h>
 #include <linux/kernel.h>
 #include <linux/overflow.h>
 #include "flow.h"
 
-/* An address needs neither the top byte nor, if it is aligned, the lowest bits. */
-#define ADDRESS_BITS	0x007ffffffffffff8ULL
-/* Where a realigned stack is taken to be: apart from the slots above it. */
-#define REALIGNED_FRAME	(-(1LL << 30))
 #define MAX_SUM_DEPTH	8
 #define MAX_REUSE_SEARCH 32
 
@@ -29,8 +25,8 @@ struct typeflow_value flow__new_def(struct typeflow *flow, enum ssa_kind kind)
 	return typeflow__value(flow->defs.nr - 1, 0);
 }
 
-static struct typeflow_value combine(struct typeflow *flow, enum ssa_kind kind,
-				     struct typeflow_value a, struct typeflow_value b)
+struct typeflow_value flow__combine(struct typeflow *flow, enum ssa_kind kind,
+				    struct typeflow_value a, struct typeflow_value b)
 {
 	struct typeflow_value value = flow__new_def(flow, kind);
 
@@ -39,9 +35,9 @@ static struct typeflow_value combine(struct typeflow *flow, enum ssa_kind kind,
 	return value;
 }
 
-/* Doing the same to the same symbols twice gives one symbol, and so shared facts. */
-static struct typeflow_value derive(struct typeflow *flow, enum ssa_kind kind,
-				    struct typeflow_value a, struct typeflow_value b)
+/* Doing the same to the same values twice gives one definition, and so shared facts. */
+struct typeflow_value flow__derive(struct typeflow *flow, enum ssa_kind kind,
+				   struct typeflow_value a, struct typeflow_value b)
 {
 	u32 newest = max(a.ssa, b.ssa);
 	u32 at = flow->defs.at[newest].first_derived;
@@ -56,7 +52,7 @@ static struct typeflow_value derive(struct typeflow *flow, enum ssa_kind kind,
 		at = def->next_derived;
 	}
 
-	value = combine(flow, kind, a, b);
+	value = flow__combine(flow, kind, a, b);
 	flow__def(flow, value)->next_derived = flow->defs.at[newest].first_derived;
 	flow->defs.at[newest].first_derived = value.ssa;
 	return value;
@@ -103,8 +99,8 @@ struct typeflow_value typeflow__multiply(struct typeflow *flow, struct typeflow_
 static struct typeflow_value make_sum(struct typeflow *flow, struct typeflow_value a,
 				      struct typeflow_value b)
 {
-	return a.ssa < b.ssa ? derive(flow, SSA_SUM, a, b) :
-				     derive(flow, SSA_SUM, b, a);
+	return a.ssa < b.ssa ? flow__derive(flow, SSA_SUM, a, b) :
+				     flow__derive(flow, SSA_SUM, b, a);
 }
 
 /* (x + y) - y is x, and a compiler's (x + y) * 8 - x is 7 * x + 8 * y. */
@@ -177,87 +173,15 @@ struct typeflow_value typeflow__narrow(struct typeflow *flow, struct typeflow_va
 		return typeflow__integer(flow, 1);
 
 	if (!typeflow__is_integer(flow, bare))
-		value.ssa = derive(flow, SSA_NARROW, bare, typeflow__constant(0)).ssa;
+		value.ssa = flow__derive(flow, SSA_NARROW, bare, typeflow__constant(0)).ssa;
 	value.offset = (s32)value.offset;
 	return value;
-}
-
-struct typeflow_value typeflow__retag(struct typeflow *flow, struct typeflow_value value)
-{
-	return derive(flow, SSA_UNTAG, value, typeflow__constant(0));
-}
-
-struct typeflow_value typeflow__blend(struct typeflow *flow, struct typeflow_value a,
-				      struct typeflow_value b)
-{
-	return combine(flow, SSA_UNKNOWN, flow__def(flow, a)->kind == SSA_LOAD ? a : b,
-		       typeflow__constant(0));
-}
-
-static struct typeflow_value keep_bits(struct typeflow *flow, struct typeflow_value value, u64 mask)
-{
-	const struct ssa_def *def = flow__def(flow, value);
-
-	if (!(mask & 1))
-		return typeflow__integer(flow, mask & -mask);
-	if (def->kind == SSA_NARROW)
-		value.ssa = def->a.ssa;
-	return derive(flow, SSA_INTEGER, value, typeflow__constant(mask));
-}
-
-struct typeflow_value typeflow__mask(struct typeflow *flow, struct typeflow_value value, u64 mask)
-{
-	if (typeflow__is_constant(value) || !mask)
-		return typeflow__constant(value.offset & mask);
-	if (typeflow__is_at(value, TYPEFLOW_FRAME) && (s64)mask < 0)
-		return typeflow__value(TYPEFLOW_FRAME, REALIGNED_FRAME);
-	if (typeflow__is_integer(flow, value) || !(mask >> 40))
-		return keep_bits(flow, value, mask);
-	if ((mask & ADDRESS_BITS) == ADDRESS_BITS && (!value.offset || (mask & 7) == 7))
-		return typeflow__retag(flow, value);
-	return derive(flow, SSA_UNKNOWN, typeflow__constant(mask), value);
-}
-
-static bool is_all_or_nothing(struct typeflow *flow, struct typeflow_value value)
-{
-	const struct ssa_def *def = flow__def(flow, value);
-
-	return def->kind == SSA_SELECT && value.scale == 1 && !value.offset &&
-	       typeflow__equal(def->a, typeflow__constant(0)) &&
-	       typeflow__equal(def->b, typeflow__constant(-1));
-}
-
-/* A tail page holds the mask that leads to its head. */
-static bool is_read_from(struct typeflow *flow, struct typeflow_value mask,
-			 struct typeflow_value pointer)
-{
-	const struct ssa_def *def = flow__def(flow, mask);
-
-	if (def->kind != SSA_UNKNOWN)
-		return false;
-
-	def = flow__def(flow, def->a);
-	return def->kind == SSA_LOAD && def->a.ssa == pointer.ssa &&
-	       def->a.scale == pointer.scale && def->size == sizeof(u64);
-}
-
-/* A guard against speculation leaves a pointer as it is, or makes it NULL. */
-struct typeflow_value typeflow__and(struct typeflow *flow, struct typeflow_value a,
-				    struct typeflow_value b)
-{
-	if (is_all_or_nothing(flow, a))
-		return b;
-	if (is_all_or_nothing(flow, b))
-		return a;
-	if (is_read_from(flow, b, a))
-		return typeflow__retag(flow, a);
-	return is_read_from(flow, a, b) ? typeflow__retag(flow, b) : typeflow__unknown(flow);
 }
 
 struct typeflow_value typeflow__select(struct typeflow *flow, struct typeflow_value a,
 				       struct typeflow_value b)
 {
-	return typeflow__equal(a, b) ? a : combine(flow, SSA_SELECT, a, b);
+	return typeflow__equal(a, b) ? a : flow__combine(flow, SSA_SELECT, a, b);
 }
 
 struct typeflow_value typeflow__first_turn(struct typeflow *flow, struct typeflow_value value)
@@ -272,7 +196,7 @@ struct typeflow_value typeflow__first_turn(struct typeflow *flow, struct typeflo
 
 bool typeflow__is_based_on(struct typeflow *flow, struct typeflow_value value, u32 ssa)
 {
-	/* The older operand of a sum is the first, and these symbols are the oldest. */
+	/* The older operand of a sum comes first, and callers ask for the oldest of all. */
 	for (int depth = 0; depth < MAX_SUM_DEPTH && value.scale == 1; depth++) {
 		const struct ssa_def *sum = flow__def(flow, value);
 

@@ -1,0 +1,236 @@
+// SPDX-License-Identifier: GPL-2.0
+/* From a sample and its callers to the data that it touched. */
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <dwarf-regs.h>
+#include "../annotate-data.h"
+#include "../data-access.h"
+#include "../debug.h"
+#include "../disasm.h"
+#include "../map_symbol.h"
+#include "function.h"
+#include "solution.h"
+
+/* One frame, in the addresses of its binary. */
+struct position {
+	struct access_solver		*solver;
+	const struct access_solution	*solution;
+	u64				address;
+	struct typeflow_insn		insn;
+};
+
+static enum data_access_result locate(const struct typeflow_arch *arch,
+				      const struct data_access_frame *frame, u64 back,
+				      struct position *at)
+{
+	struct objfile *binary = objfile__of(frame->ms, arch->objfile);
+
+	at->solver = binary ? access_solver__of(arch, binary) : NULL;
+	if (!at->solver)
+		return DATA_ACCESS_NO_CODE;
+
+	at->address = objfile__address(binary, frame->ms, frame->ip) - back;
+	if (at->address % arch->insn_alignment && at->address + back != OBJFILE_NO_ADDRESS)
+		return DATA_ACCESS_NO_INSN;
+	if (!access_solver__read_insn(at->solver, at->address, &at->insn))
+		return DATA_ACCESS_NO_CODE;
+	if (at->insn.is_unknown || objfile__is_data(binary, at->address))
+		return DATA_ACCESS_NO_INSN;
+	return DATA_ACCESS_TYPED;
+}
+
+/* A tail call or a leaf leaves frames in a chain that called somebody else. */
+static bool calls(const struct position *caller, const struct position *callee)
+{
+	struct objfile *binary = caller->solver->binary;
+	const struct objfile_symbol *symbol;
+	u64 target;
+
+	if (caller->insn.control != TYPEFLOW_CALL)
+		return false;
+
+	target = caller->solver->arch->follow_stubs(binary, caller->insn.target);
+	if (caller->solver != callee->solver) {
+		symbol = objfile__symbol_at(binary, target);
+		if (!symbol || !symbol->is_undefined || symbol->start != target)
+			return false;
+		symbol = objfile__symbol_named(callee->solver->binary, symbol->name);
+		if (!symbol)
+			return false;
+		target = symbol->start;
+	}
+	return target == access_solution__entry(callee->solution);
+}
+
+/* Returns how many callers the answer rests on. */
+static int ask_callers(const struct data_access_frame *frames, int nr_frames,
+		       struct position callee, struct typeflow_answer *answer)
+{
+	const struct typeflow_arch *arch = callee.solver->arch;
+	u32 width = callee.insn.width;
+	int used = 0;
+
+	/* Until it has a frame of its own, the chain shows the activation before. */
+	if (callee.solution->is_recursive)
+		return 0;
+
+	for (int i = 1; i < nr_frames && answer->parameter >= 0; i++) {
+		struct typeflow_answer argument;
+		struct position caller;
+
+		if (locate(arch, &frames[i], arch->call_length, &caller) ||
+		    !calls(&caller, &callee))
+			break;
+
+		caller.solution = access_solver__solve(caller.solver, caller.address);
+		access_solution__answer(caller.solution, caller.address + arch->call_length - 1,
+					answer->parameter, &argument);
+		if (typeflow__lift(answer, &argument, width))
+			used = i;
+		callee = caller;
+	}
+	return used;
+}
+
+/* These may take a scan of all units, so they wait until a sample needs them. */
+static void complete_type(struct typeflow_answer *answer)
+{
+	struct dtype *type = answer->type, *defined;
+
+	if (!dtype__is_aggregate(type))
+		return;
+
+	if (type->is_declaration && type->info->ops->definition) {
+		defined = type->info->ops->definition(type->info->original, type);
+		if (defined && !dtype__holds(defined, answer->offset))
+			answer->result = DATA_ACCESS_OUTSIDE;
+		answer->type = defined ?: type;
+	} else if (answer->source == SOURCE_OBJECT && answer->variable) {
+		answer->type = dtype__named_after(type, answer->variable);
+	}
+}
+
+static __printf(1, 2) void say(const char *fmt, ...)
+{
+	char line[512];
+	va_list args;
+
+	va_start(args, fmt);
+	vsnprintf(line, sizeof(line), fmt, args);
+	va_end(args);
+
+	objfile__hide_control_characters(line);
+	pr_debug_dtp("%s\n", line);
+}
+
+static const char *reg_name(const struct position *at, u8 reg)
+{
+	const char *name = get_dwarf_regstr(reg, at->solver->arch->objfile->e_machine, 0) ?: "?";
+
+	return name + (name[0] == '%');
+}
+
+static void explain(const struct position *at, const struct typeflow_answer *answer, int nr_callers)
+{
+	static const char * const sources[] = {
+		[SOURCE_GUESS]		= "how it is merged, indexed or masked",
+		[SOURCE_USE]		= "what it is passed, returned or stored as",
+		[SOURCE_DEFINITION]	= "the parameter, member or call that it came from",
+		[SOURCE_VARIABLE]	= "the pointer variable that holds it",
+		[SOURCE_OBJECT]		= "the variable at that address",
+	};
+	const struct objfile_symbol *symbol = objfile__symbol_at(at->solver->binary, at->address);
+	const char *why_not = data_result__meaning(answer->result);
+
+	say("%s+%#" PRIx64 ": %s of %u bytes", symbol ? symbol->name : "",
+	    at->address - (symbol ? symbol->start : 0), at->insn.mnemonic, at->insn.width);
+	if (answer->parameter >= 0 && !nr_callers)
+		say("  address: parameter %s%+d", reg_name(at, answer->parameter), answer->parameter_offset);
+
+	if (answer->result != DATA_ACCESS_TYPED) {
+		say("  %s%s", why_not ? "no answer: " : "",
+		    why_not ?: data_result__name(answer->result));
+		return;
+	}
+	say("  type: %s +%#" PRIx64, dtype__name(answer->type), answer->offset);
+	say("  from: %s%s%s%s", sources[answer->source], answer->variable ? ", " : "",
+	    answer->variable ?: "", nr_callers ? ", in a caller" : "");
+}
+
+/* @at is an instruction with an access, and @frames the sample's, if there is one. */
+static void find(struct position *at, const struct data_access_frame *frames, int nr_frames,
+		 struct data_access *access)
+{
+	struct typeflow_answer answer;
+
+	at->solution = access_solver__solve(at->solver, at->address);
+	access_solution__answer(at->solution, at->address, ACCESS_OF_INSN, &answer);
+	access->kind = at->insn.access;
+	access->width = at->insn.width;
+	access->via_parameter = answer.parameter >= 0;
+	access->nr_callers = ask_callers(frames, nr_frames, *at, &answer);
+
+	if (answer.result == DATA_ACCESS_TYPED && answer.type->is_opaque)
+		access_answer__replace_stand_in(&answer, access->width);
+	if (answer.result == DATA_ACCESS_TYPED)
+		complete_type(&answer);
+	if ((debug_type_profile || verbose >= 3) && (nr_frames == 1 || access->nr_callers))
+		explain(at, &answer, access->nr_callers);
+
+	access->result = answer.result;
+	if (answer.result != DATA_ACCESS_TYPED)
+		return;
+
+	access->type = answer.type;
+	access->offset = answer.offset;
+	access->variable = answer.variable;
+	access->guess = answer.guess;
+	access->stride = answer.stride;
+	access->base = answer.base;
+	access->function = access_solution__entry(at->solution);
+}
+
+void data_access__find(const struct arch *arch, const struct data_access_frame *frames,
+		       int nr_frames, struct data_access *access)
+{
+	struct position at;
+	u64 patched;
+
+	access->result = locate(arch->typeflow, &frames[0], 0, &at);
+	if (access->result)
+		return;
+
+	access->mnemonic = at.insn.mnemonic;
+	patched = at.insn.has_access ? 0 : access_solver__patched_access(at.solver, at.address);
+	if (patched && access_solver__read_insn(at.solver, patched, &at.insn))
+		at.address = patched;
+	if (at.insn.has_access)
+		find(&at, frames, nr_frames, access);
+	else
+		access->result = DATA_ACCESS_NO_MEMORY;
+}
+
+void data_access__for_each(const struct arch *arch, const struct data_access_frame *frame,
+			   data_access__visit_t visit, void *ctx)
+{
+	struct position at;
+	u64 sampled;
+
+	if (locate(arch->typeflow, frame, 0, &at))
+		return;
+
+	sampled = at.address;
+	at.solution = access_solver__solve(at.solver, sampled);
+	for (at.address = 0;
+	     (at.address = access_solution__next_access(at.solution, at.address));) {
+		struct data_access access = {};
+
+		if (!access_solver__read_insn(at.solver, at.address, &at.insn))
+			continue;
+
+		access.mnemonic = at.insn.mnemonic;
+		find(&at, NULL, 0, &access);
+		visit(&access, frame->ip + at.address - sampled, ctx);
+	}
+}

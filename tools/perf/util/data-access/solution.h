@@ -1,0 +1,58 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef __PERF_DATA_ACCESS_SOLUTION_H
+#define __PERF_DATA_ACCESS_SOLUTION_H
+
+#include "solver.h"
+
+/* In place of an argument's register: the instruction's own access. */
+#define ACCESS_OF_INSN	TYPEFLOW_NR_REGS
+
+struct kept_answer {
+	/* The distance into the function's ranges, and below it the register. */
+	u64			key;
+	struct typeflow_answer	answer;
+};
+
+struct solved_range {
+	struct rb_node		node;
+	struct typeinfo_range	range;
+	struct access_solution	*solution;
+};
+
+/**
+ * struct access_solution - all that is kept of a function
+ * @result: why it has no types; DATA_ACCESS_TYPED if it has
+ * @nr_linked: how many of its @ranges are in a solver's tree
+ */
+struct access_solution {
+	DECLARE_VECTOR(answers, struct kept_answer);
+	u8			result;
+	bool			is_recursive;
+	u32			nr_ranges, nr_linked;
+	struct solved_range	ranges[];
+};
+
+/* solution.c */
+struct access_solution *access_solver__add_solution(struct access_solver *solver,
+						    const struct typeinfo_function *described);
+/* That of the function that holds @address, or NULL if it is not solved yet. */
+struct access_solution *access_solver__find_solution(struct access_solver *solver, u64 address);
+/* Those that @to has already, or all if it is NULL, are freed. */
+void access_solver__move_solutions(struct access_solver *from, struct access_solver *to);
+
+u64 access_solution__entry(const struct access_solution *solution);
+/*
+ * An answer is for the access of the instruction at @address, or for the
+ * argument in @reg of the call whose last byte is there.  Add them in that order.
+ */
+int access_solution__add(struct access_solution *solution, u64 address, u8 reg,
+			 const struct typeflow_answer *answer);
+void access_solution__answer(const struct access_solution *solution, u64 address, u8 reg,
+			     struct typeflow_answer *answer);
+/* The address of the next access after @address, or of the first if that is 0; else 0. */
+u64 access_solution__next_access(const struct access_solution *solution, u64 address);
+
+/* solve.c: of the function that holds @address, which is solved on first use. */
+const struct access_solution *access_solver__solve(struct access_solver *solver, u64 address);
+
+#endif /* __PERF_DATA_ACCESS_SOLUTION_H */

@@ -1,0 +1,219 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Solve each sampled function once, keep its answers and drop the rest. */
+#include <errno.h>
+#include <inttypes.h>
+#include <linux/zalloc.h>
+#include "function.h"
+#include "solution.h"
+
+#define MAX_BYTES		(4U << 20)
+#define MAX_RANGES		4096
+/* A switch in a case of a switch is found one trace later. */
+#define MAX_SWITCH_DEPTH	16
+#define MIN_FOR_OWN_ENGINE	32
+#define MAX_KEPT_INSNS		16384
+
+static const struct typeflow_scope scope = {
+	.variable_at	= access_scope__variable_at,
+	.callee_at	= access_scope__callee_at,
+	.struct_named	= access_scope__struct_named,
+};
+
+static bool has_sane_ranges(const struct access_function *function, u64 address)
+{
+	bool holds = false;
+
+	for (u32 i = 0; i < function->described.nr_ranges; i++) {
+		const struct typeinfo_range *range = &function->described.ranges[i];
+
+		if ((range->start | range->end) % function->solver->arch->insn_alignment ||
+		    range->start >= range->end)
+			return false;
+		holds |= address >= range->start && address < range->end;
+	}
+	return holds;
+}
+
+/* Code with no types is followed all the same, as its callers may have some. */
+static enum data_access_result describe(struct access_function *function, u64 address)
+{
+	struct access_solver *solver = function->solver;
+	const struct objfile_symbol *symbol = objfile__symbol_at(solver->binary, address);
+	struct typeinfo_function *described = &function->described;
+	struct typeinfo *info = solver->info;
+	int err = info ? info->ops->function(info, address, described) : -ENOENT;
+
+	if (!err && has_sane_ranges(function, address)) {
+		function->info = info;
+		return DATA_ACCESS_TYPED;
+	}
+
+	if (!err)
+		typeinfo_function__exit(described);
+	*described = (struct typeinfo_function) { .ranges = zalloc(sizeof(*described->ranges)) };
+	if (!described->ranges || err == -ENOMEM)
+		function->err = -ENOMEM;
+	if (described->ranges && symbol && symbol->is_function) {
+		described->ranges->start = symbol->start;
+		described->ranges->end = symbol->start +
+					 (symbol->size & -(u64)solver->arch->insn_alignment);
+		described->nr_ranges = 1;
+		if (!has_sane_ranges(function, address))
+			described->nr_ranges = 0;
+	}
+
+	if (err == -ENOEXEC || (info && objfile__is_assembly(solver->binary, address)))
+		return DATA_ACCESS_ASSEMBLY;
+	return DATA_ACCESS_NO_DEBUG_INFO;
+}
+
+static int run(struct access_function *function, struct typeflow *flow)
+{
+	bool adopted = false;
+
+	for (int depth = 0; !function->err; depth++) {
+		int err = typeflow__trace(flow);
+
+		if (err)
+			return err;
+		if (depth == MAX_SWITCH_DEPTH)
+			break;
+		if (access_function__follow_switches(function, flow))
+			continue;
+		if (adopted || !access_function__adopt_orphans(function, flow))
+			break;
+		adopted = true;
+	}
+	return function->err ?: typeflow__infer(flow);
+}
+
+static int keep_answers(struct access_function *function, struct typeflow *flow,
+			struct access_solution *solution)
+{
+	struct typeflow_answer answer;
+	int err = 0;
+
+	for (u32 i = 0; i < function->nr_real && !err; i++) {
+		const struct typeflow_insn *insn = access_function__insn(function, i);
+
+		if (insn->has_access) {
+			typeflow__answer(flow, i, &answer);
+			err = access_solution__add(solution, insn->address, ACCESS_OF_INSN,
+						   &answer);
+		}
+		for_each_reg(reg, insn->control == TYPEFLOW_CALL ? insn->reads : 0) {
+			if (!err && typeflow__argument(flow, i, reg, &answer))
+				err = access_solution__add(solution,
+							   insn->address + insn->length - 1, reg,
+							   &answer);
+		}
+	}
+	vector__trim(&solution->answers);
+	return err ?: function->err;
+}
+
+static bool is_too_large(const struct typeinfo_function *described)
+{
+	u64 size = 0;
+
+	for (u32 i = 0; i < described->nr_ranges && size <= MAX_BYTES; i++)
+		size += min_t(u64, described->ranges[i].end - described->ranges[i].start,
+			      UINT32_MAX);
+	return size > MAX_BYTES || described->nr_ranges > MAX_RANGES;
+}
+
+static int solve(struct access_function *function, struct access_solution *solution)
+{
+	const struct typeinfo_prototype *prototype = &function->described.prototype;
+	struct access_solver *solver = function->solver;
+	int err;
+
+	function->input = (struct typeflow_input) {
+		.arch		= solver->arch,
+		.abi		= solver->arch->abi_of(prototype, prototype),
+		.scope		= &scope,
+		.binary		= solver->binary,
+		.got		= solver->got,
+		.function	= &function->described,
+	};
+	err = is_too_large(&function->described) ? -E2BIG : access_function__decode(function);
+	if (err)
+		return err;
+
+	access_function__link(function);
+	access_function__add_patches(function);
+	solution->is_recursive = function->is_recursive;
+	solver->engine = solver->engine ?: typeflow__new();
+	if (!solver->engine)
+		return -ENOMEM;
+
+	typeflow__start(solver->engine, &function->input);
+	err = run(function, solver->engine) ?: keep_answers(function, solver->engine, solution);
+
+	/* Many libraries with a sample or two each should not all keep one. */
+	if (++solver->nr_solved < MIN_FOR_OWN_ENGINE || function->nr_real > MAX_KEPT_INSNS) {
+		typeflow__delete(solver->engine);
+		solver->engine = NULL;
+	}
+	return err;
+}
+
+static void refuse(struct objfile *binary, struct access_solution *solution, int err)
+{
+	u64 entry = access_solution__entry(solution);
+	const struct objfile_symbol *symbol = objfile__symbol_at(binary, entry);
+	const char *name = symbol ? symbol->name : "?";
+
+	solution->answers.nr = 0;
+	solution->result = DATA_ACCESS_NOT_SOLVED;
+	if (err == -EIO) {
+		solution->result = DATA_ACCESS_NO_CODE;
+		objfile__warn(binary, "its debug info puts a function at %#" PRIx64
+			      ", where there is no code", entry);
+	} else if (err == -E2BIG) {
+		solution->result = DATA_ACCESS_TOO_LARGE;
+		objfile__warn(binary,
+			      "function '%s' is too large to analyse (the limit is %u MiB of code)",
+			      name, MAX_BYTES >> 20);
+	} else if (err == -ELOOP) {
+		objfile__warn(binary, "the values in the loops of function '%s' did not settle",
+			      name);
+	} else {
+		objfile__warn(binary, "memory ran out while function '%s' was analysed", name);
+	}
+}
+
+const struct access_solution *access_solver__solve(struct access_solver *solver, u64 address)
+{
+	static const struct access_solution assembly = { .result = DATA_ACCESS_ASSEMBLY };
+	static const struct access_solution no_debug_info = { .result = DATA_ACCESS_NO_DEBUG_INFO };
+	static const struct access_solution no_memory = { .result = DATA_ACCESS_NOT_SOLVED };
+	struct access_solution *solution = access_solver__find_solution(solver, address);
+	struct access_function function = { .solver = solver };
+	u8 result;
+
+	if (solution)
+		return solution;
+
+	result = describe(&function, address);
+	if (!function.described.nr_ranges && !function.err) {
+		typeinfo_function__exit(&function.described);
+		return result == DATA_ACCESS_ASSEMBLY ? &assembly : &no_debug_info;
+	}
+
+	if (function.described.nr_ranges)
+		solution = access_solver__add_solution(solver, &function.described);
+	if (solution) {
+		int err = function.err ?: solve(&function, solution);
+
+		solution->result = result;
+		if (err)
+			refuse(solver->binary, solution, err);
+	}
+
+	typeinfo_function__exit(&function.described);
+	free(function.input.insns.at);
+	free(function.input.range_starts);
+	free(function.input.edges.at);
+	return solution ?: &no_memory;
+}

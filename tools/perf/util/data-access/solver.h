@@ -1,0 +1,45 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef __PERF_DATA_ACCESS_SOLVER_H
+#define __PERF_DATA_ACCESS_SOLVER_H
+
+#include <linux/rbtree.h>
+#include "../hashmap.h"
+#include "../typeflow/typeflow.h"
+
+/**
+ * struct access_solver - what is kept for one binary, or for one thread's part in it
+ * @info: NULL if the binary has no types
+ * @solved: the ranges of the functions that have a struct access_solution
+ * @callees: struct known_callee by address
+ * @variables: struct known_variable by the start of its symbol
+ * @patches: what a kernel does to its code, by address; twins share the array
+ * @twin: the list of those made for other threads, whose types its answers use
+ */
+struct access_solver {
+	const struct typeflow_arch	*arch;
+	struct objfile			*binary;
+	struct typeinfo			*info;
+	struct rb_root			solved;
+	struct hashmap			callees;
+	struct hashmap			variables;
+	DECLARE_VECTOR(patches, struct kernel_patch);
+	struct typeinfo_range		got[TYPEFLOW_NR_GOTS];
+	struct dtype			*got_entry;
+	struct typeflow			*engine;
+	u32				nr_solved;
+	struct access_solver		*twin;
+};
+
+/* Made on first use and freed with @binary; NULL if memory is short. */
+struct access_solver *access_solver__of(const struct typeflow_arch *arch, struct objfile *binary);
+/* One with which another thread can solve functions, or NULL.  @solver frees it. */
+struct access_solver *access_solver__twin(struct access_solver *solver);
+
+/* code.c: false if there is no code at @address. */
+bool access_solver__read_insn(const struct access_solver *solver, u64 address,
+			      struct typeflow_insn *insn);
+
+/* patch-tables.c */
+int access_solver__read_patches(struct access_solver *solver);
+
+#endif /* __PERF_DATA_ACCESS_SOLVER_H */

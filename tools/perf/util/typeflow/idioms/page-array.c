@@ -1,0 +1,39 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ *	page = (struct page *)VMEMMAP_START + (physical >> PAGE_SHIFT);
+ *	page->flags
+ *
+ * In a kernel, a round address where the architecture may keep its memory map,
+ * plus shifted bits times the size of struct page, is a page.  Not for an index
+ * that was only loaded or counted, nor for another stride.
+ */
+#include <linux/bitops.h>
+#include "idioms.h"
+
+#define START_ALIGN_BITS	21
+/* How far into the array a constant may reach, as in page[1].flags. */
+#define MAX_DISTANCE		4096
+
+/* @place is @value as a number. */
+bool idiom__page_array(struct typeflow *flow, struct typeflow_value value, struct flow_place *place)
+{
+	const struct typeflow_arch *arch = flow->input->arch;
+	s64 offset = sign_extend64(place->offset, START_ALIGN_BITS - 1);
+
+	if (!flow__def(flow, value)->from_bits || magnitude(offset) > MAX_DISTANCE ||
+	    !place->stride || !arch->is_page_array || !arch->is_page_array(place->offset) ||
+	    !objfile__is_kernel(flow->input->binary))
+		return false;
+
+	if (!flow->has_page) {
+		flow->has_page = true;
+		flow->page = flow->input->scope->struct_named(flow->input, "page");
+	}
+	if (place->stride != dtype__size(flow->page))
+		return false;
+
+	place->type = flow->page;
+	place->offset = offset;
+	place->source = SOURCE_DEFINITION;
+	return true;
+}
