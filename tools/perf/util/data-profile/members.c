@@ -32,33 +32,45 @@ static int offset_cmp(const void *a, const void *b)
 	return (x->offset > y->offset) - (x->offset < y->offset);
 }
 
-int data_hits__collect(struct data_hits *hits, struct data_type *dt,
-		       bool (*wanted)(const struct data_site *site, void *arg), void *arg)
+int data_hits__of(struct data_hits *hits, struct data_site * const *sites, size_t nr)
 {
-	struct data_site *site;
-	size_t nr = 1;
-
-	list_for_each_entry(site, &dt->sites, type_node)
-		nr++;
-
-	*hits = (struct data_hits){ .at = calloc(nr, sizeof(*hits->at)) };
+	*hits = (struct data_hits){ .at = calloc(nr + 1, sizeof(*hits->at)) };
 	if (!hits->at)
 		return -ENOMEM;
 
-	list_for_each_entry(site, &dt->sites, type_node) {
-		if (!wanted(site, arg))
-			continue;
+	for (; hits->nr < nr; hits->nr++) {
+		const struct data_site *site = sites[hits->nr];
 
-		hits->at[hits->nr++] = (struct data_hit){
+		hits->at[hits->nr] = (struct data_hit){
 			.site		= site,
 			.offset		= site->access.offset,
 			.width		= site->access.width ?: 1,
 			.starts_here	= true,
 		};
-		hits->max_width = max(hits->max_width, hits->at[hits->nr - 1].width);
+		hits->max_width = max(hits->max_width, hits->at[hits->nr].width);
 	}
 	qsort(hits->at, hits->nr, sizeof(*hits->at), offset_cmp);
 	return 0;
+}
+
+int data_hits__collect(struct data_hits *hits, struct data_type *dt,
+		       bool (*wanted)(const struct data_site *site, void *arg), void *arg)
+{
+	struct data_site *site, **sites = calloc(dt->nr_sites + 1, sizeof(*sites));
+	size_t nr = 0;
+	int err;
+
+	*hits = (struct data_hits){};
+	if (!sites)
+		return -ENOMEM;
+
+	list_for_each_entry(site, &dt->sites, type_node) {
+		if (wanted(site, arg))
+			sites[nr++] = site;
+	}
+	err = data_hits__of(hits, sites, nr);
+	free(sites);
+	return err;
 }
 
 static size_t first_from(const struct data_hits *hits, u64 offset)

@@ -29,6 +29,7 @@ struct data_hits {
 	u32			max_width;
 };
 
+int data_hits__of(struct data_hits *hits, struct data_site * const *sites, size_t nr);
 /* Those of the sites of @dt that @wanted accepts. */
 int data_hits__collect(struct data_hits *hits, struct data_type *dt,
 		       bool (*wanted)(const struct data_site *site, void *arg), void *arg);

@@ -108,6 +108,7 @@ void data_profile__delete(struct data_profile *profile)
 		free(site);
 	}
 	list_for_each_entry_safe(dt, next_type, &profile->types, node) {
+		free(dt->by_file.at);
 		free(dt->adt.self.type_name);
 		free(dt);
 	}
@@ -222,8 +223,10 @@ static struct data_site *add_site(struct data_profile *profile, struct hashmap *
 
 	site->map = map__get(key->map);
 	list_add_tail(&site->node, &profile->sites);
-	if (site->adt->type)
+	if (site->adt->type) {
 		list_add_tail(&site->type_node, &data_type__of(site->adt)->sites);
+		data_type__of(site->adt)->nr_sites++;
+	}
 	return site;
 }
 
@@ -299,6 +302,7 @@ int data_site__add_sample(struct data_site *site, int event, const struct perf_s
 	count->period += sample->period;
 	count->with_latency += sample->weight != 0;
 	count->latency += sample->weight;
+	count->latency_squares += (double)sample->weight * sample->weight;
 	count_level(count, sample->data_src);
 	return 0;
 }
@@ -314,6 +318,7 @@ void data_count__add(struct data_count *sum, const struct data_count *count)
 	sum->misses += count->misses;
 	sum->with_latency += count->with_latency;
 	sum->latency += count->latency;
+	sum->latency_squares += count->latency_squares;
 	sum->guessed += count->guessed;
 }
 

@@ -5,6 +5,7 @@
 #include <linux/kernel.h>
 #include <linux/list.h>
 #include "util/annotate-data.h"
+#include "util/binary/vector.h"
 #include "util/data-access.h"
 #include "util/hashmap.h"
 #include "util/mutex.h"
@@ -23,6 +24,7 @@ struct thread;
  * @misses: those of them that the first level cache did not serve
  * @with_latency: samples that have a weight
  * @latency: the sum of their weights
+ * @latency_squares: and of their squares
  * @guessed: samples whose answer rests on a heuristic
  */
 struct data_count {
@@ -32,6 +34,7 @@ struct data_count {
 	u64	misses;
 	u64	with_latency;
 	u64	latency;
+	double	latency_squares;
 	u64	guessed;
 };
 
@@ -59,6 +62,7 @@ struct data_site {
 
 /**
  * struct data_type - a type that was sampled, one for each dtype__signature()
+ * @by_file: its sites, sorted for the tables, of which each file has its own
  * @share: of the samples, while types are being ranked
  * @warned: the user has been told that it cannot be shown in full
  */
@@ -67,6 +71,8 @@ struct data_type {
 	struct data_profile		*profile;
 	struct list_head		node;
 	struct list_head		sites;
+	size_t				nr_sites;
+	DECLARE_VECTOR(by_file, struct data_site *);
 	double				share;
 	bool				warned;
 };

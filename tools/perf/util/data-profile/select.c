@@ -10,10 +10,8 @@
 #include "util/session.h"
 #include "select.h"
 
-static bool has_name(struct data_type *dt, const char *wanted)
+bool data_selection__matches(const char *wanted, const char *name)
 {
-	const char *name = dt->adt.self.type_name;
-
 	return !wanted || !strcmp(name, wanted) ||
 	       (strstarts(name, "struct ") && !strcmp(name + strlen("struct "), wanted)) ||
 	       (strstarts(name, "union ") && !strcmp(name + strlen("union "), wanted));
@@ -68,7 +66,8 @@ struct data_type **data_selection__types(const struct data_selection *selection,
 
 	nr = 0;
 	list_for_each_entry(dt, &profile->types, node) {
-		if (dt->share >= max(selection->min_percent, 0.0f) && has_name(dt, selection->name))
+		if (dt->share >= max(selection->min_percent, 0.0f) &&
+		    data_selection__matches(selection->name, dt->adt.self.type_name))
 			types[nr++] = dt;
 	}
 	qsort(types, nr, sizeof(*types), share_cmp);

@@ -7,6 +7,9 @@
 struct data_selection;
 struct evsel;
 
+/* Whether the user means the type called @name.  Every view asks this.  NULL means any. */
+bool data_selection__matches(const char *wanted, const char *name);
+
 /*
  * The types that the user asked for, hottest first, by their share of @only or,
  * if that is NULL, their greatest share of any event.  The array ends in NULL

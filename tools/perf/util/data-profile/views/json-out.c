@@ -67,7 +67,7 @@ void json_out__real(struct json_out *out, const char *key, double value)
 	char text[32] = "null", *comma;
 
 	if (isfinite(value))
-		snprintf(text, sizeof(text), "%g", value);
+		snprintf(text, sizeof(text), "%.9g", value);
 	/* The locale may have a decimal comma. */
 	comma = strchr(text, ',');
 	if (comma)

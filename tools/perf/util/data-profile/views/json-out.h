@@ -19,7 +19,7 @@ void json_out__close(struct json_out *out, char bracket);
 /* Any bytes; NULL gives null. */
 void json_out__string(struct json_out *out, const char *key, const char *value);
 void json_out__number(struct json_out *out, const char *key, u64 value);
-/* With six significant digits; null if it is not finite. */
+/* With nine significant digits; null if it is not finite. */
 void json_out__real(struct json_out *out, const char *key, double value);
 void json_out__bool(struct json_out *out, const char *key, bool value);
 

@@ -37,6 +37,14 @@ static void put_named_count(struct json_out *out, const char *key, const struct 
 	json_out__close(out, '}');
 }
 
+static void put_place(struct json_out *out, const char *key, const char *file, unsigned int line)
+{
+	json_out__open(out, key, '{');
+	json_out__string(out, "file", file);
+	json_out__number(out, "line", line);
+	json_out__close(out, '}');
+}
+
 static int put_origins(struct json_out *out, const char *key, const struct data_hits *hits,
 		       int event, data_origin__locate_t locate)
 {
@@ -53,6 +61,8 @@ static int put_origins(struct json_out *out, const char *key, const struct data_
 			json_out__string(out, "file", origins[i].name);
 			json_out__number(out, "line", origins[i].line);
 		}
+		if (origins[i].inner_name)
+			put_place(out, "inner", origins[i].inner_name, origins[i].inner_line);
 		data_json__put_count(out, &origins[i].count);
 		json_out__close(out, '}');
 	}
@@ -96,10 +106,12 @@ static int put_access(struct data_json *e, const struct data_hits *hits, int num
 	if (all.with_latency) {
 		json_out__number(out, "total_latency", all.latency);
 		json_out__number(out, "samples_with_latency", all.with_latency);
+		json_out__real(out, "total_latency_squares", all.latency_squares);
 	}
 
 	err = put_origins(out, "functions", hits, event, data_origin__function) ?:
-	      put_origins(out, "source_lines", hits, event, data_origin__source_line);
+	      put_origins(out, "source_lines", hits, event, data_origin__inner_line) ?:
+	      put_origins(out, "own_lines", hits, event, data_origin__source_line);
 	json_out__close(out, '}');
 	return err;
 }
@@ -223,6 +235,8 @@ static int put_type(struct data_json *e, struct data_type *dt)
 	bool is_aggregate = dtype__is_aggregate(data_field__element(dt->adt.type));
 	struct json_out *out = &e->out;
 	struct data_hits hits;
+	unsigned int line;
+	const char *file;
 	char id[17];
 	int err;
 
@@ -234,6 +248,9 @@ static int put_type(struct data_json *e, struct data_type *dt)
 	json_out__string(out, "name", dtype__name(dt->adt.type));
 	json_out__string(out, "id", id);
 	json_out__number(out, "size", dt->adt.self.size);
+	file = dtype__declared_at(dt->adt.type, &line);
+	if (file)
+		put_place(out, "declaration", file, line);
 	err = put_accesses(e, &hits);
 
 	json_out__open(out, "members", '[');
@@ -301,13 +318,15 @@ int data_view__write_json(FILE *file, struct data_profile *profile,
 	json_out__number(&e.out, "version", JSON_VERSION);
 	json_out__number(&e.out, "cache_line_size", data_profile__line_size(profile));
 
+	data_json__put_recording(&e);
+
 	json_out__open(&e.out, "events", '[');
 	evlist__for_each_entry(evlist, evsel)
 		put_event(&e, evsel);
 	json_out__close(&e.out, ']');
 
+	err = data_json__put_files(&e);
 	json_out__open(&e.out, "types", '[');
-	err = 0;
 	for (struct data_type **dt = types; *dt && !err && !ferror(file); dt++)
 		err = put_type(&e, *dt);
 	json_out__close(&e.out, ']');

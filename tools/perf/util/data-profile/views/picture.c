@@ -17,6 +17,7 @@
 #include "../layout.h"
 #include "../select.h"
 #include "../text.h"
+#include "picture.h"
 #include "view.h"
 
 #define PICTURE_WIDTH	100
@@ -45,6 +46,8 @@ static const char * const headings[NR_COLUMNS] = {
 
 /* @text_width holds a name and its type.  A column of width 0 is left out. */
 struct picture {
+	FILE			*file;
+	struct data_picture_rows *rows;
 	const struct data_layout *layout;
 	int			offset_width;
 	int			size_width;
@@ -64,12 +67,12 @@ static const char *plural(u64 n)
 }
 
 /* Returns the columns that it took. */
-static int print_name(const char *name, int width)
+static int print_name(const struct picture *p, const char *name, int width)
 {
 	char buf[DATA_TEXT_FIT_SIZE(PICTURE_WIDTH)];
 
 	width = data_text__fit(buf, name, max(width, 2));
-	fputs(buf, stdout);
+	fputs(buf, p->file);
 	return width;
 }
 
@@ -172,7 +175,7 @@ static void measure(struct picture *p)
 /* Returns the columns that it took. */
 static int print_text(const struct picture *p, const char *name, const char *type)
 {
-	int used = print_name(name, p->text_width), start = max(used, p->name_width) + 1;
+	int used = print_name(p, name, p->text_width), start = max(used, p->name_width) + 1;
 
 	if (!*type || p->text_width - start < min(data_text__width(type), MIN_TEXT_WIDTH) ||
 	    p->text_width - p->name_width <= MIN_TEXT_WIDTH)
@@ -180,27 +183,27 @@ static int print_text(const struct picture *p, const char *name, const char *typ
 
 	if (data_text__width(type) > p->text_width - start && strstarts(type, "struct "))
 		type += strlen("struct ");
-	printf("%*s", start - used, "");
-	return start + print_name(type, p->text_width - start);
+	fprintf(p->file, "%*s", start - used, "");
+	return start + print_name(p, type, p->text_width - start);
 }
 
 static void print_headings(const struct picture *p)
 {
-	printf("  %*s %*s  ", p->offset_width, "offset", p->size_width, "size");
-	printf("%*s", p->text_width - print_text(p, "field", "type"), "");
-	printf(" %-*s %6s", BAR_WIDTH, "heat", "share");
+	fprintf(p->file, "  %*s %*s  ", p->offset_width, "offset", p->size_width, "size");
+	fprintf(p->file, "%*s", p->text_width - print_text(p, "field", "type"), "");
+	fprintf(p->file, " %-*s %6s", BAR_WIDTH, "heat", "share");
 	for (int i = 0; i < NR_COLUMNS; i++) {
 		if (p->widths[i])
-			printf(" %*s", p->widths[i], headings[i]);
+			fprintf(p->file, " %*s", p->widths[i], headings[i]);
 	}
-	printf("\n");
+	fprintf(p->file, "\n");
 }
 
 /* Returns the columns that are left. */
 static int print_place(const struct picture *p, u64 offset, u64 size)
 {
-	return PICTURE_WIDTH - printf("| %#*" PRIx64 " %*" PRIu64 "  ", p->offset_width, offset,
-				      p->size_width, size);
+	return PICTURE_WIDTH - fprintf(p->file, "| %#*" PRIx64 " %*" PRIu64 "  ", p->offset_width,
+				       offset, p->size_width, size);
 }
 
 static void print_heat(const struct picture *p, const struct data_layout_row *row)
@@ -214,28 +217,31 @@ static void print_heat(const struct picture *p, const struct data_layout_row *ro
 	for (int i = 0; i < BAR_WIDTH; i++)
 		bar[i] = i < filled ? '#' : i < marked ? '+' : ' ';
 
-	printf(" ");
-	color_fprintf(stdout, get_percent_color(all), "%s", bar);
+	fprintf(p->file, " ");
+	color_fprintf(p->file, get_percent_color(all), "%s", bar);
 	if (row->own.samples)
-		color_fprintf(stdout, get_percent_color(own), " %5.1f%%", own);
+		color_fprintf(p->file, get_percent_color(own), " %5.1f%%", own);
 	else
-		printf(" %6s", "");
+		fprintf(p->file, " %6s", "");
 }
 
 static void print_hot_row(const struct picture *p, const struct data_layout_row *row)
 {
 	char cell[CELL_SIZE];
 
+	if (p->rows)
+		p->rows->visit(p->rows, row);
+
 	print_place(p, row->offset, row->size);
-	printf("%*s", p->text_width - print_text(p, row->name, type_text(row)), "");
+	fprintf(p->file, "%*s", p->text_width - print_text(p, row->name, type_text(row)), "");
 	print_heat(p, row);
 
 	for (int i = 0; i < NR_COLUMNS; i++) {
 		format_cell(cell, row, i);
 		if (p->widths[i])
-			printf(" %*s", p->widths[i], cell);
+			fprintf(p->file, " %*s", p->widths[i], cell);
 	}
-	printf("%s\n", data_count__is_mostly_guessed(&row->own) ? GUESS_MARK : "");
+	fprintf(p->file, "%s\n", data_count__is_mostly_guessed(&row->own) ? GUESS_MARK : "");
 }
 
 static void print_cold_row(const struct picture *p, const struct data_layout_row *row)
@@ -244,8 +250,8 @@ static void print_cold_row(const struct picture *p, const struct data_layout_row
 	if (row->kind == DATA_LAYOUT_FIELD)
 		print_text(p, row->name, type_text(row));
 	else
-		color_fprintf(stdout, PERF_COLOR_CYAN, "%s", row->name);
-	printf("\n");
+		color_fprintf(p->file, PERF_COLOR_CYAN, "%s", row->name);
+	fprintf(p->file, "\n");
 }
 
 struct census {
@@ -268,12 +274,12 @@ static struct census take_census(const struct data_layout_row *rows, size_t nr)
 	return census;
 }
 
-static int print_holes(const struct census *census)
+static int print_holes(const struct picture *p, const struct census *census)
 {
 	if (!census->holes)
 		return 0;
-	return printf(", %" PRIu64 " hole%s (%" PRIu64 " byte%s)", census->holes,
-		      plural(census->holes), census->hole_bytes, plural(census->hole_bytes));
+	return fprintf(p->file, ", %" PRIu64 " hole%s (%" PRIu64 " byte%s)", census->holes,
+		       plural(census->holes), census->hole_bytes, plural(census->hole_bytes));
 }
 
 /* It starts and ends with a field. */
@@ -284,13 +290,13 @@ static void print_run(const struct picture *p, const struct data_layout_row *row
 	struct census census = take_census(rows, nr);
 	int room = print_place(p, rows->offset, last->offset + last->size - rows->offset);
 
-	room -= printf("... %" PRIu64 " %s", census.fields, what);
-	room -= print_holes(&census);
-	room -= printf(": ");
-	room -= print_name(rows->name, (room - 4) / 2);
-	room -= printf(census.fields == 2 ? ", " : " to ");
-	print_name(last->name, room);
-	printf("\n");
+	room -= fprintf(p->file, "... %" PRIu64 " %s", census.fields, what);
+	room -= print_holes(p, &census);
+	room -= fprintf(p->file, ": ");
+	room -= print_name(p, rows->name, (room - 4) / 2);
+	room -= fprintf(p->file, census.fields == 2 ? ", " : " to ");
+	print_name(p, last->name, room);
+	fprintf(p->file, "\n");
 }
 
 /* How many rows fold into one.  In a line with samples, a hole is worth its own. */
@@ -322,8 +328,8 @@ static size_t bitfield_run(const struct data_layout_block *block, size_t first)
 static void print_rule(const struct picture *p, int used)
 {
 	while (used++ < p->width)
-		putchar('-');
-	putchar('\n');
+		fputc('-', p->file);
+	fputc('\n', p->file);
 }
 
 static void print_block_title(const struct picture *p, const struct data_layout_block *block)
@@ -341,29 +347,29 @@ static void print_block_title(const struct picture *p, const struct data_layout_
 	else
 		len += scnprintf(title + len, sizeof(title) - len, ": cold");
 
-	printf("+- ");
-	color_fprintf(stdout, block->is_hot ? PERF_COLOR_BOLD : PERF_COLOR_NORMAL, "%s", title);
-	printf(" ");
+	fprintf(p->file, "+- ");
+	color_fprintf(p->file, block->is_hot ? PERF_COLOR_BOLD : PERF_COLOR_NORMAL, "%s", title);
+	fprintf(p->file, " ");
 	print_rule(p, len + 4);
 }
 
-static void print_false_sharing(const struct data_layout_block *block)
+static void print_false_sharing(const struct picture *p, const struct data_layout_block *block)
 {
 	static const char title[] = "! candidate for false sharing: ";
 	static const char written[] = " is written,", read[] = " is hot and only read";
 	int indent = strlen("| ") + strlen(title), room = PICTURE_WIDTH - indent, used;
 
-	printf("| ");
-	color_fprintf(stdout, PERF_COLOR_YELLOW, "%s", title);
-	used = print_name(block->written->name, room - strlen(written));
-	used += printf("%s", written);
+	fprintf(p->file, "| ");
+	color_fprintf(p->file, PERF_COLOR_YELLOW, "%s", title);
+	used = print_name(p, block->written->name, room - strlen(written));
+	used += fprintf(p->file, "%s", written);
 
 	room -= strlen(read);
 	if (used + 1 + data_text__width(block->read->name) > room)
-		printf("\n|%*s", indent - 2, "");
-	printf(" ");
-	print_name(block->read->name, room);
-	printf("%s\n", read);
+		fprintf(p->file, "\n|%*s", indent - 2, "");
+	fprintf(p->file, " ");
+	print_name(p, block->read->name, room);
+	fprintf(p->file, "%s\n", read);
 }
 
 static void print_block(const struct picture *p, const struct data_layout_block *block)
@@ -384,60 +390,80 @@ static void print_block(const struct picture *p, const struct data_layout_block 
 	}
 
 	if (block->written)
-		print_false_sharing(block);
+		print_false_sharing(p, block);
 }
 
-static void print_title(const struct data_layout *layout, struct data_type *dt, struct evsel *evsel,
-			const struct data_count *total)
+static void print_title(const struct picture *p, struct data_type *dt, struct evsel *evsel)
 {
+	struct data_count total = data_profile__count(dt->profile, evsel->core.idx);
+	const struct data_layout *layout = p->layout;
 	struct census census = take_census(layout->rows, layout->nr_rows);
 	u64 size = dt->adt.self.size, lines = DIV_ROUND_UP(size, layout->line_size);
 	char name[DATA_TEXT_FIT_SIZE(PICTURE_WIDTH)];
 	int used;
 
 	data_text__fit(name, dt->adt.self.type_name, PICTURE_WIDTH);
-	color_fprintf(stdout, PERF_COLOR_BOLD, "%s", name);
-	printf("\n");
+	color_fprintf(p->file, PERF_COLOR_BOLD, "%s", name);
+	fprintf(p->file, "\n");
 
-	used = printf("  %" PRIu64 " sample%s, %.1f%% of ", layout->count.samples,
-		      plural(layout->count.samples), data_count__share(&layout->count, total));
-	print_name(evsel__name(evsel), PICTURE_WIDTH - used);
+	used = fprintf(p->file, "  %" PRIu64 " sample%s, %.1f%% of ", layout->count.samples,
+		       plural(layout->count.samples), data_count__share(&layout->count, &total));
+	print_name(p, evsel__name(evsel), PICTURE_WIDTH - used);
 
 	if (dtype__plain(dt->adt.type)->is_declaration) {
-		printf("\n  only declared: its size and fields are not in the debug info\n\n");
+		fprintf(p->file,
+			"\n  only declared: its size and fields are not in the debug info\n\n");
 		return;
 	}
 
-	printf("\n  %" PRIu64 " byte%s in %" PRIu64 " line%s of %u", size, plural(size), lines,
-	       plural(lines), layout->line_size);
-	print_holes(&census);
+	fprintf(p->file, "\n  %" PRIu64 " byte%s in %" PRIu64 " line%s of %u", size, plural(size),
+		lines, plural(lines), layout->line_size);
+	print_holes(p, &census);
 	if (census.padding)
-		printf(", %" PRIu64 " byte%s of padding", census.padding, plural(census.padding));
-	printf("\n\n");
+		fprintf(p->file, ", %" PRIu64 " byte%s of padding", census.padding,
+			plural(census.padding));
+	fprintf(p->file, "\n\n");
 }
 
-static void print_layout(const struct data_layout *layout)
+static void print_layout(struct picture *p)
 {
-	struct picture p = { .layout = layout };
+	const struct data_layout *layout = p->layout;
 
-	measure(&p);
-	print_headings(&p);
+	measure(p);
+	print_headings(p);
 	for (size_t i = 0; i < layout->nr_blocks; i++)
-		print_block(&p, &layout->blocks[i]);
-	print_rule(&p, printf("+"));
+		print_block(p, &layout->blocks[i]);
+	print_rule(p, fprintf(p->file, "+"));
 
-	if (p.has_covered)
-		printf("  + and (N): touched by a wider access that is counted in a field above\n");
-	if (p.has_guesses)
-		printf(" " GUESS_MARK ": most of its samples are guesses, which --type-stat explains\n");
-	printf("\n");
+	if (p->has_covered)
+		fprintf(p->file,
+			"  + and (N): touched by a wider access that is counted in a field above\n");
+	if (p->has_guesses)
+		fprintf(p->file, " " GUESS_MARK
+				 ": most of its samples are guesses, which --type-stat explains\n");
+	fprintf(p->file, "\n");
+}
+
+int data_picture__draw(FILE *file, struct data_type *dt, struct evsel *evsel,
+		       struct data_picture_rows *rows)
+{
+	struct data_layout layout;
+	struct picture p = { .file = file, .rows = rows, .layout = &layout };
+	int err = data_layout__init(&layout, dt, evsel->core.idx);
+
+	if (err)
+		return err;
+
+	print_title(&p, dt, evsel);
+	print_layout(&p);
+	data_layout__exit(&layout);
+	return 0;
 }
 
 /* Returns how many it drew. */
 static int print_event(struct data_profile *profile, struct evsel *evsel,
 		       const struct data_selection *selection)
 {
-	struct data_count total = data_profile__count(profile, evsel->core.idx);
 	struct data_type **types = data_selection__types(selection, profile, evsel);
 	int nr = 0;
 
@@ -445,18 +471,13 @@ static int print_event(struct data_profile *profile, struct evsel *evsel,
 		return -ENOMEM;
 
 	for (struct data_type **dt = types; *dt; dt++) {
-		struct data_layout layout;
-
 		if (!dtype__is_aggregate(data_field__element((*dt)->adt.type)))
 			continue;
 
-		if (data_layout__init(&layout, *dt, evsel->core.idx)) {
+		if (data_picture__draw(stdout, *dt, evsel, NULL)) {
 			nr = -ENOMEM;
 			break;
 		}
-		print_title(&layout, *dt, evsel, &total);
-		print_layout(&layout);
-		data_layout__exit(&layout);
 		nr++;
 	}
 	free(types);

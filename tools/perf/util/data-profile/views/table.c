@@ -23,12 +23,37 @@ static const char *dso_key(struct dso *dso)
 	return verbose > 0 ? dso__long_name(dso) : dso__short_name(dso);
 }
 
-static bool is_in_entry(const struct data_site *site, void *arg)
+static int file_cmp(const void *a, const void *b)
 {
-	struct hist_entry *he = arg;
+	return strcmp(dso_key((*(struct data_site * const *)a)->dso),
+		      dso_key((*(struct data_site * const *)b)->dso));
+}
 
-	return site->nr_counts && (!hists__has(he->hists, dso) ||
-				   !strcmp(dso_key(site->dso), dso_key(map__dso(he->ms.map))));
+/* A type may be shared by thousands of libraries, so none must look at the sites of all. */
+static int collect_hits(struct data_hits *hits, struct data_type *dt, struct hist_entry *he)
+{
+	struct data_site *site, key = { .dso = map__dso(he->ms.map) }, **first, **end;
+
+	*hits = (struct data_hits){};
+	if (dt->by_file.nr != dt->nr_sites) {
+		if (vector__reserve(&dt->by_file, dt->nr_sites))
+			return -ENOMEM;
+
+		dt->by_file.nr = 0;
+		list_for_each_entry(site, &dt->sites, type_node)
+			dt->by_file.at[dt->by_file.nr++] = site;
+		vector__sort(&dt->by_file, file_cmp);
+	}
+	if (!hists__has(he->hists, dso))
+		return data_hits__of(hits, dt->by_file.at, dt->by_file.nr);
+
+	site = &key;
+	first = bsearch(&site, dt->by_file.at, dt->by_file.nr, sizeof(site), file_cmp);
+	for (end = first; end && end < dt->by_file.at + dt->by_file.nr && !file_cmp(end, &site);)
+		end++;
+	while (first && first > dt->by_file.at && !file_cmp(first - 1, &site))
+		first--;
+	return data_hits__of(hits, first, end - first);
 }
 
 static int count_hits(struct annotated_member *row, const struct data_hits *hits, int nr_events)
@@ -136,7 +161,7 @@ int data_profile__load_table(struct hist_entry *he)
 	dt = data_type__of(loaded);
 
 	mutex_lock(&dt->profile->lock);
-	err = data_hits__collect(&hits, dt, is_in_entry, he) ?:
+	err = collect_hits(&hits, dt, he) ?:
 	      data_type__walk(dt, &hits, add_member, loaded) ?:
 	      data_type__list_variables(dt, &hits, add_variable, loaded) ?:
 	      add_totals(loaded);

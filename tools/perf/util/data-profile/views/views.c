@@ -76,7 +76,7 @@ static bool is_of_other_arch(struct data_profile *profile)
 	return false;
 }
 
-static int show(const struct data_views *views, enum data_view view, struct data_profile *profile)
+static int show_one(const struct data_views *views, enum data_view view, struct data_profile *profile)
 {
 	struct data_output output = output_of(views, view);
 	const char *option = output.option;
@@ -104,7 +104,7 @@ int data_views__show(const struct data_views *views, struct perf_session *sessio
 
 	for (int i = 0; i < DATA_NR_VIEWS && !err; i++) {
 		if (views->print[i] || views->path[i])
-			err = show(views, i, session->data_profile);
+			err = show_one(views, i, session->data_profile);
 	}
 	return err;
 }

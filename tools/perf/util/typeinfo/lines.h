@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef __PERF_TYPEINFO_LINES_H
+#define __PERF_TYPEINFO_LINES_H
+
+#include <linux/types.h>
+
+struct objfile;
+
+/*
+ * Like objfile__source_line(), but for code that was inlined from the system's
+ * headers, the innermost call that is outside them.  NULL if there is none.
+ */
+const char *objfile__own_caller(struct objfile *binary, u64 address, unsigned int *line);
+
+#endif /* __PERF_TYPEINFO_LINES_H */
