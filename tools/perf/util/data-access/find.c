@@ -134,7 +134,7 @@ static const char *reg_name(const struct position *at, u8 reg)
 static void explain(const struct position *at, const struct typeflow_answer *answer, int nr_callers)
 {
 	static const char * const sources[] = {
-		[SOURCE_GUESS]		= "how it is merged, indexed or masked",
+		[SOURCE_HINT]		= "a heuristic",
 		[SOURCE_USE]		= "what it is passed, returned or stored as",
 		[SOURCE_DEFINITION]	= "the parameter, member or call that it came from",
 		[SOURCE_VARIABLE]	= "the pointer variable that holds it",
@@ -156,6 +156,9 @@ static void explain(const struct position *at, const struct typeflow_answer *ans
 	say("  type: %s +%#" PRIx64, dtype__name(answer->type), answer->offset);
 	say("  from: %s%s%s%s", sources[answer->source], answer->variable ? ", " : "",
 	    answer->variable ?: "", nr_callers ? ", in a caller" : "");
+	if (answer->guess)
+		say("  guess: %s, %s", data_guess__name(answer->guess),
+		    data_guess__meaning(answer->guess));
 }
 
 /* @at is an instruction with an access, and @frames the sample's, if there is one. */

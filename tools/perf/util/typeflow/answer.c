@@ -33,6 +33,25 @@ static void find_parameter(struct typeflow *flow, struct typeflow_value address,
 	}
 }
 
+/* The value that the object's start is an offset from, and that offset, in one number. */
+static u32 base_of(struct typeflow *flow, struct typeflow_value address,
+		   const struct flow_place *place)
+{
+	const u32 golden_ratio = 0x9e3779b1;
+	u64 size = dtype__size(place->type);
+
+	/* An index that does not step over whole objects stays in this one. */
+	for (int depth = 0; depth < MAX_CHAIN && address.scale == 1 && size; depth++) {
+		const struct ssa_def *def = flow__def(flow, address);
+
+		if (def->kind != SSA_SUM || !def->base ||
+		    flow__number(flow, def->base == 1 ? def->b : def->a).stride % size == 0)
+			break;
+		address = typeflow__plus(def->base == 1 ? def->a : def->b, address.offset);
+	}
+	return address.ssa * golden_ratio + (address.offset - place->offset);
+}
+
 static void set_place(struct typeflow_answer *answer, const struct flow_place *place)
 {
 	answer->result = DATA_ACCESS_TYPED;
@@ -40,6 +59,8 @@ static void set_place(struct typeflow_answer *answer, const struct flow_place *p
 	answer->offset = place->offset;
 	answer->variable = place->variable;
 	answer->source = place->source;
+	answer->guess = place->guess;
+	answer->stride = place->step < 1U << 24 ? place->step : 0;
 }
 
 /* A pointer to the outermost part that starts at @place. */
@@ -56,7 +77,8 @@ static struct dtype *pointer_to_part(const struct flow_place *place)
 }
 
 /* A spill slot has the type of the value in it. */
-static struct dtype *type_of_value(struct typeflow *flow, const struct transfer *transfer, u32 insn)
+static struct dtype *type_of_value(struct typeflow *flow, const struct transfer *transfer, u32 insn,
+				   u8 *guess)
 {
 	struct typeflow_value value = transfer->value;
 	const struct ssa_def *def = flow__def(flow, value);
@@ -64,8 +86,10 @@ static struct dtype *type_of_value(struct typeflow *flow, const struct transfer 
 	struct dtype_leaf leaf;
 	struct flow_place place;
 
-	if (transfer->size == sizeof(u64) && !flow__locate(flow, value, 0, insn, &place))
+	if (transfer->size == sizeof(u64) && !flow__locate(flow, value, 0, insn, &place)) {
 		type = pointer_to_part(&place);
+		*guess = type ? place.guess : DATA_PROVEN;
+	}
 	if (type || value.scale != 1)
 		return type;
 
@@ -76,6 +100,7 @@ static struct dtype *type_of_value(struct typeflow *flow, const struct transfer 
 	    !flow__locate(flow, def->a, def->size, def->insn, &place)) {
 		dtype__leaf_at(place.type, place.offset, def->size, &leaf);
 		type = leaf.type;
+		*guess = place.guess;
 	}
 	if (value.offset && dtype__pointee(type))
 		return NULL;
@@ -97,9 +122,13 @@ void typeflow__answer(struct typeflow *flow, u32 insn, struct typeflow_answer *a
 			 flow__locate(flow, access->address, access->width, insn, &place);
 	if (answer->result == DATA_ACCESS_TYPED) {
 		set_place(answer, &place);
+		answer->base = base_of(flow, access->address, &place);
 	} else if (!access->result && typeflow__is_at(access->address, TYPEFLOW_FRAME)) {
+		u8 guess = DATA_PROVEN;
+
 		if (access->nr_transfers)
-			answer->type = type_of_value(flow, &access->transfers[0], insn);
+			answer->type = type_of_value(flow, &access->transfers[0], insn, &guess);
+		answer->guess = guess;
 		answer->source = SOURCE_DEFINITION;
 		answer->result = answer->type ? DATA_ACCESS_TYPED : DATA_ACCESS_SPILL;
 	}
@@ -148,12 +177,17 @@ bool typeflow__lift(struct typeflow_answer *answer, const struct typeflow_answer
 		.offset = argument->offset + answer->parameter_offset,
 		.stride = answer->parameter_stride,
 		.source = argument->source,
+		.guess = argument->guess,
+		.step = argument->stride,
 	};
 	bool is_better = place.type && !flow_place__settle(&place, width) &&
 			 is_owner(&place, answer);
 
-	if (is_better)
+	if (is_better) {
 		set_place(answer, &place);
+		/* One value of the callee may be parts of different objects. */
+		answer->base = 0;
+	}
 
 	answer->parameter = offset == (s32)offset ? argument->parameter : -1;
 	answer->parameter_offset = offset;

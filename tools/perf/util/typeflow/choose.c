@@ -1,11 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Of several places that an access fits, the one to name. */
 #include "../binary/vector.h"
-#include "place.h"
+#include "idioms/idioms.h"
 
-#define MAX_SCRATCH_SIZE	256
-
-/* How much a name tells. */
+/* From the least useful answer to the most: int, a named int, a struct, one with members. */
 enum worth { WORTH_SCALAR, WORTH_VARIABLE, WORTH_DECLARED, WORTH_DEFINED };
 
 static enum worth worth(const struct flow_place *place)
@@ -25,27 +23,12 @@ static bool fits(const struct flow_place *place, u32 width)
 	return leaf.type && dtype__size(leaf.type) <= width;
 }
 
-/* A struct laid over a small array that another keeps for it, such as sk_buff.cb. */
-static bool is_in_scratch_area(const struct flow_place *outer, const struct flow_place *inner)
-{
-	u64 first = outer->offset - inner->offset, size = dtype__size(inner->type), element;
-	u64 last = first + size - 1;
-
-	if (!flow_place__is_aggregate(outer) || !flow_place__is_aggregate(inner) ||
-	    size > MAX_SCRATCH_SIZE || inner->source == SOURCE_OBJECT ||
-	    first >= dtype__size(outer->type) || last >= dtype__size(outer->type) ||
-	    !dtype__index(outer->type, &first, sizeof(u64), &element) ||
-	    !dtype__index(outer->type, &last, sizeof(u64), &element))
-		return false;
-	return last - first < element && size > element;
-}
-
 /* The outer object wins, but for a union, where the inner one says which member. */
 static int compare_nested(const struct flow_place *outer, const struct flow_place *inner)
 {
 	/* A C++ container keeps its element in bytes too, and that is the one to name. */
 	if (!flow_place__contains(outer, inner))
-		return is_in_scratch_area(outer, inner) *
+		return idiom__is_in_scratch_area(outer, inner) *
 		       (dtype__plain(outer->type)->is_class ? -1 : 1);
 	return dtype__plain(outer->type)->kind == DTYPE_UNION &&
 	       dtype__plain(inner->type)->kind == DTYPE_STRUCT ? -1 : 1;
@@ -66,7 +49,10 @@ int flow_place__compare(const struct flow_place *a, const struct flow_place *b, 
 		order = compare_numbers(a->recency, b->recency);
 	if (!order && width)
 		order = compare_numbers(fits(a, width), fits(b, width));
-	/* Each of two uses took a cast, and the access may be a third. */
+	/*
+	 * A void pointer that is passed as two unrelated structs says nothing of
+	 * which an access means, so such a pair stays a conflict.
+	 */
 	if (order || (a->is_doubtful && b->is_doubtful) ||
 	    (a->source == SOURCE_USE && b->source == SOURCE_USE && flow_place__is_aggregate(a)))
 		return order;
@@ -106,44 +92,13 @@ static enum data_access_result best_of(const struct flow_places *set, bool doubt
 	return DATA_ACCESS_TYPED;
 }
 
-/* Such as the atomic64_t that bit operations make of an unsigned long. */
-static bool is_cast_of(const struct flow_place *wrapper, const struct flow_place *word)
+void flow_places__weigh(const struct flow_places *set, struct flow_place *best)
 {
-	u64 size = dtype__size(wrapper->type);
-	struct dtype_leaf leaf;
-
-	if (flow_place__is_aggregate(word))
-		return dtype__size(word->type) > size && !flow_place__contains(word, wrapper);
-
-	dtype__leaf_at(wrapper->type, 0, size, &leaf);
-	return word->recency < wrapper->recency && word->source >= SOURCE_DEFINITION &&
-	       dtype__size(word->type) == size && leaf.is_exact &&
-	       !dtype__same(leaf.type, word->type);
-}
-
-static void drop_casts(struct flow_places *set)
-{
-	for (u32 i = 0; i < set->nr; i++) {
-		const struct flow_place *wrapper = &set->at[i];
-
-		if (dtype__size(wrapper->type) > sizeof(u64) ||
-		    !flow_place__is_aggregate(wrapper) || wrapper->source == SOURCE_OBJECT)
-			continue;
-
-		for (u32 n = 0; n < set->nr; n++) {
-			const struct flow_place *word = &set->at[n];
-			struct dtype_leaf leaf;
-
-			if (n == i || word->is_doubtful || !is_cast_of(wrapper, word))
-				continue;
-			dtype__leaf_at(word->type, word->offset - wrapper->offset,
-				       dtype__size(wrapper->type), &leaf);
-			if (leaf.is_exact && !leaf.in_bytes) {
-				set->at[i--] = set->at[--set->nr];
-				break;
-			}
-		}
+	for (u32 i = 0; i < set->nr && best->guess; i++) {
+		if (!set->at[i].guess && flow_place__same(&set->at[i], best))
+			best->guess = DATA_PROVEN;
 	}
+	idiom__cast(set, best);
 }
 
 enum data_access_result flow_places__choose(struct flow_places *set, u32 width,
@@ -166,10 +121,10 @@ enum data_access_result flow_places__choose(struct flow_places *set, u32 width,
 	if (!nr)
 		return why;
 
-	drop_casts(set);
+	idiom__drop_casts(set);
 	result = best_of(set, false, width, best);
 	if (result == DATA_ACCESS_NO_TYPE)
-		return best_of(set, true, width, best);
+		result = best_of(set, true, width, best);
 
 	/* A likely struct tells more than a certain pointer to a scalar. */
 	if (result == DATA_ACCESS_TYPED && worth(best) != WORTH_DEFINED &&
@@ -177,5 +132,7 @@ enum data_access_result flow_places__choose(struct flow_places *set, u32 width,
 	    best_of(set, true, width, &doubtful) == DATA_ACCESS_TYPED &&
 	    worth(&doubtful) == WORTH_DEFINED)
 		*best = doubtful;
+	if (result == DATA_ACCESS_TYPED)
+		flow_places__weigh(set, best);
 	return result;
 }

@@ -2,7 +2,7 @@
 /* Attach what the variables' locations say to the values that were there. */
 #include <errno.h>
 #include <linux/kernel.h>
-#include "flow.h"
+#include "idioms/idioms.h"
 
 #define MAX_FACTS	256
 
@@ -25,7 +25,8 @@ bool flow__add_fact(struct typeflow *flow, struct typeflow_value value, struct f
 		fact = &flow->facts.at[at];
 		if (fact->scale != value.scale || fact->place.source < place.source ||
 		    fact->place.offset != place.offset ||
-		    fact->place.is_outgoing > place.is_outgoing)
+		    fact->place.is_outgoing > place.is_outgoing ||
+		    (fact->place.guess && !place.guess))
 			continue;
 
 		if (dtype__plain(fact->place.type) != dtype__plain(place.type))
@@ -81,12 +82,7 @@ static bool claim_memory(const struct typeinfo_location *location, struct claim 
 	if (!location->piece_size)
 		return dtype__pointee(location->type) || flow_place__is_aggregate(&claim->place) ||
 		       !dtype__size(location->type);
-
-	/* A piece of a small struct was most likely read from a table of them. */
-	claim->place.source = SOURCE_GUESS;
-	claim->place.is_doubtful = true;
-	return flow_place__is_aggregate(&claim->place) && location->piece_size < sizeof(u64) &&
-	       dtype__size(location->type) <= sizeof(u64);
+	return idiom__table_entry(location, &claim->place);
 }
 
 /* A parameter that is said to stay in its register is taken at its word only on entry. */
@@ -110,10 +106,8 @@ static bool make_claim(struct typeflow *flow, const struct typeinfo_location *lo
 	else
 		is_valid = claim_value(location, location->offset, claim);
 
-	/* GCC gives one register for a whole scope even if it is reused there. */
-	if (location->is_scoped && claim->place.source == SOURCE_VARIABLE &&
-	    !is_incoming(flow, location))
-		claim->place.source = SOURCE_GUESS;
+	if (!is_incoming(flow, location))
+		idiom__scope_register(location, &claim->place);
 	claim->place.variable = location->name;
 	claim->place.recency = location->depth;
 	return is_valid;

@@ -52,9 +52,9 @@ enum meaning_kind {
 
 /**
  * struct ssa_def - a value that the trace could not compute
- * @next_derived: links the sums and narrowings of one symbol, so that each is made once
+ * @next_derived: links the sums and narrowings of one definition, so that each is made once
  * @declared: the type of a variable that held it
- * @outer: what some inputs of a merge say that @place is a part of
+ * @outer: what some inputs of a phi say that @place is a part of
  * @base: the operand of a sum that is the pointer, 1 or 2; else 0
  * @from_bits: a shift or mask went into it
  * @changed: when its meaning or its facts last changed
@@ -76,7 +76,7 @@ struct ssa_def {
 	bool			from_bits;
 };
 
-/* symbol * @scale points to @place, as seen at @insn. */
+/* The definition, times @scale, points to @place, as seen at @insn. */
 struct fact {
 	struct flow_place place;
 	s32		scale;
@@ -237,6 +237,8 @@ struct typeflow_value flow__combine(struct typeflow *flow, enum ssa_kind kind,
 				    struct typeflow_value a, struct typeflow_value b);
 struct typeflow_value flow__derive(struct typeflow *flow, enum ssa_kind kind,
 				   struct typeflow_value a, struct typeflow_value b);
+struct flow_place flow__number(struct typeflow *flow, struct typeflow_value value);
+bool flow__is_pointer(struct typeflow *flow, struct typeflow_value value);
 
 /* effects.c */
 void flow__note_escape(struct typeflow *flow, struct typeflow_value value);
@@ -257,38 +259,54 @@ bool flow__is_frame_based(struct typeflow *flow, const struct typeinfo_location 
 bool flow__slot_of(struct typeflow *flow, const struct typeinfo_location *location, u32 *cell);
 void flow__find_locals(struct typeflow *flow);
 bool flow__expose_slots(struct typeflow *flow);
-void flow__add_locals(struct typeflow *flow, s64 offset, s64 ahead, const struct flow_place *model,
-		      u32 insn, struct flow_places *set);
+void flow__add_variables(struct typeflow *flow, struct typeflow_value address, s64 ahead,
+			 const struct flow_place *model, u32 insn, struct flow_places *set);
 
 /* facts.c */
 bool flow__add_fact(struct typeflow *flow, struct typeflow_value value, struct flow_place place,
 		    u32 insn);
 void flow__read_locations(struct typeflow *flow);
 
-/* arrays.c */
-void flow__find_arrays(struct typeflow *flow);
-void flow__assume_array(struct typeflow *flow, struct flow_place *place);
-
-/* container.c */
-bool flow__find_container(struct typeflow *flow, const struct flow_place *part, u32 width,
-			  const struct flow_place *inner, struct flow_place *place);
-bool flow__find_header(struct typeflow *flow, const struct flow_place *handle, u32 width,
-		       struct flow_place *place);
-
-/* lookup.c */
-struct flow_place flow__number(struct typeflow *flow, struct typeflow_value value);
-bool flow__is_pointer(struct typeflow *flow, struct typeflow_value value);
+/* gather.c */
 void flow__gather(struct typeflow *flow, struct typeflow_value value, u32 insn,
 		  struct flow_places *set);
+
+/* locate.c */
 enum data_access_result flow__locate(struct typeflow *flow, struct typeflow_value address,
 				     u32 width, u32 insn, struct flow_place *place);
 struct dtype *flow__pointer_at(struct typeflow *flow, struct typeflow_value address, u32 insn,
 			       struct flow_place *holder);
 
-/* merge.c */
-void flow__merge(struct typeflow *flow, struct ssa_def *def, bool with_loops,
-		 struct ssa_def *result);
-bool flow__merge_is_stale(struct typeflow *flow, const struct ssa_def *def);
-bool flow__spread_back(struct typeflow *flow, u32 ssa);
+/* phi-inputs.c */
+
+/* One of the values that a phi or a select may be. */
+struct phi_input {
+	struct typeflow_value	value;
+	u32			insn;
+	bool			closes_loop;
+};
+
+bool flow__phi_input(struct typeflow *flow, const struct ssa_def *def, u32 n,
+		     struct phi_input *input);
+
+#define for_each_phi_input(flow, def, with_loops, input)		\
+	for (u32 __n = 0; flow__phi_input(flow, def, __n, input) &&	\
+			  ((with_loops) || !(input)->closes_loop); __n++)
+
+bool flow__is_constant(struct typeflow *flow, struct typeflow_value value);
+void flow__input_places(struct typeflow *flow, const struct phi_input *input,
+			struct flow_places *set);
+
+/* phi.c */
+void flow__evaluate_phi(struct typeflow *flow, struct ssa_def *def, bool with_loops,
+			struct ssa_def *result);
+bool flow__phi_is_stale(struct typeflow *flow, const struct ssa_def *def);
+
+/* convention.c */
+enum data_guess flow__convention(struct typeflow *flow, const struct call *call,
+				 struct typeflow_convention *convention);
+
+/* uses.c */
+bool flow__learn_from_uses(struct typeflow *flow, u32 since);
 
 #endif /* __PERF_TYPEFLOW_FLOW_H */

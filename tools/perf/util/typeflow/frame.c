@@ -2,7 +2,7 @@
 /* The variables in a stack frame, and which of its slots a callee can reach. */
 #include <errno.h>
 #include <linux/kernel.h>
-#include "flow.h"
+#include "idioms/idioms.h"
 
 /* How far a pointer into the frame may lead, if it is to no known variable. */
 #define TEMPORARY_SIZE	128
@@ -168,8 +168,8 @@ bool flow__expose_slots(struct typeflow *flow)
  * share a slot: those that are there at @insn win.  A store comes just before
  * its variable is said to be there, and code may leave the scope it came from.
  */
-void flow__add_locals(struct typeflow *flow, s64 offset, s64 ahead, const struct flow_place *model,
-		      u32 insn, struct flow_places *set)
+static void add_locals(struct typeflow *flow, s64 offset, s64 ahead, const struct flow_place *model,
+		       u32 insn, struct flow_places *set)
 {
 	u64 pc = flow__insn(flow, insn)->address, next = pc + flow__insn(flow, insn)->length;
 	const struct local *local = NULL;
@@ -189,9 +189,27 @@ void flow__add_locals(struct typeflow *flow, s64 offset, s64 ahead, const struct
 		/* What the slot is about to hold goes before what it held. */
 		if (next == location->start && !location->is_scoped)
 			place.recency = UINT32_MAX;
-		else if (pc < location->start || pc >= location->end)
-			place.is_doubtful = true;
-		if (!place.is_doubtful || location->is_scoped || flow_place__is_aggregate(&place))
-			flow_places__add(set, &place);
+		else if ((pc < location->start || pc >= location->end) &&
+			 !idiom__shared_slot(location, &place))
+			continue;
+		flow_places__add(set, &place);
+	}
+}
+
+/* Add the local or static variables that lie @ahead of @address, as places like @model. */
+void flow__add_variables(struct typeflow *flow, struct typeflow_value address, s64 ahead,
+			 const struct flow_place *model, u32 insn, struct flow_places *set)
+{
+	struct typeflow_input *input = flow->input;
+	struct typeinfo_variable variable;
+	struct flow_place place = *model;
+
+	if (address.ssa == TYPEFLOW_FRAME) {
+		add_locals(flow, address.offset, ahead, model, insn, set);
+	} else if (input->scope->variable_at(input, (u64)address.offset + ahead, &variable)) {
+		place.type = variable.type;
+		place.variable = variable.name;
+		place.offset = address.offset - variable.address;
+		flow_places__add(set, &place);
 	}
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Places, sets of them, and what two have in common. */
+/* Places, and sets of them. */
 #include <linux/kernel.h>
 #include "place.h"
 
@@ -33,80 +33,29 @@ bool flow_place__contains(const struct flow_place *outer, const struct flow_plac
 	return dtype__contains(outer->type, (u64)outer->offset - inner->offset, inner->type);
 }
 
-static bool meet_same_type(struct flow_place *a, const struct flow_place *b, bool is_step)
+void flow_place__wrap(struct flow_place *place, u64 size)
 {
-	u64 distance = magnitude((u64)a->offset - b->offset);
-	struct flow_place both = *a, other = *b;
-
-	both.is_falling |= b->is_falling || b->offset < a->offset;
-	both.is_single |= b->is_single;
-	both.is_handle = !distance && (a->is_handle || b->is_handle);
-	both.stride = stride_of_sum(stride_of_sum(a->stride, b->stride), distance);
-	if (distance && !is_step && !a->stride && !b->stride) {
-		/* Two members are no array; two elements are. */
-		struct flow_place one = both;
-
-		other.stride = both.stride;
-		if (flow_place__settle(&one, 0) || flow_place__settle(&other, 0) ||
-		    one.offset != other.offset)
-			return false;
-	}
-	*a = both;
-	return true;
+	place->offset %= (s64)size;
+	if (place->offset < 0)
+		place->offset += size;
+	place->step = place->stride ?: place->step;
+	place->stride = 0;
 }
 
-/* The part of @outer that @inner is too. */
-static bool meet_nested(struct flow_place outer, const struct flow_place *inner,
-			struct flow_place *both)
+bool flow_place__index(struct flow_place *place, s64 ahead)
 {
-	u64 offset, size;
+	u64 offset = (u64)place->offset + ahead, size;
 
-	if (outer.stride && flow_place__settle(&outer, 0))
+	if (!dtype__index(place->type, &offset, place->stride, &size))
 		return false;
-	if (!flow_place__contains(&outer, inner))
+	/* a[i - 1] starts one element early, and only just. */
+	if (ahead && (size != place->stride || offset != (u64)place->offset + ahead))
 		return false;
 
-	offset = (u64)outer.offset - inner->offset;
-	*both = *inner;
-	both->is_single |= !dtype__index(outer.type, &offset, dtype__size(inner->type), &size);
+	place->offset = offset;
+	place->step = place->stride ?: place->step;
+	place->stride = 0;
 	return true;
-}
-
-bool flow_place__meet(struct flow_place *a, const struct flow_place *b, bool is_step)
-{
-	bool differ = flow_place__is_aggregate(a) && flow_place__is_aggregate(b) &&
-		      !dtype__same(a->type, b->type);
-	struct flow_place part = *a;
-
-	if (part.variable != b->variable)
-		part.variable = NULL;
-	if (dtype__same(part.type, b->type)) {
-		/* A declaration says the same, but less. */
-		if (dtype__plain(part.type)->is_declaration)
-			part.type = b->type;
-		if (meet_same_type(&part, b, is_step)) {
-			*a = part;
-			return true;
-		}
-	} else if (meet_nested(part, b, a)) {
-		a->variable = NULL;
-		return true;
-	}
-
-	if (part.stride && flow_place__settle(&part, 0))
-		return false;
-	for (int depth = 0; part.type && depth < DTYPE_MAX_DEPTH; depth++) {
-		u64 offset = part.offset;
-
-		/* That two structs both have a word there says nothing of either. */
-		if (differ && !flow_place__is_aggregate(&part))
-			break;
-		if (meet_nested(*b, &part, a))
-			return true;
-		part.type = dtype__descend(part.type, &offset);
-		part.offset = offset;
-	}
-	return false;
 }
 
 static struct flow_place *find_same(const struct flow_places *set, const struct flow_place *place)
@@ -156,9 +105,12 @@ void flow_places__add(struct flow_places *set, const struct flow_place *place)
 	slot = find_same(set, place);
 	if (slot) {
 		bool is_handle = slot->is_handle || place->is_handle;
+		bool is_proven = !slot->guess || !place->guess;
 
 		if (is_firmer(place, slot))
 			*slot = *place;
+		if (is_proven)
+			slot->guess = DATA_PROVEN;
 		slot->is_handle = is_handle;
 	} else if (set->nr < MAX_PLACES) {
 		set->at[set->nr++] = *place;

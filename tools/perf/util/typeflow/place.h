@@ -7,7 +7,7 @@
 
 /* Who says so.  Of two that disagree, the later in this list is believed. */
 enum flow_source {
-	SOURCE_GUESS,		/* it became, or was before a mask, such a pointer */
+	SOURCE_HINT,		/* only a heuristic */
 	SOURCE_USE,		/* it is passed, returned or stored as such */
 	SOURCE_DEFINITION,	/* the parameter, member or call that it came from */
 	SOURCE_VARIABLE,	/* a pointer variable holds it */
@@ -18,8 +18,10 @@ enum flow_source {
  * struct flow_place - an address as an offset from an object
  * @offset: may lie outside @type, as it does halfway through container_of()
  * @stride: the address is off by an unknown multiple of this
+ * @step: what @stride was before the index was accounted for
  * @recency: of two from one source, the higher was said closer to the access
- * @is_doubtful: it holds on some paths through the access, perhaps not on all
+ * @guess: enum data_guess, the first heuristic on the way to it
+ * @is_doubtful: a guess that counts only if nothing firmer names a struct
  * @is_outgoing: it is said of one way out of a block, and so of no later access
  * @is_single: it is a member, so nothing lies before or after it as in an array
  * @is_falling: the multiple of @stride may be negative
@@ -29,14 +31,15 @@ struct flow_place {
 	struct dtype	*type;
 	const char	*variable;
 	s64		offset;
-	u32		stride;
+	u32		stride, step;
 	u32		recency;
 	u8		source;
-	bool		is_doubtful;
-	bool		is_outgoing;
-	bool		is_single;
-	bool		is_falling;
-	bool		is_handle;
+	u8		guess;
+	bool		is_doubtful:1;
+	bool		is_outgoing:1;
+	bool		is_single:1;
+	bool		is_falling:1;
+	bool		is_handle:1;
 };
 
 #define MAX_PLACES	16
@@ -60,6 +63,12 @@ static inline bool flow_place__is_aggregate(const struct flow_place *place)
 	return dtype__is_aggregate(dtype__plain(place->type));
 }
 
+/* Doubt is never lost: what follows from a guess is one too. */
+static inline void flow_place__rest_on(struct flow_place *place, enum data_guess guess)
+{
+	place->guess = place->guess ?: guess;
+}
+
 /* Where a value of type @pointer points.  Its type is NULL if that is not known. */
 struct flow_place flow_place__behind(struct dtype *pointer, enum flow_source source);
 bool flow_place__same(const struct flow_place *a, const struct flow_place *b);
@@ -67,6 +76,8 @@ bool flow_place__same(const struct flow_place *a, const struct flow_place *b);
 bool flow_place__contains(const struct flow_place *outer, const struct flow_place *inner);
 /* From any element of an array of objects of @size to the first. */
 void flow_place__wrap(struct flow_place *place, u64 size);
+/* Account for the index, if @ahead of @place is an array that it walks. */
+bool flow_place__index(struct flow_place *place, s64 ahead);
 /* Turn it into the one member that an access of @width touches, or say why not. */
 enum data_access_result flow_place__settle(struct flow_place *place, u32 width);
 /* Above 0 if @a is the better answer, below if @b is, 0 if they are in conflict. */
@@ -77,6 +88,8 @@ bool flow_place__meet(struct flow_place *a, const struct flow_place *b, bool is_
 /* False if @place would lose to one that is certain, as most do. */
 bool flow_places__may_gain(const struct flow_places *set, const struct flow_place *place);
 void flow_places__add(struct flow_places *set, const struct flow_place *place);
+/* Say whether @best, which was picked from @set, is proven. */
+void flow_places__weigh(const struct flow_places *set, struct flow_place *best);
 /* Keep the places that an access of @width fits, settled, and pick the best. */
 enum data_access_result flow_places__choose(struct flow_places *set, u32 width,
 					    struct flow_place *best);

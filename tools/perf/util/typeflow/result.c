@@ -40,7 +40,54 @@ static const struct {
 	const char *meaning;
 } guesses[DATA_NR_GUESSES] = {
 	[DATA_GUESS_BY_ADDRESS] = { "by_address", "another sample showed an object there" },
-	[DATA_GUESS_SOME_PATHS] = { "some_paths", "it holds on some paths, and none disagrees" },
+	[DATA_GUESS_SOME_PATHS] = {
+		"some_paths", "it is said on some paths through the access, and none disagrees"
+	},
+	[DATA_GUESS_MERGED_USE] = {
+		"merged_use", "it is later merged into a value of that type"
+	},
+	[DATA_GUESS_INDEXED_BASE] = {
+		"indexed_base", "an element that is indexed from it has that type"
+	},
+	[DATA_GUESS_SCOPE_REGISTER] = {
+		"scope_register", "a variable is said to keep that register for its whole scope"
+	},
+	[DATA_GUESS_SHARED_SLOT] = {
+		"shared_slot", "the variable of that stack slot is out of scope"
+	},
+	[DATA_GUESS_CAST] = {
+		"cast", "the best of several casts"
+	},
+	[DATA_GUESS_MASKED] = {
+		"masked", "the pointer had that type before its bits were masked"
+	},
+	[DATA_GUESS_TAGGED_LINK] = {
+		"tagged_link", "a tagged word of a struct is merged with a pointer to one"
+	},
+	[DATA_GUESS_NODE_OWNER] = {
+		"node_owner", "some paths know what the list or tree node is in"
+	},
+	[DATA_GUESS_CONTAINER] = {
+		"container", "one optimized-out pointer fits as the container"
+	},
+	[DATA_GUESS_OTHER_ELEMENT] = {
+		"other_element", "a constant distance in what is an array elsewhere"
+	},
+	[DATA_GUESS_BIASED_INDEX] = {
+		"biased_index", "an index starts just before a member that is an array"
+	},
+	[DATA_GUESS_NEXT_VARIABLE] = {
+		"next_variable", "an index starts just outside a variable that is an array"
+	},
+	[DATA_GUESS_HEADER] = {
+		"header", "one struct fits as the header before a string"
+	},
+	[DATA_GUESS_TABLE_ENTRY] = {
+		"table_entry", "part of a small struct is said to be there"
+	},
+	[DATA_GUESS_PAGE_ARRAY] = {
+		"page_array", "the address is computed as that of a struct page"
+	},
 };
 
 const char *data_guess__name(enum data_guess guess)

@@ -1,66 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Whether an access fits a place, and which member it then touches. */
-#include "place.h"
-
-/* The very end of an array: its last eighth, and no more than this many elements. */
-#define MAX_BIAS		16
-#define END_FRACTION		8
-#define MAX_STEPS_BEFORE	4
-
-void flow_place__wrap(struct flow_place *place, u64 size)
-{
-	place->offset %= (s64)size;
-	if (place->offset < 0)
-		place->offset += size;
-	place->stride = 0;
-}
-
-static bool index_member(struct flow_place *place, s64 ahead)
-{
-	u64 offset = (u64)place->offset + ahead, size;
-
-	if (!dtype__index(place->type, &offset, place->stride, &size))
-		return false;
-	/* a[i - 1] starts one element early, and only just. */
-	if (ahead && (size != place->stride || offset != (u64)place->offset + ahead))
-		return false;
-
-	place->offset = offset;
-	place->stride = 0;
-	return true;
-}
-
-enum which_array { THIS_ARRAY, NEXT_ARRAY, EITHER_ARRAY };
-
-/*
- * Counting up from the very end of an array is b[i - n] in the array after it.
- * The last element of a short one may be that, or a[i + 1].
- */
-static enum which_array pick_array(struct flow_place *place)
-{
-	u64 first = place->offset, size, skipped;
-
-	if (place->is_falling || !flow_place__is_aggregate(place) ||
-	    !dtype__index(place->type, &first, place->stride, &size))
-		return THIS_ARRAY;
-
-	/* An array whose elements are the steps goes before one whose are not. */
-	for (u64 steps = 1; size != place->stride && steps <= MAX_STEPS_BEFORE; steps++) {
-		if (index_member(place, steps * place->stride))
-			return NEXT_ARRAY;
-	}
-
-	skipped = place->offset - first;
-	for (u64 ahead = size; skipped && ahead <= MAX_BIAS * size; ahead += size) {
-		bool is_very_end = ahead * END_FRACTION <= skipped;
-
-		if ((is_very_end || ahead == size) && index_member(place, ahead))
-			return is_very_end ? NEXT_ARRAY : EITHER_ARRAY;
-		if (!is_very_end)
-			break;
-	}
-	return THIS_ARRAY;
-}
+#include "idioms/idioms.h"
 
 /* Indexing from just after a struct is p[i + 1], or else a table behind a header. */
 static bool may_be_payload(const struct flow_place *place, u64 size)
@@ -71,25 +11,25 @@ static bool may_be_payload(const struct flow_place *place, u64 size)
 /* Account for the unknown index: it must move along some array. */
 static bool drop_stride(struct flow_place *place, u64 size)
 {
-	enum which_array which = place->stride ? pick_array(place) : NEXT_ARRAY;
+	enum which_array which = place->stride ? idiom__biased_index(place) : NEXT_ARRAY;
 
 	if (which != THIS_ARRAY)
 		return which == NEXT_ARRAY;
-	if (index_member(place, 0))
+	if (flow_place__index(place, 0))
 		return true;
 
 	/* Counting down starts one past the end. */
 	if (place->is_falling && dtype__plain(place->type)->kind == DTYPE_ARRAY && size &&
 	    (u64)place->offset - size < place->stride) {
 		place->offset -= place->stride;
-		return index_member(place, 0);
+		return flow_place__index(place, 0);
 	}
 	if (place->source != SOURCE_OBJECT && size && place->stride % size == 0 &&
 	    !dtype__holds(place->type, size) && !may_be_payload(place, size)) {
 		flow_place__wrap(place, size);
 		return true;
 	}
-	return !place->is_falling && index_member(place, place->stride);
+	return idiom__index_before_array(place);
 }
 
 /* A pointer to a scalar may well point into an array of them. */

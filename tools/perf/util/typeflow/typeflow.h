@@ -128,12 +128,12 @@ struct typeflow_answer {
 	u64		offset;
 	u32		base;
 	s32		parameter_offset;
-	u16		stride;
+	u32		stride:24;
+	u32		guess:8;
 	u16		parameter_stride;
 	s8		parameter;
-	u8		result;
-	u8		source;
-	u8		guess;
+	u8		result:5;
+	u8		source:3;
 };
 
 /* One engine serves many functions in turn, which keeps its memory warm. */

@@ -207,3 +207,35 @@ bool typeflow__is_based_on(struct typeflow *flow, struct typeflow_value value, u
 	}
 	return typeflow__is_at(value, ssa);
 }
+
+/* @value as an offset plus an unknown multiple of a stride. */
+struct flow_place flow__number(struct typeflow *flow, struct typeflow_value value)
+{
+	const struct ssa_def *def = flow__def(flow, value);
+	struct flow_place number = { .offset = value.offset };
+
+	if (typeflow__is_constant(value))
+		return number;
+
+	number.is_falling = value.scale < 0 || def->place.is_falling;
+	if (def->meaning == MEANS_POINTER) {
+		number.stride = stride_of_sum(magnitude(value.scale), 0);
+	} else {
+		number.offset += (u64)def->place.offset * value.scale;
+		number.stride = stride_of_sum(magnitude(value.scale) * def->place.stride, 0);
+	}
+	return number;
+}
+
+bool flow__is_pointer(struct typeflow *flow, struct typeflow_value value)
+{
+	const struct ssa_def *def = flow__def(flow, value);
+
+	for (u32 at = def->first_fact; at != TYPEFLOW_NONE; at = flow->facts.at[at].next) {
+		if (flow->facts.at[at].scale == value.scale)
+			return true;
+	}
+	return value.scale == 1 &&
+	       (def->meaning == MEANS_POINTER || def->base ||
+		value.ssa == TYPEFLOW_IMAGE || value.ssa == TYPEFLOW_FRAME);
+}

@@ -35,5 +35,6 @@ bool idiom__page_array(struct typeflow *flow, struct typeflow_value value, struc
 	place->type = flow->page;
 	place->offset = offset;
 	place->source = SOURCE_DEFINITION;
+	place->guess = DATA_GUESS_PAGE_ARRAY;
 	return true;
 }

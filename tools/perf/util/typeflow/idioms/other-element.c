@@ -1,11 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * A constant offset outside a struct is p[1].member, or container_of(), or data
- * that follows a header.  Only the first names a member of that struct, so it
- * takes evidence: the function steps through an array of them somewhere.
+ *	for (; p < end; p++)
+ *		p[1].start = p->end;
+ *
+ * A constant offset outside a struct is another element, if the function steps
+ * through an array of that struct somewhere.  Not for a list or tree node, where it
+ * is container_of(), nor for a struct that is followed by data.
  */
 #include <errno.h>
-#include "flow.h"
+#include "idioms.h"
 
 #define MAX_ARRAYED	32
 /* Elements that a constant may skip. */
@@ -68,7 +71,7 @@ static void note_index(struct typeflow *flow, const struct flow_place *place)
 		note_step(flow, place->type, place->stride);
 }
 
-void flow__find_arrays(struct typeflow *flow)
+void idiom__find_arrays(struct typeflow *flow)
 {
 	struct flow_places set;
 
@@ -87,7 +90,7 @@ void flow__find_arrays(struct typeflow *flow)
 	}
 }
 
-void flow__assume_array(struct typeflow *flow, struct flow_place *place)
+void idiom__other_element(struct typeflow *flow, struct flow_place *place)
 {
 	struct dtype *plain = dtype__plain(place->type);
 
@@ -96,6 +99,9 @@ void flow__assume_array(struct typeflow *flow, struct flow_place *place)
 	    magnitude(place->offset) > MAX_DISTANCE * plain->size)
 		return;
 
-	place->is_doubtful |= !place->stride;
+	if (!place->stride) {
+		place->is_doubtful = true;
+		flow_place__rest_on(place, DATA_GUESS_OTHER_ELEMENT);
+	}
 	flow_place__wrap(place, plain->size);
 }
