@@ -1,13 +1,16 @@
 # SPDX-License-Identifier: GPL-2.0
-"""What is measured: Debian's kernel and some of its source packages."""
+"""What is measured: Debian's kernel and some of its packages."""
 import os
+from functools import partial
 from pathlib import Path
 
 import kernel_case
 import kernel_variants
+import named_case
 import user_case
+import wide_case
 
-CACHE = Path(os.environ.get("YARDSTICK_CACHE", Path.home() / ".cache/yardstick"))
+CACHE = Path(os.environ.get("YARDSTICK_CACHE", Path.home() / ".cache/yardstick")).absolute()
 
 KERNELS = {
     "kernel": ("trixie", "6.12"),
@@ -24,7 +27,29 @@ PROGRAMS = {
               "-O2 -fPIC -Ideps/hiredis -Ideps/lua/src -Ideps/hdr_histogram"),
     "brotli": ("brotli", "c/dec/*.c c/enc/*.c c/common/*.c", "-O2 -fPIC -Ic/include"),
 }
+CXX_PROGRAMS = {
+    "leveldb": ("leveldb", "db/*.cc table/*.cc util/*.cc", "-O2 -DNDEBUG -I. -Iinclude"
+                " -DLEVELDB_PLATFORM_POSIX -DLEVELDB_HAS_PORT_CONFIG_H=0"),
+    "re2": ("re2", "re2/*.cc", "-O3 -DNDEBUG -I."),
+}
+PACKAGES = {
+    "libc": ("libc6", "libc6-dbg", "./lib/*/libc.so.6"),
+    "python": ("python3.11-minimal", "python3.11-dbg", "./usr/bin/python3.11"),
+    "jvm": ("openjdk-17-jre-headless", "openjdk-17-dbg",
+            "./usr/lib/jvm/java-17-*/lib/server/libjvm.so"),
+    "ceph": ("ceph-osd", "ceph-osd-dbg", "./usr/bin/ceph-osd"),
+}
+LANGUAGES = {
+    "go": partial(wide_case.go, suite="trixie", version="1.24", command="cmd/gofmt"),
+    "rust": partial(wide_case.rust, package="librust-regex-syntax-dev", edition="2018"),
+}
 VARIANTS = {"btf": kernel_variants.btf, "wide": kernel_variants.wide}
+# What each suffix of a name can follow.
+BASES: dict[str, set[str]] = {
+    "": {*KERNELS, *PROGRAMS, *CXX_PROGRAMS, *PACKAGES, *LANGUAGES},
+    "x86": {*KERNELS, *PROGRAMS},
+    "clang": {*PROGRAMS, *CXX_PROGRAMS},
+} | {variant: set(KERNELS) for variant in VARIANTS}
 
 
 def ready(name: str) -> Path:
@@ -32,10 +57,8 @@ def ready(name: str) -> Path:
     case = CACHE / name
     if (case / "truth.json").exists():
         return case
-    base, _, suffix = name.rpartition("-")
-    if suffix != "x86" and not (suffix in VARIANTS and base in KERNELS):
-        base, suffix = name, ""
-    if base not in KERNELS | PROGRAMS:
+    base, _, suffix = name.partition("-")
+    if base not in BASES.get(suffix, ()):
         raise SystemExit(f"no case '{name}': see README.md")
     case.mkdir(parents=True, exist_ok=True)
     arch = "amd64" if suffix == "x86" else "arm64"
@@ -43,6 +66,12 @@ def ready(name: str) -> Path:
         VARIANTS[suffix](case, ready(base))
     elif base in KERNELS:
         kernel_case.make(case, *KERNELS[base], arch)
+    elif base in PACKAGES:
+        wide_case.packaged(case, "bookworm", *PACKAGES[base])
+    elif base in LANGUAGES:
+        LANGUAGES[base](case)
+    elif base in CXX_PROGRAMS or suffix == "clang":
+        named_case.make(case, *(PROGRAMS | CXX_PROGRAMS)[base], clang=suffix == "clang")
     else:
         user_case.make(case, *PROGRAMS[base], kernel_case.MACHINES[arch].uname)
     return case

@@ -17,22 +17,26 @@ PAGE_VIEWS = ("page", "folio", "slab", "ptdesc")
 CANARY_HOLDERS = ("struct task_struct", "fixed_percpu_data")
 # list_head, atomic_t, spinlock_t, rb_node and the like say little without their owner.
 BUILDING_BLOCK_SIZE = 24
-ANSWER = re.compile(r"(.*) \+(-?\w+) \(.*\)")
+ANSWER = re.compile(r"(.*) \+(-?\w+) \((.*)\)")
 
 
 def perf_command(perf: list[str], case: Path, tool: str, *options: str) -> list[str]:
-    vmlinux = ["-k", str(case / "vmlinux")] if (case / "vmlinux").exists() else []
-    return [perf[0], tool, "-i", str(case / "perf.data"), *vmlinux, *perf[1:], "--stdio", *options]
+    files = []
+    if (case / "vmlinux").exists():
+        files = ["-k", str(case / "vmlinux")]
+    elif (case / "root/usr/lib/debug").exists():
+        files = ["--symfs", str(case / "root")]
+    return [perf[0], tool, "-i", str(case / "perf.data"), *files, *perf[1:], "--stdio", *options]
 
 
 def report_command(perf: list[str], case: Path, keys: str) -> list[str]:
     return perf_command(perf, case, "report", "-n", "-t", "|", "-s", keys)
 
 
-def answers(perf: list[str], case: Path) -> dict[int, tuple[str, str, int]]:
-    """For each address: symbol and offset, type name, offset in the type."""
-    command = [*report_command(perf, case, "addr,symoff,typeoff"), "-w", "8,8,20,200,400"]
-    run = subprocess.run(command, text=True, capture_output=True,
+def answers(perf: list[str], case: Path) -> dict[int, tuple[str, str, int, str]]:
+    """For each address: symbol and offset, type name, offset in the type, path to the field."""
+    command = [*report_command(perf, case, "addr,symoff,typeoff"), "-w", "8,8,20,200,3000"]
+    run = subprocess.run(command, text=True, errors="replace", capture_output=True,
                          env={**os.environ, "DEBUGINFOD_URLS": ""})
     if run.returncode:
         raise SystemExit(f"perf failed with status {run.returncode}: {run.stderr[-300:]}")
@@ -41,8 +45,8 @@ def answers(perf: list[str], case: Path) -> dict[int, tuple[str, str, int]]:
         columns = [column.strip() for column in line.split("|")]
         if len(columns) == 5 and not line.startswith("#"):
             match = ANSWER.fullmatch(columns[4])
-            name, offset = (match[1], int(match[2], 0)) if match else (columns[4], 0)
-            found[int(columns[2], 16)] = columns[3], name, offset
+            answer = (match[1], int(match[2], 0), match[3]) if match else (columns[4], 0, "")
+            found[int(columns[2], 16)] = columns[3], *answer
     return found
 
 
@@ -116,27 +120,42 @@ class Judge:
         return self.object(target, name, offset)
 
 
+def named_verdict(fields: list[str], name: str, path: str) -> str:
+    """By the printed path alone, for types that drgn cannot read."""
+    if name.startswith("("):
+        return "wrong" if name.startswith("(stack") else "unknown"
+    # Raw storage may hold any object.
+    if path == "no field" or path.endswith((".__data", "._M_storage")):
+        return "scalar"
+    return "wrong" if set(re.findall(r"\w+", path)).isdisjoint(fields) else "owner"
+
+
 def score(perf: list[str], case: Path, show: str | None) -> dict[str, float]:
     """Percentages: 'typed' of all samples in C code, the verdicts of those with a known target."""
     truth = json.loads((case / "truth.json").read_text())
-    said, judge = answers(perf, case), Judge(case / truth["binary"])
+    said, judge = answers(perf, case), truth["binary"] and Judge(case / truth["binary"])
     verdicts: Counter[str] = Counter()
     shown: Counter[str] = Counter()
-    typed = 0
+    typed = in_field = on_stack = 0
     for ip, target in truth["samples"]:
-        place, name, offset = said.get(ip, ("", "(unknown)", 0))
-        has_type = name.startswith("(stack") or not name.startswith("(")
+        place, name, offset, path = said.get(ip, ("", "(unknown)", 0, ""))
+        has_type = name.startswith(("(stack", "(GOT")) or not name.startswith("(")
         typed += has_type
-        verdict = target and judge.verdict(tuple(target), name, offset)
+        in_field += path not in ("", "no field")
+        on_stack += name.startswith("(stack")
+        verdict = target and (judge.verdict(tuple(target), name, offset) if judge
+                              else named_verdict(target[1:], name, path))
         if verdict:
             verdicts[verdict] += 1
         if show and verdict == show or show == "untyped" and not has_type:
             touched = " ".join(f"+{w:#x}" if isinstance(w, int) else w for w in target or ())
-            shown[f"{place}: said {name} +{offset:#x}, touched {touched or '?'}"] += 1
+            answer = f"{name[:100]} +{offset:#x} ({path})"
+            shown[f"{place}: said {answer}, touched {touched or '?'}"] += 1
     for line, count in shown.most_common():
         print(f"{count:6} {line}")
     judged = verdicts.total()
-    figures = {"typed": 100 * typed / len(truth["samples"])}
+    figures = {"typed": 100 * typed / len(truth["samples"]),
+               "field": 100 * in_field / (len(truth["samples"]) - on_stack)}
     if judged:
         figures["right"] = 100 * (verdicts["owner"] + verdicts["part"]) / judged
         figures |= {v: 100 * verdicts[v] / judged for v in ("owner", "scalar", "unknown", "wrong")}

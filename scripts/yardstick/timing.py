@@ -1,10 +1,15 @@
 # SPDX-License-Identifier: GPL-2.0
-"""Time a command."""
+"""Time a command, and the part of its work that no tool can avoid."""
 import os
 import shlex
 import subprocess
 import tempfile
 import time
+import zlib
+from pathlib import Path
+
+from elftools.elf.constants import SH_FLAGS
+from elftools.elf.elffile import ELFFile
 
 
 def timed(command: list[str]) -> tuple[float, int]:
@@ -18,3 +23,19 @@ def timed(command: list[str]) -> tuple[float, int]:
     if status:
         raise SystemExit(f"failed: {shlex.join(command)}")
     return seconds, usage.ru_maxrss >> 10
+
+
+def inflating(case: Path) -> float:
+    """Seconds for one pass of zlib over the compressed sections of the case's debug files."""
+    start = time.monotonic()
+    for path in case.glob("root/usr/lib/debug/.build-id/*/*.debug"):
+        with path.open("rb") as file:
+            elf = ELFFile(file)
+            for section in elf.iter_sections():
+                if section["sh_flags"] & SH_FLAGS.SHF_COMPRESSED:
+                    # In pieces: a child's peak memory is never below its parent's.
+                    stream, header = zlib.decompressobj(), elf.structs.Elf_Chdr.sizeof()
+                    file.seek(section["sh_offset"] + header)
+                    while not stream.eof:
+                        stream.decompress(file.read(1 << 16))
+    return time.monotonic() - start

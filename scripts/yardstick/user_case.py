@@ -1,17 +1,14 @@
 # SPDX-License-Identifier: GPL-2.0
 """Compile a real C program and keep GCC's own note of the field that each load or store touches."""
-import json
 import re
-import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from elftools.elf.elffile import ELFFile
 
-import recording
-from debian_archive import Archive
+import binaries
+from binaries import run
 
-LOAD_ADDRESS = 0xAAAA_C000_0000
 AGGREGATE_TAGS = ("DW_TAG_structure_type", "DW_TAG_union_type")
 LABEL = "yardstick_access_"
 MEMORY_NOTE = re.compile(r"\[\d+ ((?:(?! S\d+ A\d+\]).)*) S\d+ A\d+\]")
@@ -56,42 +53,36 @@ def aggregate_fields(elf: ELFFile) -> set[str]:
     return names
 
 
-def make(case: Path, package: str, sources: str, flags: str, uname: str) -> None:
-    tree, binary, tools = case / "source", case / package, f"{uname}-linux-gnu-"
-    if not tree.exists():
-        tree.mkdir()
-        Archive(case.parent / "apt", "bookworm", "amd64").upstream_source(package, tree)
-    files = sorted(path for glob in sources.split() for path in tree.glob(glob))
-
+def by_gcc(tree: Path, files: list[Path], flags: list[str], binary: Path, link: list[str],
+           tools: str = "aarch64-linux-gnu-") -> dict[int, list[str]]:
+    """Build the binary, linked by the command 'link'; return the fields behind each address."""
     def compile_one(index: int) -> dict[str, list[str]]:
-        assembly = subprocess.check_output(
-            [tools + "gcc", "-g", "-w", "-S", "-dP", *flags.split(), files[index], "-o-"],
-            cwd=tree, text=True)
+        assembly = run(tree, tools + "gcc", "-g", "-w", "-S", "-dP", *flags, files[index], "-o-")
+        # A vtable pointer has no name in the source.
+        assembly = re.sub(r"^(//.*)_vptr\.\w+", r"\1*", assembly, flags=re.M)
         labelled, fields = label_accesses(assembly, str(index))
-        subprocess.run([tools + "gcc", "-c", "-xassembler", "-",
-                        "-o", files[index].with_suffix(".o")], input=labelled,
-                       text=True, check=True)
+        run(tree, tools + "gcc", "-c", "-xassembler", "-", "-o", files[index].with_suffix(".o"),
+            text=labelled)
         return fields
 
     with ThreadPoolExecutor(2) as pool:
         parts = pool.map(compile_one, range(len(files)))
         fields = {label: names for part in parts for label, names in part.items()}
-    subprocess.run([tools + "gcc", "-shared" if "-fPIC" in flags else "-pie", "-o", binary,
-                    "-Wl,--unresolved-symbols=ignore-all", *(f.with_suffix(".o") for f in files)],
-                   check=True)
-    listing = subprocess.check_output(["nm", "--defined-only", binary], text=True).splitlines()
-    addresses = {name: int(at, 16) for at, _, name in map(str.split, listing) if name in fields}
-    subprocess.run([tools + "objcopy", "--wildcard", f"--strip-symbol={LABEL}*", binary],
-                   check=True)
+    run(tree, *link, "-o", binary, *(file.with_suffix(".o") for file in files))
+    listing = map(str.split, run(tree, "nm", "--defined-only", binary).splitlines())
+    found = {int(at, 16): fields[name] for at, _, name in listing if name in fields}
+    run(tree, tools + "objcopy", "--wildcard", f"--strip-symbol={LABEL}*", binary)
+    return found
 
+
+def make(case: Path, package: str, sources: str, flags: str, uname: str) -> None:
+    binary, tools = case / package, f"{uname}-linux-gnu-"
+    files = binaries.source_files(case, package, sources)
+    link = [tools + "gcc", "-shared" if "-fPIC" in flags else "-pie",
+            "-Wl,--unresolved-symbols=ignore-all"]
+    fields = by_gcc(case / "source", files, flags.split(), binary, link, tools)
     with binary.open("rb") as file:
-        elf = ELFFile(file)
-        text = next(s for s in elf.iter_segments() if s["p_type"] == "PT_LOAD" and s["p_flags"] & 1)
-        unclear = aggregate_fields(elf) | {""}
-    truth = sorted((LOAD_ADDRESS + at, ("field", *fields[label]) if fields[label]
-                    and unclear.isdisjoint(fields[label]) else None)
-                   for label, at in addresses.items())
-    mapping = recording.Mapping(str(binary), LOAD_ADDRESS + text["p_vaddr"], text["p_memsz"],
-                                text["p_offset"], kernel=False)
-    recording.write(case / "perf.data", uname, mapping, [ip for ip, _ in truth])
-    (case / "truth.json").write_text(json.dumps({"binary": package, "samples": truth}))
+        unclear = aggregate_fields(ELFFile(file)) | {""}
+    binaries.finish(case, binary, [
+        (at, ("field", *names) if names and unclear.isdisjoint(names) else None)
+        for at, names in sorted(fields.items())], uname=uname, by_layout=True)
