@@ -23,24 +23,31 @@ arm64: source need-cross ## cross-build build/arm64/perf
 	+@scripts/make-perf build/arm64
 endif
 
-demo: all arm64 need-cross ## record an arm64 program and show which field to move
+demo: ## record an arm64 program and show which field to move
+	@scripts/demo --announce
+	+@$(MAKE) all arm64 need-cross
 	@scripts/demo
 
-test: lint series ## lint, build and run all our tests
+test: lint series need-test ## lint, build and run all our tests
 	@scripts/test-scripts
+	+@$(MAKE) accuracy
 	+@$(MAKE) suites
+
+accuracy: all need-test need-accuracy ## check the answers for a real program, Lua, against bounds
+	@scripts/yardstick/yardstick score lua --perf build/perf \
+		--at-least judged=4000 --at-least typed=97 --at-least right=97.5 --at-most wrong=0.1
 
 suites: all need-test need-rust ## build and run our suites, or those that match SUITES=WORDS
 	@scripts/prepare-rust
 	@scripts/run-suites build/perf $${SUITES:+"$$SUITES"}
 
-lint: source need-lint ## run checkpatch, shellcheck, flake8 and mypy
+lint: source need-lint ## check style, line width and layers
 	@scripts/lint
 
 test-guest: all arm64 need-test ## run our suites and real recordings on arm64, in QEMU if need be
 	@scripts/test-guest
 
-sanitize: source need-test need-clang ## run our suites under ASan and UBSan
+sanitize: source need-test need-clang ## run our suites under the sanitizers
 	+@scripts/sanitize $${SUITES:+"$$SUITES"}
 
 fuzz: source need-test need-clang ## fuzz decoder, operand parser and flow, FUZZ_SECONDS=30 each
@@ -49,14 +56,14 @@ fuzz: source need-test need-clang ## fuzz decoder, operand parser and flow, FUZZ
 config-check: source need-clang ## build with Clang, and without each optional library
 	+@for name in $(configs); do scripts/check-config $$name || exit; done
 
-bench: all stock need-test need-bench ## print accuracy, time and memory, ours beside stock perf's
+bench: all stock need-test need-accuracy need-bench ## print accuracy, time and memory
 	@scripts/yardstick/bench build/perf build/stock/perf
 
 series: source need-series ## write the patches for the mailing list to build/series
 	@scripts/export-series
 
 series-check: series ## run checkpatch on each of those, and build perf after each
-	+@scripts/check-series
+	+@scripts/check-series $${SERIES:-}
 
 install: source need-man ## install perf, helpers, tests and man pages in $DESTDIR$prefix
 	+@scripts/install "$${prefix:-/usr/local}"

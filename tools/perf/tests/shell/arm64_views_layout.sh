@@ -202,7 +202,8 @@ test_json_errors() {
 	done
 	cmp perf.data before.data || fail "the recording has changed"
 	assert_refused "a full stdout" 'No space' perf annotate --type-json - > /dev/full
-	assert_refused "stdout is shared" 'type-json' perf annotate --type-json - --type-layout > out
+	assert_refused "stdout is shared" 'type-json' \
+		perf annotate --type-json - --type-layout > out
 }
 
 test_json_names() {

@@ -10,7 +10,9 @@ SECTIONS {
 	}
 	__ex_table : { __start___ex_table = .; *(__ex_table) __stop___ex_table = .; }
 	.note.gnu.build-id : { *(.note.gnu.build-id) }
-	.altinstructions : { __alt_instructions = .; *(.altinstructions) __alt_instructions_end = .; }
+	.altinstructions : {
+		__alt_instructions = .; *(.altinstructions) __alt_instructions_end = .;
+	}
 	.data..percpu : ALIGN(4096) { __per_cpu_start = .; *(.data..percpu) __per_cpu_end = .; }
 	.data : ALIGN(4096) { *(.data .data.*) }
 	__bug_table : { __start___bug_table = .; *(__bug_table) __stop___bug_table = .; }
