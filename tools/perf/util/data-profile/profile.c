@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <linux/log2.h>
 #include <linux/zalloc.h>
 
 #include "util/config.h"
@@ -116,10 +117,16 @@ void data_profile__delete(struct data_profile *profile)
 	free(profile);
 }
 
+u32 data_profile__real_line_size(const struct data_profile *profile)
+{
+	u32 size = profile->session->header.env.cln_size;
+
+	return is_power_of_2(size) ? size : DEFAULT_CACHELINE_SIZE;
+}
+
 u32 data_profile__line_size(const struct data_profile *profile)
 {
-	return profile->line_size ?: profile->session->header.env.cln_size ?:
-	       DEFAULT_CACHELINE_SIZE;
+	return profile->line_size ?: data_profile__real_line_size(profile);
 }
 
 /* The recording says what it is of.  Only if it does not, the thread's ELF files do. */

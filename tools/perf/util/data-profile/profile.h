@@ -15,6 +15,7 @@ struct dso;
 struct map;
 struct perf_sample;
 struct perf_session;
+struct sharing;
 struct symbol;
 struct thread;
 
@@ -85,6 +86,7 @@ struct data_type {
  * @own_sites: the site of each instruction by itself
  * @other_sites: those that rest on what a sample adds
  * @line_size: of a cache line, if not the recording's; use data_profile__line_size()
+ * @sharing: what the data addresses show; NULL until there is one
  * @allows_guesses: annotate.type_guesses
  * @ahead: the state of data_profile__look_ahead()
  */
@@ -97,6 +99,7 @@ struct data_profile {
 	struct hashmap		own_sites;
 	struct hashmap		other_sites;
 	struct hashmap		types_by_signature;
+	struct sharing		*sharing;
 	u32			line_size;
 	bool			allows_guesses;
 	struct {
@@ -163,7 +166,8 @@ double data_count__share(const struct data_count *part, const struct data_count 
 /* All samples of the event with this index. */
 struct data_count data_profile__count(const struct data_profile *profile, int event);
 
-/* The size of a cache line on the machine that was recorded. */
+/* The size of a cache line on the machine that was recorded, and the one to reckon with. */
+u32 data_profile__real_line_size(const struct data_profile *profile);
 u32 data_profile__line_size(const struct data_profile *profile);
 
 /* NULL unless the recording is of an architecture that has arch->typeflow. */

@@ -14,6 +14,7 @@
 #include "util/symbol.h"
 #include "callers.h"
 #include "samples.h"
+#include "sharing/sharing.h"
 
 struct data_profile *data_profile__findnew(struct perf_session *session)
 {
@@ -29,6 +30,7 @@ void data_profile__exit(struct perf_session *session)
 	if (!profile)
 		return;
 
+	sharing__delete(profile->sharing);
 	data_profile__delete(profile);
 	session->data_profile = NULL;
 }
@@ -53,7 +55,7 @@ int data_profile__add(struct data_profile *profile, struct data_sample *s)
 
 	mutex_lock(&profile->lock);
 	s->site = find_site(profile, s);
-	err = s->site ? 0 : -ENOMEM;
+	err = s->site ? sharing__add_sample(profile, s) : -ENOMEM;
 	if (!err && !s->filtered)
 		err = data_site__add_sample(s->site, s->event, s->sample);
 	mutex_unlock(&profile->lock);

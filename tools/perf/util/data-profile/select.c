@@ -8,13 +8,23 @@
 #include "util/evlist.h"
 #include "util/evsel.h"
 #include "util/session.h"
+#include "util/typeinfo/dtype.h"
 #include "select.h"
+#include "sharing/sharing.h"
 
 bool data_selection__matches(const char *wanted, const char *name)
 {
 	return !wanted || !strcmp(name, wanted) ||
 	       (strstarts(name, "struct ") && !strcmp(name + strlen("struct "), wanted)) ||
 	       (strstarts(name, "union ") && !strcmp(name + strlen("union "), wanted));
+}
+
+bool data_selection__has_verdict(const struct data_selection *selection,
+				 const struct sharing_verdict *verdict)
+{
+	return verdict->share >= selection->min_percent &&
+	       (data_selection__matches(selection->name, dtype__name(verdict->written.type)) ||
+		data_selection__matches(selection->name, dtype__name(verdict->disturbed.type)));
 }
 
 static void rank_by_event(struct data_profile *profile, int event)

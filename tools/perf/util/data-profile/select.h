@@ -6,9 +6,14 @@
 
 struct data_selection;
 struct evsel;
+struct sharing_verdict;
 
 /* Whether the user means the type called @name.  Every view asks this.  NULL means any. */
 bool data_selection__matches(const char *wanted, const char *name);
+
+/* By its share, and by the type of either side. */
+bool data_selection__has_verdict(const struct data_selection *selection,
+				 const struct sharing_verdict *verdict);
 
 /*
  * The types that the user asked for, hottest first, by their share of @only or,

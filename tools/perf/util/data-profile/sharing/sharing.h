@@ -7,8 +7,16 @@
 #include <linux/types.h>
 
 struct data_profile;
+struct data_sample;
 struct data_site;
 struct dtype;
+struct sharing;
+
+/* What costs less than this percentage is not reported. */
+#define SHARING_MIN_SHARE	0.1
+
+#define SHARING_HOW_TO_RECORD \
+	"'perf c2c record' gives all that is needed, on a CPU with Arm SPE, PEBS or IBS."
 
 /* A write on one CPU takes the line from another, which uses: */
 enum sharing_kind {
@@ -19,13 +27,14 @@ enum sharing_kind {
 
 /**
  * struct sharing_side - the written or the disturbed field of a verdict
- * @type: of the object, never an array; compare with dtype__same().  NULL if not known.
- * @variable: the static variable that the object is or is in; else NULL
+ * @type: of the object, never an array; compare with dtype__same().
+ * @variable: the static one that all the objects are or are in, or what points to a bare number
  * @offset: of the field in @type; in an array, that of its first element
  * @size: of the field; of one element in an array
  * @site: the instruction with the most samples
  * @nr_cpus: that write the field, or that use the disturbed one
- * @alignment: the largest power of two, up to a line, that all the objects' addresses have
+ * @alignment: the largest power of two, up to a line, that all the objects' addresses have;
+ *	0 if they are not known
  * @line_offset: where in its line the object that lost most starts
  */
 struct sharing_side {
@@ -81,11 +90,31 @@ struct sharing_report {
 	double			unexplained;
 };
 
+/**
+ * struct sharing_checks - answers that name a struct where another had shown an object
+ * @wrong_guesses: those that disagreed with it and were guesses, which were dropped
+ * @conflicts: those that were proven as well: the memory was reused, or one is wrong
+ */
+struct sharing_checks {
+	u64	checked;
+	u64	wrong_guesses;
+	u64	conflicts;
+};
+
+/* Learn from the data address of @s, which may give it another site. */
+int sharing__add_sample(struct data_profile *profile, struct data_sample *s);
+void sharing__delete(struct sharing *sharing);
+
+struct sharing_checks sharing__checks(const struct data_profile *profile);
+
 /* Once the samples are read.  It belongs to @profile; NULL if memory is short. */
 const struct sharing_report *sharing__report(struct data_profile *profile);
 
 /* The largest power of two, up to a line, at which every object of @type was seen; or 0. */
 u32 sharing__alignment(struct data_profile *profile, struct dtype *type);
+
+/* The field, such as "node.prev".  False if there is none to name, as in a bare number. */
+bool sharing_side__path(const struct sharing_side *side, char *buf, size_t size);
 
 /* "true", "false" or "neighbour". */
 const char *sharing_kind__name(enum sharing_kind kind);

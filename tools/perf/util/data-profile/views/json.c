@@ -325,7 +325,7 @@ int data_view__write_json(FILE *file, struct data_profile *profile,
 		put_event(&e, evsel);
 	json_out__close(&e.out, ']');
 
-	err = data_json__put_files(&e);
+	err = data_json__put_files(&e) ?: data_json__put_sharing(&e);
 	json_out__open(&e.out, "types", '[');
 	for (struct data_type **dt = types; *dt && !err && !ferror(file); dt++)
 		err = put_type(&e, *dt);

@@ -28,5 +28,6 @@ static inline void data_json__put_count(struct json_out *out, const struct data_
 /* What was recorded, and where. */
 void data_json__put_recording(struct data_json *json);
 int data_json__put_files(struct data_json *json);
+int data_json__put_sharing(struct data_json *json);
 
 #endif /* __PERF_DATA_PROFILE_JSON_H */

@@ -13,6 +13,7 @@
 #include "util/session.h"
 #include "util/symbol_conf.h"
 #include "../profile.h"
+#include "../sharing/sharing.h"
 
 static bool is_answer(enum data_access_result result)
 {
@@ -62,6 +63,25 @@ static void print_guesses(const u64 *samples, u64 total)
 	printf("\n");
 }
 
+static void print_checks(const struct data_profile *profile)
+{
+	struct sharing_checks checks = sharing__checks(profile);
+	u64 contradicted = checks.wrong_guesses + checks.conflicts;
+
+	if (!checks.checked)
+		return;
+
+	printf("Checked by address: %" PRIu64 " answers, of which %" PRIu64
+	       " (%.2f%%) contradict an earlier one.\n",
+	       checks.checked, contradicted, 100.0 * contradicted / checks.checked);
+	if (checks.wrong_guesses)
+		printf("%10" PRIu64 " : guesses, which were dropped\n", checks.wrong_guesses);
+	if (checks.conflicts)
+		printf("%10" PRIu64 " : both proven: the memory was reused, or one is wrong\n",
+		       checks.conflicts);
+	printf("\n");
+}
+
 bool data_profile__print_stat(struct evsel *evsel)
 {
 	struct data_profile *profile = evsel__session(evsel)->data_profile;
@@ -100,6 +120,7 @@ bool data_profile__print_stat(struct evsel *evsel)
 	       " stack operations, %" PRIu64 " stack canary.\n\n", samples[DATA_ACCESS_TYPED],
 	       by_callers, samples[DATA_ACCESS_STACK_OP], samples[DATA_ACCESS_CANARY]);
 	print_guesses(guesses, total);
+	print_checks(profile);
 	return true;
 }
 

@@ -15,6 +15,7 @@ typedef int data_view__print_t(struct data_profile *profile,
 			       const struct data_selection *selection);
 
 data_view__print_t data_view__print_layouts;
+data_view__print_t data_view__print_sharing;
 data_view__write_t data_view__write_json;
 bool data_view__is_json(const char *path);
 

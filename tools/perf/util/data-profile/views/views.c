@@ -2,6 +2,7 @@
 /* From the options of perf annotate to its type views. */
 #include <errno.h>
 #include <string.h>
+#include <linux/log2.h>
 
 #include "util/debug.h"
 #include "util/env.h"
@@ -14,6 +15,9 @@
 #include "view.h"
 #include "views.h"
 
+#define MIN_LINE_SIZE	16
+#define MAX_LINE_SIZE	4096
+
 static const struct {
 	const char		*option;
 	data_view__print_t	*print;
@@ -22,6 +26,7 @@ static const struct {
 	bool			(*has_format)(const char *path);
 } all_views[DATA_NR_VIEWS] = {
 	[DATA_VIEW_LAYOUT]	= { "--type-layout", .print = data_view__print_layouts },
+	[DATA_VIEW_SHARING]	= { "--type-sharing", .print = data_view__print_sharing },
 	[DATA_VIEW_JSON]	= { "--type-json", NULL, data_view__write_json, "JSON",
 				    data_view__is_json },
 };
@@ -56,7 +61,18 @@ static int check_output(const struct data_views *views, enum data_view view, str
 int data_views__prepare(const struct data_views *views, struct perf_session *session)
 {
 	struct data_profile *profile = data_profile__findnew(session);
-	int err = profile ? 0 : -ENOMEM;
+	u32 size = views->line_size;
+	int err = 0;
+
+	if (!profile)
+		return -ENOMEM;
+
+	if (size && (!is_power_of_2(size) || size < MIN_LINE_SIZE || size > MAX_LINE_SIZE)) {
+		pr_err("--cache-line-size must be a power of two from %d to %d\n", MIN_LINE_SIZE,
+		       MAX_LINE_SIZE);
+		return -EINVAL;
+	}
+	profile->line_size = size;
 
 	for (int i = 0; i < DATA_NR_VIEWS && !err; i++) {
 		if (views->path[i])

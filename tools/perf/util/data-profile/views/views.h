@@ -12,6 +12,7 @@ struct perf_session;
 /* What perf annotate shows in place of the tables of --data-type, in this order. */
 enum data_view {
 	DATA_VIEW_LAYOUT,
+	DATA_VIEW_SHARING,
 	DATA_VIEW_JSON,
 	DATA_NR_VIEWS,
 };
@@ -20,18 +21,24 @@ enum data_view {
  * struct data_views - what the user asked for
  * @print: for a view that is text on standard output
  * @path: for one that is a file; "-" is standard output
+ * @line_size: of a cache line, if not the recording's
  * @has_stat: --type-stat or --insn-stat is printed as well
  */
 struct data_views {
 	bool			print[DATA_NR_VIEWS];
 	const char		*path[DATA_NR_VIEWS];
 	struct data_selection	selection;
+	unsigned int		line_size;
 	bool			has_stat;
 };
 
 #define OPTS_DATA_VIEWS(views)								\
 	OPT_BOOLEAN(0, "type-layout", &(views)->print[DATA_VIEW_LAYOUT],		\
 		    "Draw the fields of each hot struct by cache line"),		\
+	OPT_BOOLEAN(0, "type-sharing", &(views)->print[DATA_VIEW_SHARING],		\
+		    "Name the fields that fight over a cache line"),			\
+	OPT_UINTEGER(0, "cache-line-size", &(views)->line_size,				\
+		     "Show the type views as if a cache line had this many bytes"),	\
 	OPT_STRING(0, "type-json", &(views)->path[DATA_VIEW_JSON], "file",		\
 		   "Write the data type profile as JSON ('-' for stdout)")
 
