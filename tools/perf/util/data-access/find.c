@@ -97,6 +97,7 @@ static int ask_callers(const struct data_access_frame *frames, int nr_frames,
 static void complete_type(struct typeflow_answer *answer)
 {
 	struct dtype *type = answer->type, *defined;
+	u64 offset;
 
 	if (!dtype__is_aggregate(type))
 		return;
@@ -109,6 +110,12 @@ static void complete_type(struct typeflow_answer *answer)
 	} else if (answer->source == SOURCE_OBJECT && answer->variable) {
 		answer->type = dtype__named_after(type, answer->variable);
 	}
+
+	/* A container's node goes by the element in it. */
+	offset = answer->offset;
+	answer->type = dtype__users_part(answer->type, &offset);
+	answer->base += answer->base ? answer->offset - offset : 0;
+	answer->offset = offset;
 }
 
 static __printf(1, 2) void say(const char *fmt, ...)

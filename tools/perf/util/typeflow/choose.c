@@ -11,7 +11,7 @@ static enum worth worth(const struct flow_place *place)
 	struct dtype *plain = dtype__plain(place->type);
 
 	if (dtype__is_aggregate(plain))
-		return plain->is_declaration ? WORTH_DECLARED : WORTH_DEFINED;
+		return dtype__is_defined_at(plain, place->offset) ? WORTH_DEFINED : WORTH_DECLARED;
 	return place->source == SOURCE_OBJECT ? WORTH_VARIABLE : WORTH_SCALAR;
 }
 

@@ -65,7 +65,7 @@ static bool claim_value(const struct typeinfo_location *location, s64 addend, st
 		       &leaf);
 	claim->type = leaf.type;
 	claim->place = flow_place__behind(leaf.pointer, SOURCE_VARIABLE);
-	claim->place.offset = -(u64)addend;
+	claim->place.offset -= (u64)addend;
 	return leaf.type;
 }
 

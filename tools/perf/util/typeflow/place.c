@@ -18,6 +18,7 @@ struct flow_place flow_place__behind(struct dtype *pointer, enum flow_source sou
 {
 	struct flow_place place = { .type = dtype__pointee(pointer), .source = source };
 
+	place.offset = place.type ? dtype__plain(pointer)->target_offset : 0;
 	place.is_handle = place.type && pointer->kind == DTYPE_TYPEDEF &&
 			  dtype__size(place.type) == 1;
 	return place;

@@ -1,22 +1,54 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A type's parts, name and identity, worked out on first use. */
+/* A type's parts and identity, worked out on first use. */
 #include <string.h>
 #include <linux/kernel.h>
 #include "../hashmap.h"
 #include "../binary/objfile.h"
 #include "typeinfo.h"
 
-/* Pointers and arrays that one name spells out. */
+/* Pointers and arrays that count toward a signature. */
 #define MAX_DECLARATORS	16
+
+struct dtype *dtype__described_target(struct dtype *type)
+{
+	if (type->original)
+		type = type->original;
+	if (!type->target && type->target_ref)
+		type->target = typeinfo__type(type->info, type->target_ref);
+	return type->find_target ? NULL : type->target;
+}
 
 struct dtype *dtype__target(struct dtype *type)
 {
-	if (!type->target && type->target_ref)
-		type->target = typeinfo__type(type->info, type->target_ref);
+	if (!type->find_target)
+		return type->target ?: dtype__described_target(type);
+
+	if (!type->has_target) {
+		type->has_target = true;
+		type->target = type->find_target(type);
+	}
 	return type->target;
 }
 
-struct dtype *dtype__skip_typedefs(struct dtype *type)
+struct dtype *dtype__described_plain(struct dtype *type)
+{
+	for (int depth = 0; type && type->kind == DTYPE_TYPEDEF; depth++)
+		type = depth < DTYPE_MAX_DEPTH ? dtype__described_target(type) : NULL;
+	return type;
+}
+
+static struct dtype *definition_of(struct dtype *declaration)
+{
+	struct typeinfo *info = declaration->info;
+
+	if (!declaration->has_target) {
+		declaration->has_target = true;
+		declaration->target = info->ops->definition(info, declaration);
+	}
+	return declaration->target ?: declaration;
+}
+
+struct dtype *dtype__resolve(struct dtype *type)
 {
 	for (int depth = 0; type && type->kind == DTYPE_TYPEDEF; depth++) {
 		struct dtype *target = dtype__target(type);
@@ -33,15 +65,17 @@ struct dtype *dtype__skip_typedefs(struct dtype *type)
 			target->typedef_name = type->tag;
 		type = target;
 	}
-	return type;
+	return type && type->is_declaration && type->is_class ? definition_of(type) : type;
 }
 
 struct dtype *dtype__pointer_to(struct dtype *type)
 {
 	if (!type->pointer) {
 		type->pointer = typeinfo__make_type(type->info, DTYPE_POINTER, sizeof(u64), NULL);
-		if (type->pointer)
+		if (type->pointer) {
 			type->pointer->target = type;
+			type->pointer->language = type->language;
+		}
 	}
 	return type->pointer;
 }
@@ -62,21 +96,50 @@ u64 dtype__size(struct dtype *type)
 	return type ? type->size : 0;
 }
 
+void dtype__read_members(struct dtype *plain)
+{
+	if (plain->is_read || plain->has_members)
+		return;
+
+	plain->is_read = true;
+	if ((dtype__is_aggregate(plain) || plain->kind == DTYPE_FUNCTION) &&
+	    plain->info->ops->read_members(plain->info, plain))
+		plain->nr_members = 0;
+	plain->described = plain->members;
+	plain->nr_described = plain->nr_members;
+}
+
 u32 dtype__members(struct dtype *plain, const struct dtype_member **members)
 {
 	if (!plain->has_members) {
+		dtype__read_members(plain);
 		plain->has_members = true;
-		if ((dtype__is_aggregate(plain) || plain->kind == DTYPE_FUNCTION) &&
-		    plain->info->ops->read_members(plain->info, plain))
-			plain->nr_members = 0;
+		if (plain->is_class)
+			plain->info->ops->reshape(plain->info, plain);
 	}
 	*members = plain->members;
 	return plain->nr_members;
 }
 
+u32 dtype__list(struct dtype *plain, enum dtype_list which, const struct dtype_member **list)
+{
+	if (!plain || !plain->ref || plain->is_opaque || !plain->info->ops->list)
+		return 0;
+	return plain->info->ops->list(plain->info, plain, which, list);
+}
+
+struct dtype *dtype__argument(struct dtype *plain, u32 index)
+{
+	const struct dtype_member *arguments;
+
+	if (index >= dtype__list(plain, DTYPE_ARGUMENTS, &arguments))
+		return NULL;
+	return typeinfo__type(plain->info, arguments[index].ref);
+}
+
 struct dtype *dtype__member_type(struct dtype *plain, const struct dtype_member *member)
 {
-	struct dtype_member *cached = &plain->members[member - plain->members];
+	struct dtype_member *cached = (struct dtype_member *)member;
 
 	if (!cached->type)
 		cached->type = typeinfo__type(plain->info, member->ref);
@@ -88,7 +151,8 @@ static bool is_empty_class(struct dtype *plain, int *budget)
 	const struct dtype_member *members;
 	u32 nr;
 
-	if (!dtype__is_aggregate(plain) || plain->size > 1 || --*budget < 0)
+	if (!dtype__is_aggregate(plain) || plain->size > 1 || plain->is_declaration ||
+	    --*budget < 0)
 		return false;
 
 	nr = dtype__members(plain, &members);
@@ -100,6 +164,30 @@ static bool is_empty_class(struct dtype *plain, int *budget)
 	return true;
 }
 
+static bool shares_offset(struct dtype *plain, const struct dtype_member *member)
+{
+	return (member != plain->members && member[-1].offset == member->offset) ||
+	       (member + 1 != plain->members + plain->nr_members &&
+		member[1].offset == member->offset);
+}
+
+/* Of members that start at one place, all but one are empty. */
+static u64 room_for(struct dtype *plain, const struct dtype_member *member)
+{
+	const struct dtype_member *next = member, *end = plain->members + plain->nr_members;
+
+	if (plain->kind == DTYPE_UNION)
+		return plain->size;
+
+	while (next != plain->members && next[-1].offset == member->offset)
+		next--;
+	for (; next != end && next->offset == member->offset; next++) {
+		if (dtype__size(dtype__member_type(plain, next)) > 1)
+			return 0;
+	}
+	return max(next != end ? next->offset : plain->size, member->offset) - member->offset;
+}
+
 u64 dtype__member_size(struct dtype *plain, const struct dtype_member *member)
 {
 	int budget = DTYPE_MAX_DEPTH;
@@ -109,7 +197,15 @@ u64 dtype__member_size(struct dtype *plain, const struct dtype_member *member)
 		return DIV_ROUND_UP(member->first_bit + member->bit_size, 8);
 
 	type = dtype__plain(dtype__member_type(plain, member));
-	if (!type || (plain->is_class && is_empty_class(type, &budget)))
+	if (!type || !plain->is_class)
+		return type ? type->size : 0;
+
+	if (type->is_declaration ||
+	    (type->kind == DTYPE_ARRAY && !type->size && dtype__plain(dtype__target(type)) &&
+	     dtype__plain(dtype__target(type))->is_declaration))
+		return room_for(plain, member);
+	/* An empty member takes a byte, but for one that is marked no_unique_address. */
+	if (is_empty_class(type, &budget) && (member->is_base || shares_offset(plain, member)))
 		return 0;
 	return type->size;
 }
@@ -130,94 +226,9 @@ bool dtype__member_is_flexible(struct dtype *plain, const struct dtype_member *m
 
 const char *dtype__declared_at(struct dtype *type, unsigned int *line)
 {
-	if (!type || !type->ref || !type->info->ops->declared_at)
+	if (!type || !type->ref || type->is_opaque || !type->info->ops->declared_at)
 		return NULL;
 	return type->info->ops->declared_at(type->info, type, line);
-}
-
-static const char *keyword(const struct dtype *type)
-{
-	if (type->is_enum)
-		return "enum ";
-	return type->kind == DTYPE_UNION ? "union " : "struct ";
-}
-
-static const char *tagged_name(struct dtype *type)
-{
-	struct typeinfo *info = type->info;
-	const char *name = info->ops->name_of ? info->ops->name_of(info, type) : NULL;
-
-	if (type->tag)
-		return typeinfo__format(info, "%s%s", keyword(type), name ?: type->tag);
-
-	name = name ?: type->typedef_name;
-	type->is_unnamed = !name;
-	return name ?: typeinfo__format(info, "%s{...}", keyword(type));
-}
-
-static const char *name_at_depth(struct dtype *type, int depth)
-{
-	if (!type)
-		return "void";
-	if (type->name)
-		return type->name;
-	if (depth == MAX_DECLARATORS)
-		return "...";
-
-	if (dtype__is_aggregate(type) || type->is_enum)
-		type->name = tagged_name(type);
-	else if (type->kind == DTYPE_FUNCTION)
-		type->name = "(function_type)";
-	else if (type->tag)
-		type->name = type->tag;
-	else if (type->kind == DTYPE_POINTER || type->kind == DTYPE_ARRAY)
-		type->name = typeinfo__format(type->info, "%s%s",
-					      name_at_depth(dtype__target(type), depth + 1),
-					      type->kind == DTYPE_ARRAY ? "[]" : "*");
-	else
-		type->name = type->kind == DTYPE_FLOAT ? "vector" : "?";
-
-	/* Parentheses would make it look like no answer. */
-	if (!strncmp(type->name, "(function_type)*", 16))
-		type->name = typeinfo__format(type->info, "void (%s)()", type->name + 15);
-	return type->name;
-}
-
-const char *dtype__name(struct dtype *type)
-{
-	return name_at_depth(type, 0);
-}
-
-struct dtype *dtype__named_after(struct dtype *plain, const char *variable)
-{
-	const struct dtype_member *members;
-	struct dtype *named;
-
-	if (plain->tag)
-		return plain;
-	dtype__name(plain);
-	if (!plain->is_unnamed)
-		return plain;
-
-	/* Each copy has the variable's name where a typedef's would be. */
-	for (named = plain->named_after; named; named = named->named_after) {
-		if (named->typedef_name == variable)
-			return named;
-	}
-
-	named = typeinfo__alloc(plain->info, sizeof(*named));
-	if (!named)
-		return plain;
-
-	dtype__members(plain, &members);
-	*named = *plain;
-	named->name = typeinfo__format(plain->info, "typeof(%s)", variable);
-	named->is_unnamed = false;
-	named->signature = 0;
-	named->pointer = NULL;
-	named->typedef_name = variable;
-	plain->named_after = named;
-	return named;
 }
 
 static u64 mix(u64 hash, u64 value)
@@ -232,7 +243,7 @@ static u64 member_signature(struct dtype *type)
 	u64 hash = 0;
 
 	for (int depth = 0; depth < MAX_DECLARATORS; depth++) {
-		type = dtype__plain(type);
+		type = dtype__described_plain(type);
 		if (!type)
 			break;
 		hash = mix(hash, type->kind);
@@ -240,28 +251,33 @@ static u64 member_signature(struct dtype *type)
 			return mix(hash, str_hash(type->tag ?: ""));
 		if (type->kind != DTYPE_POINTER && type->kind != DTYPE_ARRAY)
 			break;
-		type = dtype__target(type);
+		type = dtype__described_target(type);
 	}
 	return hash;
 }
 
 u64 dtype__signature(struct dtype *type)
 {
-	const struct dtype_member *members;
 	u64 hash;
-	u32 nr;
 
+	if (dtype__is_aggregate(type))
+		type = dtype__plain(type);
 	if (!type)
 		return 0;
+	if (type->original)
+		type = type->original;
 	if (type->signature)
 		return type->signature;
 
-	hash = mix(str_hash(dtype__name(type)), dtype__size(type));
-	nr = dtype__is_aggregate(type) ? dtype__members(type, &members) : 0;
-	for (u32 i = 0; i < nr; i++) {
-		hash = mix(hash, str_hash(members[i].name ?: ""));
-		hash = mix(hash, members[i].offset << 16 | members[i].bit_size);
-		hash = mix(hash, member_signature(dtype__member_type(type, &members[i])));
+	hash = mix(str_hash(dtype__name(type)), type->is_synthetic ? 0 : dtype__size(type));
+	if (dtype__is_aggregate(type))
+		dtype__read_members(type);
+	for (u32 i = 0; dtype__is_aggregate(type) && i < type->nr_described; i++) {
+		const struct dtype_member *member = &type->described[i];
+
+		hash = mix(hash, str_hash(member->name ?: ""));
+		hash = mix(hash, member->offset << 16 | member->bit_size);
+		hash = mix(hash, member_signature(dtype__member_type(type, member)));
 	}
 	type->signature = hash | 1;
 	return type->signature;

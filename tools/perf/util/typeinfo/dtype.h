@@ -6,6 +6,7 @@
 #include <stdint.h>
 #include <linux/types.h>
 
+struct dtype;
 struct typeinfo;
 
 /* Structs, arrays and typedefs may nest this deep.  It also ends cycles. */
@@ -18,7 +19,7 @@ enum dtype_kind {
 	DTYPE_POINTER,	/* also a reference */
 	DTYPE_ARRAY,
 	DTYPE_STRUCT,	/* also a class */
-	DTYPE_UNION,
+	DTYPE_UNION,	/* also an enum of Rust's */
 	DTYPE_FUNCTION,
 	DTYPE_TYPEDEF,
 };
@@ -43,6 +44,10 @@ enum dtype_language {
  * @bit_size: 0 unless it is a bitfield
  * @first_bit: of a bitfield, in that byte
  * @is_base: a C++ base class
+ * @is_virtual: a virtual one, at its place in a complete object
+ * @is_variant: one of the variants of a Rust enum
+ * @is_wrapped: all that its struct holds, so that its name adds nothing to a path
+ * @is_default: a template argument that the source may leave out
  */
 struct dtype_member {
 	const char	*name;
@@ -52,8 +57,24 @@ struct dtype_member {
 	u32		alignment;
 	u16		bit_size;
 	u8		first_bit;
-	bool		is_base;
+	bool		is_base:1;
+	bool		is_virtual:1;
+	bool		is_variant:1;
+	bool		is_wrapped:1;
+	bool		is_default:1;
 };
+
+/* What else a class lists, each in the form of members. */
+enum dtype_list {
+	DTYPE_ARGUMENTS,	/* of its template; a value has no type */
+	DTYPE_BASES,		/* in the order of their declarations */
+	DTYPE_VIRTUAL_METHODS,	/* the offset is the slot's number, or DTYPE_NO_SLOT */
+	DTYPE_INLINE_SCOPES,	/* the inline namespaces of its unit, by qualified name */
+};
+
+#define DTYPE_NO_SLOT	UINT64_MAX
+
+typedef struct dtype *(*dtype_finder_t)(struct dtype *pointer);
 
 /**
  * struct dtype - a type, converted only as far as somebody has asked
@@ -72,8 +93,24 @@ struct dtype_member {
  * @has_methods: set with its members, unless it is said to be passed by value
  * @is_variadic: a function with more parameters than its members
  * @is_opaque: a stand-in for the type of a symbol of which only the size is known
+ * @is_keyword_class: it was declared with "class"
+ * @is_lambda: the closure of a C++ lambda; set with its members
+ * @has_virtual_bases: set with its members
+ * @has_variants: a Rust enum with data
+ * @has_niche: one of those variants has no tag of its own; set with its members
  *
- * Providers fill in these.  The rest is cached by the accessors below.
+ * Providers fill in those.  The habits of a language (habit.h) set these, with the members:
+ *
+ * @is_synthetic: no programmer laid it out, as with a vtable
+ * @is_sealed: a library's type whose members mean little to its users
+ * @is_dynamic: it has a vtable
+ * @payload: of a library's node, the name of the member that is the user's element
+ * @original: the type of which it is a changed copy, and whose name and signature it has
+ * @find_target: gives a pointer its @target, and may set @target_offset
+ * @subject: for @find_target
+ * @target_offset: how far into its target a pointer points
+ *
+ * The rest is cached by the accessors below.  @described is the members before any habit.
  * Each compile unit has its own copy of a type: compare with dtype__same().
  */
 struct dtype {
@@ -85,36 +122,57 @@ struct dtype {
 	u32			stated_alignment;
 	u8			kind;
 	u8			language;
-	bool			is_pair;
-	bool			omits_alignment;
-	bool			is_enum;
-	bool			is_declaration;
-	bool			is_class;
-	bool			is_by_reference;
-	bool			has_methods;
-	bool			is_variadic;
-	bool			is_opaque;
+	bool			is_pair:1;
+	bool			omits_alignment:1;
+	bool			is_enum:1;
+	bool			is_declaration:1;
+	bool			is_class:1;
+	bool			is_by_reference:1;
+	bool			has_methods:1;
+	bool			is_variadic:1;
+	bool			is_opaque:1;
+	bool			is_keyword_class:1;
+	bool			is_lambda:1;
+	bool			has_virtual_bases:1;
+	bool			has_variants:1;
+	bool			has_niche:1;
 
-	bool			has_members;
-	bool			is_unnamed;
+	bool			is_synthetic:1;
+	bool			is_sealed:1;
+	const char		*payload;
+	struct dtype		*original;
+	dtype_finder_t		find_target;
+	struct dtype		*subject;
+	u32			target_offset;
+	bool			is_dynamic:1;
+
+	bool			is_read:1;
+	bool			has_members:1;
+	bool			has_target:1;
+	bool			is_unnamed:1;
 	u8			packing;
 	u32			alignment;
-	u32			nr_members;
-	struct dtype_member	*members;
+	u32			nr_members, nr_described;
+	struct dtype_member	*members, *described;
 	struct dtype		*target;
 	struct dtype		*pointer;
 	struct dtype		*named_after;
 	const char		*typedef_name;
-	const char		*name;
+	const char		*name, *short_name;
 	u64			signature;
 };
 
-struct dtype *dtype__skip_typedefs(struct dtype *type);
+struct dtype *dtype__resolve(struct dtype *type);
 
-/* The type behind any typedefs; NULL for void or a cycle. */
+/*
+ * The type behind any typedefs; NULL for void or a cycle.  Of a class that is only
+ * declared, it is the definition in another unit: compilers describe a class once.
+ */
 static inline struct dtype *dtype__plain(struct dtype *type)
 {
-	return type && type->kind == DTYPE_TYPEDEF ? dtype__skip_typedefs(type) : type;
+	if (type && (type->kind == DTYPE_TYPEDEF || (type->is_declaration && type->is_class)))
+		return dtype__resolve(type);
+	return type;
 }
 
 /* The pointee, element, result or aliased type, with its typedefs. */
@@ -124,6 +182,12 @@ struct dtype *dtype__pointee(struct dtype *type);
 struct dtype *dtype__pointer_to(struct dtype *type);
 u64 dtype__size(struct dtype *type);
 
+/* Like dtype__target() and dtype__plain(), but with no habit and no search for a definition. */
+struct dtype *dtype__described_target(struct dtype *type);
+struct dtype *dtype__described_plain(struct dtype *type);
+/* Set @plain->described, and what a provider sets with it. */
+void dtype__read_members(struct dtype *plain);
+
 static inline bool dtype__is_aggregate(const struct dtype *plain)
 {
 	return plain && (plain->kind == DTYPE_STRUCT || plain->kind == DTYPE_UNION);
@@ -132,10 +196,18 @@ static inline bool dtype__is_aggregate(const struct dtype *plain)
 /* Of a plain type: members by rising offset, or parameters in order. */
 u32 dtype__members(struct dtype *plain, const struct dtype_member **members);
 struct dtype *dtype__member_type(struct dtype *plain, const struct dtype_member *member);
-/* The bytes that it covers; 0 for a flexible array or an empty base. */
+/*
+ * The bytes that it covers; 0 for a flexible array or an empty base.  One whose
+ * type nothing defines reaches to the next.
+ */
 u64 dtype__member_size(struct dtype *plain, const struct dtype_member *member);
 /* An array that ends @plain and may run past it: [], [0] or [1]. */
 bool dtype__member_is_flexible(struct dtype *plain, const struct dtype_member *member);
+
+/* Read anew at each call, into memory that lives as long as the type. */
+u32 dtype__list(struct dtype *plain, enum dtype_list which, const struct dtype_member **list);
+/* The template argument with this index; NULL if it is a value or is not described. */
+struct dtype *dtype__argument(struct dtype *plain, u32 index);
 
 /* A power of two; 1 if nothing is known. */
 u32 dtype__alignment(struct dtype *type);
@@ -149,6 +221,10 @@ const char *dtype__declared_at(struct dtype *type, unsigned int *line);
 
 /* As C would write it: "struct rq", "u64", "char*", "int[]".  Never NULL. */
 const char *dtype__name(struct dtype *type);
+/* The same without "struct ", "union " or "enum ". */
+const char *dtype__qualified_name(struct dtype *type);
+/* As a programmer of its language would: "class db::Arena", "std::string", "Vec<u8>". */
+const char *dtype__short_name(struct dtype *type);
 /* An aggregate with neither tag nor typedef becomes "typeof(@variable)". */
 struct dtype *dtype__named_after(struct dtype *plain, const char *variable);
 /* A hash of name and layout, equal across units, files and providers. */

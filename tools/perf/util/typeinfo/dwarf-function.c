@@ -13,6 +13,11 @@ static int function_in_unit(struct dwarf_provider *dp, Dwarf_Die *root, u64 addr
 
 	if (dwarf_srclang(root) == DW_LANG_Mips_Assembler)
 		return -ENOEXEC;
+	/* An array's bounds move its address into other members, which the flow would believe. */
+	if (dwarf_type__language(root) == DTYPE_LANG_FORTRAN) {
+		objfile__warn(dp->info.binary, "its Fortran is not supported, and gets no types");
+		return -ENOTSUP;
+	}
 
 	unit = dwarf_provider__full_unit(dp, root);
 	if (unit && dwarf_provider__die(dp, dwarf_unit__function(dp, unit, address), die))
@@ -55,6 +60,12 @@ static void read_prototype(struct dwarf_provider *dp, Dwarf_Die *die, const char
 			   struct typeinfo_prototype *prototype)
 {
 	Dwarf_Die origin = *die;
+
+	prototype->type = dwarf_coroutine__prototype(dp, die, symbol);
+	if (prototype->type) {
+		prototype->follows_abi = true;
+		return;
+	}
 
 	/* A concrete instance may leave parameters out, or reorder them. */
 	for (int i = 0; i < DWARF_MAX_NESTING; i++) {

@@ -10,7 +10,6 @@
 #include "dwarf-provider.h"
 
 #define MAX_ALIASES	8
-#define MAX_COMPARED	64
 
 void dwarf_provider__damaged(struct dwarf_provider *dp)
 {
@@ -118,73 +117,6 @@ bool dwarf_provider__named(struct dwarf_provider *dp, struct typeinfo_unit *unit
 	return false;
 }
 
-static void index_structs(struct dwarf_provider *dp)
-{
-	struct typeinfo_unit *unit;
-	Dwarf_CU *cu = NULL;
-	Dwarf_Die die;
-
-	dp->has_structs = true;
-	while ((unit = dwarf_provider__next_full_unit(dp, &cu))) {
-		vector__for_each(&unit->entries, entry) {
-			struct dwarf_name *slot;
-			const char *tag;
-
-			if (!is_aggregate_tag(entry->tag) ||
-			    !dwarf_provider__die(dp, entry->die, &die) ||
-			    dwarf_hasattr(&die, DW_AT_declaration))
-				continue;
-			tag = dwarf_diename(&die);
-			slot = tag ? vector__push(&dp->structs) : NULL;
-			if (slot)
-				*slot = (struct dwarf_name) { .name = tag, .die = die.addr };
-		}
-	}
-	if (name_index__init(&dp->by_tag, dp->structs.nr))
-		return;
-	vector__for_each(&dp->structs, each)
-		name_index__add(&dp->by_tag, each->name, each - dp->structs.at);
-}
-
-/* The struct with this tag and full name, if all units agree on it. */
-static struct dtype *only_definition(struct dwarf_provider *dp, const char *tag, const char *name)
-{
-	struct dtype *only = NULL;
-	int nr_compared = 0;
-
-	if (!dp->has_structs)
-		index_structs(dp);
-
-	name_index__for_each(&dp->by_tag, tag, number) {
-		struct dtype *type = typeinfo__type(&dp->info,
-						    (uintptr_t)dp->structs.at[number].die);
-
-		if (!type || strcmp(name, dtype__name(type)))
-			continue;
-		/* A header's struct is in every unit: past a few, the size must do. */
-		if (only && (nr_compared++ < MAX_COMPARED ? !dtype__same(only, type) :
-							    only->size != type->size))
-			return NULL;
-		only = only ?: type;
-	}
-	return only;
-}
-
-static struct dtype *find_definition(struct typeinfo *info, struct dtype *declaration)
-{
-	struct dwarf_provider *dp = dwarf_provider(info);
-	const char *name = dtype__name(declaration);
-	struct dtype *type;
-
-	if (!declaration->tag)
-		return NULL;
-	if (!hashmap__find(&dp->definitions, name, &type)) {
-		type = only_definition(dp, declaration->tag, name);
-		hashmap__add(&dp->definitions, name, type);
-	}
-	return type;
-}
-
 static void *first_struct(struct dwarf_provider *dp, const char *tag)
 {
 	struct typeinfo_unit *unit;
@@ -260,11 +192,14 @@ static void delete_provider(struct typeinfo *info)
 static const struct typeinfo_ops dwarf_ops = {
 	.name		 = "DWARF",
 	.read_type	 = dwarf_type__read,
-	.read_members	 = dwarf_type__read_members,
+	.read_members	 = dwarf_member__read_all,
 	.skip_qualifiers = dwarf_type__skip_qualifiers,
-	.name_of	 = dwarf_type__name,
+	.name_of	 = dwarf_name__of,
+	.scope_of	 = dwarf_name__scope_of,
+	.reshape	 = dwarf_type__reshape,
+	.list		 = dwarf_member__list,
 	.declared_at	 = dwarf_type__declared_at,
-	.definition	 = find_definition,
+	.definition	 = dwarf_definition__find,
 	.function	 = dwarf_function__find,
 	.prototype	 = dwarf_function__prototype,
 	.variable	 = dwarf_variable__find,

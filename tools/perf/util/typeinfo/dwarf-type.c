@@ -4,11 +4,11 @@
 #include <string.h>
 #include <linux/overflow.h>
 #include "dwarf-provider.h"
+#include "habit.h"
 
-struct member_list {
-	struct dtype_member	*at;
-	size_t			nr, room;
-};
+/* Go's linker says which of its kinds a type is, by the numbers of package reflect. */
+#define AT_GO_KIND		0x2900
+#define GO_KIND_INTERFACE	20
 
 uintptr_t dwarf_type__ref(struct dwarf_provider *dp, Dwarf_Die *die)
 {
@@ -102,18 +102,49 @@ enum dtype_language dwarf_type__language(Dwarf_Die *die)
 	}
 }
 
-static u32 read_alignment(Dwarf_Attribute *attr)
+u32 dwarf_type__alignment(Dwarf_Attribute *attr)
 {
 	Dwarf_Word bytes;
 
 	return !dwarf_formudata(attr, &bytes) && !(bytes & (bytes - 1)) ? bytes : 0;
 }
 
-static bool is_passed(Dwarf_Die *die, Dwarf_Word how)
+bool dwarf_type__is_passed(Dwarf_Die *die, Dwarf_Word how)
 {
 	Dwarf_Word convention;
 
 	return die_number(die, DW_AT_calling_convention, &convention) && convention == how;
+}
+
+/* False if it is worked out as the program runs. */
+static bool read_bound(Dwarf_Die *range, unsigned int name, Dwarf_Sword *bound)
+{
+	Dwarf_Attribute attr;
+
+	if (!dwarf_attr(range, name, &attr))
+		return false;
+	if (dwarf_whatform(&attr) == DW_FORM_sdata)
+		return !dwarf_formsdata(&attr, bound);
+	return !dwarf_formudata(&attr, (Dwarf_Word *)bound);
+}
+
+static u64 count_of(Dwarf_Die *range, enum dtype_language language)
+{
+	Dwarf_Sword count, lower = 0, upper;
+	Dwarf_Die unit;
+
+	if (read_bound(range, DW_AT_count, &count))
+		return max_t(s64, count, 0);
+	if (!read_bound(range, DW_AT_upper_bound, &upper))
+		return 0;
+
+	if (dwarf_hasattr(range, DW_AT_lower_bound)) {
+		if (!read_bound(range, DW_AT_lower_bound, &lower))
+			return 0;
+	} else if (language >= DTYPE_LANG_FORTRAN && dwarf_diecu(range, &unit, NULL, NULL)) {
+		dwarf_default_lower_bound(dwarf_srclang(&unit), &lower);
+	}
+	return upper < lower ? 0 : (u64)upper - lower + 1;
 }
 
 /* Several dimensions make one long array.  0 if a bound is not a constant. */
@@ -127,21 +158,49 @@ static u64 size_of_array(struct dwarf_provider *dp, Dwarf_Die *die, struct dtype
 	dp->depth--;
 
 	die_for_each_child(dp, die, &range) {
-		Dwarf_Word count = 0;
-
-		if (!die_number(&range, DW_AT_count, &count) &&
-		    die_number(&range, DW_AT_upper_bound, &count))
-			count++;
-		if (check_mul_overflow(size, (u64)count, &size))
+		if (check_mul_overflow(size, count_of(&range, array->language), &size))
 			return 0;
 	}
 	return size;
 }
 
+/* That to a function also holds how far to move "this". */
+static void read_member_pointer(Dwarf_Die *die, struct dtype *type)
+{
+	Dwarf_Die target;
+
+	type->tag = type->tag ?: "pointer to member";
+	type->is_pair = die_follow(die, DW_AT_type, &target) && !dwarf_peel_type(&target, &target) &&
+			dwarf_tag(&target) == DW_TAG_subroutine_type;
+	type->size = type->size ?: sizeof(u64) << type->is_pair;
+}
+
+static void read_aggregate(struct dwarf_provider *dp, Dwarf_Die *die, struct dtype *type)
+{
+	Dwarf_Die first;
+
+	type->kind = dwarf_tag(die) == DW_TAG_union_type ? DTYPE_UNION : DTYPE_STRUCT;
+	type->is_declaration = dwarf_hasattr(die, DW_AT_declaration);
+	type->is_class = type->language != DTYPE_LANG_C;
+	if (!type->is_class)
+		return;
+
+	type->is_keyword_class = dwarf_tag(die) == DW_TAG_class_type;
+	type->is_by_reference = dwarf_type__is_passed(die, DW_CC_pass_by_reference);
+	if (dwarf_provider__first_child(dp, die, &first) &&
+	    dwarf_tag(&first) == DW_TAG_variant_part) {
+		type->kind = DTYPE_UNION;
+		type->has_variants = true;
+		type->language = DTYPE_LANG_RUST;
+	}
+	if (type->language != DTYPE_LANG_RUST)
+		type->tag = dwarf_name__with_arguments(dp, die, type->tag);
+}
+
 int dwarf_type__read(struct typeinfo *info, struct dtype *type)
 {
 	struct dwarf_provider *dp = dwarf_provider(info);
-	Dwarf_Word size = 0, encoding = 0;
+	Dwarf_Word size = 0, encoding = 0, kind;
 	Dwarf_Attribute attr;
 	Dwarf_Die die;
 	int tag;
@@ -155,7 +214,8 @@ int dwarf_type__read(struct typeinfo *info, struct dtype *type)
 	type->tag = read_name(dp, &die);
 	type->language = dwarf_type__language(&die);
 	if (dwarf_hasattr(&die, DW_AT_alignment))
-		type->stated_alignment = read_alignment(dwarf_attr(&die, DW_AT_alignment, &attr));
+		type->stated_alignment = dwarf_type__alignment(dwarf_attr(&die, DW_AT_alignment,
+									  &attr));
 	if (!is_aggregate_tag(tag) && tag != DW_TAG_base_type)
 		type->target_ref = dwarf_type__ref(dp, &die);
 
@@ -170,9 +230,13 @@ int dwarf_type__read(struct typeinfo *info, struct dtype *type)
 		type->is_enum = true;
 		return 0;
 	case DW_TAG_ptr_to_member_type:
+		read_member_pointer(&die, type);
+		return 0;
 	case DW_TAG_unspecified_type:
-		type->tag = type->tag ?: "pointer to member";
 		type->size = size ?: sizeof(u64);
+		return 0;
+	case DW_TAG_string_type:
+		type->tag = type->tag ?: "character";
 		return 0;
 	case DW_TAG_pointer_type:
 	case DW_TAG_reference_type:
@@ -182,23 +246,25 @@ int dwarf_type__read(struct typeinfo *info, struct dtype *type)
 		return 0;
 	case DW_TAG_array_type:
 		type->kind = dwarf_hasattr(&die, DW_AT_GNU_vector) ? DTYPE_FLOAT : DTYPE_ARRAY;
-		type->size = size_of_array(dp, &die, type);
+		type->size = size ?: size_of_array(dp, &die, type);
 		return 0;
 	case DW_TAG_structure_type:
 	case DW_TAG_class_type:
 	case DW_TAG_union_type:
-		type->kind = tag == DW_TAG_union_type ? DTYPE_UNION : DTYPE_STRUCT;
-		type->is_declaration = dwarf_hasattr(&die, DW_AT_declaration);
-		type->is_class = type->language != DTYPE_LANG_C;
-		type->is_by_reference = type->is_class && is_passed(&die, DW_CC_pass_by_reference);
+		read_aggregate(dp, &die, type);
 		return 0;
 	case DW_TAG_subroutine_type:
 	case DW_TAG_subprogram:
 		type->kind = DTYPE_FUNCTION;
+		if (type->language == DTYPE_LANG_GO && tag == DW_TAG_subroutine_type)
+			go__adopt_function(type);
 		return 0;
 	case DW_TAG_typedef:
 	case DW_TAG_template_alias:
 		type->kind = DTYPE_TYPEDEF;
+		if (type->language == DTYPE_LANG_GO && die_number(&die, AT_GO_KIND, &kind) &&
+		    kind == GO_KIND_INTERFACE)
+			go__adopt_interface(type);
 		return 0;
 	default:
 		dwarf_provider__damaged(dp);
@@ -206,270 +272,20 @@ int dwarf_type__read(struct typeinfo *info, struct dtype *type)
 	}
 }
 
-/* One pass over a member's attributes costs a third of asking for each. */
-struct member_reader {
-	struct dwarf_provider	*dp;
-	struct dtype_member	*member;
-	Dwarf_Word		bit_offset, unit_size;
-	bool			counts_from_top;
-	/* A static member has none, and that of a virtual base varies. */
-	bool			has_no_place;
-};
-
-static bool read_offset(Dwarf_Attribute *attr, u64 *offset)
-{
-	Dwarf_Word number;
-	Dwarf_Op *ops;
-	size_t nr;
-
-	if (dwarf_formudata(attr, &number)) {
-		if (dwarf_getlocation(attr, &ops, &nr) || nr != 1 || ops->atom != DW_OP_plus_uconst)
-			return false;
-		number = ops->number;
-	}
-	*offset = number;
-	return true;
-}
-
-static int read_member_attribute(Dwarf_Attribute *attr, void *ctx)
-{
-	struct member_reader *reader = ctx;
-	struct dtype_member *member = reader->member;
-	bool is_sound = true;
-	Dwarf_Word bits = 0;
-	Dwarf_Die type;
-
-	switch (dwarf_whatattr(attr)) {
-	case DW_AT_name:
-		member->name = dwarf_formstring(attr);
-		is_sound = member->name;
-		break;
-	case DW_AT_type:
-		is_sound = dwarf_formref_die(attr, &type);
-		member->ref = is_sound ? (uintptr_t)type.addr : 0;
-		break;
-	case DW_AT_data_member_location:
-		reader->has_no_place |= !read_offset(attr, &member->offset);
-		break;
-	case DW_AT_alignment:
-		member->alignment = read_alignment(attr);
-		break;
-	case DW_AT_declaration:
-		reader->has_no_place = true;
-		break;
-	case DW_AT_bit_size:
-		dwarf_formudata(attr, &bits);
-		member->bit_size = bits;
-		break;
-	case DW_AT_bit_offset:
-		reader->counts_from_top = true;
-		fallthrough;
-	case DW_AT_data_bit_offset:
-		dwarf_formudata(attr, &reader->bit_offset);
-		break;
-	case DW_AT_byte_size:
-		dwarf_formudata(attr, &reader->unit_size);
-		break;
-	default:
-		break;
-	}
-	if (!is_sound)
-		dwarf_provider__damaged(reader->dp);
-	return DWARF_CB_OK;
-}
-
-static bool read_member(struct dwarf_provider *dp, Dwarf_Die *die, struct dtype_member *member)
-{
-	struct member_reader reader = { .dp = dp, .member = member };
-	u64 bit;
-
-	if (dwarf_getattrs(die, read_member_attribute, &reader, 0) < 0)
-		dwarf_provider__damaged(dp);
-
-	if (member->bit_size) {
-		/* Before DWARF 5: counted from the top of a little-endian storage unit. */
-		bit = !reader.counts_from_top ? reader.bit_offset :
-		      reader.unit_size * 8 - reader.bit_offset - member->bit_size;
-		bit += member->offset * 8;
-		member->offset = bit / 8;
-		member->first_bit = bit % 8;
-	}
-	return !reader.has_no_place;
-}
-
-static int add_members(struct dwarf_provider *dp, struct dtype *type, Dwarf_Die *parent,
-		       struct member_list *list, int depth)
-{
-	Dwarf_Die die;
-
-	die_for_each_child(dp, parent, &die) {
-		struct dtype_member member = {}, *slot;
-		int tag = dwarf_tag(&die);
-
-		switch (tag) {
-		case DW_TAG_variant_part:
-		case DW_TAG_variant:
-		case DW_TAG_GNU_formal_parameter_pack:
-			if (depth < DWARF_MAX_NESTING &&
-			    add_members(dp, type, &die, list, depth + 1))
-				return -ENOMEM;
-			continue;
-		case DW_TAG_subprogram:
-			type->has_methods = !is_passed(parent, DW_CC_pass_by_value);
-			continue;
-		case DW_TAG_unspecified_parameters:
-			type->is_variadic = true;
-			continue;
-		case DW_TAG_member:
-		case DW_TAG_inheritance:
-			if (!read_member(dp, &die, &member))
-				continue;
-			member.is_base = tag == DW_TAG_inheritance;
-			break;
-		case DW_TAG_formal_parameter:
-			member.ref = dwarf_type__ref(dp, &die);
-			break;
-		default:
-			continue;
-		}
-
-		slot = vector__push(list);
-		if (!slot)
-			return -ENOMEM;
-		*slot = member;
-	}
-	return 0;
-}
-
-/* Members at one offset stay in the order of their declarations. */
-static int compare_members(const void *a, const void *b)
-{
-	const struct dtype_member *left = *(const void * const *)a;
-	const struct dtype_member *right = *(const void * const *)b;
-
-	return compare_numbers(left->offset, right->offset) ?: compare_numbers(left, right);
-}
-
-static int store_members(struct dtype *type, const struct member_list *list)
-{
-	const struct dtype_member **order;
-	bool sorted = true;
-
-	type->members = typeinfo__alloc(type->info, list->nr * sizeof(*list->at));
-	if (!type->members)
-		return -ENOMEM;
-	type->nr_members = list->nr;
-
-	for (size_t i = 0; i < list->nr; i++) {
-		type->members[i] = list->at[i];
-		sorted &= !i || list->at[i - 1].offset <= list->at[i].offset;
-	}
-	if (sorted)
-		return 0;
-
-	order = calloc(list->nr, sizeof(*order));
-	if (!order)
-		return -ENOMEM;
-	for (size_t i = 0; i < list->nr; i++)
-		order[i] = &list->at[i];
-	qsort(order, list->nr, sizeof(*order), compare_members);
-	for (size_t i = 0; i < list->nr; i++)
-		type->members[i] = *order[i];
-	free(order);
-	return 0;
-}
-
-int dwarf_type__read_members(struct typeinfo *info, struct dtype *type)
+/* A class's habits look at its bases and members, and theirs do the same. */
+void dwarf_type__reshape(struct typeinfo *info, struct dtype *type)
 {
 	struct dwarf_provider *dp = dwarf_provider(info);
-	struct member_list list = {};
-	Dwarf_Die die;
-	int err;
 
-	if (!dwarf_provider__die(dp, (void *)type->ref, &die))
-		return -EINVAL;
-
-	err = add_members(dp, type, &die, &list, 0) ?: store_members(type, &list);
-	free(list.at);
-	return err;
-}
-
-static const char *add_scope(struct dwarf_provider *dp, const char *scopes, Dwarf_Die *die)
-{
-	const char *name = dwarf_diename(die);
-	Dwarf_Die full;
-
-	if (!name && die_follow(die, DW_AT_signature, &full))
-		name = dwarf_diename(&full);
-	if (!name || dwarf_tag(die) == DW_TAG_subprogram)
-		return scopes;
-	return typeinfo__format(&dp->info, "%s%s::", scopes, name);
-}
-
-static const char *namespaces_of(struct dwarf_provider *dp, struct typeinfo_unit *unit, u32 parent)
-{
-	const struct dwarf_entry *entry;
-	Dwarf_Die die;
-
-	if (!parent)
-		return "";
-
-	entry = &unit->entries.at[parent - 1];
-	if (!dwarf_provider__die(dp, entry->die, &die))
-		return "";
-	return add_scope(dp, namespaces_of(dp, unit, entry->parent), &die);
-}
-
-/* "ns::Outer::".  A DIE knows no parent, but lies between that and its next sibling. */
-static const char *scopes_of(struct dwarf_provider *dp, Dwarf_Die *die)
-{
-	struct typeinfo_unit *unit = dwarf_unit__of(dp, die);
-	size_t rank = unit ? vector__rank(&unit->entries, die, die->addr) : 0;
-	Dwarf_Die scope, child;
-	const char *scopes;
-
-	if (!rank || !dwarf_provider__die(dp, unit->entries.at[rank - 1].die, &scope))
-		return "";
-
-	scopes = namespaces_of(dp, unit, unit->entries.at[rank - 1].parent);
-	for (int depth = 0; scope.addr != die->addr && depth < DWARF_MAX_NESTING; depth++) {
-		Dwarf_Die parent = scope;
-
-		scopes = add_scope(dp, scopes, &parent);
-		die_for_each_child(dp, &parent, &child) {
-			if (child.addr > die->addr)
-				break;
-			scope = child;
-		}
-		if (scope.addr == parent.addr)
-			break;
+	if (dp->depth++ < DWARF_MAX_NESTING) {
+		if (type->language == DTYPE_LANG_RUST)
+			rust__reshape(type);
+		else if (type->language == DTYPE_LANG_GO)
+			go__reshape(type);
+		else
+			cxx__reshape(type);
 	}
-	return scopes;
-}
-
-const char *dwarf_type__name(struct typeinfo *info, struct dtype *type)
-{
-	struct dwarf_provider *dp = dwarf_provider(info);
-	struct typeinfo_unit *unit;
-	const char *name;
-	Dwarf_Die die;
-
-	if ((type->tag && !type->is_class) || !dwarf_provider__die(dp, (void *)type->ref, &die))
-		return NULL;
-
-	if (type->tag) {
-		die_follow(&die, DW_AT_specification, &die);
-	} else {
-		unit = dwarf_unit__of(dp, &die);
-		if (!unit ||
-		    !dwarf_provider__die(dp, dwarf_unit__typedef_of(dp, unit, die.addr), &die))
-			return NULL;
-	}
-
-	name = type->tag ?: dwarf_diename(&die);
-	if (!name || !type->is_class)
-		return name;
-	return typeinfo__format(info, "%s%s", scopes_of(dp, &die), name);
+	dp->depth--;
 }
 
 const char *dwarf_type__declared_at(struct typeinfo *info, struct dtype *type, unsigned int *line)

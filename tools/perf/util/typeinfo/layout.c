@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* From an offset in a type to the parts that hold it. */
+#include <string.h>
 #include <linux/kernel.h>
 #include "../binary/objfile.h"
 #include "layout.h"
@@ -58,7 +59,7 @@ static u32 members_near(struct dtype *plain, u64 offset, u32 *first)
 			high = middle;
 	}
 
-	*first = low;
+	*first = plain->kind == DTYPE_UNION ? 0 : low;
 	while (*first && members[*first - 1].offset == members[low - 1].offset)
 		--*first;
 	/* A base class or a variant may reach past the start of a later member. */
@@ -124,6 +125,9 @@ static enum step visit_leaf(struct walk *walk, struct dtype *type, struct dtype 
 
 	if (plain->kind == DTYPE_ARRAY && dtype__size(dtype__target(plain)) == 1)
 		leaf->in_bytes = true;
+	/* A member whose type nothing defines may hold anything. */
+	if (member && plain->is_declaration)
+		leaf->is_held = leaf->in_bytes = true;
 	if (plain->kind == DTYPE_ARRAY || dtype__is_aggregate(plain))
 		return STEP_INTO;
 
@@ -165,6 +169,21 @@ bool dtype__holds(struct dtype *type, u64 offset)
 	if (offset < plain->size || plain->is_declaration)
 		return true;
 	return plain->kind == DTYPE_ARRAY ? !plain->size : is_open_ended(plain);
+}
+
+static enum step visit_declared(struct walk *walk __maybe_unused, struct dtype *type __maybe_unused,
+				struct dtype *plain,
+				const struct dtype_member *member __maybe_unused,
+				u64 offset __maybe_unused)
+{
+	return plain->is_declaration ? STEP_STOP : STEP_INTO;
+}
+
+bool dtype__is_defined_at(struct dtype *plain, u64 offset)
+{
+	struct walk walk = { .visit = visit_declared };
+
+	return plain->is_class ? !walk_parts(&walk, plain, NULL, offset) : !plain->is_declaration;
 }
 
 struct part_walk {
@@ -254,4 +273,57 @@ struct dtype *dtype__descend(struct dtype *type, u64 *offset)
 		}
 	}
 	return NULL;
+}
+
+/* Through bases and anonymous members.  Its offset is added to *@offset. */
+static struct dtype *member_named(struct dtype *plain, const char *name, u64 *offset, int *budget)
+{
+	const struct dtype_member *member;
+
+	for (u32 nr = dtype__members(plain, &member); nr-- && --*budget > 0; member++) {
+		struct dtype *type = dtype__plain(dtype__member_type(plain, member));
+
+		if (!member->name && dtype__is_aggregate(type))
+			type = member_named(type, name, offset, budget);
+		else if (!member->name || strcmp(member->name, name))
+			continue;
+
+		if (type) {
+			*offset += member->offset;
+			return type;
+		}
+	}
+	return NULL;
+}
+
+/* What lies at *@offset of a payload, which may be an array or storage for the element. */
+static struct dtype *unwrap(struct dtype *plain, u64 *offset)
+{
+	const struct dtype_member *members;
+
+	if (plain && plain->kind == DTYPE_ARRAY)
+		return dtype__plain(dtype__descend(plain, offset));
+	if (dtype__is_aggregate(plain) && dtype__members(plain, &members) == 1 && !members->name &&
+	    !members->is_base && !members->ref)
+		return dtype__plain(members->type);
+	return plain;
+}
+
+struct dtype *dtype__users_part(struct dtype *plain, u64 *offset)
+{
+	const struct dtype_member *members;
+	int budget = DTYPE_MAX_DEPTH;
+
+	while (dtype__is_aggregate(plain) && dtype__members(plain, &members) && plain->payload) {
+		u64 start = 0, within;
+		struct dtype *part = member_named(plain, plain->payload, &start, &budget);
+
+		within = *offset - start;
+		part = dtype__holds(part, within) ? unwrap(part, &within) : NULL;
+		if (!dtype__is_aggregate(part))
+			break;
+		plain = part;
+		*offset = within;
+	}
+	return plain;
 }

@@ -27,6 +27,9 @@ void dtype__leaf_at(struct dtype *type, u64 offset, u64 size, struct dtype_leaf 
 /* Whether @offset is in @type, or in the flexible array that ends it. */
 bool dtype__holds(struct dtype *type, u64 offset);
 
+/* False if @plain, or the member that holds @offset, is of a type that nothing defines. */
+bool dtype__is_defined_at(struct dtype *plain, u64 offset);
+
 /* Whether a part of @outer, or @outer itself, is an @inner that starts at @offset. */
 bool dtype__contains(struct dtype *outer, u64 offset, struct dtype *inner);
 
@@ -41,5 +44,11 @@ bool dtype__index(struct dtype *type, u64 *offset, u64 stride, u64 *element_size
  * it.  NULL for a scalar, a hole or a union, which has no one answer.
  */
 struct dtype *dtype__descend(struct dtype *type, u64 *offset);
+
+/*
+ * If *@offset is in the struct that a library's node holds for its user, that
+ * struct, with *@offset made relative to it; else @plain.
+ */
+struct dtype *dtype__users_part(struct dtype *plain, u64 *offset);
 
 #endif /* __PERF_TYPEINFO_LAYOUT_H */

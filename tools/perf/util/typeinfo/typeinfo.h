@@ -105,9 +105,13 @@ struct typeinfo_variable {
  * @skip_qualifiers: the handle of the type behind const and the like; 0 for void
  * @name_of: the typedef name of an unnamed aggregate, or the qualified name of
  *	one in a namespace; NULL to go by its tag
+ * @scope_of: the namespaces and classes around a type, as in "ns::Outer::"; optional
+ * @reshape: apply the habits of its language to a type that is_class
+ * @list: as dtype__list(); optional
  * @declared_at: as dtype__declared_at(); optional
  * @definition: the only definition of a declared struct, or NULL
- * @function: 0, -ENOEXEC for assembly, -ENOENT if @address is not described
+ * @function: 0, -ENOEXEC for assembly, -ENOENT if @address is not described, -ENOTSUP
+ *	if its language is refused
  * @prototype: of the function that @symbol names, as @unit sees it
  * @variable: the one that holds @address, which is in @symbol if that is not NULL
  * @struct_named: a struct of which the file has one definition; @tag must outlive @info
@@ -122,6 +126,10 @@ struct typeinfo_ops {
 	int (*read_members)(struct typeinfo *info, struct dtype *type);
 	uintptr_t (*skip_qualifiers)(struct typeinfo *info, uintptr_t ref);
 	const char *(*name_of)(struct typeinfo *info, struct dtype *type);
+	const char *(*scope_of)(struct typeinfo *info, struct dtype *type);
+	void (*reshape)(struct typeinfo *info, struct dtype *type);
+	u32 (*list)(struct typeinfo *info, struct dtype *type, enum dtype_list which,
+		    const struct dtype_member **list);
 	const char *(*declared_at)(struct typeinfo *info, struct dtype *type, unsigned int *line);
 	struct dtype *(*definition)(struct typeinfo *info, struct dtype *declaration);
 	int (*function)(struct typeinfo *info, u64 address, struct typeinfo_function *function);

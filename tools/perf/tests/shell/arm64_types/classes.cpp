@@ -51,7 +51,7 @@ KEEP long bases(Derived &derived, AfterEmpty *after)
 KEEP long virtual_base(Shared *shared)
 {
 	shared->own = 1;			// => Shared.own
-	return shared->a;			// => Shared+0, ?__vtbl_ptr_type, ?unknown | A.a
+	return shared->a;			// => Shared+0, ?vtable for Shared.base_offsets, ?unknown | A.a
 }
 
 KEEP long Shape::grow(long by)
@@ -63,7 +63,7 @@ KEEP long Shape::grow(long by)
 
 KEEP long virtual_call(Shape *shape)
 {
-	T *t = shape->owner();			// => Shape+0, __vtbl_ptr_type
+	T *t = shape->owner();			// => Shape+0, vtable for Shape.owner
 
 	return t->z;				// => T.z
 }

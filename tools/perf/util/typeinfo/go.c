@@ -1,0 +1,60 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The habits of Go.  Its linker already describes slices, strings and maps by their elements. */
+#include <string.h>
+#include <linux/kernel.h>
+#include <linux/string.h>
+#include "habit.h"
+
+/* Else every interface would go by the name of runtime.iface. */
+void go__adopt_interface(struct dtype *type)
+{
+	if (!habit__edit(type, 1))
+		return;
+
+	habit__insert(type, (struct dtype_member) { .ref = type->target_ref });
+	type->kind = DTYPE_STRUCT;
+	type->size = 2 * sizeof(u64);
+	type->target_ref = 0;
+	type->is_class = true;
+	type->is_synthetic = true;
+	type->has_members = true;
+}
+
+static struct dtype *find_closure(struct dtype *pointer)
+{
+	struct dtype *word = habit__make_word(pointer, "uintptr");
+	struct dtype *closure = habit__make_struct(pointer, "closure", sizeof(u64), 2);
+
+	if (closure) {
+		habit__insert(closure, (struct dtype_member) { .name = "fn", .type = word });
+		habit__insert(closure, (struct dtype_member) {
+			.name = "captures", .offset = sizeof(u64),
+			.type = habit__make_bytes(pointer, 0),
+		});
+	}
+	return closure;
+}
+
+/* A func value points to the address of its code, and what it captured comes after that. */
+void go__adopt_function(struct dtype *type)
+{
+	type->kind = DTYPE_POINTER;
+	type->size = sizeof(u64);
+	type->target_ref = 0;
+	type->find_target = find_closure;
+}
+
+void go__reshape(struct dtype *plain)
+{
+	static const char * const sealed[] = {
+		"sync.Mutex", "sync.RWMutex", "sync/atomic.", "internal/runtime/atomic.",
+		"runtime/internal/atomic.",
+	};
+
+	if (!plain->tag)
+		return;
+
+	plain->is_sealed = !strcmp(plain->tag, "string");
+	for (size_t i = 0; i < ARRAY_SIZE(sealed); i++)
+		plain->is_sealed |= strstarts(plain->tag, sealed[i]);
+}

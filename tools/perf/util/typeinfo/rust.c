@@ -1,0 +1,258 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The habits of rustc, and of Rust's library. */
+#include <string.h>
+#include <linux/ctype.h>
+#include <linux/kernel.h>
+#include <linux/string.h>
+#include "habit.h"
+
+static struct dtype *member_plain(struct dtype *plain, u32 index)
+{
+	return dtype__plain(dtype__member_type(plain, &plain->members[index]));
+}
+
+static bool is_named(const struct dtype_member *member, const char *name)
+{
+	return member->name && !strcmp(member->name, name);
+}
+
+static bool has_data(struct dtype *variant)
+{
+	const struct dtype_member *members;
+
+	if (!dtype__is_aggregate(variant))
+		return false;
+
+	for (u32 nr = dtype__members(variant, &members); nr--;) {
+		if (dtype__member_size(variant, &members[nr]))
+			return true;
+	}
+	return false;
+}
+
+/*
+ * An enum is a union of its variants and its tag.  In an Option<Box<T>> the tag is
+ * only the niche of the one field, so that field is the better name.  The states of
+ * a future have numbers for names.
+ */
+static void name_variants(struct dtype *plain)
+{
+	struct dtype_member *members = habit__edit(plain, 0);
+	u32 nr_with_data = 0, nr = 0;
+
+	if (!members)
+		return;
+
+	for (u32 i = 0; i < plain->nr_members; i++)
+		nr_with_data += members[i].is_variant && has_data(member_plain(plain, i));
+
+	for (u32 i = 0; i < plain->nr_members; i++) {
+		struct dtype *type = member_plain(plain, i);
+
+		if (!members[i].is_variant && plain->has_niche && nr_with_data == 1)
+			continue;
+		if (!members[i].name)
+			members[i].name = "tag";
+		else if (isdigit(members[i].name[0]) && type && type->tag)
+			members[i].name = type->tag;
+		members[nr++] = members[i];
+	}
+	plain->nr_members = nr;
+}
+
+static void name_captures(struct dtype *plain)
+{
+	static const char by_reference[] = "_ref__";
+
+	for (u32 i = 0; i < plain->nr_members; i++) {
+		if (strstarts(plain->members[i].name ?: "", by_reference) &&
+		    (plain->members != plain->described || habit__edit(plain, 0)))
+			plain->members[i].name += strlen(by_reference);
+	}
+}
+
+/* The slice that ends a struct is described as one element. */
+static void open_tail(struct dtype *plain)
+{
+	u32 last = plain->nr_members - 1;
+	struct dtype *tail = plain->nr_members ? member_plain(plain, last) : NULL;
+
+	if (dtype__size(tail) && habit__edit(plain, 0))
+		plain->members[last].type = habit__make_array(tail, 0);
+}
+
+static bool overflows(struct dtype *plain)
+{
+	u32 last = plain->nr_members - 1;
+
+	return plain->nr_members &&
+	       plain->members[last].offset + dtype__size(member_plain(plain, last)) > plain->size;
+}
+
+/* Only the length beside a pointer shows a tail whose first element fits in the padding. */
+static struct dtype *find_unsized(struct dtype *pointer)
+{
+	struct dtype *sized = dtype__plain(dtype__described_target(pointer)), *copy;
+	const char *name, *at, *fat = pointer->subject->tag;
+
+	if (sized->kind != DTYPE_STRUCT)
+		return sized;
+
+	name = dtype__qualified_name(sized);
+	at = strstr(fat, name);
+	if (!at || (at > fat && at[-1] == '['))
+		return sized;
+
+	copy = habit__copy(sized);
+	if (copy)
+		open_tail(copy);
+	return copy;
+}
+
+static struct dtype *find_vtable(struct dtype *pointer)
+{
+	static const char * const names[] = { "drop", "size", "align", "methods" };
+	struct dtype *object = dtype__plain(dtype__pointee(member_plain(pointer->subject, 0)));
+	struct dtype *word = habit__make_word(pointer, "usize"), *vtable;
+	u32 last = ARRAY_SIZE(names) - 1;
+
+	vtable = habit__make_struct(pointer, typeinfo__format(pointer->info, "vtable for %s",
+							      dtype__qualified_name(object)),
+				    last * sizeof(u64), ARRAY_SIZE(names));
+	for (u32 i = 0; vtable && i <= last; i++) {
+		habit__insert(vtable, (struct dtype_member) {
+			.name = names[i], .offset = i * sizeof(u64),
+			.type = i == last ? habit__make_array(word, 0) : word,
+		});
+	}
+	return vtable;
+}
+
+static void redirect(struct dtype *plain, u32 index, dtype_finder_t find)
+{
+	struct dtype *pointer = member_plain(plain, index);
+
+	if (pointer && pointer->kind == DTYPE_POINTER && habit__edit(plain, 0))
+		plain->members[index].type = habit__redirect(pointer, plain, find);
+}
+
+static void reshape_fat_pointer(struct dtype *plain)
+{
+	if (plain->nr_members != 2 || !plain->tag || !dtype__pointee(member_plain(plain, 0)))
+		return;
+
+	if (is_named(&plain->members[0], "data_ptr") && is_named(&plain->members[1], "length"))
+		redirect(plain, 0, find_unsized);
+	if (is_named(&plain->members[0], "pointer") && is_named(&plain->members[1], "vtable"))
+		redirect(plain, 1, find_vtable);
+}
+
+static struct dtype *find_argument(struct dtype *pointer)
+{
+	return dtype__argument(pointer->subject, 0);
+}
+
+static struct dtype *find_nothing(struct dtype *pointer __maybe_unused)
+{
+	return NULL;
+}
+
+static void point_to_argument(struct dtype *plain)
+{
+	habit__retarget_all(plain, "u8", find_argument);
+}
+
+/* What the library shares among all element types points to any of them. */
+static void point_to_anything(struct dtype *plain)
+{
+	habit__retarget_all(plain, "u8", find_nothing);
+}
+
+/* hashbrown points to its control bytes, and has its buckets before them, last to first. */
+static struct dtype *find_table(struct dtype *pointer)
+{
+	struct dtype *bucket = find_argument(pointer), *table;
+	u64 size = dtype__size(bucket);
+
+	table = habit__make_struct(pointer, typeinfo__format(pointer->info, "buckets of %s",
+							     dtype__qualified_name(pointer->subject)),
+				   size, 2);
+	if (!table)
+		return NULL;
+
+	habit__insert(table, (struct dtype_member) {
+		.name = "buckets", .type = habit__make_array(bucket, 1),
+	});
+	habit__insert(table, (struct dtype_member) {
+		.name = "ctrl", .type = habit__make_bytes(pointer, 0), .offset = size,
+	});
+	table->payload = "buckets";
+	pointer->target_offset = size;
+	return table;
+}
+
+static void point_to_table(struct dtype *plain)
+{
+	habit__retarget_all(plain, "u8", find_table);
+}
+
+static struct dtype *find_bucket(struct dtype *pointer)
+{
+	struct dtype *bucket = find_argument(pointer);
+
+	pointer->target_offset = dtype__size(bucket);
+	return bucket;
+}
+
+static void point_past_bucket(struct dtype *plain)
+{
+	struct dtype *bucket = dtype__plain(dtype__argument(plain, 0));
+
+	if (bucket && bucket->tag)
+		habit__retarget_all(plain, bucket->tag, find_bucket);
+}
+
+/* "buf.ptr" says as much as "buf.ptr.pointer.pointer". */
+static void unwrap(struct dtype *plain)
+{
+	struct dtype_member *members = habit__edit(plain, 0);
+
+	for (u32 i = 0; members && i < plain->nr_members; i++)
+		members[i].is_wrapped = true;
+}
+
+#define WRAPPER(name)	{ .scope = "core::", .stem = name, .reshape = unwrap }
+#define ATOMIC(name)	{ .scope = "core::", .stem = name, .reshape = unwrap, .is_sealed = true }
+#define SEALED(name)	{ .scope = "alloc::", .stem = name, .is_sealed = true }
+#define SHARED(name, at) { .scope = "alloc::", .stem = name, .payload = at }
+
+static const struct habit habits[] = {
+	{ .scope = "alloc::",	  .stem = "RawVec",	   .reshape = point_to_argument },
+	{ .scope = "alloc::",	  .stem = "RawVecInner",   .reshape = point_to_anything },
+	{ .scope = "hashbrown::", .stem = "RawTable",	   .reshape = point_to_table },
+	{ .scope = "hashbrown::", .stem = "RawTableInner", .reshape = point_to_anything },
+	{ .scope = "hashbrown::", .stem = "Bucket",	   .reshape = point_past_bucket },
+	SHARED("ArcInner", "data"), SHARED("RcInner", "value"), SHARED("RcBox", "value"),
+	SEALED("String"), SEALED("Arc"), SEALED("Rc"), SEALED("Weak"),
+	WRAPPER("Unique"), WRAPPER("NonNull"), WRAPPER("UnsafeCell"), WRAPPER("Cell"),
+	WRAPPER("ManuallyDrop"), WRAPPER("MaybeUninit"), WRAPPER("MaybeDangling"),
+	WRAPPER("Pin"), WRAPPER("UsizeNoHighBit"),
+	ATOMIC("Atomic"), ATOMIC("AtomicBool"), ATOMIC("AtomicPtr"), ATOMIC("AtomicUsize"),
+	ATOMIC("AtomicIsize"), ATOMIC("AtomicU8"), ATOMIC("AtomicU16"), ATOMIC("AtomicU32"),
+	ATOMIC("AtomicU64"), ATOMIC("AtomicI8"), ATOMIC("AtomicI16"), ATOMIC("AtomicI32"),
+	ATOMIC("AtomicI64"),
+};
+
+void rust__reshape(struct dtype *plain)
+{
+	if (plain->has_variants) {
+		name_variants(plain);
+		return;
+	}
+
+	if (plain->kind == DTYPE_STRUCT && overflows(plain))
+		open_tail(plain);
+	name_captures(plain);
+	reshape_fat_pointer(plain);
+	habit__apply(plain, habits, ARRAY_SIZE(habits));
+}
