@@ -6,7 +6,9 @@
 #include "solver.h"
 
 #define BUGFLAG_WARNING		1
-#define MIN_BUG_ENTRY		8
+/* Of one with only an address and flags. */
+#define PADDED_BUG_ENTRY	8
+#define NR_TRIED_ENTRIES	32
 
 static bool find_table(struct objfile *binary, const struct kernel_patch_table *table, u64 *start,
 		       u64 *size)
@@ -34,30 +36,53 @@ static u64 relative_target(struct objfile *binary, u64 address, const u8 *field)
 	return reloc ? reloc->target : address + distance;
 }
 
-static bool points_to_trap(struct access_solver *solver, u64 address)
+/* Whether an entry of @table may start at @address. */
+static bool points_to_site(struct access_solver *solver, const struct kernel_patch_table *table,
+			   u64 address)
 {
+	const struct objfile_symbol *symbol;
 	struct typeflow_insn insn;
 	u8 field[4];
 
-	return objfile__read(solver->binary, address, field, sizeof(field)) &&
-	       access_solver__read_insn(solver, relative_target(solver->binary, address, field),
-					&insn) && insn.is_bug;
+	if (!objfile__read(solver->binary, address, field, sizeof(field)))
+		return false;
+
+	address = relative_target(solver->binary, address, field);
+	if (table->kind == KERNEL_PATCH_WARNING)
+		return access_solver__read_insn(solver, address, &insn) && insn.is_bug;
+
+	symbol = objfile__symbol_at(solver->binary, address);
+	return symbol && symbol->is_function;
 }
 
-/* The configuration decides whether file, line and format come before the flags. */
-static u8 bug_entry_size(struct access_solver *solver, u64 start, u64 size)
+/* The size with which the fewest of the first entries are amiss. */
+static u8 find_entry_size(struct access_solver *solver, const struct kernel_patch_table *table,
+			  u64 start, u64 size)
 {
-	u8 entry_size = MIN_BUG_ENTRY;
+	u32 fewest = UINT32_MAX;
+	u8 best = table->max_entry;
 
-	while (entry_size < KERNEL_PATCH_MAX_ENTRY && entry_size < size &&
-	       !points_to_trap(solver, start + entry_size))
-		entry_size += sizeof(u32);
-	return entry_size;
+	if (table->min_entry == table->max_entry)
+		return best;
+
+	for (u8 entry_size = table->min_entry; entry_size <= table->max_entry; entry_size += 2) {
+		u32 amiss = size % entry_size ? 1 : 0;
+
+		for (u64 n = 0; n < NR_TRIED_ENTRIES && n < size / entry_size; n++)
+			amiss += !points_to_site(solver, table, start + n * entry_size);
+		if (amiss < fewest) {
+			fewest = amiss;
+			best = entry_size;
+		}
+	}
+	return best;
 }
 
+/* The configuration decides whether format, file and line come before the flags. */
 static bool is_warning(const u8 *entry, u8 size)
 {
-	return get_unaligned_le16(entry + (size == MIN_BUG_ENTRY ? 4 : size - 2)) & BUGFLAG_WARNING;
+	return get_unaligned_le16(entry + (size <= PADDED_BUG_ENTRY ? 4 : size - 2)) &
+	       BUGFLAG_WARNING;
 }
 
 static int read_table(struct access_solver *solver, const struct kernel_patch_table *table)
@@ -69,7 +94,7 @@ static int read_table(struct access_solver *solver, const struct kernel_patch_ta
 	if (!find_table(binary, table, &start, &size))
 		return 0;
 
-	entry_size = table->entry_size ?: bug_entry_size(solver, start, size);
+	entry_size = find_entry_size(solver, table, start, size);
 	for (u64 at = start; at - start + entry_size <= size; at += entry_size) {
 		struct kernel_patch *patch;
 
@@ -87,7 +112,7 @@ static int read_table(struct access_solver *solver, const struct kernel_patch_ta
 		if (table->kind != KERNEL_PATCH_WARNING)
 			patch->target = relative_target(binary, at + 4, entry + 4);
 		if (table->parse)
-			table->parse(entry, patch);
+			table->parse(entry, entry_size, patch);
 	}
 	return 0;
 }

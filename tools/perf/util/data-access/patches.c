@@ -77,7 +77,9 @@ static void add_patch(struct access_function *function, const struct kernel_patc
 		add_fixup(function, patch, index);
 		break;
 	default:
-		let_pass(function, index);
+		/* Some warnings are calls. */
+		if (access_function__insn(function, index)->is_bug)
+			let_pass(function, index);
 	}
 }
 

@@ -86,6 +86,7 @@ enum typeflow_control {
  * @reads_literal: it loads a constant that may lie among the code
  * @is_tail_call: an indirect jump that is known to leave the function
  * @keeps_registers: a call that changes no more than its @writes
+ * @makes_room_for_call: it lowers the stack pointer for one call, not for the frame
  * @callee: of a call, or of a jump that leaves the function
  * @falls_through: the next instruction may follow it
  * @has_targets: an indirect jump whose table leads into the function
@@ -113,6 +114,7 @@ struct typeflow_insn {
 	bool				reads_literal:1;
 	bool				is_tail_call:1;
 	bool				keeps_registers:1;
+	bool				makes_room_for_call:1;
 
 	bool				falls_through:1;
 	bool				has_targets:1;
@@ -177,15 +179,16 @@ struct kernel_patch {
  * @section: its name in a module or vmlinux
  * @start: the label at its start, if it has no section
  * @stop: the one at its end
- * @entry_size: 0 for a list of traps, whose entries vary with the configuration
+ * @min_entry: the size of an entry varies with the version and the configuration
+ * @max_entry: at most KERNEL_PATCH_MAX_ENTRY
  * @parse: add what @entry has beside its first two words, which are the distances
  *	to @address and @target.  Optional.
  */
 struct kernel_patch_table {
 	const char	*section, *start, *stop;
 	u8		kind;
-	u8		entry_size;
-	void		(*parse)(const u8 *entry, struct kernel_patch *patch);
+	u8		min_entry, max_entry;
+	void		(*parse)(const u8 *entry, u8 size, struct kernel_patch *patch);
 };
 
 /**

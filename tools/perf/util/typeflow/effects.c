@@ -16,9 +16,12 @@ static void note_frame_address(struct typeflow *flow, u8 reg, struct typeflow_va
 	const struct typeflow_arch *arch = flow->input->arch;
 
 	if (reg == arch->sp) {
-		if (value.offset < flow->body_sp.offset)
+		if (value.offset < flow->body_sp.offset &&
+		    !flow__insn(flow, flow->insn)->makes_room_for_call)
 			flow->body_sp = value;
-	} else if (reg == arch->fp && flow->body_fp.ssa != TYPEFLOW_FRAME) {
+	} else if (reg == arch->fp && flow->body_fp.ssa != TYPEFLOW_FRAME &&
+		   (!flow->saved_at[reg] || flow->saved_at[reg] == value.offset)) {
+		/* A frame pointer leads to the caller's.  Else it is a register like any other. */
 		flow->body_fp = value;
 	} else if (!typeflow__equal(value, flow->body_fp) &&
 		   !typeflow__equal(value, flow->cells[arch->sp])) {

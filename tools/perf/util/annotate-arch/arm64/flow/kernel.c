@@ -15,14 +15,14 @@
 #define VMEMMAP_LOWEST		(-(1LL << 46))
 #define VMEMMAP_HIGHEST		(-(1LL << 27))
 
-static void parse_alternative(const u8 *entry, struct kernel_patch *patch)
+static void parse_alternative(const u8 *entry, u8 size __maybe_unused, struct kernel_patch *patch)
 {
 	patch->size = entry[10];
 	if (!(get_unaligned_le16(entry + 8) & ALTERNATIVE_CALLBACK))
 		patch->target_size = entry[11];
 }
 
-static void parse_fixup(const u8 *entry, struct kernel_patch *patch)
+static void parse_fixup(const u8 *entry, u8 size __maybe_unused, struct kernel_patch *patch)
 {
 	u16 type = get_unaligned_le16(entry + 8), data = get_unaligned_le16(entry + 10);
 
@@ -34,13 +34,13 @@ static void parse_fixup(const u8 *entry, struct kernel_patch *patch)
 
 const struct kernel_patch_table a64_patch_tables[] = {
 	{ "__jump_table", "__start___jump_table", "__stop___jump_table",
-	  KERNEL_PATCH_JUMP_LABEL, 16, NULL },
+	  KERNEL_PATCH_JUMP_LABEL, 16, 16, NULL },
 	{ ".altinstructions", "__alt_instructions", "__alt_instructions_end",
-	  KERNEL_PATCH_ALTERNATIVE, 12, parse_alternative },
+	  KERNEL_PATCH_ALTERNATIVE, 12, 12, parse_alternative },
 	{ "__ex_table", "__start___ex_table", "__stop___ex_table",
-	  KERNEL_PATCH_FIXUP, 12, parse_fixup },
+	  KERNEL_PATCH_FIXUP, 12, 12, parse_fixup },
 	{ "__bug_table", "__start___bug_table", "__stop___bug_table",
-	  KERNEL_PATCH_WARNING, 0, NULL },
+	  KERNEL_PATCH_WARNING, 8, 16, NULL },
 	{},
 };
 
