@@ -26,6 +26,7 @@ struct map_symbol;
  * @result: enum data_access_result
  * @kind: enum data_access_kind
  * @guess: enum data_guess
+ * @storage: enum data_storage
  * @via_parameter: the address comes from a parameter, so callers may know more
  * @nr_callers: how many of the callers the answer rests on
  */
@@ -41,6 +42,7 @@ struct data_access {
 	u8		result;
 	u8		kind;
 	u8		guess;
+	u8		storage;
 	bool		via_parameter;
 	u8		nr_callers;
 };

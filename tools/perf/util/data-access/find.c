@@ -189,6 +189,7 @@ static void find(struct position *at, const struct data_access_frame *frames, in
 		explain(at, &answer, access->nr_callers);
 
 	access->result = answer.result;
+	access->storage = answer.storage;
 	if (answer.result != DATA_ACCESS_TYPED)
 		return;
 

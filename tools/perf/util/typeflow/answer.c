@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Turn what was inferred into answers that outlive the analysis. */
+#include "../binary/objfile.h"
 #include "flow.h"
 
 #define MAX_CHAIN	8
@@ -107,6 +108,29 @@ static struct dtype *type_of_value(struct typeflow *flow, const struct transfer 
 	return dtype__size(type) && dtype__size(type) <= transfer->size ? type : NULL;
 }
 
+static enum data_storage storage_of(struct typeflow *flow, struct typeflow_value address)
+{
+	struct objfile *binary = flow->input->binary;
+	const struct ssa_def *def = flow__def(flow, address);
+	u64 start, size;
+
+	for (int depth = 0; depth < MAX_CHAIN && address.scale == 1; depth++) {
+		if (def->kind != SSA_SUM || !def->base || def->is_per_cpu)
+			break;
+		address = typeflow__plus(def->base == 1 ? def->a : def->b, address.offset);
+		def = flow__def(flow, address);
+	}
+
+	if (typeflow__is_at(address, TYPEFLOW_FRAME))
+		return DATA_ON_STACK;
+	if (!typeflow__is_at(address, TYPEFLOW_IMAGE))
+		return def->is_per_cpu && objfile__is_kernel(binary) ? DATA_PER_CPU : DATA_ANYWHERE;
+	if (objfile__is_kernel(binary) && objfile__section(binary, ".data..percpu", &start, &size) &&
+	    address.offset - start < size)
+		return DATA_PER_CPU;
+	return DATA_STATIC;
+}
+
 void typeflow__answer(struct typeflow *flow, u32 insn, struct typeflow_answer *answer)
 {
 	u32 index = flow->steps[insn].access;
@@ -132,6 +156,7 @@ void typeflow__answer(struct typeflow *flow, u32 insn, struct typeflow_answer *a
 		answer->source = SOURCE_DEFINITION;
 		answer->result = answer->type ? DATA_ACCESS_TYPED : DATA_ACCESS_SPILL;
 	}
+	answer->storage = access->result ? DATA_ANYWHERE : storage_of(flow, access->address);
 	find_parameter(flow, access->address, answer);
 }
 
@@ -151,6 +176,7 @@ bool typeflow__argument(struct typeflow *flow, u32 insn, u8 reg, struct typeflow
 	*answer = (struct typeflow_answer) { .result = DATA_ACCESS_NO_TYPE };
 	if (!flow__locate(flow, value, 0, insn, &place) && !place.is_doubtful)
 		set_place(answer, &place);
+	answer->storage = storage_of(flow, value);
 	find_parameter(flow, value, answer);
 	return answer->type || answer->parameter >= 0;
 }
@@ -189,6 +215,7 @@ bool typeflow__lift(struct typeflow_answer *answer, const struct typeflow_answer
 		answer->base = 0;
 	}
 
+	answer->storage = answer->storage ?: argument->storage;
 	answer->parameter = offset == (s32)offset ? argument->parameter : -1;
 	answer->parameter_offset = offset;
 	answer->parameter_stride = stride_of_sum(answer->parameter_stride,

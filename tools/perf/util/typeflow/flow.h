@@ -57,6 +57,7 @@ enum meaning_kind {
  * @outer: what some inputs of a phi say that @place is a part of
  * @base: the operand of a sum that is the pointer, 1 or 2; else 0
  * @from_bits: a shift or mask went into it
+ * @is_per_cpu: 0 was added to it, which in a kernel is TYPEFLOW_PER_CPU_OFFSET
  * @changed: when its meaning or its facts last changed
  */
 struct ssa_def {
@@ -74,6 +75,7 @@ struct ssa_def {
 	u8			base;
 	u8			nr_changes;
 	bool			from_bits;
+	bool			is_per_cpu;
 };
 
 /* The definition, times @scale, points to @place, as seen at @insn. */

@@ -34,6 +34,14 @@ enum data_access_kind {
 	DATA_ACCESS_NR_KINDS,
 };
 
+/* Where the object lies, as far as the function shows. */
+enum data_storage {
+	DATA_ANYWHERE,
+	DATA_STATIC,			/* also thread-local */
+	DATA_ON_STACK,
+	DATA_PER_CPU,
+};
+
 /* The heuristic that an answer rests on.  Each has a file in idioms/. */
 enum data_guess {
 	DATA_PROVEN,			/* none: debug info and data flow show it */

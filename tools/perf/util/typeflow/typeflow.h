@@ -121,6 +121,7 @@ bool typeflow_input__is_in_got(const struct typeflow_input *input, u64 address);
  * @result: enum data_access_result
  * @source: enum flow_source
  * @guess: enum data_guess
+ * @storage: enum data_storage
  */
 struct typeflow_answer {
 	struct dtype	*type;
@@ -129,7 +130,8 @@ struct typeflow_answer {
 	u32		base;
 	s32		parameter_offset;
 	u32		stride:24;
-	u32		guess:8;
+	u32		guess:6;
+	u32		storage:2;
 	u16		parameter_stride;
 	s8		parameter;
 	u8		result:5;

@@ -144,6 +144,9 @@ struct typeflow_value typeflow__add(struct typeflow *flow, struct typeflow_value
 	s64 offset = (u64)a.offset + b.offset;
 	struct typeflow_value sum;
 
+	flow__def(flow, a)->is_per_cpu |= typeflow__equal(b, TYPEFLOW_PER_CPU_OFFSET);
+	flow__def(flow, b)->is_per_cpu |= typeflow__equal(a, TYPEFLOW_PER_CPU_OFFSET);
+
 	a.offset = 0;
 	b.offset = 0;
 	if (is_shifted_copy(flow, a, b))

@@ -228,8 +228,8 @@ static void blame_use(struct line *line, const struct line_use *victim, bool is_
 			continue;
 
 		charge(line, use->field, victim->field, costs[d], use->nr[true] / foreign[d]);
-		if (is_write)
-			charge(line, victim->field, use->field, costs[d], use->nr[false] / foreign[d]);
+		charge(line, victim->field, use->field, costs[d],
+		       is_write * use->nr[false] / foreign[d]);
 	}
 }
 

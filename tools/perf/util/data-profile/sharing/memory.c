@@ -93,12 +93,13 @@ static struct memory_space *space_of_thread(struct memory *memory, struct thread
 	struct maps *maps = thread__maps(thread);
 	struct comm *comm = thread__comm(thread);
 	struct memory_space *space = NULL;
+	pid_t pid = thread__pid(thread);
 	struct thread *leader;
 
 	if (hashmap__find(&memory->by_comm, comm, &space))
 		return space;
 
-	leader = machine__find_thread(maps__machine(maps), thread__pid(thread), thread__pid(thread));
+	leader = machine__find_thread(maps__machine(maps), pid, pid);
 	if (keep_thread(memory, thread) && keep_thread(memory, leader ?: thread))
 		space = findnew_space(memory, RC_CHK_ACCESS(maps),
 				      thread__exec_comm(leader ?: thread));
@@ -135,7 +136,7 @@ static int note_image(struct memory_space *space, const struct data_sample *s)
 
 static bool is_stack_access(const struct data_access *access)
 {
-	return access->result == DATA_ACCESS_STACK_OP || access->result == DATA_ACCESS_SPILL;
+	return access->result == DATA_ACCESS_STACK_OP || access->storage == DATA_ON_STACK;
 }
 
 /* The frames of callers, whose variables a function is handed, lie above its own. */

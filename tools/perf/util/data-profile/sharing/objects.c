@@ -268,7 +268,10 @@ static void refer(struct object_ref *ref, struct dtype *type, u64 offset, const 
 	struct object_part part;
 
 	object_part__find(&part, type, offset);
-	*ref = (struct object_ref){ .type = part.type, .offset = part.offset, .variable = variable };
+	*ref = (struct object_ref){ .type = part.type, .offset = part.offset };
+	if (dtype__is_aggregate(dtype__plain(part.type)))
+		ref->type = dtype__users_part(dtype__plain(part.type), &ref->offset);
+	ref->variable = variable;
 }
 
 /* Give @s the answer @ref, or none if that has no type. */
@@ -279,8 +282,7 @@ static int rename_sample(struct data_profile *profile, struct data_sample *s,
 	struct object_part part;
 
 	object_part__find(&part, ref->type, ref->offset);
-	access.type = dtype__is_aggregate(dtype__plain(ref->type)) ? dtype__plain(ref->type) :
-								     ref->type;
+	access.type = ref->type;
 	access.offset = ref->type ? part.first : 0;
 	access.variable = ref->variable;
 	access.result = ref->type ? DATA_ACCESS_TYPED : DATA_ACCESS_CONFLICT;
@@ -382,7 +384,9 @@ int objects__add(struct objects *objects, struct data_profile *profile, struct d
 		return 0;
 	}
 
-	if (object->is_reused && object->nr_proofs < PROOFS_AFTER_REUSE)
+	/* A variable is a part of nothing. */
+	if ((object->is_reused && object->nr_proofs < PROOFS_AFTER_REUSE) ||
+	    (own.type && access->storage == DATA_STATIC))
 		return 0;
 	if (relation == RELATION_OTHER && access->guess)
 		return drop_guess(profile, s, ref, object->type, offset, NULL);
@@ -392,7 +396,7 @@ int objects__add(struct objects *objects, struct data_profile *profile, struct d
 		return 0;
 
 	refer(ref, object->type, offset, NULL);
-	return rename_sample(profile, s, ref);
+	return is_struct && dtype__same(own.type, ref->type) ? 0 : rename_sample(profile, s, ref);
 }
 
 void objects__look_back(struct memory_space *space, u64 address, u64 time,
@@ -406,6 +410,8 @@ void objects__look_back(struct memory_space *space, u64 address, u64 time,
 	    time + TRUST_NS < object->first || time > object->last)
 		return;
 
+	if (ref->type && access->storage == DATA_STATIC)
+		return;
 	if (ref->type)
 		object_part__find(&own, access->type, access->offset);
 	relation = relate(access, &own, object->type, address - object->start);

@@ -72,8 +72,8 @@ void sharing__delete(struct sharing *sharing)
 
 static bool is_memory(union perf_mem_data_src src)
 {
-	return src.mem_lvl_num == PERF_MEM_LVLNUM_RAM ||
-	       (src.mem_lvl & (PERF_MEM_LVL_LOC_RAM | PERF_MEM_LVL_REM_RAM1 | PERF_MEM_LVL_REM_RAM2));
+	return src.mem_lvl_num == PERF_MEM_LVLNUM_RAM || (src.mem_lvl & PERF_MEM_LVL_LOC_RAM) ||
+	       (src.mem_lvl & (PERF_MEM_LVL_REM_RAM1 | PERF_MEM_LVL_REM_RAM2));
 }
 
 static bool is_paid(const struct perf_sample *sample, bool is_write)

@@ -99,15 +99,22 @@ static struct member as_member(const struct line_field *field, bool of_element)
 	const struct object_part *part = &field->part;
 	struct member member = {
 		.side = {
-			.type		= of_element ? part->element : part->type,
-			.variable	= of_element ? NULL : field->variable,
-			.offset		= (of_element ? part->element_first : part->first) - part->lead,
+			.type		= part->type,
+			.variable	= field->variable,
+			.offset		= part->first - part->lead,
 			.size		= field->end - field->start,
 		},
-		.start		= of_element ? field->byte - (s64)part->element_offset : field->highest,
-		.is_exact	= of_element || field->lowest == field->highest,
+		.start		= field->highest,
+		.is_exact	= field->lowest == field->highest,
 	};
 
+	if (of_element) {
+		member.side.type = part->element;
+		member.side.variable = NULL;
+		member.side.offset = part->element_first - part->lead;
+		member.start = field->byte - part->element_offset;
+		member.is_exact = true;
+	}
 	return member;
 }
 
@@ -116,6 +123,20 @@ static bool objects_overlap(const struct line_field *a, const struct line_field 
 {
 	return a->highest < b->lowest + (s64)dtype__size(b->part.type) &&
 	       b->highest < a->lowest + (s64)dtype__size(a->part.type);
+}
+
+/* Whether @outer has room for any object where @inner lies, as make_shared()'s block has. */
+static bool stores(const struct member *outer, const struct member *inner)
+{
+	struct dtype *plain = dtype__plain(outer->side.type);
+	u64 offset = inner->start - outer->start;
+	struct dtype_leaf leaf;
+
+	if (inner->start <= outer->start || !dtype__is_aggregate(plain))
+		return false;
+
+	dtype__leaf_at(plain, offset, 1, &leaf);
+	return leaf.in_bytes || dtype__users_part(plain, &offset) != plain;
 }
 
 /* False if the answers disagree, as when memory has had two uses. */
@@ -146,15 +167,9 @@ static bool classify(const struct line_field *written, const struct line_field *
 	if (in_elements || !objects_overlap(written, disturbed))
 		return !line_field__overlaps(written, disturbed);
 
-	/* One may be stored in the other's array of bytes, as make_shared() does it. */
-	for (int i = 0; i < NR_SIDES; i++) {
-		struct dtype_leaf leaf;
-
-		dtype__leaf_at(members[i].side.type, members[!i].start - members[i].start, 1, &leaf);
-		if (members[!i].start > members[i].start && leaf.in_bytes)
-			return !line_field__overlaps(written, disturbed);
-	}
-	return false;
+	return !line_field__overlaps(written, disturbed) &&
+	       (stores(&members[WRITTEN], &members[DISTURBED]) ||
+		stores(&members[DISTURBED], &members[WRITTEN]));
 }
 
 static struct tally *findnew_tally(struct tallies *tallies, const struct sharing_verdict *verdict)

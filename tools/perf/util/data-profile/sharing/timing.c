@@ -27,7 +27,7 @@
 #define MIN_RETURNS		4
 #define LINES_PER_RETURN	16
 
-/* A test looks at the time in which chance gives @expected meetings, and wants at @least so many. */
+/* A test looks at the time in which chance gives @expected meetings, and wants @least of them. */
 static const struct test {
 	double	expected;
 	double	least;
@@ -170,7 +170,8 @@ static bool is_enough(double seen, double expected, const struct test *test)
 
 static bool is_contended(const struct timing_pool *pool)
 {
-	double each = max(pool->by_thread[0] + pool->by_thread[1], by_chance(pool, &order_test)) / 2;
+	double seen = pool->by_thread[0] + pool->by_thread[1];
+	double each = max(seen, by_chance(pool, &order_test)) / 2;
 
 	for (int i = 0; i < 2; i++) {
 		if (!is_enough(pool->by_thread[i], each, &order_test) ||
@@ -178,7 +179,8 @@ static bool is_contended(const struct timing_pool *pool)
 			return false;
 	}
 	return is_enough(pool->near, by_chance(pool, &near_test), &near_test) &&
-	       pool->returns >= MIN_RETURNS && pool->returns >= pool->nr_episodes / LINES_PER_RETURN;
+	       pool->returns >= MIN_RETURNS &&
+	       pool->returns >= pool->nr_episodes / LINES_PER_RETURN;
 }
 
 int episodes__judge_timing(struct episode *episodes, size_t nr)

@@ -22,6 +22,8 @@ static void put_side(struct json_out *out, const char *key, const struct sharing
 		json_out__string(out, "path", path);
 	if (side->variable)
 		json_out__string(out, "variable", side->variable);
+	if (side->site->access.guess)
+		json_out__string(out, "guess", data_guess__name(side->site->access.guess));
 	json_out__number(out, "offset", side->offset);
 	json_out__number(out, "size", side->size);
 	json_out__number(out, "cpus", side->nr_cpus);

@@ -45,7 +45,7 @@ static int print_origin(const struct data_site *site)
 	}
 
 	printf("in ");
-	print_name(site->map && data_origin__function(&origin, site) ? origin.name : "unknown code");
+	print_name(site->map && data_origin__function(&origin, site) ? origin.name : "[unknown]");
 	printf("\n");
 	return 0;
 }
@@ -66,7 +66,10 @@ static int print_side(const char *label, const struct sharing_side *side)
 		printf(side->variable ? " " : "");
 		print_name(side->variable ?: "");
 	}
-	printf(", on %u CPU%s\n", side->nr_cpus, plural(side->nr_cpus));
+	printf(", on %u CPU%s", side->nr_cpus, plural(side->nr_cpus));
+	if (side->site->access.guess)
+		printf(" (a guess: %s)", data_guess__name(side->site->access.guess));
+	printf("\n");
 	return print_origin(side->site);
 }
 
@@ -83,7 +86,8 @@ static void print_remedy(const struct sharing_verdict *verdict, u32 line_size)
 	else if (verdict->by_alignment)
 		printf("Align the object to %u bytes, in its type and where it is allocated.\n",
 		       line_size);
-	else if (verdict->kind == SHARING_FALSE && verdict->written.offset == verdict->disturbed.offset)
+	else if (verdict->kind == SHARING_FALSE &&
+		 verdict->written.offset == verdict->disturbed.offset)
 		printf("These are elements of one array: pad each to %u bytes.\n", line_size);
 	else if (verdict->kind == SHARING_FALSE)
 		printf("Move the written field to a line that the other is not in.\n");
