@@ -24,9 +24,8 @@ int LLVMFuzzerInitialize(int *argc __maybe_unused, char ***argv __maybe_unused)
 	elf_version(EV_CURRENT);
 	assert(path);
 	binary = objfile__new(&arm64_objfile, NULL, NULL, path);
-	assert(binary && !elf_image__open(path, 0, EM_AARCH64, &binary->code));
+	assert(binary && !elf_image__open(path, 0, &arm64_objfile, &binary->code));
 	binary->debug = elf_image__get(binary->code);
-	objfile__open_dwarf(binary);
 	assert(objfile__typeinfo(binary));
 
 	section = (struct elf_section *)elf_image__section(binary->code, "fuzzed");

@@ -14,8 +14,3 @@ int eprintf(int level __maybe_unused, int var __maybe_unused, const char *fmt __
 {
 	return 0;
 }
-
-int ui__warning(const char *format __maybe_unused, ...)
-{
-	return 0;
-}

@@ -55,8 +55,9 @@ void data_profile__calc_col_len(struct hists *hists, struct hist_entry *he);
 int data_profile__clean_column(struct hist_entry *he, char *text, int len);
 
 /* Around the reading of samples: keep what is to be said of files, then say it with shares. */
-void data_profile__hold_messages(void);
 void data_profile__show_messages(struct perf_session *session);
+/* The same for what has turned up since, as the views read more. */
+void data_profile__show_late_messages(struct perf_session *session);
 
 /* --type-stat and --insn-stat.  False if the recording is not one for this code. */
 bool data_profile__print_stat(struct evsel *evsel);
@@ -118,7 +119,7 @@ static inline int data_profile__clean_column(struct hist_entry *he __maybe_unuse
 	return len;
 }
 
-static inline void data_profile__hold_messages(void)
+static inline void data_profile__show_late_messages(struct perf_session *session __maybe_unused)
 {
 }
 

@@ -105,12 +105,7 @@ test_split_dwarf() {
 	told "no .dwo" "prog-walk.dwo.* missing"
 
 	mv packed.dwp prog.dwp
-	analyse ".dwp" perf.data
-	if [ -s report.err ]; then
-		assert_told ".dwp and an old elfutils" "prog\.dwp.* 0\.191"
-	else
-		assert_fields ".dwp" "$good_field"$'\n'"$walk_fields"
-	fi
+	expect_clean ".dwp" "$good_field"$'\n'"$walk_fields" perf.data
 	rm prog.dwp
 }
 
@@ -204,7 +199,7 @@ test_cycles() {
 	EOF
 	build_with_cycle inside outer
 	analyse "struct in itself" perf.data
-	assert_told "struct in itself" "/prog.*outer.*itself"
+	assert_told "struct in itself" "/prog: 'struct outer' contains itself"
 	assert_match "struct in itself" "^struct good " "$fields"
 	assert_status "struct in itself" 0
 

@@ -59,12 +59,8 @@ test_zstd_sections() {
 	build plain
 	$objcopy --compress-debug-sections=zstd plain prog 2> /dev/null || return 0
 	record prog
-	analyse zstd perf.data
-	if [ -s report.err ]; then
-		assert_told "zstd and an old elfutils" "/prog is compressed with zstd.* 0\.189"
-	else
-		assert_fields zstd "$walk_fields"
-	fi
+	perf check feature -q zstd || return 0
+	same "zstd sections"
 }
 
 test_debuglink() {

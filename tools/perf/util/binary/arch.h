@@ -17,6 +17,8 @@ enum objfile_mapping {
  * @e_machine: of its files, which are 64-bit and little-endian
  * @is_tls_reloc: whether a relocation of this type that has no symbol has an
  *	offset in the file's own TLS segment for its addend
+ * @absolute_size: how many bytes a relocation of this type fills with a symbol's
+ *	address plus the addend, as in a module's DWARF; 0 if it does anything else
  * @mapping_symbol: whether a symbol of this name only marks where code or data
  *	starts; NULL if the architecture has none such
  */
@@ -24,6 +26,7 @@ struct objfile_arch {
 	const char	*name;
 	u16		e_machine;
 	bool		(*is_tls_reloc)(u32 type);
+	int		(*absolute_size)(u32 type);
 	enum objfile_mapping (*mapping_symbol)(const char *name);
 };
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The symbols of an ELF file, at the addresses that binary.h gives them. */
+/* The symbols of an ELF file, at the addresses that objfile.h gives them. */
 #include <stdlib.h>
 #include <string.h>
 #include <linux/string.h>
@@ -83,8 +83,8 @@ static enum objfile_mapping mapping_kind(const struct objfile *binary, const cha
 	return arch->mapping_symbol ? arch->mapping_symbol(name) : OBJFILE_NOT_MAPPING;
 }
 
-static void objfile__add_symbol(struct objfile *binary, const struct elf_symbols *file,
-				size_t index)
+static int objfile__add_symbol(struct objfile *binary, const struct elf_symbols *file,
+			       size_t index)
 {
 	const Elf64_Sym *symbol = &file->symbols[index];
 	const char *name = elf_symbols__name(file, index), *version;
@@ -92,19 +92,18 @@ static void objfile__add_symbol(struct objfile *binary, const struct elf_symbols
 	struct symbol_entry *entry;
 
 	if (!*name || type == STT_SECTION || type == STT_FILE || mapping_kind(binary, name))
-		return;
+		return 0;
 
 	entry = vector__push(&binary->symbols.entries);
 	if (!entry)
-		return;
+		return -ENOMEM;
 
-	*entry = (struct symbol_entry) {};
 	version = binary->is_kernel ? NULL : strchr(name, '@');
 	if (version) {
-		char *plain = strndup(name, version - name);
-
-		entry->owns_name = plain;
-		name = plain ?: name;
+		name = strndup(name, version - name);
+		if (!name)
+			return -ENOMEM;
+		entry->owns_name = true;
 	}
 	entry->symbol = (struct objfile_symbol) {
 		.name		= name,
@@ -116,26 +115,10 @@ static void objfile__add_symbol(struct objfile *binary, const struct elf_symbols
 				  (type == STT_NOTYPE && symbol->st_size &&
 				   elf_section__is_code(elf_symbols__section(file, index))),
 	};
+	return 0;
 }
 
-void objfile__read_elf_symbols(struct objfile *binary)
-{
-	struct elf_symbols file = objfile__fullest_symbols(binary);
-
-	for (size_t i = 1; i < file.nr; i++) {
-		if (elf_symbols__section(&file, i)->flags & SHF_ALLOC ||
-		    file.symbols[i].st_shndx == SHN_ABS)
-			objfile__add_symbol(binary, &file, i);
-	}
-
-	file = elf_symbols__of(binary->code, elf_image__link_symbols(binary->code));
-	for (size_t i = 1; i < file.nr; i++) {
-		if (file.symbols[i].st_shndx == SHN_UNDEF)
-			objfile__add_symbol(binary, &file, i);
-	}
-}
-
-/* Of two at one address the code comes last and counts: the data there is empty. */
+/* If code and data start at one address, the data is empty: sort the code last, to win. */
 static int mapping_symbol__cmp(const void *left, const void *right)
 {
 	const struct mapping_symbol *a = left, *b = right;
@@ -143,15 +126,18 @@ static int mapping_symbol__cmp(const void *left, const void *right)
 	return compare_numbers(a->start, b->start) ?: b->is_data - a->is_data;
 }
 
-/* Where a source names no file, as assembly seldom does, the linker names the object. */
-static bool is_assembly_file(const char *name)
+/*
+ * Where an object names no source file, the linker names the object.  In the kernel
+ * only assembly is like that.  Elsewhere so is all of a stripped static library.
+ */
+static bool is_assembly_file(const struct objfile *binary, const char *name)
 {
 	const char *suffix = strrchr(name, '.');
 
-	return suffix && (!strcasecmp(suffix, ".s") || !strcmp(suffix, ".o"));
+	return suffix && (!strcasecmp(suffix, ".s") || (binary->is_kernel && !strcmp(suffix, ".o")));
 }
 
-static void objfile__read_mappings(struct objfile *binary)
+static int objfile__read_mappings(struct objfile *binary)
 {
 	struct elf_symbols file = objfile__fullest_symbols(binary);
 	bool is_assembly = false;
@@ -161,29 +147,46 @@ static void objfile__read_mappings(struct objfile *binary)
 		struct mapping_symbol *mapping;
 
 		if (ELF64_ST_TYPE(file.symbols[i].st_info) == STT_FILE)
-			is_assembly = is_assembly_file(name);
+			is_assembly = is_assembly_file(binary, name);
 		if (!elf_section__is_code(elf_symbols__section(&file, i)) ||
 		    !mapping_kind(binary, name))
 			continue;
 
 		mapping = vector__push(&binary->mappings);
 		if (!mapping)
-			break;
+			return -ENOMEM;
 		mapping->start = elf_image__symbol_address(file.image, file.symbols, i);
 		mapping->is_data = mapping_kind(binary, name) == OBJFILE_MAPPING_DATA;
 		mapping->is_assembly = is_assembly;
 	}
 	vector__sort(&binary->mappings, mapping_symbol__cmp);
+	return 0;
+}
+
+int objfile__read_elf_symbols(struct objfile *binary)
+{
+	struct elf_symbols file = objfile__fullest_symbols(binary);
+	int err = 0;
+
+	for (size_t i = 1; !err && i < file.nr; i++) {
+		if (elf_symbols__section(&file, i)->flags & SHF_ALLOC ||
+		    file.symbols[i].st_shndx == SHN_ABS)
+			err = objfile__add_symbol(binary, &file, i);
+	}
+
+	file = elf_symbols__of(binary->code, elf_image__link_symbols(binary->code));
+	for (size_t i = 1; !err && i < file.nr; i++) {
+		if (file.symbols[i].st_shndx == SHN_UNDEF)
+			err = objfile__add_symbol(binary, &file, i);
+	}
+	return err ?: objfile__read_mappings(binary);
 }
 
 static const struct mapping_symbol *objfile__mapping_at(struct objfile *binary, u64 address)
 {
 	size_t rank;
 
-	if (!binary->has_mappings && binary->code)
-		objfile__read_mappings(binary);
-	binary->has_mappings = true;
-
+	objfile__prepare(binary);
 	rank = vector__rank(&binary->mappings, start, address);
 	return rank ? &binary->mappings.at[rank - 1] : NULL;
 }

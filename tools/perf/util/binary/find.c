@@ -9,17 +9,16 @@
 #include <api/fs/fs.h>
 #include <elfutils/libdwelf.h>
 #include <linux/string.h>
-#include <linux/zalloc.h>
 #ifdef HAVE_ZLIB_SUPPORT
 #include <zlib.h>
 #endif
-#include "../debug.h"
 #include "../dso.h"
 #include "../env.h"
 #include "../machine.h"
 #include "../namespaces.h"
 #include "../path.h"
 #include "../symbol.h"
+#include "../vdso.h"
 #include "internal.h"
 
 #define DEBUG_DIR	"/usr/lib/debug"
@@ -32,12 +31,11 @@
 struct search {
 	struct objfile	*binary;
 	struct build_id	build_id;
-	char		*code_problem;
+	struct objfile_problem *code_problem;
 	bool		done;
 };
 
-/* perf may have padded the recorded one with zeros. */
-static bool same_build(const struct build_id *recorded, const struct build_id *found)
+bool build_id__matches(const struct build_id *recorded, const struct build_id *found)
 {
 	return found->size && found->size <= recorded->size &&
 	       !memcmp(recorded->data, found->data, found->size) &&
@@ -54,7 +52,7 @@ bool build_id__is_running(const struct build_id *build_id, const char *module_na
 			 sysfs__mountpoint(), module_name);
 	else
 		snprintf(path, sizeof(path), "%s/kernel/notes", sysfs__mountpoint());
-	return !sysfs__read_build_id(path, &running) && same_build(build_id, &running);
+	return !sysfs__read_build_id(path, &running) && build_id__matches(build_id, &running);
 }
 
 static bool debuglink_allows(const struct elf_image *code __maybe_unused,
@@ -62,11 +60,9 @@ static bool debuglink_allows(const struct elf_image *code __maybe_unused,
 {
 #ifdef HAVE_ZLIB_SUPPORT
 	GElf_Word crc;
-	size_t size;
-	const void *bytes = elf_rawfile(debug->elf, &size);
 
 	if (dwelf_elf_gnu_debuglink(code->elf, &crc))
-		return crc == crc32_z(0, bytes, size);
+		return crc == crc32_z(0, debug->file.bytes, debug->file.size);
 #endif
 	return true;
 }
@@ -76,70 +72,34 @@ static bool search__accepts(const struct search *search, const struct elf_image 
 	const struct elf_image *code = search->binary->code;
 
 	if (search->build_id.size)
-		return same_build(&search->build_id, &image->build_id);
+		return build_id__matches(&search->build_id, &image->build_id);
 	if (!code)
 		return true;
 	return !image->build_id.size && elf_image__same_layout(code, image) &&
 	       (!strcmp(code->path, image->path) || debuglink_allows(code, image));
 }
 
-static const char *describe(const struct objfile *binary, int err, char *buf, size_t size)
-{
-	switch (-err) {
-	case ENOENT:
-		return "is missing";
-	case IMAGE_NOT_ELF:
-		return "is not a valid ELF file";
-	case IMAGE_CUT_SHORT:
-		return "is cut short";
-	case IMAGE_BAD_COMPRESSION:
-		return "cannot be decompressed";
-	case IMAGE_OTHER_ARCH:
-		snprintf(buf, size, "is for another architecture than little-endian %s",
-			 binary->arch->name);
-		return buf;
-	case IMAGE_OTHER_BUILD:
-		return "is not the build that was recorded";
-	case IMAGE_NO_CODE:
-		return "has no sections with code";
-	default:
-		errno = -err;
-		snprintf(buf, size, "cannot be read: %m");
-		return buf;
-	}
-}
-
-static void note_problem(const struct objfile *binary, char **problem, const char *path, int err)
-{
-	char buf[STRERR_BUFSIZE];
-
-	if (!*problem)
-		*problem = objfile__message("%s %s", path, describe(binary, err, buf, sizeof(buf)));
-}
-
 /* The file is looked for as the recorded process saw it, then as we see it. */
-static int objfile__open_image(const struct objfile *binary, const char *path,
-			       struct elf_image **image)
+int objfile__open_image(const struct objfile *binary, const char *path, int comp,
+			struct elf_image **image)
 {
 	struct nsinfo *nsi = dso__nsinfo(binary->dso);
-	u16 e_machine = binary->arch->e_machine;
-	int comp = binary->comp;
 	struct nscookie cookie;
 	char *in_root;
 	int err;
 
 	nsinfo__mountns_enter(nsi, &cookie);
-	err = elf_image__open(path, comp, e_machine, image);
+	err = elf_image__open(path, comp, binary->arch, image);
 	nsinfo__mountns_exit(&cookie);
 	if (err != -ENOENT || !nsi)
 		return err;
 
-	if (nsinfo__need_setns(nsi) && !elf_image__open(path, comp, e_machine, image))
+	if (nsinfo__need_setns(nsi) && !elf_image__open(path, comp, binary->arch, image))
 		return 0;
 
 	in_root = dso__filename_with_chroot(binary->dso, path);
 	if (in_root)
-		err = elf_image__open(in_root, comp, e_machine, image);
+		err = elf_image__open(in_root, comp, binary->arch, image);
 	free(in_root);
 	return err;
 }
@@ -154,7 +114,7 @@ static int search__try(struct search *search, const char *path)
 	if (search->done)
 		return 0;
 
-	err = objfile__open_image(binary, path, &image);
+	err = objfile__open_image(binary, path, binary->comp, &image);
 	if (err)
 		return err;
 
@@ -167,7 +127,7 @@ static int search__try(struct search *search, const char *path)
 			search->build_id = binary->code->build_id;
 		search->done = binary->code && binary->debug;
 	} else {
-		err = -IMAGE_OTHER_BUILD;
+		err = -OBJFILE_OTHER_BUILD;
 	}
 	elf_image__put(image);
 	return err;
@@ -179,7 +139,8 @@ static void search__try_named(struct search *search, const char *path)
 	int err = search__try(search, path);
 
 	if (!search->binary->code)
-		note_problem(search->binary, &search->code_problem, path, err ?: -IMAGE_NO_CODE);
+		objfile_problem__set(search->code_problem, -err ?: OBJFILE_NO_CODE_SECTIONS, path,
+				     NULL);
 }
 
 /* A file that need not be there, but is worth a word if it is there and of no use. */
@@ -188,7 +149,7 @@ static void search__try_debug(struct search *search, const char *path)
 	int err = search__try(search, path);
 
 	if (err && err != -ENOENT && err != -ENOTDIR)
-		note_problem(search->binary, &search->binary->debug_problem, path, err);
+		objfile_problem__set(&search->binary->debug_problem, -err, path, NULL);
 }
 
 static __printf(2, 3) void search__try_in_symfs(struct search *search, const char *fmt, ...)
@@ -204,12 +165,13 @@ static __printf(2, 3) void search__try_in_symfs(struct search *search, const cha
 	search__try_debug(search, path);
 }
 
-static void build_id_debug_path(const struct build_id *build_id, char *path, size_t size)
+void build_id__debug_path(const struct build_id *build_id, char *path)
 {
-	char hex[SBUILD_ID_SIZE];
+	char hex[SBUILD_ID_SIZE], name[PATH_MAX];
 
 	build_id__snprintf(build_id, hex, sizeof(hex));
-	snprintf(path, size, DEBUG_DIR "/.build-id/%.2s/%s.debug", hex, hex + 2);
+	snprintf(name, sizeof(name), DEBUG_DIR "/.build-id/%.2s/%s.debug", hex, hex + 2);
+	__symbol__join_symfs(path, PATH_MAX, name);
 }
 
 static void search__try_build_id(struct search *search)
@@ -223,8 +185,8 @@ static void search__try_build_id(struct search *search)
 		search__try_debug(search, path);
 
 	if (search->build_id.size) {
-		build_id_debug_path(&search->build_id, path, sizeof(path));
-		search__try_in_symfs(search, "%s", path);
+		build_id__debug_path(&search->build_id, path);
+		search__try_debug(search, path);
 	}
 }
 
@@ -266,8 +228,9 @@ static void search__try_debug_dir(struct search *search, const char *name)
 
 static void search__program_or_module(struct search *search)
 {
-	const char *name = dso__long_name(search->binary->dso);
-	char path[PATH_MAX], copy[PATH_MAX];
+	struct dso *dso = search->binary->dso;
+	const char *name = dso__long_name(dso);
+	char path[PATH_MAX];
 
 	symbol__join_symfs(path, name);
 	search__try_named(search, name[0] == '[' ? name : path);
@@ -276,12 +239,25 @@ static void search__program_or_module(struct search *search)
 	if (!search->binary->code && !search->build_id.size)
 		return;
 
+	/* The file that perf took the symbols from is most often the one. */
+	if (dso__symsrc_filename(dso))
+		search__try(search, dso__symsrc_filename(dso));
 	search__try_build_id(search);
 	search__try_debuglink(search, name);
 	search__try_debug_dir(search, name);
+	if (!dso__read_binary_type_filename(dso, DSO_BINARY_TYPE__OPENEMBEDDED_DEBUGINFO, "", path,
+					    sizeof(path)))
+		search__try_debug(search, path);
+}
 
-	strlcpy(copy, name, sizeof(copy));
-	search__try_in_symfs(search, "%s/.debug/%s", dirname(copy), perf_basename(name));
+/* perf names a copy of this host's vDSO, which need not be the recorded one. */
+static void search__vdso(struct search *search)
+{
+	if (search->build_id.size) {
+		search__try(search, dso__long_name(search->binary->dso));
+		search__try_build_id(search);
+	}
+	objfile_problem__set(search->code_problem, OBJFILE_NO_VDSO, NULL, NULL);
 }
 
 static void search__try_vmlinux(struct search *search, const char *name)
@@ -312,7 +288,7 @@ static void search__kernel(struct search *search)
 		search__try_vmlinux(search, symbol_conf.vmlinux_name);
 
 	/* What -k names must do for the code, though its DWARF may be elsewhere. */
-	if (!search->build_id.size || symbol_conf.ignore_vmlinux || search->code_problem)
+	if (!search->build_id.size || symbol_conf.ignore_vmlinux || search->code_problem->cause)
 		return;
 
 	search__try_build_id(search);
@@ -322,64 +298,32 @@ static void search__kernel(struct search *search)
 		search__try_in_symfs(search, "%s%s%s", installed[i][0], release, installed[i][1]);
 }
 
-char *objfile__find_files(struct objfile *binary)
+void objfile__find_files(struct objfile *binary, struct objfile_problem *problem)
 {
-	struct search search = { .binary = binary, .build_id = *dso__bid(binary->dso) };
+	struct search search = {
+		.binary = binary, .build_id = *dso__bid(binary->dso), .code_problem = problem,
+	};
+	char *name;
 
 	if (!dso__has_build_id(binary->dso) || symbol_conf.ignore_vmlinux_buildid)
 		search.build_id.size = 0;
 
 	if (binary->is_kernel && !binary->module_name)
 		search__kernel(&search);
+	else if (dso__is_vdso(binary->dso))
+		search__vdso(&search);
 	else
 		search__program_or_module(&search);
 
 	if (binary->debug)
-		zfree(&binary->debug_problem);
-	if (binary->code)
-		zfree(&search.code_problem);
-	return search.code_problem;
-}
+		objfile_problem__clear(&binary->debug_problem);
 
-static struct elf_image *objfile__try_alt_file(struct objfile *binary, const char *path,
-					       const struct build_id *build_id)
-{
-	struct elf_image *image;
-	int err = objfile__open_image(binary, path, &image);
-
-	if (!err && same_build(build_id, &image->build_id))
-		return image;
-	if (!err)
-		elf_image__put(image);
-	if (err != -ENOENT && err != -ENOTDIR)
-		note_problem(binary, &binary->debug_problem, path, err ?: -IMAGE_OTHER_BUILD);
-	return NULL;
-}
-
-/* @name may be relative to the debug file, wherever links or perf's cache have put that. */
-struct elf_image *objfile__find_alt_file(struct objfile *binary, const char *name,
-					 const struct build_id *build_id)
-{
-	const char *relative = name[0] == '/' ? perf_basename(name) : name;
-	char paths[5][PATH_MAX], buf[PATH_MAX];
-	struct elf_image *image = NULL;
-
-	symbol__join_symfs(paths[0], name);
-	build_id_debug_path(build_id, buf, sizeof(buf));
-	symbol__join_symfs(paths[1], buf);
-	strlcpy(buf, binary->debug->path, sizeof(buf));
-	path__join(paths[2], PATH_MAX, dirname(buf), relative);
-	path__join(paths[3], PATH_MAX, realpath(binary->debug->path, buf) ? dirname(buf) : "",
-		   relative);
-	symbol__join_symfs(buf, dso__long_name(binary->dso));
-	path__join(paths[4], PATH_MAX, dirname(buf), relative);
-
-	for (size_t i = 0; !image && i < ARRAY_SIZE(paths); i++)
-		image = objfile__try_alt_file(binary, paths[i], build_id);
-
-	if (image)
-		zfree(&binary->debug_problem);
-	else
-		note_problem(binary, &binary->debug_problem, name[0] == '/' ? paths[0] : paths[2], -ENOENT);
-	return image;
+	/* Only the kernel's search may end with no file to blame. */
+	objfile_problem__set(problem, binary->debug_problem.cause ?: OBJFILE_NO_VMLINUX,
+			     binary->debug_problem.path, NULL);
+	name = binary->code && !dso__is_vdso(binary->dso) ? strdup(binary->code->path) : NULL;
+	if (name) {
+		free(binary->name);
+		binary->name = name;
+	}
 }

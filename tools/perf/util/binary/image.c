@@ -4,9 +4,11 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <elfutils/libdwelf.h>
+#include <internal/lib.h>
 #include <linux/kernel.h>
 #include <linux/string.h>
 #include <linux/zalloc.h>
@@ -22,45 +24,63 @@ static bool fits(u64 offset, u64 size, u64 total)
 	return offset <= total && size <= total - offset;
 }
 
-static int elf_image__open_fd(struct elf_image *image, int comp)
+/* Returns the descriptor, or as elf_image__open() does. */
+static int open_file(const char *path, int comp)
 {
 	struct stat st;
-	int err = 0;
+	int fd, err = 0;
 
-	if (stat(image->path, &st))
+	if (stat(path, &st))
 		return -errno;
 	if (!S_ISREG(st.st_mode))
-		return -IMAGE_NOT_ELF;
+		return -OBJFILE_NOT_ELF;
 
 	if (!comp) {
-		image->fd = open(image->path, O_RDONLY | O_CLOEXEC);
-		return image->fd < 0 ? -errno : 0;
+		fd = open(path, O_RDONLY | O_CLOEXEC);
+		return fd < 0 ? -errno : fd;
 	}
-	image->fd = filename__decompress(image->path, NULL, 0, comp, &err);
-	return err == DSO_LOAD_ERRNO__DECOMPRESSION_FAILURE ? -IMAGE_BAD_COMPRESSION : -err;
+	fd = filename__decompress(path, NULL, 0, comp, &err);
+	if (fd >= 0)
+		return fd;
+	return err == DSO_LOAD_ERRNO__DECOMPRESSION_FAILURE || !err ? -OBJFILE_BAD_COMPRESSION : -err;
+}
+
+static int elf_image__map(struct elf_image *image, int comp)
+{
+	int fd = open_file(image->path, comp), err = 0;
+	void *bytes;
+	off_t size;
+
+	if (fd < 0)
+		return fd;
+
+	size = lseek(fd, 0, SEEK_END);
+	bytes = mmap(NULL, size, PROT_READ, MAP_PRIVATE, fd, 0);
+	if (bytes == MAP_FAILED)
+		err = size ? -errno : -OBJFILE_CUT_SHORT;
+	else
+		image->file = (struct byte_range) { bytes, size };
+	close(fd);
+	return err;
 }
 
 /* libelf takes a file that has lost its section headers for one that never had any. */
-static int elf_image__check_header(struct elf_image *image, u16 e_machine)
+static int elf_image__check_header(struct elf_image *image)
 {
-	Elf64_Ehdr header;
-	struct stat st;
-	ssize_t size = pread(image->fd, &header, sizeof(header), 0);
+	const Elf64_Ehdr *header = (const void *)image->file.bytes;
 
-	if (size < 0 || fstat(image->fd, &st))
-		return -errno;
-	if (memcmp(header.e_ident, ELFMAG, min_t(size_t, size, SELFMAG)))
-		return -IMAGE_NOT_ELF;
-	if ((size_t)size < sizeof(header))
-		return -IMAGE_CUT_SHORT;
-	if (header.e_ident[EI_CLASS] != ELFCLASS64 || header.e_ident[EI_DATA] != ELFDATA2LSB ||
-	    le16_to_cpu(header.e_machine) != e_machine)
-		return -IMAGE_OTHER_ARCH;
-	if (!fits(le64_to_cpu(header.e_shoff), le16_to_cpu(header.e_shnum) * sizeof(Elf64_Shdr),
-		  st.st_size))
-		return -IMAGE_CUT_SHORT;
+	if (memcmp(header->e_ident, ELFMAG, min_t(size_t, image->file.size, SELFMAG)))
+		return -OBJFILE_NOT_ELF;
+	if (image->file.size < sizeof(*header))
+		return -OBJFILE_CUT_SHORT;
+	if (header->e_ident[EI_CLASS] != ELFCLASS64 || header->e_ident[EI_DATA] != ELFDATA2LSB ||
+	    le16_to_cpu(header->e_machine) != image->arch->e_machine)
+		return -OBJFILE_OTHER_ARCH;
+	if (!fits(le64_to_cpu(header->e_shoff), le16_to_cpu(header->e_shnum) * sizeof(Elf64_Shdr),
+		  image->file.size))
+		return -OBJFILE_CUT_SHORT;
 
-	image->is_relocatable = le16_to_cpu(header.e_type) == ET_REL;
+	image->is_relocatable = le16_to_cpu(header->e_type) == ET_REL;
 	return 0;
 }
 
@@ -69,11 +89,9 @@ static int elf_image__read_section(struct elf_image *image, size_t index, size_t
 	struct elf_section *section = &image->sections[index];
 	Elf_Scn *scn = elf_getscn(image->elf, index);
 	const Elf64_Shdr *header = elf64_getshdr(scn);
-	size_t file_size;
-	const char *file = elf_rawfile(image->elf, &file_size);
 
-	if (!header || !file)
-		return -IMAGE_NOT_ELF;
+	if (!header)
+		return -OBJFILE_NOT_ELF;
 
 	*section = (struct elf_section) {
 		.name	 = elf_strptr(image->elf, names, header->sh_name) ?: "",
@@ -88,10 +106,10 @@ static int elf_image__read_section(struct elf_image *image, size_t index, size_t
 	};
 	if (section->type == SHT_NOBITS || section->type == SHT_NULL)
 		return 0;
-	if (!fits(header->sh_offset, header->sh_size, file_size))
-		return -IMAGE_CUT_SHORT;
+	if (!fits(header->sh_offset, header->sh_size, image->file.size))
+		return -OBJFILE_CUT_SHORT;
 
-	section->bytes = file + header->sh_offset;
+	section->bytes = image->file.bytes + header->sh_offset;
 	return 0;
 }
 
@@ -110,16 +128,16 @@ static void elf_image__lay_out_module(struct elf_image *image)
 	}
 }
 
-static int elf_image__map(struct elf_image *image)
+static int elf_image__read_headers(struct elf_image *image)
 {
 	const void *build_id;
 	size_t names;
 	ssize_t size;
 
-	image->elf = elf_begin(image->fd, ELF_C_READ_MMAP, NULL);
+	image->elf = elf_memory((char *)image->file.bytes, image->file.size);
 	if (!image->elf || elf_getshdrnum(image->elf, &image->nr_sections) ||
 	    elf_getshdrstrndx(image->elf, &names))
-		return -IMAGE_NOT_ELF;
+		return -OBJFILE_NOT_ELF;
 
 	image->sections = calloc(image->nr_sections + 1, sizeof(*image->sections));
 	if (!image->sections)
@@ -143,7 +161,8 @@ static int elf_image__map(struct elf_image *image)
 	return 0;
 }
 
-int elf_image__open(const char *path, int comp, u16 e_machine, struct elf_image **result)
+int elf_image__open(const char *path, int comp, const struct objfile_arch *arch,
+		    struct elf_image **result)
 {
 	struct elf_image *image = zalloc(sizeof(*image));
 	int err;
@@ -152,13 +171,13 @@ int elf_image__open(const char *path, int comp, u16 e_machine, struct elf_image 
 		return -ENOMEM;
 
 	refcount_set(&image->refcnt, 1);
-	image->fd = -1;
+	image->arch = arch;
 	image->path = strdup(path);
-	err = image->path ? elf_image__open_fd(image, comp) : -ENOMEM;
+	err = image->path ? elf_image__map(image, comp) : -ENOMEM;
 	if (!err)
-		err = elf_image__check_header(image, e_machine);
+		err = elf_image__check_header(image);
 	if (!err)
-		err = elf_image__map(image);
+		err = elf_image__read_headers(image);
 
 	if (err)
 		elf_image__put(image);
@@ -167,15 +186,11 @@ int elf_image__open(const char *path, int comp, u16 e_machine, struct elf_image 
 	return err;
 }
 
-void elf_image__close_fd(struct elf_image *image)
+void elf_image__release_pages(const struct elf_image *image, const struct byte_range *range)
 {
-	if (!image || image->fd < 0)
-		return;
+	size_t in_page = (range->bytes - image->file.bytes) % page_size;
 
-	if (image->elf)
-		elf_cntl(image->elf, ELF_C_FDDONE);
-	close(image->fd);
-	image->fd = -1;
+	madvise((void *)range->bytes - in_page, range->size + in_page, MADV_DONTNEED);
 }
 
 struct elf_image *elf_image__get(struct elf_image *image)
@@ -189,8 +204,9 @@ void elf_image__put(struct elf_image *image)
 	if (!image || !refcount_dec_and_test(&image->refcnt))
 		return;
 
-	elf_image__close_fd(image);
 	elf_end(image->elf);
+	if (image->file.bytes)
+		munmap((void *)image->file.bytes, image->file.size);
 	free(image->sections);
 	free(image->path);
 	free(image);
@@ -291,7 +307,7 @@ u64 elf_image__address_in_module(const struct elf_image *image, u64 offset_from_
 	u64 start = 0;
 
 	for (; section < image->sections + image->nr_sections; section++) {
-		/* The kernel resizes it. */
+		/* The kernel grows .plt, so the place of what follows is not known. */
 		if (!strcmp(section->name, ".plt"))
 			break;
 		if (!elf_section__is_code(section) || strstarts(section->name, ".init"))

@@ -7,19 +7,11 @@
 #include <linux/refcount.h>
 #include <linux/types.h>
 #include "../build-id.h"
+#include "arch.h"
+#include "cursor.h"
 
 /* Where the first section of a module is put. */
 #define IMAGE_MODULE_BASE	0x10000
-
-/* Why a file is of no use, besides an errno. */
-enum elf_image_error {
-	IMAGE_NOT_ELF = 10000,
-	IMAGE_CUT_SHORT,
-	IMAGE_BAD_COMPRESSION,
-	IMAGE_OTHER_ARCH,
-	IMAGE_OTHER_BUILD,
-	IMAGE_NO_CODE,
-};
 
 /* @bytes is NULL if the file does not hold them. */
 struct elf_section {
@@ -35,8 +27,10 @@ struct elf_section {
 	u32		info;
 };
 
-/* One mapped ELF file.  @fd is open only until its DWARF is. */
+/* One mapped ELF file.  It keeps no descriptor open, as there may be thousands. */
 struct elf_image {
+	const struct objfile_arch *arch;
+	struct byte_range	file;
 	char			*path;
 	Elf			*elf;
 	struct elf_section	*sections;
@@ -45,15 +39,16 @@ struct elf_image {
 	size_t			nr_segments;
 	struct build_id		build_id;
 	refcount_t		refcnt;
-	int			fd;
 	bool			is_relocatable;
 };
 
-/* Returns 0, or minus an errno or elf_image_error.  @comp is as in struct kmod_path. */
-int elf_image__open(const char *path, int comp, u16 e_machine, struct elf_image **image);
-void elf_image__close_fd(struct elf_image *image);
+/* Returns 0, or minus an errno or objfile_cause.  @comp is as in struct kmod_path. */
+int elf_image__open(const char *path, int comp, const struct objfile_arch *arch,
+		    struct elf_image **image);
 struct elf_image *elf_image__get(struct elf_image *image);
 void elf_image__put(struct elf_image *image);
+/* Unmap the pages that hold @range, which is in the file.  They come back if they are needed. */
+void elf_image__release_pages(const struct elf_image *image, const struct byte_range *range);
 
 const struct elf_section *elf_image__section(const struct elf_image *image, const char *name);
 const struct elf_section *elf_image__section_of_type(const struct elf_image *image, u32 type);
@@ -67,6 +62,21 @@ bool elf_image__has_dwarf(const struct elf_image *image);
 /* Whether both would take up the same memory, as a file and its debug file do. */
 bool elf_image__same_layout(const struct elf_image *a, const struct elf_image *b);
 bool elf_image__read(const struct elf_image *image, u64 address, void *buf, size_t size);
+
+/* relocs.c: apply those of a module's debug section to @size bytes of its contents. */
+void elf_image__relocate(const struct elf_image *image, const struct elf_section *section,
+			 u8 *contents, size_t size);
+
+/* How a section's @size bytes are stored: @method is an ELFCOMPRESS_ value, or 0. */
+struct section_packing {
+	struct byte_range	data;
+	u64			size;
+	u32			method;
+};
+
+/* inflate.c.  Both return as elf_image__open() does. */
+int elf_section__packing(const struct elf_section *section, struct section_packing *packing);
+int section_packing__unpack(const struct section_packing *packing, void *out);
 
 /* These two may return OBJFILE_NO_ADDRESS. */
 u64 elf_image__address_of_offset(const struct elf_image *image, u64 file_offset);

@@ -147,11 +147,12 @@ bool kcore_view__is_running(const struct kcore_view *kcore)
 	return !strcmp(kcore->directory, "/proc");
 }
 
-static void kcore_view__tell_cut_short(const struct kcore_view *kcore, const char *file)
+static void kcore_view__note_cut_short(const struct kcore_view *kcore, const char *file, int cause)
 {
-	objfile__tell(kcore->kernel->dso,
-		      "%s/%s is cut short, so some samples have no data types.\nCopy or record it again.",
-		      kcore->directory, file);
+	char path[PATH_MAX];
+
+	path__join(path, sizeof(path), kcore->directory, file);
+	objfile__note(kcore->kernel, OBJFILE_LOST_SOME_TYPES, cause, path, NULL);
 }
 
 static bool ends_within_line(const char *path)
@@ -186,7 +187,7 @@ struct kcore_view *kcore_view__new(struct objfile *kernel)
 	}
 
 	if (!kcore_view__is_running(kcore) && ends_within_line(path))
-		kcore_view__tell_cut_short(kcore, "kallsyms");
+		kcore_view__note_cut_short(kcore, "kallsyms", OBJFILE_KALLSYMS_CUT_SHORT);
 
 	vector__sort(&kcore->symbols, kcore_symbol__cmp);
 	kcore_view__size_symbols(kcore);
@@ -230,11 +231,13 @@ static struct objfile *kcore_view__open_module(struct kcore_view *kcore, const c
 	struct machine *machine = kcore->kernel->machine;
 	struct dso *dso = dsos__find(&machine->dsos, name, /*cmp_short=*/true);
 	struct objfile *module = objfile__new_module(kcore->kernel->arch, machine, dso, name);
+	struct objfile_problem problem = {};
 
 	if (module) {
 		module->kcore = kcore;
 		if (dso && dso__has_build_id(dso))
-			free(objfile__open_files(module));
+			objfile__find_files(module, &problem);
+		objfile_problem__clear(&problem);
 		module->dso = kcore->kernel->dso;
 	}
 	dso__put(dso);
@@ -265,7 +268,16 @@ struct objfile *kcore_view__module_at(struct kcore_view *kcore, u64 address)
 	return module->binary ?: kcore_view__module_named(kcore, module->name);
 }
 
-/* Count from the nearest symbol that the file has just once. */
+void kcore_view__for_each_module(struct kcore_view *kcore,
+				 void (*visit)(struct objfile *binary, void *ctx), void *ctx)
+{
+	vector__for_each(&kcore->modules, module) {
+		if (module->binary)
+			visit(module->binary, ctx);
+	}
+}
+
+/* Take the offset from the nearest earlier symbol whose name is unique in the module's file. */
 u64 kcore_view__address_in_module(struct kcore_view *kcore, struct objfile *module, u64 address)
 {
 	const struct kcore_symbol *found = kcore_view__symbol_at(kcore, address);
@@ -283,7 +295,7 @@ u64 kcore_view__address_in_module(struct kcore_view *kcore, struct objfile *modu
 	return OBJFILE_NO_ADDRESS;
 }
 
-void kcore_view__read_symbols(struct kcore_view *kcore, struct objfile *binary)
+int kcore_view__read_symbols(struct kcore_view *kcore, struct objfile *binary)
 {
 	vector__for_each(&kcore->symbols, running) {
 		struct objfile *module = kcore->modules.at[running->module].binary;
@@ -294,10 +306,11 @@ void kcore_view__read_symbols(struct kcore_view *kcore, struct objfile *binary)
 
 		entry = vector__push(&binary->symbols.entries);
 		if (!entry)
-			return;
+			return -ENOMEM;
 		*entry = (struct symbol_entry) { .symbol = running->symbol };
 		entry->symbol.is_undefined = false;
 	}
+	return 0;
 }
 
 bool kcore_view__read(struct kcore_view *kcore, u64 address, void *buf, size_t size)
@@ -310,7 +323,7 @@ bool kcore_view__read(struct kcore_view *kcore, u64 address, void *buf, size_t s
 						     buf, size) == (ssize_t)size;
 
 	if (is_mapped && !done && !kcore_view__is_running(kcore))
-		kcore_view__tell_cut_short(kcore, "kcore");
+		kcore_view__note_cut_short(kcore, "kcore", OBJFILE_KCORE_CUT_SHORT);
 	map__put(map);
 	return done;
 }

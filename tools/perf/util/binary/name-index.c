@@ -1,10 +1,25 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
 #include <stdlib.h>
+#include <string.h>
 #include <linux/log2.h>
 #include <linux/zalloc.h>
-#include "../hashmap.h"
 #include "name-index.h"
+
+/* Mangled names are hundreds of bytes long, so take eight at a time. */
+u64 name_hash(const char *name)
+{
+	size_t left = strlen(name);
+	u64 hash = left, word;
+
+	for (; left >= sizeof(word); name += sizeof(word), left -= sizeof(word)) {
+		memcpy(&word, name, sizeof(word));
+		hash = mix_hash(hash, word);
+	}
+	for (word = 0; left; left--)
+		word = word << 8 | (u8)*name++;
+	return mix_hash(hash, word);
+}
 
 int name_index__init(struct name_index *index, u32 nr)
 {
@@ -24,9 +39,9 @@ void name_index__exit(struct name_index *index)
 	zfree(&index->links);
 }
 
-void name_index__add(struct name_index *index, const char *name, u32 number)
+void name_index__add_hash(struct name_index *index, u32 hash, u32 number)
 {
-	u32 hash = str_hash(name), *head = &index->heads[hash & index->mask];
+	u32 *head = &index->heads[hash & index->mask];
 
 	index->links[number] = (struct name_link) { .hash = hash, .next = *head };
 	*head = number + 1;
@@ -41,7 +56,7 @@ static long name_index__seek(const struct name_index *index, u32 link, u32 hash)
 
 long name_index__first(const struct name_index *index, const char *name)
 {
-	u32 hash = str_hash(name);
+	u32 hash = name_hash(name);
 
 	return index->heads ? name_index__seek(index, index->heads[hash & index->mask], hash) : -1;
 }

@@ -20,10 +20,23 @@ struct name_link {
 	u32	next;
 };
 
+static inline u64 mix_hash(u64 hash, u64 word)
+{
+	hash = (hash ^ word) * 0x9e3779b97f4a7c15ULL;
+	return hash ^ hash >> 32;
+}
+
+u64 name_hash(const char *name);
+
 /* For numbers below @nr.  After a failure it stays empty. */
 int name_index__init(struct name_index *index, u32 nr);
 void name_index__exit(struct name_index *index);
-void name_index__add(struct name_index *index, const char *name, u32 number);
+void name_index__add_hash(struct name_index *index, u32 hash, u32 number);
+
+static inline void name_index__add(struct name_index *index, const char *name, u32 number)
+{
+	name_index__add_hash(index, name_hash(name), number);
+}
 
 /* Each returns a number, or -1 at the end. */
 long name_index__first(const struct name_index *index, const char *name);

@@ -2,20 +2,18 @@
 /* From a sample to the binary behind it, and from perf's addresses to that binary's. */
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <internal/lib.h>
 #include <internal/rc_check.h>
-#include <linux/sizes.h>
 #include <linux/zalloc.h>
 #include "../dso.h"
+#include "../dsos.h"
 #include "../machine.h"
 #include "../map.h"
 #include "../map_symbol.h"
 #include "../maps.h"
 #include "../symbol.h"
+#include "../vdso.h"
 #include "internal.h"
 
-enum type_source type_source;
 static bool is_exiting;
 
 struct objfile *objfile__new(const struct objfile_arch *arch, struct machine *machine,
@@ -31,7 +29,9 @@ struct objfile *objfile__new(const struct objfile_arch *arch, struct machine *ma
 	binary->dso = dso;
 	binary->is_kernel = machine;
 	binary->name = strdup(name);
-	if (!binary->name)
+	if (binary->name)
+		mutex_init(&binary->lock);
+	else
 		zfree(&binary);
 	return binary;
 }
@@ -70,40 +70,23 @@ void objfile__delete(struct objfile *binary)
 	objfile__set_priv(binary, NULL, NULL);
 	if (!binary->module_name)
 		kcore_view__delete(binary->kcore);
-	if (binary->delete_types) {
-		binary->delete_types(binary->dwarf_types);
-		binary->delete_types(binary->btf_types);
-	}
-	objfile__close_dwarf(binary);
+	if (binary->types)
+		binary->delete_types(binary->types);
+	debug_file__delete(binary->debug_file);
 	symbol_table__exit(&binary->symbols);
 	elf_image__put(binary->code);
 	elf_image__put(binary->debug);
+	elf_image__put(binary->alt);
 	free(binary->mappings.at);
 	free(binary->relocs.at);
-	free(binary->debug_problem);
-	free(binary->btf_problem);
-	free(binary->btf_path);
+	objfile_problem__clear(&binary->debug_problem);
+	vector__for_each(&binary->problems, problem)
+		objfile_problem__clear(problem);
+	free(binary->problems.at);
+	mutex_destroy(&binary->lock);
 	free(binary->module_name);
 	free(binary->name);
 	free(binary);
-}
-
-char *objfile__open_files(struct objfile *binary)
-{
-	char *problem = objfile__find_files(binary);
-	char *path = binary->code ? strdup(binary->code->path) : NULL;
-
-	if (path) {
-		free(binary->name);
-		binary->name = path;
-	}
-
-	/* Without the file's code there is only kcore's, at other addresses than the DWARF's. */
-	if (binary->code && binary->debug && type_source != TYPE_SOURCE_BTF)
-		objfile__open_dwarf(binary);
-	elf_image__close_fd(binary->code);
-	elf_image__close_fd(binary->debug);
-	return problem;
 }
 
 static bool objfile__has_code(const struct objfile *binary)
@@ -126,18 +109,32 @@ static struct objfile *objfile__module_in_kcore(struct objfile *binary)
 	       kcore_view__module_named(kernel->kcore, dso__short_name(binary->dso)) : NULL;
 }
 
+static bool is_generated_code(const struct dso *dso)
+{
+	enum dso_binary_type type = dso__binary_type(dso);
+
+	return type == DSO_BINARY_TYPE__BPF_PROG_INFO || type == DSO_BINARY_TYPE__BPF_IMAGE ||
+	       type == DSO_BINARY_TYPE__OOL || is_perf_pid_map_name(dso__long_name(dso));
+}
+
 static void objfile__load(struct objfile *binary)
 {
-	char *problem = objfile__open_files(binary);
+	struct objfile_problem problem = {};
 
+	if (is_generated_code(binary->dso)) {
+		objfile__note(binary, OBJFILE_LOST_CODE, OBJFILE_GENERATED, NULL, NULL);
+		return;
+	}
+
+	objfile__find_files(binary, &problem);
 	if (dso__is_kcore(binary->dso))
 		binary->kcore = kcore_view__new(binary);
 	else if (!binary->code)
 		binary->in_kcore = objfile__module_in_kcore(binary);
 
 	if (!objfile__has_code(binary) && !binary->in_kcore)
-		objfile__tell_no_code(binary, problem);
-	free(problem);
+		objfile__note_kept(binary, OBJFILE_LOST_CODE, &problem);
+	objfile_problem__clear(&problem);
 }
 
 static struct objfile *objfile__of_map(struct map *map, const struct objfile_arch *arch)
@@ -153,21 +150,14 @@ static struct objfile *objfile__of_map(struct map *map, const struct objfile_arc
 	if (machine && dso__is_kmod(dso))
 		binary = objfile__new_module(arch, machine, dso, dso__short_name(dso));
 	else
-		binary = objfile__new(arch, machine, dso, dso__long_name(dso));
+		binary = objfile__new(arch, machine, dso,
+				      dso__is_vdso(dso) ? dso__short_name(dso) : dso__long_name(dso));
 
 	if (binary) {
 		dso__set_objfile(dso, binary);
 		objfile__load(binary);
 	}
 	return binary;
-}
-
-static bool is_generated_code(const struct dso *dso)
-{
-	enum dso_binary_type type = dso__binary_type(dso);
-
-	return type == DSO_BINARY_TYPE__BPF_PROG_INFO || type == DSO_BINARY_TYPE__BPF_IMAGE ||
-	       type == DSO_BINARY_TYPE__OOL || is_perf_pid_map_name(dso__long_name(dso));
 }
 
 struct objfile *objfile__of(struct map_symbol *ms, const struct objfile_arch *arch)
@@ -180,14 +170,9 @@ struct objfile *objfile__of(struct map_symbol *ms, const struct objfile_arch *ar
 		return NULL;
 
 	binary = dso__objfile(dso);
-	if (!binary && is_generated_code(dso)) {
-		objfile__tell(dso,
-			      "Code made at run time, by a JIT compiler or for BPF, has no data types.");
-		return NULL;
-	}
 
 	/* Each section of vmlinux but .text has a dso of its own. */
-	if (!binary && dso__kernel(dso) && !dso__is_kmod(dso))
+	if (!binary && dso__kernel(dso) && !dso__is_kmod(dso) && !is_generated_code(dso))
 		map = machine__kernel_map(maps__machine(map__kmaps(map)));
 	if (!binary && map)
 		binary = objfile__of_map(map, arch);
@@ -211,6 +196,34 @@ struct objfile *objfile__kernel(struct objfile *binary)
 	struct objfile *kernel = map ? objfile__of_map(map, binary->arch) : NULL;
 
 	return objfile__has_code(kernel) ? kernel : NULL;
+}
+
+struct visitor {
+	void	(*visit)(struct objfile *binary, void *ctx);
+	void	*ctx;
+};
+
+static int visit_dso(struct dso *dso, void *data)
+{
+	struct objfile *binary = dso__objfile(dso);
+	const struct visitor *visitor = data;
+
+	if (binary)
+		visitor->visit(binary, visitor->ctx);
+	if (binary && binary->kcore)
+		kcore_view__for_each_module(binary->kcore, visitor->visit, visitor->ctx);
+	return 0;
+}
+
+void objfile__for_each(struct machines *machines, void (*visit)(struct objfile *binary, void *ctx),
+		       void *ctx)
+{
+	struct visitor visitor = { visit, ctx };
+
+	dsos__for_each_dso(&machines->host.dsos, visit_dso, &visitor);
+	for (struct rb_node *node = rb_first_cached(&machines->guests); node; node = rb_next(node))
+		dsos__for_each_dso(&rb_entry(node, struct machine, rb_node)->dsos, visit_dso,
+				   &visitor);
 }
 
 /* How far KASLR moved the kernel from where vmlinux has it. */
@@ -264,143 +277,42 @@ bool objfile__is_live(const struct objfile *binary)
 	return !binary->code;
 }
 
-bool objfile__read(struct objfile *binary, u64 address, void *buf, size_t size)
+const char *objfile__name(const struct objfile *binary)
 {
-	if (!binary->code)
-		return kcore_view__read(binary->kcore, address, buf, size);
-	return elf_image__read(binary->code, address, buf, size);
+	return binary->name;
 }
 
-bool objfile__section(struct objfile *binary, const char *name, u64 *start, u64 *size)
+const char *objfile__module_name(const struct objfile *binary)
 {
-	const struct elf_section *section;
-
-	if (!binary->code)
-		return kcore_view__section(binary, name, start, size);
-
-	section = elf_image__section(binary->code, name);
-	if (!section || !(section->flags & SHF_ALLOC))
-		return false;
-
-	*start = section->address;
-	*size = section->size;
-	return true;
+	return binary->module_name;
 }
 
-const char *objfile__section_at(const struct objfile *binary, u64 address, u64 *start)
+struct dso *objfile__dso(const struct objfile *binary)
 {
-	for (size_t i = 0; binary->code && i < binary->code->nr_sections; i++) {
-		const struct elf_section *section = &binary->code->sections[i];
-
-		if (section->flags & SHF_ALLOC && address - section->address < section->size) {
-			*start = section->address;
-			return section->name;
-		}
-	}
-	return NULL;
+	return binary->dso;
 }
 
-bool objfile__is_from_clang(const struct objfile *binary)
+struct objfile_source *objfile__source(struct objfile *binary)
 {
-	const struct elf_section *comment;
-	static const char mark[] = "clang version";
-
-	comment = binary->code ? elf_image__section(binary->code, ".comment") : NULL;
-	return comment && comment->bytes &&
-	       memmem(comment->bytes, comment->size, mark, strlen(mark));
-}
-
-u64 objfile__tls_align(const struct objfile *binary)
-{
-	for (size_t i = 0; binary->code && i < binary->code->nr_segments; i++) {
-		if (binary->code->segments[i].p_type == PT_TLS)
-			return binary->code->segments[i].p_align ?: 1;
-	}
-	return 0;
-}
-
-struct symbol_table *objfile__symbols(struct objfile *binary)
-{
-	if (binary->has_symbols)
-		return &binary->symbols;
-
-	binary->has_symbols = true;
-	if (binary->code)
-		objfile__read_elf_symbols(binary);
-	else
-		kcore_view__read_symbols(binary->kcore, binary);
-	return &binary->symbols;
-}
-
-const struct objfile_symbol *objfile__symbol_at(struct objfile *binary, u64 address)
-{
-	const struct symbol_entry *entry = symbol_table__at(objfile__symbols(binary), address);
-
-	if (entry)
-		return &entry->symbol;
-	return binary->code ? NULL : kcore_view__import_at(binary->kcore, address);
-}
-
-const struct objfile_symbol *objfile__symbol_near(struct objfile *binary, u64 address)
-{
-	const struct symbol_entry *entry = symbol_table__near(objfile__symbols(binary), address);
-
-	return entry ? &entry->symbol : NULL;
-}
-
-const struct objfile_symbol *objfile__symbol_named(struct objfile *binary, const char *name)
-{
-	bool is_shared;
-	struct symbol_entry *entry = symbol_table__named(objfile__symbols(binary), name,
-							 &is_shared);
-
-	return entry ? &entry->symbol : NULL;
-}
-
-bool objfile__between(struct objfile *binary, const char *first_label, const char *end_label,
-		      u64 *start, u64 *size)
-{
-	const struct objfile_symbol *first = objfile__symbol_named(binary, first_label);
-	const struct objfile_symbol *end = objfile__symbol_named(binary, end_label);
-
-	if (!first || !end || end->start < first->start)
-		return false;
-
-	*start = first->start;
-	*size = end->start - first->start;
-	return true;
-}
-
-bool objfile__name_is_shared(struct objfile *binary, const char *name)
-{
-	bool is_shared;
-
-	symbol_table__named(objfile__symbols(binary), name, &is_shared);
-	return is_shared;
-}
-
-bool objfile__share(struct objfile *binary)
-{
-	const struct objfile_reloc *relocs;
-
-	if (!binary->code || binary->module_name)
-		return false;
-
-	objfile__symbol_at(binary, 0);
-	objfile__symbol_named(binary, "");
-	objfile__is_data(binary, 0);
-	objfile__relocs(binary, 0, 0, &relocs);
-	return true;
+	return &binary->source;
 }
 
 void objfile__release_pages(struct objfile *binary)
 {
-	size_t size = 0;
-	char *file = binary->dwarf.dwarf ? elf_rawfile(binary->debug->elf, &size) : NULL;
+	if (binary->debug_file)
+		debug_file__release_pages(binary->debug_file);
+}
 
-	/* What libelf cannot map it reads into a block that, this large, is never page-aligned. */
-	if (size >= SZ_64M && !binary->debug->is_relocatable && !((uintptr_t)file % page_size))
-		madvise(file, size, MADV_DONTNEED);
+struct objfile_types *objfile__types(const struct objfile *binary)
+{
+	return binary->types;
+}
+
+void objfile__set_types(struct objfile *binary, struct objfile_types *types,
+			void (*delete)(struct objfile_types *types))
+{
+	binary->types = types;
+	binary->delete_types = delete;
 }
 
 void *objfile__priv(const struct objfile *binary)

@@ -7,10 +7,12 @@
 #include <linux/compiler.h>
 #include <linux/types.h>
 #include "arch.h"
+#include "problem.h"
 
 struct dso;
+struct machines;
 struct map_symbol;
-struct typeinfo;
+struct objfile_types;
 
 /*
  * A program, library, kernel or module: its bytes, symbols, relocations and
@@ -50,27 +52,41 @@ struct objfile_reloc {
 
 /*
  * The binary behind a sample, cached on its dso.  NULL if its code is not to be
- * had, of which the user has then been told, once.
+ * had; why is then among its problems.
  */
 struct objfile *objfile__of(struct map_symbol *ms, const struct objfile_arch *arch);
 /* The same, but NULL unless objfile__of() has opened it. */
 struct objfile *objfile__opened(struct map_symbol *ms);
 void objfile__delete(struct objfile *binary);
-/* The process is about to end, which frees a kernel's types far faster than that does. */
+/* Make objfile__delete() do nothing, as the process is about to end and that is faster. */
 void objfile__keep_until_exit(void);
 
 /* From an address in the space of ms->sym->start, as hist entries have. */
 u64 objfile__address(struct objfile *binary, struct map_symbol *ms, u64 ip);
 
-/* NULL if it has no types, of which the user has then been told, once. */
-struct typeinfo *objfile__typeinfo(struct objfile *binary);
-/* Say what is wrong with its debug info, unless that has been done. */
-void objfile__warn(struct objfile *binary, const char *fmt, ...) __printf(2, 3);
-/* Hand messages to @sink, until that is NULL, with the dso that each is about, if any. */
-void objfile__divert_messages(void (*sink)(struct dso *dso, const char *text));
+/* Visit each binary that has been asked for, also if it has no code. */
+void objfile__for_each(struct machines *machines, void (*visit)(struct objfile *binary, void *ctx),
+		       void *ctx);
+/* The path of its code if that was found, else the name in the recording. */
+const char *objfile__name(const struct objfile *binary);
+/* As the kernel knows it; NULL unless it is a module. */
+const char *objfile__module_name(const struct objfile *binary);
+/* That of its samples.  Those of a kernel and its modules share one under kcore. */
+struct dso *objfile__dso(const struct objfile *binary);
 
-/* The source file of the code at @address, or NULL.  It lives as long as @binary. */
-const char *objfile__source_line(struct objfile *binary, u64 address, unsigned int *line);
+/*
+ * Put the path of its BTF in @path, which has PATH_MAX bytes, and how that file is
+ * compressed in *@comp.  If there is none, @path is where it should be, or empty.
+ */
+bool objfile__find_btf(const struct objfile *binary, char *path, int *comp);
+
+/* Where its types come from.  @kind is "DWARF" or "BTF", or NULL while it has none. */
+struct objfile_source {
+	const char	*kind;
+	const char	*path;
+};
+
+struct objfile_source *objfile__source(struct objfile *binary);
 
 /* A name from a recording or a binary must not drive the terminal. */
 void objfile__hide_control_characters(char *text);
@@ -87,9 +103,10 @@ bool objfile__read(struct objfile *binary, u64 address, void *buf, size_t size);
 bool objfile__section(struct objfile *binary, const char *name, u64 *start, u64 *size);
 /* The name of the section of its file that holds @address, or NULL. */
 const char *objfile__section_at(const struct objfile *binary, u64 address, u64 *start);
+bool objfile__is_code(const struct objfile *binary, u64 address);
 /* Whether mapping symbols mark @address as data among code. */
 bool objfile__is_data(struct objfile *binary, u64 address);
-/* Whether the symbol table shows that the code at @address came from no C file. */
+/* Whether the symbol table shows that the code at @address is from an assembly file. */
 bool objfile__is_assembly(struct objfile *binary, u64 address);
 /* Whether its .comment section says that Clang built any of it. */
 bool objfile__is_from_clang(const struct objfile *binary);
@@ -119,9 +136,11 @@ size_t objfile__relocs(struct objfile *binary, u64 start, u64 end,
 		       const struct objfile_reloc **relocs);
 
 /*
- * Build the indexes that are otherwise built on first use.  If this is true,
- * threads may then ask for bytes, symbols and relocations, and warn, at once.
+ * Build the indexes that are otherwise built on first use.  If memory is short this
+ * is false, and the binary has no more code to read: half a table gives wrong answers.
  */
+bool objfile__prepare(struct objfile *binary);
+/* Whether threads may from now on ask for bytes, symbols and relocations at once. */
 bool objfile__share(struct objfile *binary);
 /* Unmap the pages of debug info read so far.  They come back if they are needed. */
 void objfile__release_pages(struct objfile *binary);
@@ -129,5 +148,9 @@ void objfile__release_pages(struct objfile *binary);
 /* One pointer for the architecture's analysis, freed with the binary. */
 void *objfile__priv(const struct objfile *binary);
 void objfile__set_priv(struct objfile *binary, void *priv, void (*delete)(void *priv));
+/* And one for its types, freed after that. */
+struct objfile_types *objfile__types(const struct objfile *binary);
+void objfile__set_types(struct objfile *binary, struct objfile_types *types,
+			void (*delete)(struct objfile_types *types));
 
 #endif /* __PERF_BINARY_OBJFILE_H */

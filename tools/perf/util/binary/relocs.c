@@ -21,7 +21,7 @@ static bool relocs_base(const struct elf_image *image, const struct elf_section 
 	return image->sections[section->info].flags & SHF_ALLOC;
 }
 
-static void objfile__add_relocs(struct objfile *binary, const struct elf_section *section, u64 base)
+static int objfile__add_relocs(struct objfile *binary, const struct elf_section *section, u64 base)
 {
 	const struct elf_image *image = binary->code;
 	size_t nr, nr_symbols;
@@ -45,9 +45,11 @@ static void objfile__add_relocs(struct objfile *binary, const struct elf_section
 			reloc.target += OBJFILE_TLS_BASE;
 
 		slot = vector__push(&binary->relocs);
-		if (slot)
-			*slot = reloc;
+		if (!slot)
+			return -ENOMEM;
+		*slot = reloc;
 	}
+	return 0;
 }
 
 static int binary_reloc__cmp(const void *left, const void *right)
@@ -57,16 +59,51 @@ static int binary_reloc__cmp(const void *left, const void *right)
 	return compare_numbers(a->address, b->address);
 }
 
-static void objfile__read_relocs(struct objfile *binary)
+int objfile__read_relocs(struct objfile *binary)
 {
 	const struct elf_image *image = binary->code;
 	u64 base;
 
 	for (size_t i = 0; i < image->nr_sections; i++) {
-		if (relocs_base(image, &image->sections[i], &base))
-			objfile__add_relocs(binary, &image->sections[i], base);
+		if (relocs_base(image, &image->sections[i], &base) &&
+		    objfile__add_relocs(binary, &image->sections[i], base))
+			return -ENOMEM;
 	}
 	vector__sort(&binary->relocs, binary_reloc__cmp);
+	return 0;
+}
+
+static void apply_relocs(const struct elf_image *image, const struct elf_section *table,
+			 u8 *contents, size_t size)
+{
+	size_t nr, nr_symbols;
+	const Elf64_Rela *relas = elf_section__entries(table, sizeof(*relas), &nr);
+	const Elf64_Sym *symbols = elf_section__entries(elf_image__link_symbols(image),
+							sizeof(*symbols), &nr_symbols);
+
+	for (size_t i = 0; i < nr; i++) {
+		size_t symbol = ELF64_R_SYM(relas[i].r_info), offset = relas[i].r_offset;
+		size_t width = image->arch->absolute_size(ELF64_R_TYPE(relas[i].r_info));
+		u64 value = relas[i].r_addend;
+
+		if (symbol >= nr_symbols || offset > size || width > size - offset)
+			continue;
+		if (symbol)
+			value += elf_image__symbol_address(image, symbols, symbol);
+		value = cpu_to_le64(value);
+		memcpy(contents + offset, &value, width);
+	}
+}
+
+void elf_image__relocate(const struct elf_image *image, const struct elf_section *section,
+			 u8 *contents, size_t size)
+{
+	for (size_t i = 0; i < image->nr_sections; i++) {
+		const struct elf_section *table = &image->sections[i];
+
+		if (table->type == SHT_RELA && table->info == section - image->sections)
+			apply_relocs(image, table, contents, size);
+	}
 }
 
 static size_t objfile__relocs_before(const struct objfile *binary, u64 address)
@@ -79,10 +116,7 @@ size_t objfile__relocs(struct objfile *binary, u64 start, u64 end,
 {
 	size_t first;
 
-	if (!binary->has_relocs && binary->code)
-		objfile__read_relocs(binary);
-	binary->has_relocs = true;
-
+	objfile__prepare(binary);
 	*relocs = NULL;
 	if (!binary->relocs.nr || end <= start)
 		return 0;

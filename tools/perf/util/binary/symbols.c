@@ -17,7 +17,7 @@ void symbol_table__exit(struct symbol_table *table)
 	name_index__exit(&table->names);
 }
 
-/* How far it reaches.  Nothing says that of an undefined symbol. */
+/* Its size.  An undefined symbol has none, and takes half the room to the next. */
 static u64 extent(const struct objfile_symbol *symbol)
 {
 	return symbol->is_undefined ? OBJFILE_UNDEFINED_STRIDE / 2 : symbol->size;
@@ -68,7 +68,7 @@ static void symbol_table__drop_aliases(struct symbol_table *table)
 	table->spans.nr = nr;
 }
 
-/* The first of @span and those around it that goes on past @address, else their number. */
+/* The innermost of @span and the spans around it that ends after @address; else spans.nr. */
 static size_t symbol_table__enclosing(const struct symbol_table *table, size_t span, u64 address)
 {
 	while (span__end(table, span) <= address) {
@@ -98,17 +98,18 @@ static void symbol_table__add_labels(struct symbol_table *table)
 	}
 }
 
-static void symbol_table__index_addresses(struct symbol_table *table)
+int symbol_table__index(struct symbol_table *table)
 {
-	table->has_spans = true;
-	vector__for_each(&table->entries, entry) {
-		struct symbol_span *span;
+	if (vector__reserve(&table->spans, table->entries.nr) ||
+	    name_index__init(&table->names, table->entries.nr))
+		return -ENOMEM;
 
-		span = extent(&entry->symbol) ? vector__push(&table->spans) : NULL;
-		if (span) {
-			span->start = entry->symbol.start;
-			span->entry = entry - table->entries.at;
-		}
+	for (size_t i = 0; i < table->entries.nr; i++) {
+		const struct objfile_symbol *symbol = &table->entries.at[i].symbol;
+
+		name_index__add(&table->names, symbol->name, i);
+		if (extent(symbol))
+			table->spans.at[table->spans.nr++] = (struct symbol_span) { symbol->start, i, 0 };
 	}
 	vector__sort(&table->spans, span__cmp);
 	symbol_table__drop_aliases(table);
@@ -119,16 +120,13 @@ static void symbol_table__index_addresses(struct symbol_table *table)
 
 		table->spans.at[i].outer = min(i, outer);
 	}
+	return 0;
 }
 
 struct symbol_entry *symbol_table__at(struct symbol_table *table, u64 address)
 {
-	size_t span;
+	size_t span = vector__rank(&table->spans, start, address);
 
-	if (!table->has_spans)
-		symbol_table__index_addresses(table);
-
-	span = vector__rank(&table->spans, start, address);
 	if (!span)
 		return NULL;
 
@@ -138,6 +136,9 @@ struct symbol_entry *symbol_table__at(struct symbol_table *table, u64 address)
 
 static void symbol_table__index_labels(struct symbol_table *table)
 {
+	if (vector__reserve(&table->labels, table->entries.nr))
+		return;
+
 	vector__for_each(&table->entries, entry) {
 		struct symbol_span *label;
 
@@ -179,23 +180,10 @@ static int name_rank(const struct objfile_symbol *symbol)
 	return symbol->is_local ? 1 : 2;
 }
 
-static void symbol_table__index_names(struct symbol_table *table)
-{
-	table->has_names = true;
-	if (name_index__init(&table->names, table->entries.nr))
-		return;
-
-	for (size_t i = 0; i < table->entries.nr; i++)
-		name_index__add(&table->names, table->entries.at[i].symbol.name, i);
-}
-
 struct symbol_entry *symbol_table__named(struct symbol_table *table, const char *name,
 					 bool *is_shared)
 {
 	struct symbol_entry *best = NULL;
-
-	if (!table->has_names)
-		symbol_table__index_names(table);
 
 	*is_shared = false;
 	name_index__for_each(&table->names, name, i) {

@@ -19,18 +19,18 @@ struct symbol_span {
 	u32	outer;
 };
 
-/* All entries are added before the first lookup, which builds the index that it needs. */
+/* Add all entries, then call symbol_table__index(), then look up. */
 struct symbol_table {
 	DECLARE_VECTOR(entries, struct symbol_entry);
 	DECLARE_VECTOR(spans, struct symbol_span);
 	DECLARE_VECTOR(labels, struct symbol_span);
 	struct name_index		names;
-	bool				has_spans;
-	bool				has_names;
 };
 
+int symbol_table__index(struct symbol_table *table);
 void symbol_table__exit(struct symbol_table *table);
 struct symbol_entry *symbol_table__at(struct symbol_table *table, u64 address);
+/* This one builds an index on first use, so it is not for threads. */
 struct symbol_entry *symbol_table__near(struct symbol_table *table, u64 address);
 /* *@is_shared tells whether a symbol at another address has the name too. */
 struct symbol_entry *symbol_table__named(struct symbol_table *table, const char *name,

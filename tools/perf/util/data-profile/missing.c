@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * Tell the user which files lack what a type needs.  Whether that matters shows
- * only in their share of the samples, so messages are held until all are read.
+ * only in their share of the samples, so it waits until all are read.
  */
-#include <stdio.h>
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <linux/list_sort.h>
@@ -18,7 +18,10 @@
 #include "util/maps.h"
 #include "util/session.h"
 #include "util/strbuf.h"
+#include "util/strlist.h"
 #include "util/binary/objfile.h"
+#include "util/typeinfo/typeinfo.h"
+#include "problem-text.h"
 #include "profile.h"
 #include "text.h"
 
@@ -28,62 +31,69 @@
 
 /**
  * struct complaint - what is wrong with one file
- * @dso: NULL if it is about no file in particular
- * @text: NULL if the file is in order, but its samples have no types all the same
+ * @text: the problems that were noted for it
+ * @samples: those that have no types for want of code or debug info
  * @no_code: those samples could not be read, rather than have no debug info
+ * @is_explained: @text gives the cause for them
  * @is_sampled: the file has samples of any kind
  */
 struct complaint {
 	struct list_head	node;
 	struct dso		*dso;
-	char			*text;
+	struct strbuf		text;
 	u64			samples;
 	bool			no_code;
+	bool			is_explained;
 	bool			is_sampled;
 };
 
-static LIST_HEAD(complaints);
+/* @told has every text: several dsos can stand for one file, and many for one cause. */
+struct complaints {
+	struct list_head	list;
+	struct hashmap		by_dso;
+	struct strlist		*told;
+	u64			total;
+};
 
-static struct complaint *add_complaint(struct dso *dso)
-{
-	struct complaint *complaint = zalloc(sizeof(*complaint));
-
-	if (complaint) {
-		complaint->dso = dso;
-		list_add_tail(&complaint->node, &complaints);
-	}
-	return complaint;
-}
-
-static struct complaint *find_complaint(struct dso *dso)
+static struct complaint *findnew_complaint(struct complaints *all, struct dso *dso)
 {
 	struct complaint *complaint;
 
-	list_for_each_entry(complaint, &complaints, node) {
-		if (complaint->dso == dso)
-			return complaint;
+	if (hashmap__find(&all->by_dso, dso, &complaint))
+		return complaint;
+
+	complaint = zalloc(sizeof(*complaint));
+	if (!complaint || hashmap__add(&all->by_dso, dso, complaint)) {
+		free(complaint);
+		return NULL;
 	}
-	return NULL;
+	complaint->dso = dso;
+	complaint->text = (struct strbuf)STRBUF_INIT;
+	list_add_tail(&complaint->node, &all->list);
+	return complaint;
 }
 
-static void hold(struct dso *dso, const char *text)
+static void add_problem(struct complaints *all, struct objfile *binary,
+			struct objfile_problem *problem)
 {
-	struct complaint *complaint = dso ? find_complaint(dso) : NULL;
-	char *before;
+	struct complaint *complaint = findnew_complaint(all, objfile__dso(binary));
+	char *text = complaint && !problem->is_told ? problem_text(binary, problem) : NULL;
 
-	complaint = complaint ?: add_complaint(dso);
-	if (!complaint)
-		return;
-
-	before = complaint->text;
-	if (asprintf(&complaint->text, "%s%s\n", before ?: "", text) < 0)
-		complaint->text = NULL;
-	free(before);
+	if (text && (!all->told || strlist__add(all->told, text) != -EEXIST))
+		strbuf_addf(&complaint->text, "%s\n", text);
+	if (complaint && problem->cause != OBJFILE_WARNING)
+		complaint->is_explained = true;
+	problem->is_told = true;
+	free(text);
 }
 
-void data_profile__hold_messages(void)
+static void add_problems(struct objfile *binary, void *ctx)
 {
-	objfile__divert_messages(hold);
+	struct objfile_problem *problems;
+	int nr = objfile__problems(binary, &problems);
+
+	for (int i = 0; i < nr; i++)
+		add_problem(ctx, binary, &problems[i]);
 }
 
 /* Each section of vmlinux has a dso of its own. */
@@ -96,39 +106,23 @@ static struct dso *file_of(const struct data_site *site)
 	return kernel ? map__dso(kernel) : site->dso;
 }
 
-static void count_site(const struct data_site *site, u64 samples)
+static void count_site(struct complaints *all, const struct data_site *site)
 {
+	struct complaint *complaint = site->dso ? findnew_complaint(all, file_of(site)) : NULL;
 	bool no_code = site->access.result == DATA_ACCESS_NO_CODE;
-	struct dso *dso = file_of(site);
-	struct complaint *complaint = find_complaint(dso);
+	u64 samples = 0;
 
+	for (int i = 0; i < site->nr_counts; i++)
+		samples += site->counts[i].samples;
+	all->total += samples;
+	if (!complaint)
+		return;
+
+	complaint->is_sampled = true;
 	if (no_code || site->access.result == DATA_ACCESS_NO_DEBUG_INFO) {
-		complaint = complaint ?: add_complaint(dso);
-		if (complaint) {
-			complaint->samples += samples;
-			complaint->no_code = no_code;
-		}
+		complaint->samples += samples;
+		complaint->no_code = no_code;
 	}
-	if (complaint)
-		complaint->is_sampled = true;
-}
-
-/* Returns the number of all samples. */
-static u64 count_samples(const struct data_profile *profile)
-{
-	struct data_site *site;
-	u64 total = 0;
-
-	list_for_each_entry(site, &profile->sites, node) {
-		u64 samples = 0;
-
-		for (int i = 0; i < site->nr_counts; i++)
-			samples += site->counts[i].samples;
-		if (site->dso)
-			count_site(site, samples);
-		total += samples;
-	}
-	return total;
 }
 
 static int samples_cmp(void *priv __maybe_unused, const struct list_head *a,
@@ -138,54 +132,72 @@ static int samples_cmp(void *priv __maybe_unused, const struct list_head *a,
 	       list_entry(b, struct complaint, node)->samples;
 }
 
-/* Not that of a program which is only a caller.  Modules depend on their kernel, though. */
-static bool matters(const struct complaint *complaint, u64 total)
+/* Returns whether there was anything to say. */
+static bool describe(struct strbuf *sb, const struct complaint *complaint, u64 total)
 {
-	if (!complaint->text)
-		return complaint->samples && 100 * complaint->samples >= MANY_SAMPLES * total;
-	return complaint->is_sampled || !complaint->dso || dso__kernel(complaint->dso);
-}
-
-static void describe(struct strbuf *sb, const struct complaint *complaint, u64 total)
-{
+	bool needs_cause = !complaint->is_explained && complaint->samples &&
+			   100 * complaint->samples >= MANY_SAMPLES * total;
 	char *name;
+
+	/* A program that is only a caller does not matter.  Modules need their kernel, though. */
+	if (!needs_cause && (!complaint->text.len ||
+			     (total && !complaint->is_sampled && !dso__kernel(complaint->dso))))
+		return false;
 
 	if (complaint->samples)
 		strbuf_addf(sb, "%.1f%% of the samples: ", 100.0 * complaint->samples / total);
-
-	if (complaint->text) {
-		strbuf_addstr(sb, complaint->text);
-		return;
+	if (needs_cause) {
+		name = data_text__printable(dso__long_name(complaint->dso));
+		strbuf_addf(sb, "%s has %s\n", name ?: "a file", complaint->no_code ?
+			    "no code that can be read where they are." :
+			    "no debug info for the functions that they are in.\nBuild those with -g, also if they come from a static library.");
+		free(name);
 	}
-
-	name = data_text__printable(dso__long_name(complaint->dso));
-	strbuf_addf(sb, "%s has %s\n", name ?: "a file", complaint->no_code ?
-		    "no code that can be read where they are." :
-		    "no debug info for the functions that they are in.\nBuild those with -g, also if they come from a static library.");
-	free(name);
+	strbuf_addstr(sb, complaint->text.buf);
+	return true;
 }
 
-void data_profile__show_messages(struct perf_session *session)
+/* With no @profile there are no shares. */
+static void show(struct perf_session *session, const struct data_profile *profile)
 {
+	struct complaints all = { .list = LIST_HEAD_INIT(all.list) };
+	struct strbuf sb = STRBUF_INIT, unseen = STRBUF_INIT;
 	struct complaint *complaint, *next;
-	struct strbuf sb = STRBUF_INIT;
-	u64 total = session->data_profile ? count_samples(session->data_profile) : 0;
+	struct data_site *site;
 	int nr = 0;
 
-	objfile__divert_messages(NULL);
-	list_sort(NULL, &complaints, samples_cmp);
+	all.told = strlist__new(NULL, NULL);
+	hashmap__init(&all.by_dso, typeinfo__hash_number, typeinfo__equal_numbers, NULL);
+	if (profile) {
+		list_for_each_entry(site, &profile->sites, node)
+			count_site(&all, site);
+	}
+	objfile__for_each(&session->machines, add_problems, &all);
+	list_sort(NULL, &all.list, samples_cmp);
 
-	list_for_each_entry_safe(complaint, next, &complaints, node) {
-		if (matters(complaint, total) && (++nr <= MAX_IN_WINDOW || use_browser != 1))
-			describe(&sb, complaint, total);
-		list_del(&complaint->node);
-		free(complaint->text);
+	list_for_each_entry_safe(complaint, next, &all.list, node) {
+		nr += describe(nr < MAX_IN_WINDOW || use_browser != 1 ? &sb : &unseen, complaint,
+			       all.total);
+		strbuf_release(&complaint->text);
 		free(complaint);
 	}
 
-	if (nr > MAX_IN_WINDOW && use_browser == 1)
+	if (unseen.len)
 		strbuf_addf(&sb, "There are %d more, which --stdio shows.\n", nr - MAX_IN_WINDOW);
 	if (sb.len)
 		ui__warning("%s", sb.buf);
 	strbuf_release(&sb);
+	strbuf_release(&unseen);
+	hashmap__clear(&all.by_dso);
+	strlist__delete(all.told);
+}
+
+void data_profile__show_messages(struct perf_session *session)
+{
+	show(session, session->data_profile);
+}
+
+void data_profile__show_late_messages(struct perf_session *session)
+{
+	show(session, NULL);
 }

@@ -31,6 +31,7 @@ void data_profile__exit(struct perf_session *session)
 		return;
 
 	sharing__delete(profile->sharing);
+	data_profile__show_late_messages(session);
 	data_profile__delete(profile);
 	session->data_profile = NULL;
 }

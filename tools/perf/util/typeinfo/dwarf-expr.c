@@ -1,32 +1,23 @@
 // SPDX-License-Identifier: GPL-2.0
 /* DWARF expressions, reduced to an address or to registers and an offset. */
 #include <linux/log2.h>
-#include "../binary/objfile.h"
 #include "dwarf-provider.h"
 
 #define NR_REGS	32
 
-static bool read_constant(Dwarf_Attribute *attr, Dwarf_Op *op, u64 *value)
+static bool read_constant(Dwarf_Op *op, u64 *value)
 {
-	Dwarf_Attribute indexed;
-	Dwarf_Addr address;
-
 	switch (op->atom) {
 	case DW_OP_lit0 ... DW_OP_lit31:
 		*value = op->atom - DW_OP_lit0;
 		return true;
 	case DW_OP_addr:
 	case DW_OP_const1u ... DW_OP_consts:
-		*value = op->number;
-		return true;
 	case DW_OP_addrx:
 	case DW_OP_constx:
 	case DW_OP_GNU_addr_index:
 	case DW_OP_GNU_const_index:
-		if (dwarf_getlocation_attr(attr, op, &indexed) ||
-		    (dwarf_formaddr(&indexed, &address) && dwarf_formudata(&indexed, &address)))
-			return false;
-		*value = address;
+		*value = op->number;
 		return true;
 	default:
 		return false;
@@ -34,7 +25,7 @@ static bool read_constant(Dwarf_Attribute *attr, Dwarf_Op *op, u64 *value)
 }
 
 /* Add up the constants that follow; returns the first operation that is not one. */
-static Dwarf_Op *read_addends(Dwarf_Attribute *attr, Dwarf_Op *op, Dwarf_Op *end, u64 *sum)
+static Dwarf_Op *read_addends(Dwarf_Op *op, Dwarf_Op *end, u64 *sum)
 {
 	u64 value;
 
@@ -43,7 +34,7 @@ static Dwarf_Op *read_addends(Dwarf_Attribute *attr, Dwarf_Op *op, Dwarf_Op *end
 			*sum += op++->number;
 		} else if (op + 1 < end &&
 			   (op[1].atom == DW_OP_plus || op[1].atom == DW_OP_minus) &&
-			   read_constant(attr, op, &value)) {
+			   read_constant(op, &value)) {
 			*sum += op[1].atom == DW_OP_plus ? value : -value;
 			op += 2;
 		} else {
@@ -53,26 +44,51 @@ static Dwarf_Op *read_addends(Dwarf_Attribute *attr, Dwarf_Op *op, Dwarf_Op *end
 	return op;
 }
 
-bool dwarf_expr__static(Dwarf_Die *variable, u64 *address)
+static bool read_static(Dwarf_Op *op, Dwarf_Op *end, u64 *address)
 {
-	Dwarf_Attribute attr;
-	Dwarf_Op *op, *end;
-	Dwarf_Block block;
-	size_t nr;
+	bool is_discarded;
 
-	if (!dwarf_hasattr(variable, DW_AT_location) ||
-	    !dwarf_attr(variable, DW_AT_location, &attr) || dwarf_formblock(&attr, &block) ||
-	    dwarf_getlocation(&attr, &op, &nr) || !nr || !read_constant(&attr, op, address))
+	if (op == end || !read_constant(op, address))
 		return false;
 
-	end = op + nr;
-	op = read_addends(&attr, op + 1, end, address);
-	if (op < end && (op->atom == DW_OP_form_tls_address ||
-			 op->atom == DW_OP_GNU_push_tls_address)) {
+	/* The linker leaves what it discards at 0. */
+	is_discarded = !*address;
+	op = read_addends(op + 1, end, address);
+	if (op + 1 == end && (op->atom == DW_OP_form_tls_address ||
+			      op->atom == DW_OP_GNU_push_tls_address)) {
 		*address += OBJFILE_TLS_BASE;
-		op++;
+		return true;
 	}
-	return op == end;
+	return op == end && !is_discarded;
+}
+
+/* Clang splits a static struct whose address is not taken, and may drop some of the pieces. */
+int dwarf_spans__add_variable(struct dwarf_spans *spans, const struct raw_unit *unit,
+			      const struct raw_die *die)
+{
+	struct dwarf_span span = { .die = (void *)die->at };
+	Dwarf_Op ops[DWARF_MAX_OPS], *last, *end;
+	struct raw_value value;
+
+	if (!(die->flags & RAW_LOCATION) || !raw_die__value(unit, die, DW_AT_location, &value) ||
+	    !value.bytes)
+		return 0;
+
+	end = ops + dwarf_expr__decode(unit, &(struct byte_range) { value.bytes, value.number }, ops);
+	for (Dwarf_Op *op = ops; op < end; op = last + 1) {
+		for (last = op; last < end && last->atom != DW_OP_piece; last++) {
+			if (last->atom == DW_OP_bit_piece)
+				return 0;
+		}
+		if (read_static(op, last, &span.start)) {
+			/* Its type will say where a whole variable ends. */
+			span.end = last < end ? span.start + last->number : UINT64_MAX;
+			if (dwarf_spans__add(spans, &span))
+				return -ENOMEM;
+		}
+		span.offset += last < end ? last->number : 0;
+	}
+	return 0;
 }
 
 bool dwarf_expr__register(Dwarf_Op *op, u8 *reg)
@@ -90,11 +106,8 @@ struct term {
 	bool	at_entry;
 };
 
-static bool read_base(Dwarf_Attribute *attr, Dwarf_Op *op, struct term *term)
+static bool read_base(Dwarf_Op *op, struct term *term)
 {
-	Dwarf_Attribute inner;
-	size_t nr;
-
 	*term = (struct term) { .mask = ~0ULL, .scale = 1, .offset = op->number };
 	switch (op->atom) {
 	case DW_OP_breg0 ... DW_OP_breg31:
@@ -107,9 +120,8 @@ static bool read_base(Dwarf_Attribute *attr, Dwarf_Op *op, struct term *term)
 	case DW_OP_GNU_entry_value:
 		term->at_entry = true;
 		term->offset = 0;
-		return !dwarf_getlocation_attr(attr, op, &inner) &&
-		       !dwarf_getlocation(&inner, &op, &nr) && nr == 1 &&
-		       dwarf_expr__register(op, &term->reg);
+		term->reg = op->number;
+		return op->number < NR_REGS;
 	default:
 		return false;
 	}
@@ -132,16 +144,16 @@ static bool scale_term(struct term *term, u8 atom, u64 operand)
 }
 
 /* Returns the first operation after the term, or NULL if @op starts none. */
-static Dwarf_Op *read_term(Dwarf_Attribute *attr, Dwarf_Op *op, Dwarf_Op *end, struct term *term)
+static Dwarf_Op *read_term(Dwarf_Op *op, Dwarf_Op *end, struct term *term)
 {
 	u64 operand;
 
-	if (op == end || !read_base(attr, op++, term))
+	if (op == end || !read_base(op++, term))
 		return NULL;
 
 	for (;; op += 2) {
-		op = read_addends(attr, op, end, &term->offset);
-		if (op + 1 >= end || !read_constant(attr, op, &operand) ||
+		op = read_addends(op, end, &term->offset);
+		if (op + 1 >= end || !read_constant(op, &operand) ||
 		    !scale_term(term, op[1].atom, operand))
 			return op;
 	}
@@ -153,22 +165,21 @@ static bool is_plain(const struct term *term)
 }
 
 /* A base, and perhaps an index before or after it. */
-static Dwarf_Op *read_address(Dwarf_Attribute *attr, Dwarf_Op *op, Dwarf_Op *end,
-			      struct typeinfo_location *location)
+static Dwarf_Op *read_address(Dwarf_Op *op, Dwarf_Op *end, struct typeinfo_location *location)
 {
 	struct term terms[2], *base = &terms[0], *index = &terms[1];
 	Dwarf_Op *next;
 	u64 offset;
 
-	op = read_term(attr, op, end, base);
+	op = read_term(op, end, base);
 	if (!op)
 		return NULL;
 
 	offset = base->offset;
-	next = read_term(attr, op, end, index);
+	next = read_term(op, end, index);
 	if (next && next < end && next->atom == DW_OP_plus) {
 		offset += index->offset;
-		op = read_addends(attr, next + 1, end, &offset);
+		op = read_addends(next + 1, end, &offset);
 		if (!is_plain(base)) {
 			base = &terms[1];
 			index = &terms[0];
@@ -186,8 +197,7 @@ static Dwarf_Op *read_address(Dwarf_Attribute *attr, Dwarf_Op *op, Dwarf_Op *end
 	return is_plain(base) ? op : NULL;
 }
 
-bool dwarf_expr__location(Dwarf_Attribute *attr, Dwarf_Op *op, Dwarf_Op *end,
-			  struct typeinfo_location *location)
+bool dwarf_expr__location(Dwarf_Op *op, Dwarf_Op *end, struct typeinfo_location *location)
 {
 	u64 offset = 0;
 
@@ -196,7 +206,7 @@ bool dwarf_expr__location(Dwarf_Attribute *attr, Dwarf_Op *op, Dwarf_Op *end,
 	if (op + 1 == end && dwarf_expr__register(op, &location->reg))
 		return true;
 
-	op = read_address(attr, op, end, location);
+	op = read_address(op, end, location);
 	if (!op)
 		return false;
 	if (op + 1 == end && op->atom == DW_OP_stack_value)
@@ -208,7 +218,7 @@ bool dwarf_expr__location(Dwarf_Attribute *attr, Dwarf_Op *op, Dwarf_Op *end,
 	if (op->atom != DW_OP_deref)
 		return false;
 
-	op = read_addends(attr, op + 1, end, &offset);
+	op = read_addends(op + 1, end, &offset);
 	location->addend = offset;
 	if (op + 1 == end && op->atom == DW_OP_stack_value)
 		return true;

@@ -3,35 +3,47 @@
 #include <errno.h>
 #include <string.h>
 #include <linux/string.h>
-#include "../binary/objfile.h"
 #include "dwarf-provider.h"
 
-static int function_in_unit(struct dwarf_provider *dp, Dwarf_Die *root, u64 address,
-			    Dwarf_Die *die)
+static int function_at(struct dwarf_provider *dp, u64 address, Dwarf_Die *die)
 {
+	const struct raw_unit *raw = dwarf_file__unit_at(dp->file, address);
 	struct typeinfo_unit *unit;
 
-	if (dwarf_srclang(root) == DW_LANG_Mips_Assembler)
+	if (raw && raw->language == DW_LANG_Mips_Assembler)
 		return -ENOEXEC;
+
+	unit = dwarf_unit__full(dp, raw);
 	/* An array's bounds move its address into other members, which the flow would believe. */
-	if (dwarf_type__language(root) == DTYPE_LANG_FORTRAN) {
+	if (unit && dwarf_type__language(&unit->die) == DTYPE_LANG_FORTRAN) {
 		objfile__warn(dp->info.binary, "its Fortran is not supported, and gets no types");
 		return -ENOTSUP;
 	}
-
-	unit = dwarf_provider__full_unit(dp, root);
 	if (unit && dwarf_provider__die(dp, dwarf_unit__function(dp, unit, address), die))
 		return 0;
 	return -ENOENT;
 }
 
-static int function_at(struct dwarf_provider *dp, u64 address, Dwarf_Die *die)
+/* A concrete instance may leave parameters out, or reorder them. */
+static Dwarf_Die origin_of(const Dwarf_Die *die)
 {
-	Dwarf_Die root;
+	Dwarf_Die origin = *die;
 
-	if (dwarf_provider__unit_at(dp, address, &root))
-		return function_in_unit(dp, &root, address, die);
-	return -ENOENT;
+	for (int i = 0; i < DWARF_MAX_NESTING; i++) {
+		if (!die_follow(&origin, DW_AT_abstract_origin, &origin))
+			break;
+	}
+	return origin;
+}
+
+/* The unit of a function that was built with -g1, whose DIE looks like one of void f(void). */
+static struct typeinfo_unit *unit_without_types(struct dwarf_provider *dp, const Dwarf_Die *die)
+{
+	Dwarf_Die origin = origin_of(die);
+	struct typeinfo_unit *unit = dwarf_unit__of(dp, &origin);
+
+	return unit && !unit->shows_types &&
+	       dwarf_tag(&unit->die) == DW_TAG_compile_unit ? unit : NULL;
 }
 
 static bool follows_abi(Dwarf_Die *die, const char *symbol)
@@ -59,7 +71,7 @@ static bool follows_abi(Dwarf_Die *die, const char *symbol)
 static void read_prototype(struct dwarf_provider *dp, Dwarf_Die *die, const char *symbol,
 			   struct typeinfo_prototype *prototype)
 {
-	Dwarf_Die origin = *die;
+	Dwarf_Die origin = origin_of(die);
 
 	prototype->type = dwarf_coroutine__prototype(dp, die, symbol);
 	if (prototype->type) {
@@ -67,11 +79,6 @@ static void read_prototype(struct dwarf_provider *dp, Dwarf_Die *die, const char
 		return;
 	}
 
-	/* A concrete instance may leave parameters out, or reorder them. */
-	for (int i = 0; i < DWARF_MAX_NESTING; i++) {
-		if (!die_follow(&origin, DW_AT_abstract_origin, &origin))
-			break;
-	}
 	prototype->type = typeinfo__type(&dp->info, (uintptr_t)origin.addr);
 	if (prototype->type && prototype->type->kind != DTYPE_FUNCTION)
 		prototype->type = NULL;
@@ -86,13 +93,13 @@ static bool is_cold_part(struct objfile *binary, u64 address)
 	return symbol && strstr(symbol->name, ".cold");
 }
 
-static int read_ranges(struct dwarf_provider *dp, Dwarf_Die *die,
+static int read_ranges(struct dwarf_provider *dp, const struct raw_die *die,
 		       struct typeinfo_function *function)
 {
 	struct dwarf_spans spans = {};
 	size_t entry = 0;
 
-	dwarf_spans__add_code(&spans, die);
+	dwarf_spans__add_code(&spans, dp->file, function->unit->raw, die);
 	function->ranges = spans.nr ? calloc(spans.nr, sizeof(*function->ranges)) : NULL;
 	if (!function->ranges) {
 		free(spans.at);
@@ -118,12 +125,12 @@ static int describe_by_name(struct dwarf_provider *dp, u64 address,
 	const struct objfile_symbol *symbol = objfile__symbol_at(dp->info.binary, address);
 	Dwarf_Die die;
 
-	if (!symbol || !symbol->is_function || !dwarf_provider__unit_at(dp, address, &die))
+	if (!symbol || !symbol->is_function)
 		return -ENOENT;
 
-	function->unit = dwarf_provider__full_unit(dp, &die);
+	function->unit = dwarf_unit__full(dp, dwarf_file__unit_at(dp->file, address));
 	if (!dwarf_provider__named(dp, function->unit, symbol, DW_TAG_subprogram, &die) ||
-	    dwarf_hasattr(&die, DW_AT_declaration))
+	    dwarf_hasattr(&die, DW_AT_declaration) || unit_without_types(dp, &die))
 		return -ENOENT;
 
 	function->ranges = malloc(sizeof(*function->ranges));
@@ -140,19 +147,32 @@ int dwarf_function__find(struct typeinfo *info, u64 address, struct typeinfo_fun
 {
 	struct dwarf_provider *dp = dwarf_provider(info);
 	const struct objfile_symbol *symbol;
+	struct typeinfo_unit *bare;
+	struct raw_die raw;
 	Dwarf_Die die;
 	int err;
 
 	*function = (struct typeinfo_function) {};
-	err = function_at(dp, address, &die) ?: read_ranges(dp, &die, function);
+	err = function_at(dp, address, &die);
 	if (err)
 		return err == -ENOENT ? describe_by_name(dp, address, function) : err;
 
-	symbol = objfile__symbol_at(info->binary, function->ranges[0].start);
+	bare = unit_without_types(dp, &die);
+	if (bare) {
+		objfile__note(info->binary, OBJFILE_LOST_SOME_TYPES, OBJFILE_UNIT_LINES_ONLY, NULL,
+			      dwarf_diename(&bare->die));
+		return -ENOENT;
+	}
+
 	function->unit = dwarf_unit__of(dp, &die);
+	if (!function->unit || !raw_reader__die(&function->unit->reader, die.addr, &raw) ||
+	    read_ranges(dp, &raw, function))
+		return -ENOENT;
+
+	symbol = objfile__symbol_at(info->binary, function->ranges[0].start);
 	read_prototype(dp, &die, symbol ? symbol->name : ".", &function->prototype);
 
-	err = dwarf_location__read_all(dp, &die, function);
+	err = dwarf_location__read_all(dp, &raw, function);
 	if (err)
 		typeinfo_function__exit(function);
 	return err;
@@ -167,6 +187,8 @@ bool dwarf_function__prototype(struct typeinfo *info, struct typeinfo_unit *unit
 
 	if (!dwarf_provider__named(dp, unit, symbol, DW_TAG_subprogram, &die) &&
 	    (symbol->is_undefined || function_at(dp, symbol->start, &die)))
+		return false;
+	if (unit_without_types(dp, &die))
 		return false;
 
 	read_prototype(dp, &die, symbol->name, prototype);

@@ -8,6 +8,7 @@
 
 struct location_reader {
 	struct dwarf_provider			*dp;
+	struct typeinfo_unit			*unit;
 	DECLARE_VECTOR(locations, struct typeinfo_location);
 	DECLARE_VECTOR(unlocated, struct dtype *);
 	DECLARE_VECTOR(returns, u64);
@@ -24,10 +25,11 @@ static void add_location(struct location_reader *reader, const struct typeinfo_l
 		reader->err = -ENOMEM;
 }
 
-static void add_expression(struct location_reader *reader, Dwarf_Attribute *attr, Dwarf_Op *op,
-			   size_t nr, const struct typeinfo_location *variable)
+static void add_expression(struct location_reader *reader, const struct byte_range *expression,
+			   const struct typeinfo_location *variable)
 {
-	Dwarf_Op *end = op + nr;
+	Dwarf_Op ops[DWARF_MAX_OPS], *op = ops;
+	Dwarf_Op *end = ops + dwarf_expr__decode(reader->unit->raw, expression, ops);
 	u32 piece_offset = 0;
 
 	while (op < end) {
@@ -41,7 +43,7 @@ static void add_expression(struct location_reader *reader, Dwarf_Attribute *attr
 
 		location.piece_offset = piece_offset;
 		location.piece_size = last < end ? last->number : 0;
-		if (dwarf_expr__location(attr, op, last, &location))
+		if (dwarf_expr__location(op, last, &location))
 			add_location(reader, &location);
 
 		piece_offset += location.piece_size;
@@ -50,18 +52,33 @@ static void add_expression(struct location_reader *reader, Dwarf_Attribute *attr
 }
 
 /* One expression holds wherever the variable is in scope. */
-static void add_scoped(struct location_reader *reader, Dwarf_Die *scope, Dwarf_Attribute *attr,
-		       Dwarf_Op *ops, size_t nr, struct typeinfo_location *variable)
+static void add_scoped(struct location_reader *reader, const struct raw_die *scope,
+		       const struct raw_value *block, struct typeinfo_location *variable)
 {
-	Dwarf_Addr base, start, end;
-	ptrdiff_t next = 0;
+	struct raw_list list = raw_list__of_code(reader->unit->raw, scope);
+	struct byte_range expression = { block->bytes, block->number };
 
 	variable->is_scoped = true;
-	while ((next = dwarf_ranges(scope, next, &base, &start, &end)) > 0) {
-		variable->start = start;
-		variable->end = end;
-		add_expression(reader, attr, ops, nr, variable);
+	while (raw_list__next(&list)) {
+		variable->start = list.start;
+		variable->end = list.end;
+		add_expression(reader, &expression, variable);
 	}
+	reader->unit->reader.failed |= list.cursor.failed;
+}
+
+static void add_list(struct location_reader *reader, const struct raw_value *value,
+		     struct typeinfo_location *variable)
+{
+	struct raw_list list = raw_list__of_locations(reader->unit->raw, value);
+
+	while (raw_list__next(&list)) {
+		variable->start = list.start;
+		variable->end = list.end;
+		if (list.start <= list.end)
+			add_expression(reader, &list.expression, variable);
+	}
+	reader->unit->reader.failed |= list.cursor.failed;
 }
 
 static void add_unlocated(struct location_reader *reader, struct dtype *pointee)
@@ -77,84 +94,96 @@ static void add_unlocated(struct location_reader *reader, struct dtype *pointee)
 	slot = vector__push(&reader->unlocated);
 	if (slot)
 		*slot = pointee;
+	else
+		reader->err = -ENOMEM;
 }
 
 /*
  * Half of all location lists are for numbers and void pointers in inlined calls.
  * They could only name a spill slot, which the caller's variable mostly does too.
  */
-static bool is_passing_scalar(Dwarf_Die *die, Dwarf_Attribute *location,
-			      const struct typeinfo_location *variable)
+static bool is_passing_scalar(const struct typeinfo_location *variable)
 {
 	struct dtype *plain = dtype__plain(variable->type);
 
 	return variable->depth && plain && plain->kind != DTYPE_ARRAY &&
 	       !dtype__is_aggregate(plain) && !dtype__pointee(plain) &&
-	       dwarf_whatform(location) != DW_FORM_exprloc &&
-	       (variable->depth > MAX_SCALAR_DEPTH || dwarf_tag(die) == DW_TAG_formal_parameter);
+	       (variable->depth > MAX_SCALAR_DEPTH || variable->is_parameter);
 }
 
-static void add_variable(struct location_reader *reader, Dwarf_Die *scope, Dwarf_Die *die,
-			 int depth)
+/* The same few functions are inlined all over a unit, so their variables are remembered. */
+static const struct dwarf_origin *origin_of(struct location_reader *reader,
+					    const struct raw_die *die)
 {
-	struct typeinfo_location variable = { .depth = depth };
-	Dwarf_Addr base, start, end;
-	Dwarf_Die origin = *die;
-	Dwarf_Attribute attr;
-	ptrdiff_t next = 0;
-	Dwarf_Op *ops;
-	size_t nr;
+	struct dwarf_provider *dp = reader->dp;
+	struct dwarf_origin *origin;
+	void *handle = NULL;
+	Dwarf_Die full;
 
-	if (!dwarf_hasattr(die, DW_AT_type))
-		die_follow(die, DW_AT_abstract_origin, &origin);
-	variable.type = typeinfo__type(&reader->dp->info, dwarf_type__ref(reader->dp, &origin));
-	if (!variable.type)
+	if (!(die->flags & RAW_TYPE))
+		handle = raw_die__reference(reader->unit->raw, die, DW_AT_abstract_origin);
+	handle = handle ?: (void *)die->at;
+
+	origin = &dp->origins[hash_bits((uintptr_t)handle, DWARF_ORIGIN_BITS)];
+	if (origin->die != handle) {
+		if (!dwarf_provider__die(dp, handle, &full))
+			return NULL;
+		*origin = (struct dwarf_origin) {
+			handle, typeinfo__type(&dp->info, dwarf_type__ref(dp, &full)),
+			dwarf_diename(&full)
+		};
+	}
+	return origin;
+}
+
+static void add_variable(struct location_reader *reader, const struct raw_die *scope,
+			 const struct raw_die *die, int depth)
+{
+	const struct dwarf_origin *origin = origin_of(reader, die);
+	struct typeinfo_location variable = {
+		.depth = depth, .is_parameter = die->tag == DW_TAG_formal_parameter,
+	};
+	struct raw_value value;
+
+	if (!origin || !origin->type)
 		return;
-	if (!dwarf_attr(die, DW_AT_location, &attr)) {
+
+	variable.type = origin->type;
+	variable.name = origin->name;
+	if (!(die->flags & RAW_LOCATION) ||
+	    !raw_die__value(reader->unit->raw, die, DW_AT_location, &value))
 		add_unlocated(reader, dtype__plain(dtype__pointee(variable.type)));
-		return;
-	}
-
-	if (is_passing_scalar(die, &attr, &variable))
-		return;
-
-	variable.name = dwarf_diename(&origin);
-	variable.is_parameter = dwarf_tag(die) == DW_TAG_formal_parameter;
-	while ((next = dwarf_getlocations(&attr, next, &base, &start, &end, &ops, &nr)) > 0) {
-		variable.start = start;
-		variable.end = end;
-		if (!start && end == (Dwarf_Addr)-1)
-			add_scoped(reader, scope, &attr, ops, nr, &variable);
-		else if (start <= end)
-			add_expression(reader, &attr, ops, nr, &variable);
-	}
+	else if (value.bytes)
+		add_scoped(reader, scope, &value, &variable);
+	else if (!is_passing_scalar(&variable))
+		add_list(reader, &value, &variable);
 }
 
-static void add_call(struct location_reader *reader, Dwarf_Die *die, unsigned int name)
+static void add_call(struct location_reader *reader, const struct raw_die *die, unsigned int name)
 {
-	Dwarf_Attribute attr;
-	Dwarf_Addr address;
-	u64 *slot;
+	u64 address, *slot;
 
-	if (!dwarf_attr(die, name, &attr) || dwarf_formaddr(&attr, &address))
+	if (!raw_die__address(reader->unit->raw, die, name, &address))
 		return;
 
 	slot = vector__push(&reader->returns);
 	if (slot)
 		*slot = address;
+	else
+		reader->err = -ENOMEM;
 }
 
-static void add_scope(struct location_reader *reader, Dwarf_Die *parent, Dwarf_Die *scope,
-		      int depth)
+static void add_scope(struct location_reader *reader, struct raw_die *parent,
+		      const struct raw_die *scope, int depth)
 {
-	Dwarf_Die die;
+	struct raw_die die;
 
 	/* A block with no code of its own shares its parent's. */
-	if (dwarf_hasattr(parent, DW_AT_low_pc) || dwarf_hasattr(parent, DW_AT_ranges))
+	if (parent->flags & RAW_CODE)
 		scope = parent;
 
-	die_for_each_child(reader->dp, parent, &die) {
-		switch (dwarf_tag(&die)) {
+	raw_for_each_child(&reader->unit->reader, parent, &die) {
+		switch (die.tag) {
 		case DW_TAG_variable:
 		case DW_TAG_formal_parameter:
 			add_variable(reader, scope, &die, depth);
@@ -177,20 +206,28 @@ static void add_scope(struct location_reader *reader, Dwarf_Die *parent, Dwarf_D
 	}
 }
 
-int dwarf_location__read_all(struct dwarf_provider *dp, Dwarf_Die *subprogram,
+static u8 frame_register(const struct raw_unit *unit, const struct raw_die *subprogram)
+{
+	Dwarf_Op ops[DWARF_MAX_OPS];
+	struct raw_value value;
+	u8 reg;
+
+	if (raw_die__value(unit, subprogram, DW_AT_frame_base, &value) && value.bytes &&
+	    dwarf_expr__decode(unit, &(struct byte_range) { value.bytes, value.number }, ops) == 1 &&
+	    dwarf_expr__register(ops, &reg))
+		return reg;
+	return TYPEINFO_REG_CFA;
+}
+
+int dwarf_location__read_all(struct dwarf_provider *dp, struct raw_die *subprogram,
 			     struct typeinfo_function *function)
 {
-	struct location_reader reader = { .dp = dp };
-	Dwarf_Attribute attr;
-	Dwarf_Op *op;
-	size_t nr;
+	struct location_reader reader = { .dp = dp, .unit = function->unit };
 
-	if (!dwarf_attr(subprogram, DW_AT_frame_base, &attr) ||
-	    dwarf_getlocation(&attr, &op, &nr) || nr != 1 ||
-	    !dwarf_expr__register(op, &function->frame_reg))
-		function->frame_reg = TYPEINFO_REG_CFA;
-
+	function->frame_reg = frame_register(reader.unit->raw, subprogram);
 	add_scope(&reader, subprogram, subprogram, 0);
+	dwarf_file__check(dp->file, reader.unit->reader.failed ? -EINVAL : 0);
+
 	function->locations = reader.locations.at;
 	function->nr_locations = reader.locations.nr;
 	function->unlocated = reader.unlocated.at;

@@ -49,7 +49,7 @@ static int read_member_attribute(Dwarf_Attribute *attr, void *ctx)
 		is_sound = member->name;
 		break;
 	case DW_AT_type:
-		is_sound = dwarf_formref_die(attr, &type);
+		is_sound = die_reference(attr, &type);
 		member->ref = is_sound ? (uintptr_t)type.addr : 0;
 		break;
 	case DW_AT_data_member_location:

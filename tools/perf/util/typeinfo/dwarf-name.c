@@ -106,11 +106,11 @@ static const char *lambda_name(struct dwarf_provider *dp, Dwarf_Die *die)
 		    dwarf_provider__first_child(dp, die, &placed);
 	int line;
 
-	while (more && (dwarf_decl_line(&placed, &line) || !dwarf_decl_file(&placed)))
+	while (more && (dwarf_decl_line(&placed, &line) || !die_decl_file(dp, &placed)))
 		more = placed.addr != die->addr && dwarf_provider__next_child(dp, &placed);
 	if (more) {
 		return typeinfo__format(&dp->info, "{lambda at %s:%d}",
-					perf_basename(dwarf_decl_file(&placed)), line);
+					perf_basename(die_decl_file(dp, &placed)), line);
 	}
 
 	for (int nr = dwarf_name__parents(dp, die, parents); nr--;) {

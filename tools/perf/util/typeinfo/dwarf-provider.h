@@ -2,40 +2,20 @@
 #ifndef __PERF_TYPEINFO_DWARF_PROVIDER_H
 #define __PERF_TYPEINFO_DWARF_PROVIDER_H
 
-#include <dwarf.h>
-#include <elfutils/libdw.h>
 #include <linux/kernel.h>
 #include "../hashmap.h"
-#include "../binary/name-index.h"
+#include "dwarf-file.h"
 #include "dwarf-type.h"
 #include "typeinfo.h"
-#include "../binary/vector.h"
 
-/* Blocks, inlined calls, namespaces and imported units may nest this deep. */
-#define DWARF_MAX_NESTING	512
+struct dwarf_view;
 
-/*
- * The handle of a DIE is its address in memory, which unlike its offset is
- * unique across type units, split units and an alternate file.
- */
-
-/* Something that a DIE describes at [@start, @end). */
-struct dwarf_span {
-	u64		start, end;
-	void		*die;
-};
-
-struct dwarf_spans {
-	struct dwarf_span	*at;
-	size_t			nr, room;
-};
-
-/* A DIE at file or namespace scope.  @parent is 1 + the index of its namespace. */
+/* A DIE at file or namespace scope.  @parent is 1 + the index of its namespace; see raw_flag. */
 struct dwarf_entry {
 	void		*die;
 	u32		parent;
 	u16		tag;
-	bool		is_abstract;
+	u16		flags;
 };
 
 struct dwarf_name {
@@ -44,9 +24,11 @@ struct dwarf_name {
 	bool		is_declaration;
 };
 
-/* The index of one unit.  Only @entries and @imports are there from the start. */
+/* One thread's index of one unit.  dwarf_unit__of() fills in @entries and @imports. */
 struct typeinfo_unit {
+	const struct raw_unit		*raw;
 	Dwarf_Die			die;
+	struct raw_reader		reader;
 	DECLARE_VECTOR(entries, struct dwarf_entry);
 	DECLARE_VECTOR(imports, struct typeinfo_unit *);
 	struct dwarf_spans		functions;
@@ -56,28 +38,48 @@ struct typeinfo_unit {
 	size_t				nr_indexed;
 	struct hashmap			typedefs;
 	u64				last_search;
-	bool				has_functions, has_variables, has_nested;
+	bool				has_entries, has_functions, has_variables, has_nested;
 	bool				has_names, has_typedefs;
+	bool				shows_types;
 };
 
+#define DWARF_ORIGIN_BITS	10
+
+/* What the DIE of a local variable says, apart from where it is. */
+struct dwarf_origin {
+	void		*die;
+	struct dtype	*type;
+	const char	*name;
+};
+
+/**
+ * struct dwarf_provider - one thread's types from DWARF
+ * @file: shared with its twins
+ * @views: struct dwarf_view by struct dwarf_part
+ * @units: struct typeinfo_unit by struct raw_unit
+ * @origins: a cache
+ * @recent: the unit of the DIE that was last asked for
+ */
 struct dwarf_provider {
 	struct typeinfo		info;
-	Dwarf			*dwarf;
+	struct dwarf_file	*file;
+	struct hashmap		views;
 	struct hashmap		units;
-	Dwarf_Die		recent;
-	void			*recent_end;
-	u64			nr_searches;
-	u32			depth;
-
-	/* Each of these takes a scan of all units, so it is the last resort. */
-	struct dwarf_spans	code;
-	struct dwarf_spans	variables;
-	DECLARE_VECTOR(structs, struct dwarf_name);
-	struct name_index	by_tag;
+	struct typeinfo_unit	*recent;
 	struct hashmap		definitions;
 	struct hashmap		first_structs;
-	bool			has_code, has_variables, has_structs;
+	struct dwarf_origin	origins[1 << DWARF_ORIGIN_BITS];
+	u64			nr_searches;
+	u32			depth;
 };
+
+/* dwarf-view.c */
+void dwarf_view__delete(struct dwarf_view *view);
+bool dwarf_view__root(struct dwarf_provider *dp, const struct raw_unit *unit, Dwarf_Die *root);
+bool die_packaged_type(Dwarf_Attribute *attr, Dwarf_Die *target);
+
+/* The one that holds a DIE, perhaps with no index yet. */
+struct typeinfo_unit *dwarf_unit__holding(struct dwarf_provider *dp, const void *handle);
 
 static inline struct dwarf_provider *dwarf_provider(struct typeinfo *info)
 {
@@ -86,19 +88,20 @@ static inline struct dwarf_provider *dwarf_provider(struct typeinfo *info)
 
 static inline bool dwarf_provider__die(struct dwarf_provider *dp, void *handle, Dwarf_Die *die)
 {
-	/* This spares libdw a search: what lies between two DIEs of a unit is in that unit. */
-	if (handle && handle >= dp->recent.addr && handle <= dp->recent_end) {
-		*die = (Dwarf_Die) { .addr = handle, .cu = dp->recent.cu };
-		return true;
-	}
-	if (!handle || !dwarf_die_addr_die(dp->dwarf, handle, die))
-		return false;
+	struct typeinfo_unit *unit = dp->recent;
 
-	if (die->cu != dp->recent.cu || handle > dp->recent_end)
-		dp->recent_end = handle;
-	if (die->cu != dp->recent.cu || handle < dp->recent.addr)
-		dp->recent = *die;
-	return true;
+	if (!unit || (const u8 *)handle < unit->raw->root || (const u8 *)handle >= unit->raw->end)
+		unit = dwarf_unit__holding(dp, handle);
+	if (unit)
+		*die = (Dwarf_Die) { .addr = handle, .cu = unit->die.cu };
+	return unit;
+}
+
+/* dwarf_formref_die(), but it also finds the type units of a package. */
+static inline bool die_reference(Dwarf_Attribute *attr, Dwarf_Die *target)
+{
+	return dwarf_formref_die(attr, target) ||
+	       (attr && attr->form == DW_FORM_ref_sig8 && die_packaged_type(attr, target));
 }
 
 static inline bool die_flag(Dwarf_Die *die, unsigned int name)
@@ -121,20 +124,11 @@ static inline bool die_follow(Dwarf_Die *die, unsigned int name, Dwarf_Die *targ
 	Dwarf_Attribute attr;
 
 	return dwarf_hasattr(die, name) && dwarf_attr(die, name, &attr) &&
-	       dwarf_formref_die(&attr, target);
-}
-
-static inline bool is_aggregate_tag(int tag)
-{
-	return tag == DW_TAG_structure_type || tag == DW_TAG_union_type ||
-	       tag == DW_TAG_class_type;
+	       die_reference(&attr, target);
 }
 
 /* dwarf-provider.c */
-bool dwarf_provider__unit_at(struct dwarf_provider *dp, u64 address, Dwarf_Die *root);
 void dwarf_provider__damaged(struct dwarf_provider *dp);
-struct typeinfo_unit *dwarf_provider__next_full_unit(struct dwarf_provider *dp, Dwarf_CU **cu);
-struct typeinfo_unit *dwarf_provider__full_unit(struct dwarf_provider *dp, Dwarf_Die *root);
 bool die_is_produced_by(Dwarf_Die *root, const char *compiler);
 bool dwarf_provider__named(struct dwarf_provider *dp, struct typeinfo_unit *unit,
 			   const struct objfile_symbol *symbol, int tag, Dwarf_Die *die);
@@ -157,10 +151,9 @@ bool dwarf_variable__find(struct typeinfo *info, struct typeinfo_unit *unit,
 			  struct typeinfo_variable *variable);
 
 /* dwarf-unit.c */
-void dwarf_spans__add_code(struct dwarf_spans *spans, Dwarf_Die *die);
-void dwarf_spans__sort(struct dwarf_spans *spans);
-const struct dwarf_span *dwarf_spans__find(const struct dwarf_spans *spans, u64 address);
 struct typeinfo_unit *dwarf_unit__of(struct dwarf_provider *dp, Dwarf_Die *die);
+/* The same for a unit or a skeleton, which may be NULL. */
+struct typeinfo_unit *dwarf_unit__full(struct dwarf_provider *dp, const struct raw_unit *raw);
 void dwarf_unit__delete(struct typeinfo_unit *unit);
 void *dwarf_unit__function(struct dwarf_provider *dp, struct typeinfo_unit *unit, u64 address);
 const struct dwarf_spans *dwarf_unit__variables(struct dwarf_provider *dp,
@@ -171,14 +164,15 @@ void dwarf_unit__visit_structs(struct typeinfo *info, struct typeinfo_unit *unit
 			       void (*visit)(struct dtype *type, void *ctx), void *ctx);
 void *dwarf_unit__typedef_of(struct dwarf_provider *dp, struct typeinfo_unit *unit, void *type);
 
+/* lines.c */
+const char *die_decl_file(struct dwarf_provider *dp, Dwarf_Die *die);
+
 /* dwarf-expr.c */
-bool dwarf_expr__static(Dwarf_Die *variable, u64 *address);
 bool dwarf_expr__register(Dwarf_Op *op, u8 *reg);
-bool dwarf_expr__location(Dwarf_Attribute *attr, Dwarf_Op *op, Dwarf_Op *end,
-			  struct typeinfo_location *location);
+bool dwarf_expr__location(Dwarf_Op *op, Dwarf_Op *end, struct typeinfo_location *location);
 
 /* dwarf-location.c */
-int dwarf_location__read_all(struct dwarf_provider *dp, Dwarf_Die *subprogram,
+int dwarf_location__read_all(struct dwarf_provider *dp, struct raw_die *subprogram,
 			     struct typeinfo_function *function);
 
 #endif /* __PERF_TYPEINFO_DWARF_PROVIDER_H */

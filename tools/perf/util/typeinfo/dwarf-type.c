@@ -17,7 +17,7 @@ uintptr_t dwarf_type__ref(struct dwarf_provider *dp, Dwarf_Die *die)
 
 	if (!dwarf_attr_integrate(die, DW_AT_type, &attr))
 		return 0;
-	if (dwarf_formref_die(&attr, &type))
+	if (die_reference(&attr, &type))
 		return (uintptr_t)type.addr;
 
 	dwarf_provider__damaged(dp);
@@ -298,5 +298,5 @@ const char *dwarf_type__declared_at(struct typeinfo *info, struct dtype *type, u
 		return NULL;
 
 	*line = number;
-	return dwarf_decl_file(&die);
+	return die_decl_file(dwarf_provider(info), &die);
 }

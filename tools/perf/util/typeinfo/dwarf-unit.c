@@ -4,112 +4,113 @@
 #include <linux/zalloc.h>
 #include "dwarf-provider.h"
 
-static void dwarf_spans__add(struct dwarf_spans *spans, u64 start, u64 end, Dwarf_Die *die)
+struct typeinfo_unit *dwarf_unit__holding(struct dwarf_provider *dp, const void *handle)
 {
-	struct dwarf_span *span = vector__push(spans);
+	const struct raw_unit *raw = handle ? dwarf_file__unit_of(dp->file, handle) : NULL;
+	struct typeinfo_unit *unit;
+	Dwarf_Die root;
 
-	if (span)
-		*span = (struct dwarf_span) { .start = start, .end = end, .die = die->addr };
-}
+	if (!raw)
+		return NULL;
 
-void dwarf_spans__add_code(struct dwarf_spans *spans, Dwarf_Die *die)
-{
-	Dwarf_Addr base, start, end;
-	ptrdiff_t next = 0;
-
-	if (!dwarf_hasattr(die, DW_AT_low_pc) && !dwarf_hasattr(die, DW_AT_ranges))
-		return;
-
-	while ((next = dwarf_ranges(die, next, &base, &start, &end)) > 0) {
-		if (start < end)
-			dwarf_spans__add(spans, start, end, die);
+	if (!hashmap__find(&dp->units, raw, &unit)) {
+		if (!dwarf_view__root(dp, raw, &root))
+			return NULL;
+		unit = zalloc(sizeof(*unit));
+		if (!dwarf_file__check(dp->file, unit ? hashmap__add(&dp->units, raw, unit) : -ENOMEM)) {
+			free(unit);
+			return NULL;
+		}
+		unit->raw = raw;
+		unit->die = root;
+		hashmap__init(&unit->typedefs, typeinfo__hash_number, typeinfo__equal_numbers, NULL);
 	}
+	dp->recent = unit;
+	return unit;
 }
 
-static int compare_spans(const void *a, const void *b)
+static struct typeinfo_unit *indexed(struct dwarf_provider *dp, struct typeinfo_unit *unit);
+
+static int add_import(struct dwarf_provider *dp, struct typeinfo_unit *unit,
+		      const struct raw_die *die)
 {
-	const struct dwarf_span *left = a, *right = b;
+	void *target = raw_die__reference(unit->raw, die, DW_AT_import);
+	struct typeinfo_unit *import = NULL;
 
-	return compare_numbers(left->start, right->start) ?:
-	       compare_numbers(left->end, right->end) ?: compare_numbers(right->die, left->die);
-}
-
-void dwarf_spans__sort(struct dwarf_spans *spans)
-{
-	vector__sort(spans, compare_spans);
-}
-
-/* The last to start at or before @address: what the linker discarded starts at 0. */
-const struct dwarf_span *dwarf_spans__find(const struct dwarf_spans *spans, u64 address)
-{
-	size_t rank = vector__rank(spans, start, address);
-
-	return rank && address < spans->at[rank - 1].end ? &spans->at[rank - 1] : NULL;
-}
-
-static void add_import(struct dwarf_provider *dp, struct typeinfo_unit *unit, Dwarf_Die *die)
-{
-	struct typeinfo_unit *import = NULL, **slot;
-	Dwarf_Die target;
-
-	if (dp->depth++ < DWARF_MAX_NESTING && die_follow(die, DW_AT_import, &target))
-		import = dwarf_unit__of(dp, &target);
+	if (dp->depth++ < DWARF_MAX_NESTING)
+		import = indexed(dp, dwarf_unit__holding(dp, target));
 	dp->depth--;
 
-	slot = import ? vector__push(&unit->imports) : NULL;
-	if (slot)
-		*slot = import;
+	if (import && vector__reserve(&unit->imports, unit->imports.nr + 1))
+		return -ENOMEM;
+	if (import)
+		unit->imports.at[unit->imports.nr++] = import;
+	return 0;
 }
 
-static void add_entries(struct dwarf_provider *dp, struct typeinfo_unit *unit, Dwarf_Die *scope,
-			u32 parent, int depth)
+static int add_entries(struct dwarf_provider *dp, struct typeinfo_unit *unit, struct raw_die *scope,
+		       u32 parent, int depth)
 {
-	Dwarf_Die die;
+	struct raw_die die;
 
-	die_for_each_child(dp, scope, &die) {
-		int tag = dwarf_tag(&die);
-		struct dwarf_entry *entry;
-
-		if (tag == DW_TAG_imported_unit)
-			add_import(dp, unit, &die);
-		if (tag != DW_TAG_subprogram && tag != DW_TAG_variable && tag != DW_TAG_typedef &&
-		    tag != DW_TAG_namespace && !is_aggregate_tag(tag))
+	raw_for_each_child(&unit->reader, scope, &die) {
+		unit->shows_types |= raw_die__shows_types(&die);
+		if (die.tag == DW_TAG_imported_unit && add_import(dp, unit, &die))
+			return -ENOMEM;
+		if (die.tag != DW_TAG_subprogram && die.tag != DW_TAG_variable &&
+		    die.tag != DW_TAG_typedef && die.tag != DW_TAG_namespace &&
+		    !is_aggregate_tag(die.tag))
 			continue;
 
-		entry = vector__push(&unit->entries);
-		if (!entry)
-			return;
-		*entry = (struct dwarf_entry) { .die = die.addr, .parent = parent, .tag = tag };
-		entry->is_abstract = tag == DW_TAG_subprogram && dwarf_hasattr(&die, DW_AT_inline);
-		if (tag == DW_TAG_namespace && depth < DWARF_MAX_NESTING)
-			add_entries(dp, unit, &die, unit->entries.nr, depth + 1);
+		if (vector__reserve(&unit->entries, unit->entries.nr + 1))
+			return -ENOMEM;
+		unit->entries.at[unit->entries.nr++] = (struct dwarf_entry) {
+			(void *)die.at, parent, die.tag, die.flags
+		};
+		if (die.tag == DW_TAG_namespace && depth < DWARF_MAX_NESTING &&
+		    add_entries(dp, unit, &die, unit->entries.nr, depth + 1))
+			return -ENOMEM;
 	}
+	return 0;
+}
+
+static void check_walk(struct dwarf_provider *dp, struct typeinfo_unit *unit, int err)
+{
+	dwarf_file__check(dp->file, unit->reader.failed ? -EINVAL : err);
+}
+
+static struct typeinfo_unit *indexed(struct dwarf_provider *dp, struct typeinfo_unit *unit)
+{
+	struct raw_die root;
+	int err;
+
+	if (!unit || unit->has_entries)
+		return unit;
+
+	err = raw_reader__start(&unit->reader, unit->raw);
+	unit->has_entries = !err;
+	if (!err && raw_reader__die(&unit->reader, unit->raw->root, &root))
+		err = add_entries(dp, unit, &root, 0, 0);
+	check_walk(dp, unit, err);
+	vector__trim(&unit->entries);
+	vector__trim(&unit->reader.steps);
+	return unit->has_entries ? unit : NULL;
 }
 
 struct typeinfo_unit *dwarf_unit__of(struct dwarf_provider *dp, Dwarf_Die *die)
 {
-	struct typeinfo_unit *unit;
-	Dwarf_Die root;
+	return indexed(dp, dwarf_unit__holding(dp, die->addr));
+}
 
-	if (!dwarf_diecu(die, &root, NULL, NULL))
-		return NULL;
-	if (hashmap__find(&dp->units, root.addr, &unit))
-		return unit;
-
-	unit = zalloc(sizeof(*unit));
-	if (!unit || hashmap__add(&dp->units, root.addr, unit)) {
-		free(unit);
-		return NULL;
-	}
-	unit->die = root;
-	hashmap__init(&unit->typedefs, typeinfo__hash_number, typeinfo__equal_numbers, NULL);
-	add_entries(dp, unit, &root, 0, 0);
-	vector__trim(&unit->entries);
-	return unit;
+struct typeinfo_unit *dwarf_unit__full(struct dwarf_provider *dp, const struct raw_unit *raw)
+{
+	raw = dwarf_file__full_unit(dp->file, raw);
+	return raw ? indexed(dp, dwarf_unit__holding(dp, raw->root)) : NULL;
 }
 
 void dwarf_unit__delete(struct typeinfo_unit *unit)
 {
+	raw_reader__exit(&unit->reader);
 	free(unit->entries.at);
 	free(unit->imports.at);
 	free(unit->functions.at);
@@ -120,71 +121,72 @@ void dwarf_unit__delete(struct typeinfo_unit *unit)
 	free(unit);
 }
 
-/* Step *@next past the next entry with @tag, and give its DIE. */
-static bool next_entry(struct dwarf_provider *dp, const struct typeinfo_unit *unit, int tag,
-		       size_t *next, Dwarf_Die *die)
+/* Step *@next past the next entry with @tag and all of @flags, and give its DIE. */
+static bool next_entry(struct typeinfo_unit *unit, int tag, int flags, size_t *next,
+		       struct raw_die *die)
 {
 	while (*next < unit->entries.nr) {
 		const struct dwarf_entry *entry = &unit->entries.at[(*next)++];
 
-		if (entry->tag == tag && !entry->is_abstract &&
-		    dwarf_provider__die(dp, entry->die, die))
+		if (entry->tag == tag && (entry->flags & flags) == flags &&
+		    raw_reader__die(&unit->reader, entry->die, die))
 			return true;
 	}
 	return false;
 }
 
-#define unit_for_each_die(dp, unit, tag, die) \
-	for (size_t __next = 0; next_entry(dp, unit, tag, &__next, die);)
+#define unit_for_each_die(unit, tag, flags, die) \
+	for (size_t __next = 0; next_entry(unit, tag, flags, &__next, die);)
 
-static const char *symbol_name(Dwarf_Die *die, bool in_namespace)
+static const char *symbol_name(struct dwarf_provider *dp, struct typeinfo_unit *unit,
+			       const struct raw_die *die, bool in_namespace)
 {
+	const char *linked = raw_die__string(unit->raw, die, DW_AT_linkage_name);
+	const char *plain = linked ? NULL : raw_die__string(unit->raw, die, DW_AT_name);
 	Dwarf_Attribute attr;
-	const char *name = NULL;
+	Dwarf_Die full;
 
-	if (dwarf_hasattr(die, DW_AT_linkage_name) || !dwarf_hasattr(die, DW_AT_name))
-		name = dwarf_formstring(dwarf_attr_integrate(die, DW_AT_linkage_name, &attr));
-	return name || in_namespace ? name : dwarf_diename(die);
+	/* With neither, they are in a DIE that it refers to. */
+	if (!linked && !plain && dwarf_provider__die(dp, (void *)die->at, &full)) {
+		linked = dwarf_formstring(dwarf_attr_integrate(&full, DW_AT_linkage_name, &attr));
+		plain = linked ? NULL : dwarf_diename(&full);
+	}
+	return linked || in_namespace ? linked : plain;
 }
 
-static void add_name(struct typeinfo_unit *unit, Dwarf_Die *die, bool in_namespace)
+static void add_name(struct dwarf_provider *dp, struct typeinfo_unit *unit,
+		     const struct raw_die *die, bool in_namespace)
 {
-	const char *name = symbol_name(die, in_namespace);
-	struct dwarf_name *slot = name ? vector__push(&unit->names) : NULL;
+	const char *name = symbol_name(dp, unit, die, in_namespace);
 
-	if (slot)
-		*slot = (struct dwarf_name) {
-			name, die->addr, dwarf_hasattr(die, DW_AT_declaration)
+	if (name && dwarf_file__check(dp->file, vector__reserve(&unit->names, unit->names.nr + 1)))
+		unit->names.at[unit->names.nr++] = (struct dwarf_name) {
+			name, (void *)die->at, die->flags & RAW_DECLARATION
 		};
 }
 
-static void add_variable(struct typeinfo_unit *unit, Dwarf_Die *die)
+static void add_variable(struct dwarf_provider *dp, struct typeinfo_unit *unit,
+			 const struct raw_die *die)
 {
-	u64 address;
-
-	/* Its type will say where it ends.  The linker leaves what it discards at 0. */
-	if (dwarf_expr__static(die, &address) && address)
-		dwarf_spans__add(&unit->variables, address, UINT64_MAX, die);
+	dwarf_file__check(dp->file, dwarf_spans__add_variable(&unit->variables, unit->raw, die));
 }
 
-static void add_nested(struct dwarf_provider *dp, struct typeinfo_unit *unit, Dwarf_Die *scope,
+static void add_nested(struct dwarf_provider *dp, struct typeinfo_unit *unit, struct raw_die *scope,
 		       int depth)
 {
-	Dwarf_Die die;
+	struct raw_die die;
 
-	die_for_each_child(dp, scope, &die) {
-		int tag = dwarf_tag(&die);
-
-		if (tag == DW_TAG_variable && dwarf_hasattr(&die, DW_AT_declaration))
-			add_name(unit, &die, is_aggregate_tag(dwarf_tag(scope)));
-		else if (tag == DW_TAG_variable)
-			add_variable(unit, &die);
-		else if (tag == DW_TAG_subprogram)
-			dwarf_spans__add_code(&unit->functions, &die);
+	raw_for_each_child(&unit->reader, scope, &die) {
+		if (die.tag == DW_TAG_variable && die.flags & RAW_DECLARATION)
+			add_name(dp, unit, &die, is_aggregate_tag(scope->tag));
+		else if (die.tag == DW_TAG_variable)
+			add_variable(dp, unit, &die);
+		else if (die.tag == DW_TAG_subprogram && die.flags & RAW_CODE)
+			dwarf_spans__add_code(&unit->functions, dp->file, unit->raw, &die);
 
 		if (depth < DWARF_MAX_NESTING &&
-		    (tag == DW_TAG_subprogram || tag == DW_TAG_lexical_block ||
-		     (is_aggregate_tag(tag) && !dwarf_hasattr(&die, DW_AT_declaration))))
+		    (die.tag == DW_TAG_subprogram || die.tag == DW_TAG_lexical_block ||
+		     (is_aggregate_tag(die.tag) && !(die.flags & RAW_DECLARATION))))
 			add_nested(dp, unit, &die, depth + 1);
 	}
 }
@@ -192,15 +194,16 @@ static void add_nested(struct dwarf_provider *dp, struct typeinfo_unit *unit, Dw
 /* Static locals, lambdas and methods: this reads most of the unit. */
 static void index_nested(struct dwarf_provider *dp, struct typeinfo_unit *unit)
 {
-	bool is_c = dwarf_srclang(&unit->die) == DW_LANG_C11;
-	Dwarf_Die die;
+	bool is_c = raw_unit__is_c(unit->raw);
+	struct raw_die die;
 
 	unit->has_nested = true;
 	vector__for_each(&unit->entries, entry) {
 		if ((entry->tag == DW_TAG_subprogram || (!is_c && is_aggregate_tag(entry->tag))) &&
-		    dwarf_provider__die(dp, entry->die, &die))
+		    raw_reader__die(&unit->reader, entry->die, &die))
 			add_nested(dp, unit, &die, 0);
 	}
+	check_walk(dp, unit, 0);
 	dwarf_spans__sort(&unit->functions);
 	dwarf_spans__sort(&unit->variables);
 }
@@ -208,17 +211,17 @@ static void index_nested(struct dwarf_provider *dp, struct typeinfo_unit *unit)
 void *dwarf_unit__function(struct dwarf_provider *dp, struct typeinfo_unit *unit, u64 address)
 {
 	const struct dwarf_span *span;
-	Dwarf_Die die;
+	struct raw_die die;
 
 	if (!unit->has_functions) {
 		unit->has_functions = true;
-		unit_for_each_die(dp, unit, DW_TAG_subprogram, &die)
-			dwarf_spans__add_code(&unit->functions, &die);
+		unit_for_each_die(unit, DW_TAG_subprogram, RAW_CODE, &die)
+			dwarf_spans__add_code(&unit->functions, dp->file, unit->raw, &die);
 		dwarf_spans__sort(&unit->functions);
 	}
 
 	span = dwarf_spans__find(&unit->functions, address);
-	if ((!span || !span->start) && !unit->has_nested) {
+	if (!span && !unit->has_nested) {
 		index_nested(dp, unit);
 		span = dwarf_spans__find(&unit->functions, address);
 	}
@@ -228,12 +231,12 @@ void *dwarf_unit__function(struct dwarf_provider *dp, struct typeinfo_unit *unit
 const struct dwarf_spans *dwarf_unit__variables(struct dwarf_provider *dp,
 						struct typeinfo_unit *unit, bool nested)
 {
-	Dwarf_Die die;
+	struct raw_die die;
 
 	if (!unit->has_variables) {
 		unit->has_variables = true;
-		unit_for_each_die(dp, unit, DW_TAG_variable, &die)
-			add_variable(unit, &die);
+		unit_for_each_die(unit, DW_TAG_variable, RAW_LOCATION, &die)
+			add_variable(dp, unit, &die);
 		dwarf_spans__sort(&unit->variables);
 	}
 	if (nested && !unit->has_nested)
@@ -269,22 +272,23 @@ static void *search(struct dwarf_provider *dp, struct typeinfo_unit *unit, unit_
 
 static void index_names(struct dwarf_provider *dp, struct typeinfo_unit *unit)
 {
-	Dwarf_Die die;
+	struct raw_die die;
 
 	vector__for_each(&unit->entries, entry) {
 		if (unit->has_names)
 			break;
-		/* What is only ever inlined has no symbol; else another DIE refers to this. */
+		/* An inline function has a symbol only if it has a second DIE, for its code. */
 		if ((entry->tag == DW_TAG_subprogram || entry->tag == DW_TAG_variable) &&
-		    !entry->is_abstract && dwarf_provider__die(dp, entry->die, &die))
-			add_name(unit, &die, entry->parent);
+		    !(entry->flags & RAW_INLINE) &&
+		    raw_reader__die(&unit->reader, entry->die, &die))
+			add_name(dp, unit, &die, entry->parent);
 	}
 	unit->has_names = true;
 	unit->nr_indexed = unit->names.nr;
 	vector__trim(&unit->names);
 
 	name_index__exit(&unit->by_name);
-	if (name_index__init(&unit->by_name, unit->names.nr))
+	if (!dwarf_file__check(dp->file, name_index__init(&unit->by_name, unit->names.nr)))
 		return;
 	vector__for_each(&unit->names, name)
 		name_index__add(&unit->by_name, name->name, name - unit->names.at);
@@ -311,14 +315,15 @@ void *dwarf_unit__named(struct dwarf_provider *dp, struct typeinfo_unit *unit, c
 	return search(dp, unit, lookup_name, name);
 }
 
-static void *lookup_struct(struct dwarf_provider *dp, struct typeinfo_unit *unit, const void *tag)
+static void *lookup_struct(struct dwarf_provider *dp __maybe_unused, struct typeinfo_unit *unit,
+			   const void *tag)
 {
-	Dwarf_Die die;
+	struct raw_die die;
 
-	unit_for_each_die(dp, unit, DW_TAG_structure_type, &die) {
-		if (!strcmp(dwarf_diename(&die) ?: "", tag) &&
-		    !dwarf_hasattr(&die, DW_AT_declaration))
-			return die.addr;
+	unit_for_each_die(unit, DW_TAG_structure_type, 0, &die) {
+		if (!(die.flags & RAW_DECLARATION) &&
+		    !strcmp(raw_die__string(unit->raw, &die, DW_AT_name) ?: "", tag))
+			return (void *)die.at;
 	}
 	return NULL;
 }
@@ -373,8 +378,10 @@ void *dwarf_unit__typedef_of(struct dwarf_provider *dp, struct typeinfo_unit *un
 
 	if (!unit->has_typedefs) {
 		unit->has_typedefs = true;
-		unit_for_each_die(dp, unit, DW_TAG_typedef, &die)
-			add_typedef(unit, &die);
+		vector__for_each(&unit->entries, entry) {
+			if (entry->tag == DW_TAG_typedef && dwarf_provider__die(dp, entry->die, &die))
+				add_typedef(unit, &die);
+		}
 	}
 	hashmap__find(&unit->typedefs, type, &found);
 	return found;

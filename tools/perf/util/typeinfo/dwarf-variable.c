@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The static variable at an address. */
 #include <string.h>
-#include "../binary/objfile.h"
 #include "dwarf-provider.h"
 
 static bool read_variable(struct dwarf_provider *dp, Dwarf_Die *die, u64 start, u64 address,
@@ -29,13 +28,33 @@ static bool variable_in_spans(struct dwarf_provider *dp, const struct dwarf_span
 	    !dwarf_provider__die(dp, span->die, &die))
 		return false;
 
+	/* The linker leaves a discarded TLS variable at offset 0, where a live one is. */
+	if (symbol && span->start == OBJFILE_TLS_BASE &&
+	    !strstr(symbol->name, dwarf_diename(&die) ?: ""))
+		return false;
+
 	/* A flexible array makes the symbol longer than the type. */
-	if (!read_variable(dp, &die, span->start, address, &found) &&
+	if (!read_variable(dp, &die, span->start - span->offset, address, &found) &&
 	    !(found.type && symbol && symbol->start == span->start))
 		return false;
 
 	*variable = found;
 	return true;
+}
+
+/* Whether @die has a fixed address, and that is not the symbol's. */
+static bool is_elsewhere(struct dwarf_provider *dp, Dwarf_Die *die, u64 start)
+{
+	struct typeinfo_unit *unit = dwarf_unit__of(dp, die);
+	struct dwarf_spans spans = {};
+	struct raw_die raw;
+	bool result;
+
+	if (unit && raw_reader__die(&unit->reader, die->addr, &raw))
+		dwarf_spans__add_variable(&spans, unit->raw, &raw);
+	result = spans.nr && spans.at->start < OBJFILE_TLS_BASE && spans.at->start != start;
+	free(spans.at);
+	return result;
 }
 
 /* GCC gives no location for a TLS variable, so a name must do for definitions too. */
@@ -44,37 +63,14 @@ static bool variable_by_name(struct dwarf_provider *dp, struct typeinfo_unit *un
 			     struct typeinfo_variable *variable)
 {
 	Dwarf_Die die;
-	u64 address;
 
 	if (!dwarf_provider__named(dp, unit, symbol, DW_TAG_variable, &die) ||
-	    (dwarf_expr__static(&die, &address) && address < OBJFILE_TLS_BASE &&
-	     address != symbol->start))
+	    is_elsewhere(dp, &die, symbol->start))
 		return false;
 
 	variable->type = NULL;
 	read_variable(dp, &die, symbol->start, symbol->start, variable);
 	return variable->type;
-}
-
-static const struct dwarf_spans *all_variables(struct dwarf_provider *dp)
-{
-	struct typeinfo_unit *unit;
-	Dwarf_CU *cu = NULL;
-
-	if (dp->has_variables)
-		return &dp->variables;
-
-	dp->has_variables = true;
-	while ((unit = dwarf_provider__next_full_unit(dp, &cu))) {
-		vector__for_each(dwarf_unit__variables(dp, unit, false), span) {
-			struct dwarf_span *copy = vector__push(&dp->variables);
-
-			if (copy)
-				*copy = *span;
-		}
-	}
-	dwarf_spans__sort(&dp->variables);
-	return &dp->variables;
 }
 
 bool dwarf_variable__find(struct typeinfo *info, struct typeinfo_unit *unit,
@@ -103,5 +99,5 @@ bool dwarf_variable__find(struct typeinfo *info, struct typeinfo_unit *unit,
 	if (symbol->is_local && strchr(symbol->name, '.') && !strstr(symbol->name, ".lto_priv.") &&
 	    !strstr(symbol->name, ".llvm."))
 		return false;
-	return variable_in_spans(dp, all_variables(dp), symbol, address, variable);
+	return variable_in_spans(dp, &dwarf_file__index(dp->file)->variables, symbol, address, variable);
 }

@@ -6,6 +6,9 @@
 
 struct objfile;
 
+/* The source file of the code at @address, or NULL.  It lives as long as @binary. */
+const char *objfile__source_line(struct objfile *binary, u64 address, unsigned int *line);
+
 /*
  * Like objfile__source_line(), but for code that was inlined from the system's
  * headers, the innermost call that is outside them.  NULL if there is none.

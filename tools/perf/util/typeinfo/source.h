@@ -2,24 +2,46 @@
 #ifndef __PERF_TYPEINFO_SOURCE_H
 #define __PERF_TYPEINFO_SOURCE_H
 
-#include <stdio.h>
-#include <linux/compiler.h>
+#include "../binary/objfile.h"
 
-struct option;
+enum type_source {
+	TYPE_SOURCE_ANY,
+	TYPE_SOURCE_DWARF,
+	TYPE_SOURCE_BTF,
+};
 
-#ifdef HAVE_LIBDW_SUPPORT
-int type_source__parse(const struct option *opt, const char *name, int unset);
-/* Where there was a choice, which is for a kernel, say what each file's types came from. */
-void type_source__fprintf(FILE *fp);
-/* The same in one line, in place of the malloc()ed one at the foot of the TUI. */
-void type_source__replace_tip(char **tip);
+/* What --type-source asks for. */
+extern enum type_source type_source;
+
+/**
+ * struct objfile_types - the providers of one binary
+ * @chosen: whichever of the two answers for it, once @has_chosen
+ * @btf: a kernel may have this beside DWARF, as a module's BTF builds on it
+ * @btf_cause: why the BTF in @btf_path is of no use
+ */
+struct objfile_types {
+	struct typeinfo	*chosen;
+	struct typeinfo	*dwarf;
+	struct typeinfo	*btf;
+	char		*btf_path;
+	int		btf_cause;
+	bool		has_chosen;
+	bool		has_btf;
+};
+
+/* NULL if memory is short. */
+struct objfile_types *objfile__findnew_types(struct objfile *binary);
+
+/* NULL if it has no BTF, or with btf_cause set if that is of no use. */
+#ifdef HAVE_LIBBPF_SUPPORT
+struct typeinfo *objfile__btf_types(struct objfile *binary, struct objfile_types *types);
 #else
-static inline void type_source__fprintf(FILE *fp __maybe_unused)
+static inline struct typeinfo *objfile__btf_types(struct objfile *binary,
+						  struct objfile_types *types)
 {
-}
-
-static inline void type_source__replace_tip(char **tip __maybe_unused)
-{
+	if (objfile__is_kernel(binary))
+		types->btf_cause = OBJFILE_NO_LIBBPF;
+	return NULL;
 }
 #endif
 

@@ -8,7 +8,6 @@
 
 struct objfile;
 struct objfile_symbol;
-struct Dwarf;
 
 /* One source of types for one binary: its DWARF or its BTF. */
 struct typeinfo;
@@ -150,7 +149,7 @@ struct typeinfo_ops {
 struct typeinfo {
 	const struct typeinfo_ops	*ops;
 	struct objfile			*binary;
-	/* Itself, or the one whose twin it is: ask that for what takes a scan. */
+	/* Itself, or the one whose twin it is. */
 	struct typeinfo			*original;
 	struct typeinfo_slot		*slots;
 	size_t				nr_types;
@@ -158,8 +157,10 @@ struct typeinfo {
 	struct typeinfo_chunk		*chunks;
 };
 
-/* NULL if memory is short.  @dwarf must outlive the result. */
-struct typeinfo *typeinfo__from_dwarf(struct Dwarf *dwarf, struct objfile *binary);
+/* Read on first use.  NULL if it has no types; why is then among its problems. */
+struct typeinfo *objfile__typeinfo(struct objfile *binary);
+/* NULL if it has no DWARF that is of use. */
+struct typeinfo *typeinfo__from_dwarf(struct objfile *binary);
 void typeinfo__delete(struct typeinfo *info);
 void typeinfo_function__exit(struct typeinfo_function *function);
 

@@ -8,6 +8,11 @@ static bool is_tls_reloc(u32 type)
 	return type >= R_AARCH64_TLS_DTPMOD && type <= R_AARCH64_TLSDESC;
 }
 
+static int absolute_size(u32 type)
+{
+	return type == R_AARCH64_ABS64 ? 8 : type == R_AARCH64_ABS32 ? 4 : 0;
+}
+
 /* $x and $d, perhaps with a suffix after a dot. */
 static enum objfile_mapping mapping_symbol(const char *name)
 {
@@ -20,5 +25,6 @@ const struct objfile_arch arm64_objfile = {
 	.name		= "arm64",
 	.e_machine	= EM_AARCH64,
 	.is_tls_reloc	= is_tls_reloc,
+	.absolute_size	= absolute_size,
 	.mapping_symbol	= mapping_symbol,
 };

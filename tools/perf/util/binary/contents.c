@@ -1,0 +1,153 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The bytes, sections and symbols of a binary, from its file or from kcore. */
+#include <string.h>
+#include "internal.h"
+
+bool objfile__prepare(struct objfile *binary)
+{
+	int err;
+
+	if (binary->is_prepared)
+		return !binary->is_incomplete;
+
+	binary->is_prepared = true;
+	if (binary->code)
+		err = objfile__read_elf_symbols(binary) ?: objfile__read_relocs(binary);
+	else
+		err = kcore_view__read_symbols(binary->kcore, binary);
+
+	err = err ?: symbol_table__index(&binary->symbols);
+	if (err) {
+		binary->is_incomplete = true;
+		binary->symbols.spans.nr = binary->mappings.nr = binary->relocs.nr = 0;
+		objfile__note(binary, OBJFILE_LOST_CODE, -err, binary->name, NULL);
+	}
+	return !err;
+}
+
+bool objfile__share(struct objfile *binary)
+{
+	/* Reading kcore moves a file offset, and a module asks its kernel's types. */
+	return binary->code && !binary->module_name && objfile__prepare(binary);
+}
+
+bool objfile__read(struct objfile *binary, u64 address, void *buf, size_t size)
+{
+	if (!objfile__prepare(binary))
+		return false;
+	if (!binary->code)
+		return kcore_view__read(binary->kcore, address, buf, size);
+	return elf_image__read(binary->code, address, buf, size);
+}
+
+bool objfile__section(struct objfile *binary, const char *name, u64 *start, u64 *size)
+{
+	const struct elf_section *section;
+
+	if (!binary->code)
+		return kcore_view__section(binary, name, start, size);
+
+	section = elf_image__section(binary->code, name);
+	if (!section || !(section->flags & SHF_ALLOC))
+		return false;
+
+	*start = section->address;
+	*size = section->size;
+	return true;
+}
+
+const char *objfile__section_at(const struct objfile *binary, u64 address, u64 *start)
+{
+	for (size_t i = 0; binary->code && i < binary->code->nr_sections; i++) {
+		const struct elf_section *section = &binary->code->sections[i];
+
+		if (section->flags & SHF_ALLOC && address - section->address < section->size) {
+			*start = section->address;
+			return section->name;
+		}
+	}
+	return NULL;
+}
+
+bool objfile__is_code(const struct objfile *binary, u64 address)
+{
+	for (size_t i = 0; binary->code && i < binary->code->nr_sections; i++) {
+		const struct elf_section *section = &binary->code->sections[i];
+
+		if (elf_section__is_code(section) && address - section->address < section->size)
+			return true;
+	}
+	return false;
+}
+
+bool objfile__is_from_clang(const struct objfile *binary)
+{
+	const struct elf_section *comment;
+	static const char mark[] = "clang version";
+
+	comment = binary->code ? elf_image__section(binary->code, ".comment") : NULL;
+	return comment && comment->bytes &&
+	       memmem(comment->bytes, comment->size, mark, strlen(mark));
+}
+
+u64 objfile__tls_align(const struct objfile *binary)
+{
+	for (size_t i = 0; binary->code && i < binary->code->nr_segments; i++) {
+		if (binary->code->segments[i].p_type == PT_TLS)
+			return binary->code->segments[i].p_align ?: 1;
+	}
+	return 0;
+}
+
+static struct symbol_table *objfile__symbols(struct objfile *binary)
+{
+	objfile__prepare(binary);
+	return &binary->symbols;
+}
+
+const struct objfile_symbol *objfile__symbol_at(struct objfile *binary, u64 address)
+{
+	const struct symbol_entry *entry = symbol_table__at(objfile__symbols(binary), address);
+
+	if (entry)
+		return &entry->symbol;
+	return binary->code ? NULL : kcore_view__import_at(binary->kcore, address);
+}
+
+const struct objfile_symbol *objfile__symbol_near(struct objfile *binary, u64 address)
+{
+	const struct symbol_entry *entry = symbol_table__near(objfile__symbols(binary), address);
+
+	return entry ? &entry->symbol : NULL;
+}
+
+const struct objfile_symbol *objfile__symbol_named(struct objfile *binary, const char *name)
+{
+	bool is_shared;
+	struct symbol_entry *entry = symbol_table__named(objfile__symbols(binary), name,
+							 &is_shared);
+
+	return entry ? &entry->symbol : NULL;
+}
+
+bool objfile__between(struct objfile *binary, const char *first_label, const char *end_label,
+		      u64 *start, u64 *size)
+{
+	const struct objfile_symbol *first = objfile__symbol_named(binary, first_label);
+	const struct objfile_symbol *end = objfile__symbol_named(binary, end_label);
+
+	if (!first || !end || end->start < first->start)
+		return false;
+
+	*start = first->start;
+	*size = end->start - first->start;
+	return true;
+}
+
+bool objfile__name_is_shared(struct objfile *binary, const char *name)
+{
+	bool is_shared;
+
+	symbol_table__named(objfile__symbols(binary), name, &is_shared);
+	return is_shared;
+}
