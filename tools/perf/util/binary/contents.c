@@ -90,13 +90,32 @@ bool objfile__is_from_clang(const struct objfile *binary)
 	       memmem(comment->bytes, comment->size, mark, strlen(mark));
 }
 
-u64 objfile__tls_align(const struct objfile *binary)
+bool objfile__is_fixed(const struct objfile *binary)
+{
+	return !binary->code || binary->code->is_fixed;
+}
+
+static const Elf64_Phdr *objfile__tls_segment(const struct objfile *binary)
 {
 	for (size_t i = 0; binary->code && i < binary->code->nr_segments; i++) {
 		if (binary->code->segments[i].p_type == PT_TLS)
-			return binary->code->segments[i].p_align ?: 1;
+			return &binary->code->segments[i];
 	}
-	return 0;
+	return NULL;
+}
+
+u64 objfile__tls_align(const struct objfile *binary)
+{
+	const Elf64_Phdr *segment = objfile__tls_segment(binary);
+
+	return segment ? segment->p_align ?: 1 : 0;
+}
+
+u64 objfile__tls_size(const struct objfile *binary)
+{
+	const Elf64_Phdr *segment = objfile__tls_segment(binary);
+
+	return segment ? segment->p_memsz : 0;
 }
 
 static struct symbol_table *objfile__symbols(struct objfile *binary)

@@ -81,6 +81,7 @@ static int elf_image__check_header(struct elf_image *image)
 		return -OBJFILE_CUT_SHORT;
 
 	image->is_relocatable = le16_to_cpu(header->e_type) == ET_REL;
+	image->is_fixed = le16_to_cpu(header->e_type) == ET_EXEC;
 	return 0;
 }
 

@@ -40,6 +40,7 @@ struct elf_image {
 	struct build_id		build_id;
 	refcount_t		refcnt;
 	bool			is_relocatable;
+	bool			is_fixed;
 };
 
 /* Returns 0, or minus an errno or objfile_cause.  @comp is as in struct kmod_path. */

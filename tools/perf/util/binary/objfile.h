@@ -110,8 +110,11 @@ bool objfile__is_data(struct objfile *binary, u64 address);
 bool objfile__is_assembly(struct objfile *binary, u64 address);
 /* Whether its .comment section says that Clang built any of it. */
 bool objfile__is_from_clang(const struct objfile *binary);
-/* The alignment of the TLS segment, 0 if there is none. */
+/* Whether its code may hold its own addresses as plain numbers, with no relocation. */
+bool objfile__is_fixed(const struct objfile *binary);
+/* Of the TLS segment, 0 if there is none. */
 u64 objfile__tls_align(const struct objfile *binary);
+u64 objfile__tls_size(const struct objfile *binary);
 
 /*
  * The function or variable that holds @address.  An undefined one may have size
