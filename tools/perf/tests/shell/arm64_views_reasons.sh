@@ -89,9 +89,11 @@ untyped+0: ldr of 8 bytes
 test_other_architecture() {
 	local view
 
+	printf '[annotate]\n\tdata_type_tracker = stock\n' > stock.config
 	perf_recording --arch x86_64 perf.data <<< 'sample 0x1000'
 	for view in --type-layout --type-json=out.json; do
-		! perf annotate $view 2> err || fail "$view succeeds on x86"
+		! PERF_CONFIG=stock.config perf annotate $view 2> err ||
+			fail "$view succeeds on x86"
 		assert_match "$view on x86" 'which a recording of x86 does not give' "$(cat err)"
 	done
 	[ ! -e out.json ] || fail "there is JSON for x86"

@@ -1,0 +1,80 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What the parts of x86-64's table share. */
+#ifndef __PERF_X86_FLOW_H
+#define __PERF_X86_FLOW_H
+
+#include <string.h>
+#include "../../../typeflow/ops.h"
+#include "../decode/decode.h"
+#include "arch.h"
+
+/* What typeflow_insn.native holds. */
+static inline const struct x86_insn *x86_insn(const struct typeflow_insn *outline)
+{
+	return (const struct x86_insn *)outline->native;
+}
+
+static inline bool x86_in_kernel(struct typeflow *flow)
+{
+	return objfile__is_kernel(typeflow__input(flow)->binary);
+}
+
+static inline bool x86_name_ends_in(const char *name, const char *end)
+{
+	return strlen(name) >= strlen(end) && !strcmp(name + strlen(name) - strlen(end), end);
+}
+
+/* abi.c */
+const struct typeflow_abi *x86_abi_of(const struct typeinfo_prototype *prototype,
+				      const struct typeinfo_prototype *caller);
+
+/* callee.c */
+void x86_note_thunk(struct objfile *binary, struct x86_insn *insn, struct typeflow_insn *outline);
+void x86_review_calls(const struct typeflow_input *input);
+u64 x86_follow_stubs(struct objfile *binary, u64 address);
+
+/* jump-table.c */
+bool x86_find_jump_table(struct typeflow *flow, u32 jump, struct typeflow_jump_table *table);
+
+/* kernel.c */
+extern const struct kernel_patch_table x86_patch_tables[];
+bool x86_is_page_array(s64 address);
+/* True if the word at @address, which @insn loads, is one that the kernel sets up. */
+bool x86_load_kernel_word(struct typeflow *flow, const struct x86_insn *insn,
+			  struct typeflow_value address, struct typeflow_value *value);
+/* typeflow__add(), where either may be a per-CPU offset. */
+struct typeflow_value x86_add(struct typeflow *flow, struct typeflow_value a,
+			      struct typeflow_value b);
+
+/* One instruction on its way to the neutral operations. */
+struct x86_step {
+	struct typeflow		*flow;
+	const struct x86_insn	*insn;
+	struct typeflow_value	address;
+	/* The registers that it writes, and that have no new value yet. */
+	u32			unexplained;
+};
+
+/* operand.c */
+struct typeflow_value x86_address(struct x86_step *step);
+/* Of a register, all 64 bits unless it is a high byte. */
+struct typeflow_value x86_read(struct x86_step *step, const struct x86_operand *operand);
+void x86_write(struct x86_step *step, const struct x86_operand *operand,
+	       struct typeflow_value value);
+void x86_set(struct x86_step *step, u8 reg, struct typeflow_value value);
+
+/* outline.c */
+void x86_outline(const struct typeflow_code *code, struct typeflow_insn *outline);
+bool x86_read_insn(struct objfile *binary, u64 address, struct x86_insn *insn);
+
+/* update.c */
+void x86_update_insn_state(struct typeflow *flow, const struct typeflow_insn *outline);
+
+/* update-memory.c */
+void x86_touch_stack(struct x86_step *step, s64 distance);
+void x86_push(struct x86_step *step);
+void x86_pop(struct x86_step *step);
+void x86_exchange(struct x86_step *step);
+void x86_string(struct x86_step *step);
+
+#endif /* __PERF_X86_FLOW_H */

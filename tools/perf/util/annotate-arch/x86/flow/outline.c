@@ -1,0 +1,171 @@
+// SPDX-License-Identifier: GPL-2.0
+/* An instruction as it is once the binary is loaded, and its outline for shared code. */
+#include <elf.h>
+#include <string.h>
+#include <linux/build_bug.h>
+#include <linux/kernel.h>
+#include "flow.h"
+
+/* No linker puts a program below this, and smaller numbers are common. */
+#define LOWEST_ADDRESS	0x10000
+
+/* The decoder does not say where its fields lie, but the one at @offset follows its byte. */
+static bool is_displacement(const struct typeflow_code *code, const struct x86_insn *insn,
+			    size_t offset)
+{
+	u8 bytes[X86_MAX_INSN_LENGTH];
+	struct x86_insn other;
+
+	memcpy(bytes, code->bytes, insn->length);
+	bytes[offset] ^= 1;
+	x86_decode(bytes, insn->length, code->address, &other);
+	return other.disp != insn->disp;
+}
+
+/* Those of a module.  A distance counts from its field, but the CPU adds it to the end. */
+static void relocate(const struct typeflow_code *code, struct x86_insn *insn,
+		     const struct objfile_reloc *reloc)
+{
+	size_t offset = reloc->address - code->address;
+	u64 target = reloc->target;
+
+	switch (reloc->type) {
+	case R_X86_64_PC32:
+	case R_X86_64_PLT32:
+		target += insn->length - offset;
+		break;
+	case R_X86_64_32:
+	case R_X86_64_32S:
+	case R_X86_64_64:
+		break;
+	default:
+		insn->base = X86_OTHER_REG;
+		insn->disp_in_image = false;
+		if (insn->op < X86_CMP && insn->op != X86_LEA)
+			insn->op = X86_OTHER;
+		return;
+	}
+
+	if (!x86_is_direct(insn) && is_displacement(code, insn, offset)) {
+		insn->disp = target;
+		insn->disp_in_image = true;
+	} else {
+		insn->imm = target;
+		insn->imm_in_image = true;
+	}
+}
+
+/* Code that is not position-independent writes an address like any number. */
+static void find_addresses(struct objfile *binary, struct x86_insn *insn)
+{
+	const struct objfile_symbol *symbol;
+	u64 start;
+
+	if (((u64)insn->disp < LOWEST_ADDRESS && (u64)insn->imm < LOWEST_ADDRESS) ||
+	    !objfile__is_fixed(binary))
+		return;
+
+	/* That of array[i - 1], or of a switch's table, lies in no symbol. */
+	if (!insn->disp_in_image && (u64)-insn->disp > LOWEST_ADDRESS &&
+	    (u64)insn->disp >= LOWEST_ADDRESS && insn->segment == X86_NO_REG)
+		insn->disp_in_image = objfile__section_at(binary, insn->disp, &start) ||
+				      objfile__symbol_at(binary, insn->disp);
+
+	if ((u64)insn->imm >= LOWEST_ADDRESS && (u64)-insn->imm > LOWEST_ADDRESS &&
+	    (insn->op == X86_MOV || insn->op == X86_ADD)) {
+		symbol = objfile__symbol_at(binary, insn->imm);
+		insn->imm_in_image = symbol && !symbol->is_function &&
+				     (insn->imm < 0 || !objfile__is_kernel(binary));
+	}
+}
+
+static void decode(const struct typeflow_code *code, struct x86_insn *insn)
+{
+	x86_decode(code->bytes, code->size, code->address, insn);
+	find_addresses(code->binary, insn);
+	for (size_t i = 0; i < code->nr_relocs; i++) {
+		if (code->relocs[i].address >= code->address + insn->length)
+			break;
+		relocate(code, insn, &code->relocs[i]);
+	}
+}
+
+bool x86_read_insn(struct objfile *binary, u64 address, struct x86_insn *insn)
+{
+	u8 bytes[X86_MAX_INSN_LENGTH];
+	struct typeflow_code code = { binary, address, bytes, sizeof(bytes), NULL, 0 };
+
+	while (code.size && !objfile__read(binary, address, bytes, code.size))
+		code.size--;
+	if (!code.size)
+		return false;
+
+	code.nr_relocs = objfile__relocs(binary, address, address + code.size, &code.relocs);
+	decode(&code, insn);
+	return true;
+}
+
+static enum typeflow_control control_of(const struct x86_insn *insn)
+{
+	switch (insn->op) {
+	case X86_JCC:
+	case X86_LOOP:
+		return TYPEFLOW_BRANCH;
+	case X86_JMP:
+		return x86_is_direct(insn) ? TYPEFLOW_JUMP : TYPEFLOW_JUMP_INDIRECT;
+	case X86_CALL:
+		return x86_is_direct(insn) ? TYPEFLOW_CALL : TYPEFLOW_CALL_INDIRECT;
+	case X86_RET:
+		return TYPEFLOW_RETURN;
+	case X86_UD:
+	case X86_INT3:
+		return TYPEFLOW_TRAP;
+	default:
+		return TYPEFLOW_NEXT;
+	}
+}
+
+/* Of two accesses, the one that an operand names is reported. */
+static void note_access(const struct x86_insn *insn, struct typeflow_insn *outline)
+{
+	bool pushes = insn->op == X86_PUSH || insn->op == X86_CALL;
+	bool pops = insn->op == X86_POP || insn->op == X86_LEAVE || insn->op == X86_RET;
+
+	outline->has_access = insn->loads || insn->stores || pushes || pops;
+	outline->width = insn->width;
+	if (insn->op == X86_PREFETCH)
+		outline->access = DATA_ACCESS_PREFETCH;
+	else if (insn->is_locked)
+		outline->access = DATA_ACCESS_ATOMIC;
+	else if (insn->stores || (pushes && !insn->loads))
+		outline->access = DATA_ACCESS_STORE;
+	else
+		outline->access = DATA_ACCESS_LOAD;
+}
+
+static bool is_zeroing_idiom(const struct x86_insn *insn)
+{
+	return (insn->op == X86_XOR || insn->op == X86_SUB || insn->op == X86_SBB) &&
+	       x86_is_reg(&insn->src[0]) && insn->dst.size >= sizeof(u32) &&
+	       !memcmp(&insn->src[0], &insn->src[1], sizeof(insn->src[0]));
+}
+
+void x86_outline(const struct typeflow_code *code, struct typeflow_insn *outline)
+{
+	struct x86_insn *insn = (struct x86_insn *)outline->native;
+
+	BUILD_BUG_ON(sizeof(*insn) > sizeof(outline->native));
+	decode(code, insn);
+	x86_note_thunk(code->binary, insn, outline);
+
+	outline->length = insn->length;
+	outline->mnemonic = insn->name;
+	outline->target = insn->imm;
+	outline->reads = is_zeroing_idiom(insn) || insn->op == X86_NOP ? 0 : insn->reads;
+	outline->writes = insn->writes;
+	outline->control = control_of(insn);
+	outline->is_unknown = insn->op == X86_UNKNOWN;
+	outline->is_padding = insn->op == X86_NOP || insn->op == X86_INT3;
+	outline->is_bug = insn->op == X86_UD;
+	note_access(insn, outline);
+}
