@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Say where each instruction of a function leads, and what its calls use and change. */
 #include "function.h"
+#include "solution.h"
 
 static u32 lowest_of(u32 regs)
 {
@@ -24,9 +25,12 @@ static void link_call(struct access_function *function, struct typeflow_insn *in
 	insn->reads |= callee ? abi->arguments_of(&callee->prototype) : abi->arguments;
 	if (!insn->keeps_registers)
 		insn->writes |= abi->clobbered;
+	/* It may set any register, which matters if it cannot be copied. */
+	if (callee && access_symbol__is_outlined(callee->symbol))
+		insn->writes |= abi->saved & ~TYPEFLOW_REG(function->input.arch->fp);
 }
 
-static void link_insn(struct access_function *function, u32 index)
+void access_function__link_insn(struct access_function *function, u32 index)
 {
 	struct typeflow_insn *insn = access_function__insn(function, index);
 
@@ -86,7 +90,7 @@ static void link_insns(struct access_function *function)
 				.control = TYPEFLOW_TRAP, .is_data = true,
 			};
 
-		link_insn(function, i);
+		access_function__link_insn(function, i);
 		if (!access_function__has_next(function, i))
 			insn->falls_through = false;
 		may_be_data = !insn->falls_through || insn->control == TYPEFLOW_CALL;
@@ -131,6 +135,7 @@ static void trust_compiler(struct access_function *function, u64 return_address)
 
 	insn = access_function__insn(function, index);
 	if (insn->control != TYPEFLOW_CALL || !insn->callee ||
+	    access_symbol__is_outlined(insn->callee->symbol) ||
 	    !insn->callee->prototype.is_in_unit || !insn->callee->prototype.type)
 		return;
 
@@ -158,4 +163,5 @@ void access_function__link(struct access_function *function)
 		    TYPEFLOW_REG(location->reg) & at_risk)
 			keep_across_calls(function, location);
 	}
+	access_function__take_detours(function);
 }

@@ -93,6 +93,69 @@ static int ask_callers(const struct data_access_frame *frames, int nr_frames,
 	return used;
 }
 
+static bool calls_outlined(const struct position *caller, const struct position *at,
+			   const struct objfile_symbol *outlined)
+{
+	struct access_solver *solver = at->solver;
+
+	return caller->solver == solver && caller->insn.control == TYPEFLOW_CALL &&
+	       solver->arch->follow_stubs(solver->binary, caller->insn.target) == outlined->start &&
+	       !access_solver__may_reenter(solver, outlined);
+}
+
+/* Ask the function that called @outlined, else all that do.  Returns the same as ask_callers(). */
+static int ask_sites(const struct data_access_frame *frames, int nr_frames, struct position *at,
+		     const struct objfile_symbol *outlined, struct typeflow_answer *answer)
+{
+	const struct typeflow_arch *arch = at->solver->arch;
+	struct typeflow_answer at_site;
+	struct position caller;
+
+	if (nr_frames > 1 && !locate(arch, &frames[1], arch->call_length, &caller) &&
+	    calls_outlined(&caller, at, outlined)) {
+		int used;
+
+		access_solver__answer_at_site(at->solver, &caller.insn, outlined->start,
+					      at->address, &at_site);
+		caller.solution = access_solver__solve(at->solver, caller.address);
+		caller.insn.width = at->insn.width;
+		used = ask_callers(frames + 1, nr_frames - 1, caller, &at_site);
+		if (at_site.result == DATA_ACCESS_TYPED) {
+			*answer = at_site;
+			at->solution = caller.solution;
+			return 1 + used;
+		}
+	}
+	if (nr_frames <= 1)
+		access_solver__answer_at_all_sites(at->solver, outlined, at->address, answer);
+	return 0;
+}
+
+static void ask_function(const struct data_access_frame *frames, int nr_frames,
+			 struct position *at, struct typeflow_answer *answer,
+			 struct data_access *access)
+{
+	const struct objfile_symbol *symbol = objfile__symbol_at(at->solver->binary, at->address);
+	struct typeflow_insn site;
+
+	at->solution = access_solver__solve(at->solver, at->address);
+	access_solution__answer(at->solution, at->address, ACCESS_OF_INSN, answer);
+	if (access_symbol__is_outlined(symbol) && answer->result != DATA_ACCESS_STACK_OP) {
+		access->via_parameter = true;
+		access->nr_callers = ask_sites(frames, nr_frames, at, symbol, answer);
+		return;
+	}
+
+	if (at->solution->result != DATA_ACCESS_TYPED && at->solver->info &&
+	    access_solver__veneer_site(at->solver, at->address, &site) &&
+	    access_solver__solve(at->solver, site.address) != at->solution) {
+		at->solution = access_solver__solve(at->solver, site.address);
+		access_solver__answer_at_site(at->solver, &site, site.target, at->address, answer);
+	}
+	access->via_parameter = answer->parameter >= 0;
+	access->nr_callers = ask_callers(frames, nr_frames, *at, answer);
+}
+
 /* These may take a scan of all units, so they wait until a sample needs them. */
 static void complete_type(struct typeflow_answer *answer)
 {
@@ -174,12 +237,9 @@ static void find(struct position *at, const struct data_access_frame *frames, in
 {
 	struct typeflow_answer answer;
 
-	at->solution = access_solver__solve(at->solver, at->address);
-	access_solution__answer(at->solution, at->address, ACCESS_OF_INSN, &answer);
+	ask_function(frames, nr_frames, at, &answer, access);
 	access->kind = at->insn.access;
 	access->width = at->insn.width;
-	access->via_parameter = answer.parameter >= 0;
-	access->nr_callers = ask_callers(frames, nr_frames, *at, &answer);
 
 	if (answer.result == DATA_ACCESS_TYPED && answer.type->is_opaque)
 		access_answer__replace_stand_in(&answer, access->width);

@@ -48,6 +48,10 @@ bool access_function__has_next(struct access_function *function, u32 index);
 
 /* control.c */
 void access_function__link(struct access_function *function);
+void access_function__link_insn(struct access_function *function, u32 index);
+
+/* detour.c */
+void access_function__take_detours(struct access_function *function);
 
 /* globals.c */
 bool access_scope__variable_at(struct typeflow_input *input, u64 address,

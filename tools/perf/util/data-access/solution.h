@@ -6,6 +6,8 @@
 
 /* In place of an argument's register: the instruction's own access. */
 #define ACCESS_OF_INSN	TYPEFLOW_NR_REGS
+/* The numbers after that stand for the instructions of the detour that it takes. */
+#define MAX_DETOUR_INSNS (UINT8_MAX - ACCESS_OF_INSN)
 
 struct kept_answer {
 	/* The distance into the function's ranges, and below it the register. */
@@ -51,6 +53,26 @@ void access_solution__answer(const struct access_solution *solution, u64 address
 			     struct typeflow_answer *answer);
 /* The address of the next access after @address, or of the first if that is 0; else 0. */
 u64 access_solution__next_access(const struct access_solution *solution, u64 address);
+
+/* detour.c */
+bool access_symbol__is_outlined(const struct objfile_symbol *symbol);
+u32 access_solver__run_on(const struct access_solver *solver, u64 start, u64 end, u32 limit,
+			  struct typeflow_insn *last);
+bool access_solver__veneer_site(const struct access_solver *solver, u64 address,
+				struct typeflow_insn *site);
+
+/* folded.c */
+void access_answer__share(struct typeflow_answer *answer, const struct typeflow_answer *other);
+void access_solution__share(struct access_solution *solution, const struct access_solution *other);
+
+/* outlined.c */
+void access_solver__answer_at_site(struct access_solver *solver, const struct typeflow_insn *site,
+				   u64 start, u64 address, struct typeflow_answer *answer);
+void access_solver__answer_at_all_sites(struct access_solver *solver,
+					const struct objfile_symbol *outlined, u64 address,
+					struct typeflow_answer *answer);
+bool access_solver__may_reenter(struct access_solver *solver,
+				const struct objfile_symbol *outlined);
 
 /* solve.c: of the function that holds @address, which is solved on first use. */
 const struct access_solution *access_solver__solve(struct access_solver *solver, u64 address);

@@ -87,6 +87,23 @@ static int run(struct access_function *function, struct typeflow *flow)
 	return function->err ?: typeflow__infer(flow);
 }
 
+static int keep_detour(struct access_function *function, struct typeflow *flow,
+		       const struct typeflow_insn *site, struct access_solution *solution)
+{
+	const struct typeflow_insn *copy = access_function__insn(function, site->target);
+	struct typeflow_answer answer;
+	int err = 0;
+
+	for (u32 n = 0; !copy[n].is_detour && !err; n++) {
+		if (!copy[n].has_access)
+			continue;
+		typeflow__answer(flow, site->target + n, &answer);
+		err = access_solution__add(solution, site->address + site->length - 1,
+					   ACCESS_OF_INSN + 1 + n, &answer);
+	}
+	return err;
+}
+
 static int keep_answers(struct access_function *function, struct typeflow *flow,
 			struct access_solution *solution)
 {
@@ -101,6 +118,8 @@ static int keep_answers(struct access_function *function, struct typeflow *flow,
 			err = access_solution__add(solution, insn->address, ACCESS_OF_INSN,
 						   &answer);
 		}
+		if (insn->is_detour)
+			err = keep_detour(function, flow, insn, solution);
 		for_each_reg(reg, insn->control == TYPEFLOW_CALL ? insn->reads : 0) {
 			if (!err && typeflow__argument(flow, i, reg, &answer))
 				err = access_solution__add(solution,

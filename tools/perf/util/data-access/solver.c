@@ -32,6 +32,7 @@ static void delete_with_twins(void *priv)
 		delete_one(twin);
 	}
 	free(solver->patches.at);
+	free(solver->sites.at);
 	delete_one(solver);
 }
 

@@ -6,6 +6,11 @@
 #include "../hashmap.h"
 #include "../typeflow/typeflow.h"
 
+/* The call or jump at @address leads to the outlined code at @target. */
+struct access_site {
+	u64	target, address;
+};
+
 /**
  * struct access_solver - what is kept for one binary, or for one thread's part in it
  * @info: NULL if the binary has no types
@@ -13,6 +18,7 @@
  * @callees: struct known_callee by address
  * @variables: struct known_variable by the start of its symbol
  * @patches: what a kernel does to its code, by address; twins share the array
+ * @sites: all of them, once it @has_sites, by target
  * @twin: the list of those made for other threads, whose types its answers use
  */
 struct access_solver {
@@ -23,6 +29,8 @@ struct access_solver {
 	struct hashmap			callees;
 	struct hashmap			variables;
 	DECLARE_VECTOR(patches, struct kernel_patch);
+	DECLARE_VECTOR(sites, struct access_site);
+	bool				has_sites;
 	struct typeinfo_range		got[TYPEFLOW_NR_GOTS];
 	struct dtype			*got_entry;
 	struct typeflow			*engine;

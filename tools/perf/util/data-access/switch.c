@@ -67,7 +67,8 @@ static bool add_computed_goto(struct access_function *function, u32 jump,
 	const struct typeflow_input *input = &function->input;
 	u32 hub = function->nr_real;
 
-	while (hub < input->insns.nr && input->insns.at[hub].target != table->address)
+	while (hub < input->insns.nr &&
+	       (input->insns.at[hub].length || input->insns.at[hub].target != table->address))
 		hub++;
 	if (hub == input->insns.nr) {
 		if (access_function__add_insn(function) == TYPEFLOW_NONE)

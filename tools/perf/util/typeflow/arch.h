@@ -92,6 +92,8 @@ enum typeflow_control {
  * @has_targets: an indirect jump whose table leads into the function
  * @has_table: one whose table has been read, wherever it leads
  * @is_data: it is a literal or a table, not code
+ * @is_detour: it only leads to a copy of code outside the function, from instruction
+ *	number @target on, or back from there
  * @is_trusted: a call whose compiler knew which registers the callee leaves alone
  * @native: the architecture's own decoding
  *
@@ -120,6 +122,7 @@ struct typeflow_insn {
 	bool				has_targets:1;
 	bool				has_table:1;
 	bool				is_data:1;
+	bool				is_detour:1;
 	bool				is_trusted:1;
 	const struct typeflow_callee	*callee;
 	u64				native[8];

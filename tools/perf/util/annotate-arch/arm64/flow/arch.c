@@ -66,7 +66,7 @@ const struct typeflow_arch arm64_typeflow = {
 	.patch_tables		= a64_patch_tables,
 
 	.decode			= a64_outline,
-	.review			= a64_find_tls_calls,
+	.review			= a64_review,
 	.update_insn_state	= update_insn_state_arm64,
 	.abi_of			= a64_abi_of,
 	.follow_stubs		= a64_follow_stubs,

@@ -1,41 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Calls that are more than they seem: stubs, the compiler's own routines and TLS descriptors. */
+/* Calls that are more than they seem: the compiler's own routines, and TLS descriptors. */
 #include <stdio.h>
 #include <string.h>
 #include <linux/kernel.h>
 #include <linux/string.h>
 #include "flow.h"
 
-#define STUB_REG	16
-#define MAX_STUB_INSNS	6
 #define MAX_GETTER_INSNS 16
 #define TLS_CALL_WINDOW	4
-
-/* A PLT entry or a veneer builds an address in x16 or x17 and jumps there. */
-u64 a64_follow_stubs(struct objfile *binary, u64 address)
-{
-	u64 at = address, target = 0;
-	struct a64_insn insn;
-
-	for (int i = 0; i < MAX_STUB_INSNS && a64_read_insn(binary, at, &insn); i++) {
-		at += A64_INSN_SIZE;
-		if (insn.op == A64_OTHER && !insn.writes && !i)
-			continue;
-		if (insn.op == A64_ADRP && insn.rd == STUB_REG && !target)
-			target = insn.target;
-		else if (!target || insn.rn != STUB_REG)
-			break;
-		else if (insn.op == A64_ADD && insn.rm == A64_NO_REG)
-			target += insn.imm;
-		else if (insn.op == A64_MEMORY)
-			return typeflow_arch__read_pointer(&arm64_typeflow, binary,
-							   target + insn.imm, &target) ?
-			       target : address;
-		else
-			return insn.op == A64_BR ? target : address;
-	}
-	return address;
-}
+#define DSB_SY		0xd5033f9f
+#define ISB		0xd5033fdf
+#define SB		0xd50330ff
 
 static union a64_builtin match_system_reg(struct objfile *binary,
 					  const struct objfile_symbol *symbol)
@@ -58,16 +33,18 @@ static union a64_builtin match_system_reg(struct objfile *binary,
 
 u32 a64_builtin_of(struct objfile *binary, const struct objfile_symbol *symbol)
 {
+	union a64_builtin atomic = { .kind = A64_BUILTIN_ATOMIC };
 	char operation[8];
 	unsigned int size;
 
 	/* The outline atomics, such as __aarch64_ldadd4_acq_rel(value, pointer). */
 	if (strstarts(symbol->name, "__aarch64_") &&
 	    sscanf(symbol->name, "__aarch64_%7[a-z]%u_", operation, &size) == 2 &&
-	    size <= sizeof(u64))
-		return (union a64_builtin) {
-			{ A64_BUILTIN_ATOMIC, size, strcmp(operation, "cas") ? 1 : 2 }
-		}.word;
+	    size <= sizeof(u64)) {
+		atomic.size = size;
+		atomic.operand = strcmp(operation, "cas") ? 1 : 2;
+		return atomic.word;
+	}
 	return match_system_reg(binary, symbol).word;
 }
 
@@ -98,13 +75,29 @@ static bool is_tls_call(const struct typeflow_input *input, const struct typeflo
 	return false;
 }
 
-/* The function behind a TLS descriptor keeps all but x0. */
-void a64_find_tls_calls(const struct typeflow_input *input)
+/* -mharden-sls puts one after each return and indirect jump, where nothing runs it. */
+static bool is_dead_barrier(const struct typeflow_input *input, const struct typeflow_insn *insn)
+{
+	u32 word = a64_code(insn)->word;
+
+	if (insn == input->insns.at)
+		return false;
+	if (word == ISB)
+		return insn[-1].is_padding && insn[-1].control == TYPEFLOW_TRAP;
+	return (word == DSB_SY || word == SB) &&
+	       (insn[-1].control == TYPEFLOW_RETURN || insn[-1].control == TYPEFLOW_JUMP_INDIRECT);
+}
+
+void a64_review(const struct typeflow_input *input)
 {
 	vector__for_each(&input->insns, insn) {
+		/* The function behind a TLS descriptor keeps all but x0. */
 		if (insn->control == TYPEFLOW_CALL_INDIRECT && is_tls_call(input, insn)) {
 			insn->keeps_registers = true;
 			insn->writes |= TYPEFLOW_REG(0);
+		} else if (is_dead_barrier(input, insn)) {
+			insn->control = TYPEFLOW_TRAP;
+			insn->is_padding = true;
 		}
 	}
 }

@@ -38,9 +38,8 @@ const struct typeflow_abi *a64_abi_of(const struct typeinfo_prototype *prototype
 				      const struct typeinfo_prototype *caller);
 
 /* callee.c */
-u64 a64_follow_stubs(struct objfile *binary, u64 address);
 u32 a64_builtin_of(struct objfile *binary, const struct objfile_symbol *symbol);
-void a64_find_tls_calls(const struct typeflow_input *input);
+void a64_review(const struct typeflow_input *input);
 
 /* jump-table.c */
 bool a64_find_jump_table(struct typeflow *flow, u32 jump, struct typeflow_jump_table *table);
@@ -58,6 +57,9 @@ struct typeflow_value a64_operand(struct typeflow *flow, const struct a64_insn *
 /* outline.c */
 void a64_outline(const struct typeflow_code *code, struct typeflow_insn *outline);
 bool a64_read_insn(struct objfile *binary, u64 address, struct a64_insn *insn);
+
+/* stubs.c */
+u64 a64_follow_stubs(struct objfile *binary, u64 address);
 
 /* update.c */
 void update_insn_state_arm64(struct typeflow *flow, const struct typeflow_insn *outline);
