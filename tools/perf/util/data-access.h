@@ -17,6 +17,7 @@ struct map_symbol;
  * @offset: in @type, with an unknown index taken as 0.  It is past the type's
  *	size only in a flexible array, or if the type is only declared.
  * @variable: the variable that was touched or pointed there, if known
+ * @next_variable: a static one of the same scalar type, if the access runs on into it
  * @mnemonic: of the instruction, if it was read
  * @function: the entry of the function in which @base has its meaning
  * @base: two answers of one @function and @type that have the same one touch the
@@ -33,7 +34,7 @@ struct map_symbol;
 struct data_access {
 	struct dtype	*type;
 	u64		offset;
-	const char	*variable;
+	const char	*variable, *next_variable;
 	const char	*mnemonic;
 	u64		function;
 	u64		base;

@@ -256,6 +256,7 @@ static void find(struct position *at, const struct data_access_frame *frames, in
 	access->type = answer.type;
 	access->offset = answer.offset;
 	access->variable = answer.variable;
+	access->next_variable = answer.next_variable;
 	access->guess = answer.guess;
 	access->stride = answer.stride;
 	access->base = answer.base;

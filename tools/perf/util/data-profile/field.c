@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* From an offset in a type to the name of a field. */
+#include <stdlib.h>
+#include <string.h>
 #include <linux/kernel.h>
 
 #include "util/binary/objfile.h"
@@ -8,6 +10,8 @@
 
 /* Unions of unions can have more paths to a byte than there is time to try. */
 #define FIELD_MAX_STEPS	100000
+/* Of the variants that may be meant, this many are spelled out. */
+#define MAX_CHOICES	2
 
 struct search {
 	char	*buf;
@@ -15,6 +19,8 @@ struct search {
 	int	steps;
 	/* Take only a scalar that starts at the offset. */
 	bool	exact;
+	/* This is the path in one of several variants. */
+	bool	is_choice;
 };
 
 bool data_field_scope__enter(struct data_field_scope *scope, const struct data_field_scope *outer,
@@ -52,7 +58,7 @@ struct dtype *data_field__element(struct dtype *type)
 size_t data_field__append(char *buf, size_t size, size_t len, const struct dtype_member *member)
 {
 	buf[len] = '\0';
-	if (!member->name)
+	if (!member->name || (member->is_wrapped && len))
 		return len;
 
 	len += scnprintf(buf + len, size - len, "%s%s", len ? "." : "", member->name);
@@ -134,6 +140,84 @@ static u32 first_candidate(struct dtype *plain, u64 offset)
 }
 
 static bool search(struct search *s, const struct data_field_scope *outer, struct dtype *type,
+		   u64 offset, size_t len);
+
+static bool search_member(struct search *s, const struct data_field_scope *scope, u32 index,
+			  u64 offset, size_t len)
+{
+	const struct dtype_member *member = &scope->plain->members[index];
+
+	return search(s, scope, dtype__member_type(scope->plain, member),
+		      member->bit_size ? 0 : offset - member->offset,
+		      data_field__append(s->buf, s->size, len, member));
+}
+
+/* Of a Rust enum, the variants that have a field at one place. */
+struct choices {
+	char	paths[MAX_CHOICES][FIELD_NAME_MAX / 4];
+	char	path[FIELD_NAME_MAX / 4];
+	u32	nr, first;
+	bool	differ;
+};
+
+static const char *past_variant(const char *path)
+{
+	return strchrnul(path, '.');
+}
+
+static void find_choices(struct search *s, const struct data_field_scope *scope, u64 offset,
+			 struct choices *choices)
+{
+	struct search choice = { choices->path, sizeof(choices->path), s->steps, s->exact, true };
+	struct dtype *plain = scope->plain;
+
+	for (u32 i = 0; i < plain->nr_members && ++choice.steps <= FIELD_MAX_STEPS; i++) {
+		if (offset < plain->members[i].offset || offset >= data_field__end(plain, i) ||
+		    !search_member(&choice, scope, i, offset, 0))
+			continue;
+
+		if (choices->nr < MAX_CHOICES)
+			strcpy(choices->paths[choices->nr], choices->path);
+		if (!choices->nr++)
+			choices->first = i;
+		choices->differ |= strcmp(past_variant(choices->paths[0]),
+					  past_variant(choices->path));
+	}
+	s->steps = choice.steps;
+}
+
+/* "Rect.wide" if only one is there, "*.span" if all agree, else "{Circle.radius or Rect.high}". */
+static bool search_variants(struct search *s, const struct data_field_scope *scope, u64 offset,
+			    size_t len)
+{
+	struct choices *choices = calloc(1, sizeof(*choices));
+	const char *dot = len ? "." : "";
+	char more[32] = "";
+	u32 nr;
+
+	if (!choices)
+		return false;
+
+	find_choices(s, scope, offset, choices);
+	nr = choices->nr;
+	if (nr > MAX_CHOICES)
+		scnprintf(more, sizeof(more), " or %u more", nr - MAX_CHOICES);
+
+	s->buf[len] = '\0';
+	if (nr == 1 && !s->is_choice)
+		search_member(s, scope, choices->first, offset, len);
+	else if (nr == 1)
+		scnprintf(s->buf + len, s->size - len, "%s%s", dot, choices->paths[0]);
+	else if (nr && !choices->differ)
+		scnprintf(s->buf + len, s->size - len, "%s*%s", dot, past_variant(choices->paths[0]));
+	else if (nr && !s->is_choice)
+		scnprintf(s->buf + len, s->size - len, "%s{%s or %s%s}", dot, choices->paths[0],
+			  choices->paths[1], more);
+	free(choices);
+	return nr;
+}
+
+static bool search(struct search *s, const struct data_field_scope *outer, struct dtype *type,
 		   u64 offset, size_t len)
 {
 	struct dtype *plain = data_field__element(type);
@@ -143,26 +227,25 @@ static bool search(struct search *s, const struct data_field_scope *outer, struc
 
 	if (!dtype__is_aggregate(plain))
 		return !s->exact || !plain || !plain->size || offset % plain->size == 0;
-	if (!data_field_scope__enter(&scope, outer, plain))
+	if ((outer && plain->is_declaration) || !data_field_scope__enter(&scope, outer, plain))
 		return true;
 
 	if (plain != dtype__plain(type) && plain->size)
 		offset %= plain->size;
 
 	nr = dtype__members(plain, &members);
-	for (u32 i = first_candidate(plain, offset); i < nr && members[i].offset <= offset; i++) {
-		const struct dtype_member *member = &members[i];
+	if (plain->has_variants)
+		return search_variants(s, &scope, offset, len);
 
+	for (u32 i = first_candidate(plain, offset); i < nr && members[i].offset <= offset; i++) {
 		if (++s->steps > FIELD_MAX_STEPS)
 			break;
 		if (offset >= data_field__end(plain, i) && !is_open(plain, i, 0, &s->steps))
 			continue;
 
-		if (search(s, &scope, dtype__member_type(plain, member),
-			   member->bit_size ? 0 : offset - member->offset,
-			   data_field__append(s->buf, s->size, len, member)))
+		if (search_member(s, &scope, i, offset, len))
 			return true;
-		holder = holder ?: member;
+		holder = holder ?: &members[i];
 	}
 
 	/* Padding inside a member is still that member's. */
@@ -183,4 +266,13 @@ bool data_field__find(struct dtype *type, u64 offset, char *buf, size_t size)
 
 	s = (struct search){ .buf = buf, .size = size };
 	return search(&s, NULL, type, offset, 0);
+}
+
+bool data_field__may_be_in(const char *field, const char *path)
+{
+	size_t sure = strcspn(field, "{*"), len = strlen(path);
+
+	if (sure <= len && field[sure])
+		return !strncmp(field, path, sure);
+	return !strncmp(field, path, len) && (!field[len] || field[len] == '.');
 }

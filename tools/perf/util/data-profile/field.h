@@ -26,9 +26,12 @@ size_t data_field__append(char *buf, size_t size, size_t len, const struct dtype
 
 /*
  * Write the path to the field at @offset, such as "node.prev"; in a union, to
- * the first that is there.  False if the byte is padding or outside @type.
+ * the first that is there; in a Rust enum, to each.  False if the byte is padding
+ * or outside @type.
  */
 bool data_field__find(struct dtype *type, u64 offset, char *buf, size_t size);
+/* Whether such a @field is in the member at @path, or leaves open which variant it is in. */
+bool data_field__may_be_in(const char *field, const char *path);
 
 /* The offset in @plain at which the member at @index ends. */
 u64 data_field__end(struct dtype *plain, u32 index);

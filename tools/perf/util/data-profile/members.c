@@ -16,13 +16,28 @@
 /* Every member of a union gets the union's hits, so those need a bound too. */
 #define MEMBERS_MAX_HITS	(400 * MEMBERS_MAX)
 
+/* What is kept of them for the members that are yet to come. */
+#define MEMBERS_MAX_KEPT	(4 * MEMBERS_MAX)
+
+/* The hits in one range of a union, which any number of its members may have. */
+struct shared_hits {
+	u64			parent, start, end;
+	struct data_hits	hits;
+	void			*note;
+};
+
 struct walk {
 	int	(*visit)(struct data_member *member, void *arg);
 	void	*arg;
 	size_t	nr_members;
 	size_t	nr_hits;
+	size_t	nr_kept;
+	u64	nr_sets;
+	int	nr_unions;
+	struct hashmap shared;
 	bool	only_hot;
 	char	path[FIELD_NAME_MAX];
+	char	field[FIELD_NAME_MAX];
 };
 
 static int offset_cmp(const void *a, const void *b)
@@ -99,7 +114,7 @@ static int clip(struct walk *w, const struct data_hits *hits, u64 start, u64 end
 {
 	size_t first = data_hits__first_near(hits, start), last = first_from(hits, end);
 
-	*part = (struct data_hits){ .max_width = hits->max_width };
+	*part = (struct data_hits){ .max_width = hits->max_width, .id = ++w->nr_sets };
 	if (end <= start || first == last)
 		return 0;
 
@@ -121,6 +136,78 @@ static int clip(struct walk *w, const struct data_hits *hits, u64 start, u64 end
 		part->at[part->nr++] = hit;
 	}
 	return 0;
+}
+
+static size_t shared_hash(long key, void *ctx __maybe_unused)
+{
+	const struct shared_hits *shared = (void *)key;
+
+	return (shared->parent * 31 + shared->start) * 31 + shared->end;
+}
+
+static bool shared_equal(long key1, long key2, void *ctx __maybe_unused)
+{
+	return !memcmp((void *)key1, (void *)key2, offsetof(struct shared_hits, hits));
+}
+
+/* Like clip(), but once for each range: else a union costs its members times its hits. */
+static int clip_shared(struct walk *w, const struct data_hits *hits, u64 start, u64 end,
+		       struct data_member *child)
+{
+	struct shared_hits *shared, key = {
+		.parent	= hits->id,
+		.start	= start,
+		.end	= min(end, hits->at[hits->nr - 1].offset + hits->max_width),
+	};
+
+	if (!hashmap__find(&w->shared, &key, &shared)) {
+		if (w->nr_kept > MEMBERS_MAX_KEPT)
+			return clip(w, hits, start, end, &child->hits);
+
+		shared = memdup(&key, sizeof(key));
+		if (!shared || hashmap__add(&w->shared, shared, shared)) {
+			free(shared);
+			return -ENOMEM;
+		}
+		if (clip(w, hits, start, end, &shared->hits))
+			return -ENOMEM;
+		w->nr_kept += shared->hits.nr + 1;
+	}
+	child->hits = shared->hits;
+	child->note = &shared->note;
+	return 0;
+}
+
+static void forget_shared(struct walk *w)
+{
+	struct hashmap_entry *entry;
+	size_t bucket;
+
+	hashmap__for_each_entry(&w->shared, entry, bucket) {
+		struct shared_hits *shared = entry->pvalue;
+
+		free(shared->hits.at);
+		free(shared->note);
+		free(shared);
+	}
+	hashmap__clear(&w->shared);
+}
+
+/* Drop the hits that are known to be in another variant than that at w->path. */
+static void keep_variant(struct walk *w, struct data_hits *hits)
+{
+	size_t nr = 0;
+
+	for (size_t i = 0; i < hits->nr; i++) {
+		const struct data_access *access = &hits->at[i].site->access;
+
+		if (access->type->original)
+			data_field__find(access->type, access->offset, w->field, sizeof(w->field));
+		if (!access->type->original || !hits->at[i].starts_here ||
+		    data_field__may_be_in(w->field, w->path))
+			hits->at[nr++] = hits->at[i];
+	}
+	hits->nr = nr;
 }
 
 /* Move the hits of an array to its first element. */
@@ -162,9 +249,11 @@ static int walk_children(struct walk *w, const struct data_field_scope *scope,
 {
 	const struct dtype_member *members;
 	u32 nr = dtype__members(scope->plain, &members);
+	bool is_union = scope->plain->kind == DTYPE_UNION;
 	int err = 0;
 
 	w->nr_members += nr;
+	w->nr_unions += is_union;
 	for (u32 i = 0; i < nr && !err; i++) {
 		struct data_member child = {
 			.member	= &members[i],
@@ -176,14 +265,21 @@ static int walk_children(struct walk *w, const struct data_field_scope *scope,
 			.priv	= parent->priv,
 		};
 		size_t len = data_field__append(w->path, sizeof(w->path), path_len, child.member);
-		bool is_open = hits->nr && data_field__is_open(scope->plain, i);
+		u64 end = hits->nr && data_field__is_open(scope->plain, i) ?
+			  UINT64_MAX : data_field__end(scope->plain, i);
 
-		err = clip(w, hits, members[i].offset,
-			   is_open ? UINT64_MAX : data_field__end(scope->plain, i), &child.hits);
+		if (w->nr_unions && hits->nr > 1 && !scope->plain->has_variants)
+			err = clip_shared(w, hits, members[i].offset, end, &child);
+		else
+			err = clip(w, hits, members[i].offset, end, &child.hits);
+		if (scope->plain->has_variants)
+			keep_variant(w, &child.hits);
 		if (!err)
 			err = walk_member(w, scope, &child, len);
-		free(child.hits.at);
+		if (!child.note)
+			free(child.hits.at);
 	}
+	w->nr_unions -= is_union;
 	return err;
 }
 
@@ -191,7 +287,7 @@ static int walk_member(struct walk *w, const struct data_field_scope *outer,
 		       struct data_member *self, size_t path_len)
 {
 	struct dtype *plain = data_field__element(self->type);
-	struct data_hits folded = {};
+	struct data_hits folded = { .id = ++w->nr_sets };
 	struct data_field_scope scope;
 	int err = w->visit ? w->visit(self, w->arg) : 0;
 
@@ -220,7 +316,7 @@ void data_type__warn_of_limit(struct data_type *dt, const char *consequence)
 int data_type__walk(struct data_type *dt, const struct data_hits *hits,
 		    int (*visit)(struct data_member *member, void *arg), void *arg)
 {
-	struct walk w = {};
+	struct walk w = { .shared = { .hash_fn = shared_hash, .equal_fn = shared_equal } };
 	struct data_member whole = {
 		.type	= dt->adt.type,
 		.path	= w.path,
@@ -238,6 +334,7 @@ int data_type__walk(struct data_type *dt, const struct data_hits *hits,
 	w.arg = arg;
 	whole.hits = *hits;
 	err = walk_member(&w, NULL, &whole, 0);
+	forget_shared(&w);
 
 	if (walk__is_spent(&w))
 		data_type__warn_of_limit(dt, "the later ones are not opened");
@@ -246,10 +343,15 @@ int data_type__walk(struct data_type *dt, const struct data_hits *hits,
 	return err;
 }
 
+/* A hit that does not start here is that of the next variable. */
+static const char *variable_of(const struct data_hit *hit)
+{
+	return hit->starts_here ? hit->site->access.variable : hit->site->access.next_variable;
+}
+
 static int variable_cmp(const void *a, const void *b)
 {
-	const char *x = ((const struct data_hit *)a)->site->access.variable;
-	const char *y = ((const struct data_hit *)b)->site->access.variable;
+	const char *x = variable_of(a), *y = variable_of(b);
 
 	return x && y ? strcmp(x, y) : !x - !y;
 }
@@ -258,23 +360,29 @@ int data_type__list_variables(struct data_type *dt, const struct data_hits *hits
 			      data_variable__visit_t visit, void *arg)
 {
 	struct data_hit *sorted;
+	size_t nr = 0;
 	int err = 0;
 
 	if (!hits->nr || dtype__is_aggregate(data_field__element(dt->adt.type)))
 		return 0;
 
-	sorted = memdup(hits->at, hits->nr * sizeof(*sorted));
+	sorted = calloc(2 * hits->nr, sizeof(*sorted));
 	if (!sorted)
 		return -ENOMEM;
 
-	qsort(sorted, hits->nr, sizeof(*sorted), variable_cmp);
+	for (const struct data_hit *hit = hits->at; hit != hits->at + hits->nr; hit++) {
+		sorted[nr++] = *hit;
+		if (hit->site->access.next_variable)
+			sorted[nr++] = (struct data_hit){ .site = hit->site, .width = 1 };
+	}
+	qsort(sorted, nr, sizeof(*sorted), variable_cmp);
 	/* The nameless sort last: if they come first, there is nothing to tell apart. */
-	for (size_t i = 0; i < hits->nr && sorted[0].site->access.variable && !err;) {
+	for (size_t i = 0; i < nr && variable_of(sorted) && !err;) {
 		struct data_hits same = { .at = &sorted[i] };
 
-		for (; i < hits->nr && !variable_cmp(same.at, &sorted[i]); i++)
+		for (; i < nr && !variable_cmp(same.at, &sorted[i]); i++)
 			same.nr++;
-		err = visit(same.at->site->access.variable, &same, arg);
+		err = visit(variable_of(same.at), &same, arg);
 	}
 	free(sorted);
 	return err;

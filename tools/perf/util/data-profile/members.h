@@ -22,11 +22,12 @@ struct data_hit {
 	bool			starts_here;
 };
 
-/* By rising offset.  @at is malloc()ed. */
+/* By rising offset.  @at is malloc()ed.  @id tells apart those of one walk. */
 struct data_hits {
 	struct data_hit		*at;
 	size_t			nr;
 	u32			max_width;
+	u64			id;
 };
 
 int data_hits__of(struct data_hits *hits, struct data_site * const *sites, size_t nr);
@@ -43,6 +44,8 @@ size_t data_hits__first_near(const struct data_hits *hits, u64 offset);
  * @path: such as "node.prev"; that of its parent if it has no name
  * @offset: in the whole type; inside an array, in its first element
  * @hits: relative to the member
+ * @note: if not NULL, other members have the same @hits, and the visitor may keep
+ *	what it made of them here, to be freed by the walk
  * @priv: for the visitor; it starts as that of the parent
  */
 struct data_member {
@@ -53,6 +56,7 @@ struct data_member {
 	u64				size;
 	int				depth;
 	struct data_hits		hits;
+	void				**note;
 	void				*priv;
 };
 

@@ -131,6 +131,20 @@ static enum data_storage storage_of(struct typeflow *flow, struct typeflow_value
 	return DATA_STATIC;
 }
 
+/* One instruction may load two neighbours. */
+static const char *next_variable(struct typeflow *flow, const struct access *access,
+				 const struct flow_place *place)
+{
+	u64 size = dtype__size(place->type), address = access->address.offset + size;
+	struct typeinfo_variable next;
+
+	if (access->width <= size || place->source != SOURCE_OBJECT ||
+	    flow_place__is_aggregate(place) || !typeflow__is_at(access->address, TYPEFLOW_IMAGE) ||
+	    !flow->input->scope->variable_at(flow->input, address, &next))
+		return NULL;
+	return next.address == address && dtype__same(next.type, place->type) ? next.name : NULL;
+}
+
 void typeflow__answer(struct typeflow *flow, u32 insn, struct typeflow_answer *answer)
 {
 	u32 index = flow->steps[insn].access;
@@ -147,6 +161,7 @@ void typeflow__answer(struct typeflow *flow, u32 insn, struct typeflow_answer *a
 	if (answer->result == DATA_ACCESS_TYPED) {
 		set_place(answer, &place);
 		answer->base = base_of(flow, access->address, &place);
+		answer->next_variable = next_variable(flow, access, &place);
 	} else if (!access->result && typeflow__is_at(access->address, TYPEFLOW_FRAME)) {
 		u8 guess = DATA_PROVEN;
 

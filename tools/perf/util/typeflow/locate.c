@@ -31,13 +31,84 @@ static void find_holders(struct typeflow *flow, struct typeflow_value address, u
 	}
 }
 
-enum data_access_result flow__locate(struct typeflow *flow, struct typeflow_value address,
-				     u32 width, u32 insn, struct flow_place *place)
+/* Clang picks the left or right child of a tree by picking one of two offsets. */
+static bool split_choice(struct typeflow *flow, struct typeflow_value address,
+			 struct typeflow_value choices[2])
 {
+	const struct ssa_def *sum = flow__def(flow, address), *select;
+	struct typeflow_value base = sum->base == 1 ? sum->a : sum->b;
+	struct typeflow_value index = sum->base == 1 ? sum->b : sum->a;
+
+	if (sum->kind != SSA_SUM || !sum->base || address.scale != 1)
+		return false;
+
+	select = flow__def(flow, index);
+	if (select->kind == SSA_NARROW)
+		select = flow__def(flow, select->a);
+	if (select->kind != SSA_SELECT || !typeflow__is_constant(select->a) ||
+	    !typeflow__is_constant(select->b))
+		return false;
+
+	choices[0] = typeflow__plus(base, address.offset + (u64)select->a.offset * index.scale);
+	choices[1] = typeflow__plus(base, address.offset + (u64)select->b.offset * index.scale);
+	return true;
+}
+
+static enum data_access_result locate(struct typeflow *flow, struct typeflow_value address,
+				      u32 width, u32 insn, struct flow_place *place)
+{
+	enum data_access_result result;
 	struct flow_places set;
 
 	find_holders(flow, address, width, insn, &set);
-	return flow_places__choose(&set, width, place);
+	result = flow_places__choose(&set, width, place);
+
+	/* What lost may still show which variant of an enum is there. */
+	for (u32 i = 0; result == DATA_ACCESS_TYPED && width && i < set.nr; i++) {
+		const struct dtype_clue clue = {
+			set.at[i].type, set.at[i].variable, set.at[i].offset
+		};
+
+		if (!set.at[i].guess && clue.type != place->type)
+			place->type = dtype__narrow(place->type, place->offset, &clue);
+	}
+	return result;
+}
+
+/* Of an access to one of two members, all that is sure is a type that both have. */
+static bool locate_either(struct typeflow *flow, struct typeflow_value address, u32 width, u32 insn,
+			  struct flow_place *place)
+{
+	struct typeflow_value choices[2];
+	struct flow_place places[2];
+	struct dtype_leaf leaves[2];
+
+	if (!width || !split_choice(flow, address, choices))
+		return false;
+
+	for (int i = 0; i < 2; i++) {
+		if (locate(flow, choices[i], width, insn, &places[i]) ||
+		    !flow_place__is_aggregate(&places[i]))
+			return false;
+		dtype__leaf_at(places[i].type, places[i].offset, width, &leaves[i]);
+	}
+	if (flow_place__same(&places[0], &places[1]) || !leaves[0].is_exact ||
+	    !dtype__same(leaves[0].type, leaves[1].type))
+		return false;
+
+	*place = (struct flow_place) {
+		.type = leaves[0].type, .source = SOURCE_DEFINITION,
+		.guess = places[0].guess ?: places[1].guess,
+	};
+	return true;
+}
+
+enum data_access_result flow__locate(struct typeflow *flow, struct typeflow_value address,
+				     u32 width, u32 insn, struct flow_place *place)
+{
+	if (locate_either(flow, address, width, insn, place))
+		return DATA_ACCESS_TYPED;
+	return locate(flow, address, width, insn, place);
 }
 
 static struct dtype *pointer_at(struct typeflow *flow, struct typeflow_value address, u32 insn,
@@ -64,29 +135,6 @@ static struct dtype *pointer_at(struct typeflow *flow, struct typeflow_value add
 			flow_place__rest_on(holder, part->guess);
 	}
 	return leaf.pointer;
-}
-
-/* Clang picks the left or right child of a tree by picking one of two offsets. */
-static bool split_choice(struct typeflow *flow, struct typeflow_value address,
-			 struct typeflow_value choices[2])
-{
-	const struct ssa_def *sum = flow__def(flow, address), *select;
-	struct typeflow_value base = sum->base == 1 ? sum->a : sum->b;
-	struct typeflow_value index = sum->base == 1 ? sum->b : sum->a;
-
-	if (sum->kind != SSA_SUM || !sum->base || address.scale != 1)
-		return false;
-
-	select = flow__def(flow, index);
-	if (select->kind == SSA_NARROW)
-		select = flow__def(flow, select->a);
-	if (select->kind != SSA_SELECT || !typeflow__is_constant(select->a) ||
-	    !typeflow__is_constant(select->b))
-		return false;
-
-	choices[0] = typeflow__plus(base, address.offset + (u64)select->a.offset * index.scale);
-	choices[1] = typeflow__plus(base, address.offset + (u64)select->b.offset * index.scale);
-	return true;
 }
 
 /* The type of the pointer that is stored at @address. */

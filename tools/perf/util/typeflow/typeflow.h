@@ -115,6 +115,7 @@ bool typeflow_input__is_in_got(const struct typeflow_input *input, u64 address);
  * struct typeflow_answer - what an address is
  * @base: see struct data_access
  * @stride: the same
+ * @next_variable: the same
  * @parameter: the register whose value at entry leads to it, or -1
  * @parameter_offset: its distance from that value
  * @parameter_stride: plus an unknown multiple of this
@@ -125,7 +126,7 @@ bool typeflow_input__is_in_got(const struct typeflow_input *input, u64 address);
  */
 struct typeflow_answer {
 	struct dtype	*type;
-	const char	*variable;
+	const char	*variable, *next_variable;
 	u64		offset;
 	u32		base;
 	s32		parameter_offset;

@@ -8,6 +8,8 @@
 
 /* Unions of unions multiply the paths to one byte. */
 #define MAX_PARTS	(16 * DTYPE_MAX_DEPTH)
+/* Of more scalars than this in one place, no pointer is believed. */
+#define MAX_OVERLAID	256
 
 enum step { STEP_INTO, STEP_OVER, STEP_STOP };
 
@@ -113,7 +115,7 @@ struct leaf_walk {
 	struct walk		walk;
 	struct dtype_leaf	*leaf;
 	u64			size;
-	u32			nr_pointers;
+	u32			nr_pointers, nr_others;
 };
 
 static enum step visit_leaf(struct walk *walk, struct dtype *type, struct dtype *plain,
@@ -130,6 +132,9 @@ static enum step visit_leaf(struct walk *walk, struct dtype *type, struct dtype 
 		leaf->is_held = leaf->in_bytes = true;
 	if (plain->kind == DTYPE_ARRAY || dtype__is_aggregate(plain))
 		return STEP_INTO;
+
+	if (leaf->is_exact && ++search->nr_others > MAX_OVERLAID)
+		return STEP_STOP;
 
 	leaf->is_held = true;
 	leaf->has_integer |= plain->kind != DTYPE_FLOAT;

@@ -51,4 +51,14 @@ struct dtype *dtype__descend(struct dtype *type, u64 *offset);
  */
 struct dtype *dtype__users_part(struct dtype *plain, u64 *offset);
 
+/* A byte is also @offset into a @type, by the word of @variable if that is not NULL. */
+struct dtype_clue {
+	struct dtype	*type;
+	const char	*variable;
+	u64		offset;
+};
+
+/* @type, or a copy whose enums around @offset have only the variants that fit @clue. */
+struct dtype *dtype__narrow(struct dtype *type, u64 offset, const struct dtype_clue *clue);
+
 #endif /* __PERF_TYPEINFO_LAYOUT_H */
