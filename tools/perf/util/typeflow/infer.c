@@ -150,6 +150,9 @@ static bool update(struct typeflow *flow, struct ssa_def *def, enum round round)
 		  result.place.offset != def->place.offset ||
 		  result.place.stride != def->place.stride;
 	def->nr_changes += changed && in_loop;
+	/* Doubt that goes round a loop stays, or it might come and go for ever. */
+	if (in_loop && !optimistic && !changed)
+		flow_place__rest_on(&result.place, def->place.guess);
 	changed |= !result.place.guess != !def->place.guess;
 	def->meaning = result.meaning;
 	def->place = result.place;
