@@ -1,8 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The variables and structs that a function can name. */
 #include <string.h>
+#include <linux/string.h>
 #include <linux/zalloc.h>
 #include "function.h"
+
+#define EMULATED_TLS	"__emutls_v."
 
 /* What a symbol is, as @unit sees it. */
 struct known_variable {
@@ -50,6 +53,13 @@ static void describe(struct access_function *function, const struct objfile_symb
 		     struct known_variable *known)
 {
 	struct typeinfo *info = function->info;
+	struct objfile_symbol renamed = *symbol;
+
+	/* Emulated TLS has a symbol only for the control block of a variable. */
+	if (strstarts(symbol->name, EMULATED_TLS)) {
+		renamed.name += strlen(EMULATED_TLS);
+		symbol = &renamed;
+	}
 
 	known->unit = function->described.unit;
 	if (info->ops->variable(info, known->unit, symbol, symbol->start, &known->variable) ||

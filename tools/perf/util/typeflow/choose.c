@@ -47,6 +47,8 @@ int flow_place__compare(const struct flow_place *a, const struct flow_place *b, 
 	/* Of two variables that share a stack slot, the one in the inner scope is there. */
 	if (!order && a->source == SOURCE_OBJECT && b->source == SOURCE_OBJECT && !a->is_doubtful)
 		order = compare_numbers(a->recency, b->recency);
+	if (!order && flow_place__is_aggregate(a))
+		order = compare_numbers(!a->guess, !b->guess);
 	if (!order && width)
 		order = compare_numbers(fits(a, width), fits(b, width));
 	/*
@@ -92,6 +94,27 @@ static enum data_access_result best_of(const struct flow_places *set, bool doubt
 	return DATA_ACCESS_TYPED;
 }
 
+/* Where a struct is a part of another, only that says where an index leads from it. */
+static void mark_members(struct flow_places *set)
+{
+	for (u32 i = 0; i < set->nr; i++) {
+		struct flow_place *inner = &set->at[i];
+
+		for (u32 n = 0; inner->stride && flow_place__is_aggregate(inner) && n < set->nr;
+		     n++) {
+			const struct flow_place *outer = &set->at[n];
+			u64 start = (u64)outer->offset - inner->offset, size;
+
+			inner->is_single |= !outer->is_doubtful &&
+					    dtype__size(outer->type) > dtype__size(inner->type) &&
+					    flow_place__contains(outer, inner) &&
+					    ((u64)inner->offset >= dtype__size(inner->type) ||
+					     !dtype__index(outer->type, &start,
+							   dtype__size(inner->type), &size));
+		}
+	}
+}
+
 void flow_places__weigh(const struct flow_places *set, struct flow_place *best)
 {
 	for (u32 i = 0; i < set->nr && best->guess; i++) {
@@ -108,6 +131,10 @@ enum data_access_result flow_places__choose(struct flow_places *set, u32 width,
 	struct flow_place doubtful;
 	u32 nr = 0;
 
+	if (set->is_incomplete)
+		return DATA_ACCESS_CONFLICT;
+
+	mark_members(set);
 	for (u32 i = 0; i < set->nr; i++) {
 		struct flow_place place = set->at[i];
 

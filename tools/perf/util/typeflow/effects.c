@@ -37,6 +37,21 @@ void flow__note_escape(struct typeflow *flow, struct typeflow_value value)
 		flow__take_address(flow, value.offset);
 }
 
+/* A frame that is realigned has a third register for its variables, set up with the others. */
+static void note_base(struct typeflow *flow, u8 reg, struct typeflow_value value)
+{
+	u32 block = flow__block_of(flow, flow->insn);
+
+	if (!(flow->written & TYPEFLOW_REG(reg))) {
+		flow->written |= TYPEFLOW_REG(reg);
+		flow->bases[reg] = typeflow__is_at(value, TYPEFLOW_FRAME) ? value : LOST;
+		flow->base_blocks[reg] = block;
+	} else if (flow->base_blocks[reg] == block && flow->bases[reg].ssa == TYPEFLOW_FRAME &&
+		   typeflow__is_at(value, TYPEFLOW_FRAME)) {
+		flow->bases[reg] = value;
+	}
+}
+
 void typeflow__set(struct typeflow *flow, u8 reg, struct typeflow_value value)
 {
 	struct write *write = flow__push(flow, &flow->writes);
@@ -47,6 +62,7 @@ void typeflow__set(struct typeflow *flow, u8 reg, struct typeflow_value value)
 	}
 	if (typeflow__is_at(value, TYPEFLOW_FRAME))
 		note_frame_address(flow, reg, value);
+	note_base(flow, reg, value);
 	flow->cells[reg] = value;
 }
 

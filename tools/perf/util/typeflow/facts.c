@@ -6,6 +6,19 @@
 
 #define MAX_FACTS	256
 
+/* An allocator or a comparator with no data lies wherever something else does. */
+static bool is_empty(struct dtype *type)
+{
+	struct dtype *plain = dtype__plain(type);
+	struct dtype_leaf leaf;
+
+	if (!plain->is_class || plain->size > 1 || plain->is_declaration)
+		return false;
+
+	dtype__leaf_at(plain, 0, 1, &leaf);
+	return !leaf.is_held;
+}
+
 /* @value points to @place at @insn.  True if that is news. */
 bool flow__add_fact(struct typeflow *flow, struct typeflow_value value, struct flow_place place,
 		    u32 insn)
@@ -17,8 +30,13 @@ bool flow__add_fact(struct typeflow *flow, struct typeflow_value value, struct f
 	struct fact *fact;
 
 	if (typeflow__is_constant(value) || value.ssa == TYPEFLOW_LOST ||
-	    def->nr_facts == MAX_FACTS || !dtype__plain(place.type))
+	    def->nr_facts == MAX_FACTS || !dtype__plain(place.type) || is_empty(place.type))
 		return false;
+
+	if (typeflow__is_at(value, TYPEFLOW_FRAME)) {
+		flow__sight_tenant(flow, value.offset, &place, insn, insn + 1);
+		return false;
+	}
 
 	place.offset = (u64)place.offset - value.offset;
 	for (u32 at = def->first_fact; at != TYPEFLOW_NONE; at = fact->next) {
@@ -113,6 +131,15 @@ static bool make_claim(struct typeflow *flow, const struct typeinfo_location *lo
 	return is_valid;
 }
 
+/* The instruction after those from @first on for which @location holds. */
+static u32 end_of(struct typeflow *flow, const struct typeinfo_location *location, u32 first)
+{
+	u32 last = location->end > location->start ?
+		   typeflow_input__insn_at(flow->input, location->end - 1) : TYPEFLOW_NONE;
+
+	return last == TYPEFLOW_NONE ? first : last + 1;
+}
+
 static void apply(struct typeflow *flow, const struct claim *claim, struct typeflow_value value,
 		  u32 insn)
 {
@@ -120,7 +147,13 @@ static void apply(struct typeflow *flow, const struct claim *claim, struct typef
 
 	if (!def->declared && value.scale == 1 && value.ssa >= TYPEFLOW_ENTRY)
 		def->declared = claim->type;
-	if (claim->place.type)
+	if (!claim->place.type)
+		return;
+
+	if (typeflow__is_at(value, TYPEFLOW_FRAME))
+		flow__sight_tenant(flow, value.offset, &claim->place, insn,
+				   end_of(flow, claim->location, insn));
+	else
 		flow__add_fact(flow, value, claim->place, insn);
 }
 
@@ -237,6 +270,18 @@ static void apply_range(struct typeflow *flow, const struct claim *claim, u32 fi
 	}
 }
 
+/* A pointer that is in no register, as it is just a frame address. */
+static void apply_frame_address(struct typeflow *flow, const struct typeinfo_location *location,
+				u32 insn)
+{
+	struct typeflow_value base = flow__frame_base(flow, location);
+	struct claim claim = { .location = location };
+
+	if (typeflow__is_at(base, TYPEFLOW_FRAME) &&
+	    claim_value(location, location->offset, &claim))
+		apply(flow, &claim, base, insn);
+}
+
 void flow__read_locations(struct typeflow *flow)
 {
 	const struct typeinfo_function *function = flow->input->function;
@@ -246,7 +291,11 @@ void flow__read_locations(struct typeflow *flow)
 		u32 insn = typeflow_input__insn_at(flow->input, location->start);
 		struct claim claim;
 
-		if (insn == TYPEFLOW_NONE || !make_claim(flow, location, &claim))
+		if (insn == TYPEFLOW_NONE)
+			continue;
+		if (location->reg >= TYPEFLOW_NR_REGS && !location->in_memory)
+			apply_frame_address(flow, location, insn);
+		if (!make_claim(flow, location, &claim))
 			continue;
 
 		if (location->index_scale)
@@ -259,4 +308,5 @@ void flow__read_locations(struct typeflow *flow)
 		else
 			apply_range(flow, &claim, insn);
 	}
+	flow__index_tenants(flow);
 }

@@ -138,6 +138,14 @@ struct local {
 	s64				reach;
 };
 
+/* An object in the frame, seen through a pointer from instruction @first to before @end. */
+struct sighting {
+	struct flow_place	place;
+	s64			start, reach;
+	u32			size;
+	u32			first, end;
+};
+
 struct typeflow {
 	struct typeflow_input		*input;
 	int				err;
@@ -157,6 +165,9 @@ struct typeflow {
 	DECLARE_VECTOR(slots, struct slot);
 	DECLARE_VECTOR(taken, s64);
 	DECLARE_VECTOR(locals, struct local);
+	DECLARE_VECTOR(sightings, struct sighting);
+	/* Those that are sorted by their start. */
+	size_t				nr_indexed;
 	DECLARE_VECTOR(facts, struct fact);
 	DECLARE_VECTOR(headers, struct dtype *);
 	bool				has_headers;
@@ -168,6 +179,10 @@ struct typeflow {
 	struct typeflow_value		cells[MAX_CELLS];
 	/* The stack and frame pointers once the prologue is over. */
 	struct typeflow_value		body_sp, body_fp;
+	/* The same for each of @written, if it is a base for variables; else LOST. */
+	struct typeflow_value		bases[TYPEFLOW_NR_REGS];
+	u32				base_blocks[TYPEFLOW_NR_REGS];
+	u32				written;
 	/* Where the prologue put each general register, then each other one; 0 if nowhere. */
 	s64				saved_at[2 * TYPEFLOW_NR_REGS];
 
@@ -257,12 +272,29 @@ bool flow__call_runtime(struct typeflow *flow, const struct typeflow_callee *cal
 
 /* frame.c */
 void flow__take_address(struct typeflow *flow, s64 offset);
+struct typeflow_value flow__frame_base(struct typeflow *flow,
+				       const struct typeinfo_location *location);
 bool flow__is_frame_based(struct typeflow *flow, const struct typeinfo_location *location);
 bool flow__slot_of(struct typeflow *flow, const struct typeinfo_location *location, u32 *cell);
 void flow__find_locals(struct typeflow *flow);
 bool flow__expose_slots(struct typeflow *flow);
 void flow__add_variables(struct typeflow *flow, struct typeflow_value address, s64 ahead,
 			 const struct flow_place *model, u32 insn, struct flow_places *set);
+
+/* tenants.c */
+
+/* What pointers show to be at a frame address, around an instruction.  A type may be NULL. */
+struct flow_tenants {
+	struct flow_place	before, during, after;
+	/* @after is seen before any other code could read the slot. */
+	bool			is_imminent;
+};
+
+void flow__sight_tenant(struct typeflow *flow, s64 offset, const struct flow_place *place,
+			u32 first, u32 end);
+bool flow__index_tenants(struct typeflow *flow);
+void flow__find_tenants(struct typeflow *flow, s64 offset, u32 stride, u32 insn,
+			struct flow_tenants *tenants);
 
 /* facts.c */
 bool flow__add_fact(struct typeflow *flow, struct typeflow_value value, struct flow_place place,

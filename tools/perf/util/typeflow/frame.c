@@ -21,8 +21,8 @@ void flow__take_address(struct typeflow *flow, s64 offset)
 		*taken = offset;
 }
 
-static struct typeflow_value frame_base(struct typeflow *flow,
-					const struct typeinfo_location *location)
+struct typeflow_value flow__frame_base(struct typeflow *flow,
+				       const struct typeinfo_location *location)
 {
 	const struct typeflow_arch *arch = flow->input->arch;
 	u8 reg = location->reg;
@@ -36,8 +36,12 @@ static struct typeflow_value frame_base(struct typeflow *flow,
 		return typeflow__value(TYPEFLOW_FRAME, 0);
 	if (reg == arch->sp && location->at_entry)
 		return flow__entry_sp(flow);
-	if ((reg != arch->sp && reg != arch->fp) || location->at_entry)
+	if (location->at_entry)
 		return LOST;
+	if (reg != arch->sp && reg != arch->fp)
+		return location->is_scoped && !location->is_parameter && reg < TYPEFLOW_NR_REGS &&
+		       flow->written & flow->input->abi->saved & TYPEFLOW_REG(reg) ?
+		       flow->bases[reg] : LOST;
 
 	/* What holds for a whole scope is meant for after the prologue. */
 	if (location->is_scoped || location->reg == TYPEINFO_REG_FRAME)
@@ -51,7 +55,7 @@ static struct typeflow_value frame_base(struct typeflow *flow,
 bool flow__is_frame_based(struct typeflow *flow, const struct typeinfo_location *location)
 {
 	return location->reg >= TYPEFLOW_NR_REGS ||
-	       (location->in_memory && frame_base(flow, location).ssa == TYPEFLOW_FRAME);
+	       (location->in_memory && flow__frame_base(flow, location).ssa == TYPEFLOW_FRAME);
 }
 
 /*
@@ -60,7 +64,8 @@ bool flow__is_frame_based(struct typeflow *flow, const struct typeinfo_location 
  */
 bool flow__slot_of(struct typeflow *flow, const struct typeinfo_location *location, u32 *cell)
 {
-	struct typeflow_value at = typeflow__plus(frame_base(flow, location), location->offset);
+	struct typeflow_value at = typeflow__plus(flow__frame_base(flow, location),
+						  location->offset);
 
 	if (!location->in_memory || location->is_scoped || location->at_entry)
 		return false;
@@ -98,7 +103,7 @@ void flow__find_locals(struct typeflow *flow)
 		if (!location->in_memory || location->addend)
 			continue;
 
-		at = typeflow__plus(frame_base(flow, location), location->offset);
+		at = typeflow__plus(flow__frame_base(flow, location), location->offset);
 		size = location->piece_size ?: dtype__size(location->type);
 		if (!typeflow__is_at(at, TYPEFLOW_FRAME) || !is_in_frame(at.offset) ||
 		    size >= MAX_FRAME_SIZE)
@@ -190,7 +195,7 @@ static void add_locals(struct typeflow *flow, s64 offset, s64 ahead, const struc
 		if (next == location->start && !location->is_scoped)
 			place.recency = UINT32_MAX;
 		else if ((pc < location->start || pc >= location->end) &&
-			 !idiom__shared_slot(location, &place))
+			 !idiom__out_of_scope(location, &place))
 			continue;
 		flow_places__add(set, &place);
 	}

@@ -53,9 +53,8 @@ static u32 recency(struct typeflow *flow, const struct fact *fact, u32 insn)
 static bool is_plausible(const struct query *query, const struct fact *fact,
 			 const struct flow_place *place)
 {
-	/* All variables share these two definitions, and an object is no array. */
-	if (query->value.ssa == TYPEFLOW_IMAGE || query->value.ssa == TYPEFLOW_FRAME ||
-	    place->source == SOURCE_OBJECT)
+	/* All static variables share one definition, and an object is no array. */
+	if (query->value.ssa == TYPEFLOW_IMAGE || place->source == SOURCE_OBJECT)
 		return fact->scale == query->value.scale &&
 		       (u64)place->offset < dtype__size(place->type);
 	return fact->scale == query->value.scale;
@@ -95,9 +94,22 @@ static void add_variables(struct typeflow *flow, const struct query *query)
 	struct flow_place model = {
 		.stride = query->stride, .source = SOURCE_OBJECT, .is_falling = query->is_falling,
 	};
+	const struct typeflow_insn *insn = flow__insn(flow, query->insn);
+	struct flow_places variables;
+	struct flow_tenants tenants;
 
-	if (!idiom__next_variable(flow, query->value, &model, query->insn, query->set))
+	if (idiom__next_variable(flow, query->value, &model, query->insn, query->set))
+		return;
+	if (query->value.ssa == TYPEFLOW_IMAGE) {
 		flow__add_variables(flow, query->value, 0, &model, query->insn, query->set);
+		return;
+	}
+
+	flow_places__init(&variables);
+	flow__add_variables(flow, query->value, 0, &model, query->insn, &variables);
+	flow__find_tenants(flow, query->value.offset, query->stride, query->insn, &tenants);
+	idiom__shared_slot(&variables, &tenants,
+			   insn->has_access && insn->access == DATA_ACCESS_LOAD, query->set);
 }
 
 static void add_definition(struct typeflow *flow, const struct query *query)
@@ -155,7 +167,7 @@ void flow__gather(struct typeflow *flow, struct typeflow_value value, u32 insn,
 {
 	struct query query = { .value = value, .set = set, .insn = insn };
 
-	set->nr = 0;
+	flow_places__init(set);
 	for (int depth = 0; depth < MAX_CHAIN; depth++) {
 		if (query.value.scale == 1)
 			add_definition(flow, &query);

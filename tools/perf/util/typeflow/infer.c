@@ -31,6 +31,12 @@ static void define(struct ssa_def *result, struct dtype *type, enum data_guess g
 	}
 }
 
+/* The difference of two pointers is a number. */
+static bool subtracts_pointer(struct typeflow *flow, struct typeflow_value term)
+{
+	return term.scale < 0 && flow__is_pointer(flow, typeflow__value(term.ssa, 0));
+}
+
 static void evaluate_sum(struct typeflow *flow, const struct ssa_def *def,
 			 struct ssa_def *result)
 {
@@ -47,10 +53,9 @@ static void evaluate_sum(struct typeflow *flow, const struct ssa_def *def,
 	if (left->meaning == MEANS_CONSTANTS && right->meaning == MEANS_CONSTANTS)
 		result->meaning = MEANS_CONSTANTS;
 
-	/* The difference of two pointers is a number. */
-	if (a_points && !b_points && !flow__is_pointer(flow, typeflow__value(def->b.ssa, 0)))
+	if (a_points && !b_points && !subtracts_pointer(flow, def->b))
 		result->base = 1;
-	if (b_points && !a_points && !flow__is_pointer(flow, typeflow__value(def->a.ssa, 0)))
+	if (b_points && !a_points && !subtracts_pointer(flow, def->a))
 		result->base = 2;
 }
 

@@ -93,13 +93,15 @@ static bool merge_pointers(struct typeflow *flow, const struct ssa_def *def,
 	bool has_pointer = false;
 	struct phi_input input;
 
-	agreed.nr = 0;
+	flow_places__init(&agreed);
 	for_each_phi_input(flow, def, with_loops, &input) {
 		/* NULL and error codes point to nothing, so they contradict nothing. */
 		if (flow__is_constant(flow, input.value))
 			continue;
 
 		start_places(flow, def, input, &other);
+		if (other.is_incomplete)
+			return false;
 		has_pointer |= other.nr;
 		if (!other.nr || input.value.offset & 3)
 			idiom__tagged_link(flow, &input, &other);

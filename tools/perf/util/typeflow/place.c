@@ -96,6 +96,23 @@ static bool is_firmer(const struct flow_place *a, const struct flow_place *b)
 	return a->source != b->source ? a->source > b->source : a->recency > b->recency;
 }
 
+/* Whether @outer says all that @inner does, and as firmly. */
+static bool makes_spare(const struct flow_place *outer, const struct flow_place *inner)
+{
+	return outer != inner && outer->is_doubtful <= inner->is_doubtful &&
+	       flow_place__contains(outer, inner);
+}
+
+/* Whether the answer can do without @place. */
+static bool is_spare(const struct flow_places *set, const struct flow_place *place)
+{
+	bool is_spare = !dtype__holds(place->type, place->offset);
+
+	for (u32 i = 0; i < set->nr && !is_spare; i++)
+		is_spare = makes_spare(&set->at[i], place);
+	return is_spare;
+}
+
 void flow_places__add(struct flow_places *set, const struct flow_place *place)
 {
 	struct flow_place *slot;
@@ -115,12 +132,13 @@ void flow_places__add(struct flow_places *set, const struct flow_place *place)
 		slot->is_handle = is_handle;
 	} else if (set->nr < MAX_PLACES) {
 		set->at[set->nr++] = *place;
-	} else if (dtype__holds(place->type, place->offset)) {
+	} else if (!is_spare(set, place)) {
 		for (u32 i = 0; i < set->nr && !slot; i++) {
-			if (!dtype__holds(set->at[i].type, set->at[i].offset))
+			if (is_spare(set, &set->at[i]) || makes_spare(place, &set->at[i]))
 				slot = &set->at[i];
 		}
 		if (slot)
 			*slot = *place;
+		set->is_incomplete |= !slot;
 	}
 }

@@ -44,11 +44,18 @@ struct flow_place {
 
 #define MAX_PLACES	16
 
-/* All that is said of one address. */
+/* All that is said of one address.  If it @is_incomplete, there was no room for a rival. */
 struct flow_places {
-	u32		nr;
-	struct flow_place at[MAX_PLACES];
+	u32			nr;
+	bool			is_incomplete;
+	struct flow_place	at[MAX_PLACES];
 };
+
+static inline void flow_places__init(struct flow_places *set)
+{
+	set->nr = 0;
+	set->is_incomplete = false;
+}
 
 /* The stride of the sum of two unknown multiples. */
 u32 stride_of_sum(u64 a, u64 b);

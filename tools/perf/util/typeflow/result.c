@@ -53,7 +53,7 @@ static const struct {
 		"scope_register", "a variable is said to keep that register for its whole scope"
 	},
 	[DATA_GUESS_SHARED_SLOT] = {
-		"shared_slot", "the variable of that stack slot is out of scope"
+		"shared_slot", "of the objects that share a stack slot, the likeliest"
 	},
 	[DATA_GUESS_CAST] = {
 		"cast", "the best of several casts"

@@ -94,6 +94,18 @@ struct typeflow_value typeflow__tls_offset(struct typeflow *flow, struct typeflo
 	return typeflow__constant(address - typeflow__thread_pointer(flow).offset);
 }
 
+/* The large code model keeps addresses in a pool behind the function. */
+static bool is_literal(struct typeflow *flow, u64 address)
+{
+	struct objfile *binary = flow->input->binary;
+	const struct objfile_symbol *symbol = objfile__symbol_at(binary, address);
+
+	if (symbol)
+		return objfile__is_data(binary, address) &&
+		       (symbol->is_function || flow__insn(flow, flow->insn)->reads_literal);
+	return flow__insn(flow, flow->insn)->reads_literal || objfile__is_code(binary, address);
+}
+
 /* No code changes a GOT slot or a literal. */
 static bool load_constant(struct typeflow *flow, struct typeflow_value address,
 			  struct typeflow_value *value)
@@ -104,9 +116,7 @@ static bool load_constant(struct typeflow *flow, struct typeflow_value address,
 
 	if (!typeflow__is_at(address, TYPEFLOW_IMAGE))
 		return false;
-	if (!typeflow_input__is_in_got(input, at) &&
-	    !(flow__insn(flow, flow->insn)->reads_literal &&
-	      (!objfile__symbol_at(binary, at) || objfile__is_data(binary, at))))
+	if (!typeflow_input__is_in_got(input, at) && !is_literal(flow, at))
 		return false;
 
 	if (tls_target(flow, address, TYPEFLOW_RELOC_TLS_OFFSET, &word)) {
@@ -155,13 +165,35 @@ static struct typeflow_value tls_address(struct typeflow *flow, struct typeflow_
 	return typeflow__unknown(flow);
 }
 
+/* The scope takes the control block __emutls_v.NAME for the variable that it stands for. */
+static struct typeflow_value emulated_tls_address(struct typeflow *flow,
+						  struct typeflow_value control)
+{
+	struct typeflow_value value = typeflow__unknown(flow);
+	struct typeinfo_variable variable;
+
+	if (typeflow__is_at(control, TYPEFLOW_IMAGE) &&
+	    flow->input->scope->variable_at(flow->input, control.offset, &variable)) {
+		flow__def(flow, value)->meaning = MEANS_POINTER;
+		flow__def(flow, value)->place = (struct flow_place) {
+			.type = variable.type, .variable = variable.name, .source = SOURCE_OBJECT,
+		};
+	}
+	return value;
+}
+
 /* True if @callee is a routine whose result is known. */
 bool flow__call_runtime(struct typeflow *flow, const struct typeflow_callee *callee,
 			struct typeflow_value *result)
 {
-	if (!callee->symbol || !strstarts(callee->symbol->name, "__tls_get_addr"))
-		return false;
+	struct typeflow_value argument = flow->cells[flow->input->arch->first_argument];
+	const char *name = callee->symbol ? callee->symbol->name : "";
 
-	*result = tls_address(flow, flow->cells[flow->input->arch->first_argument]);
+	if (strstarts(name, "__tls_get_addr"))
+		*result = tls_address(flow, argument);
+	else if (strstarts(name, "__emutls_get_address"))
+		*result = emulated_tls_address(flow, argument);
+	else
+		return false;
 	return true;
 }

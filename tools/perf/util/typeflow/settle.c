@@ -24,8 +24,12 @@ static bool drop_stride(struct flow_place *place, u64 size)
 		place->offset -= place->stride;
 		return flow_place__index(place, 0);
 	}
-	if (place->source != SOURCE_OBJECT && size && place->stride % size == 0 &&
-	    !dtype__holds(place->type, size) && !may_be_payload(place, size)) {
+	if (place->source != SOURCE_OBJECT && !place->is_single && size &&
+	    place->stride % size == 0 && !dtype__holds(place->type, size) &&
+	    !may_be_payload(place, size)) {
+		/* Only p[i] and p[i - 1] are plain. */
+		if ((u64)place->offset + size >= 2 * size)
+			flow_place__rest_on(place, DATA_GUESS_OTHER_ELEMENT);
 		flow_place__wrap(place, size);
 		return true;
 	}

@@ -32,6 +32,8 @@ void typeflow__start(struct typeflow *flow, struct typeflow_input *input)
 	flow->has_page = false;
 	flow->slots.nr = 0;
 	flow->facts.nr = 0;
+	flow->sightings.nr = 0;
+	flow->nr_indexed = 0;
 	flow->headers.nr = 0;
 	flow->has_headers = false;
 	flow->arrayed.nr = 0;
@@ -57,6 +59,7 @@ void typeflow__delete(struct typeflow *flow)
 	free(flow->taken.at);
 	free(flow->locals.at);
 	free(flow->facts.at);
+	free(flow->sightings.at);
 	free(flow->headers.at);
 	free(flow->arrayed.at);
 	free(flow);
@@ -242,6 +245,7 @@ static bool run_pass(struct typeflow *flow, bool give_up)
 	flow->taken.nr = 0;
 	flow->body_sp = flow__entry_sp(flow);
 	flow->body_fp = LOST;
+	flow->written = 0;
 	flow->insn = 0;
 	while (flow->defs.nr < TYPEFLOW_ENTRY + TYPEFLOW_NR_REGS && !flow->err)
 		typeflow__unknown(flow);

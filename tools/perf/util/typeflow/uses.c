@@ -12,8 +12,8 @@ static bool learn(struct typeflow *flow, struct typeflow_value value, struct dty
 	if (!place.type || typeflow__is_constant(value))
 		return false;
 
-	/* Bytes may be anything, and the binary's own variables speak for themselves. */
-	if (source == SOURCE_USE && value.ssa <= TYPEFLOW_FRAME &&
+	/* The binary's own variables speak for themselves. */
+	if (source == SOURCE_USE && value.ssa == TYPEFLOW_IMAGE &&
 	    !flow_place__is_aggregate(&place))
 		return false;
 	if (def->meaning == MEANS_POINTER && value.scale == 1) {
@@ -97,5 +97,5 @@ bool flow__learn_from_uses(struct typeflow *flow, u32 since)
 		    (def->meaning != MEANS_POINTER || !flow_place__is_aggregate(&def->place)))
 			added |= idiom__merged_use(flow, i);
 	}
-	return added;
+	return flow__index_tenants(flow) || added;
 }

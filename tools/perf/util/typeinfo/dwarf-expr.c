@@ -19,27 +19,51 @@ static bool read_constant(Dwarf_Op *op, u64 *value)
 	case DW_OP_GNU_const_index:
 		*value = op->number;
 		return true;
+	case DW_OP_bregx:
+		/* The only other register in an address is the length of a vector, in words. */
+		*value = TYPEINFO_VECTOR_SIZE / sizeof(u64);
+		return op->number >= NR_REGS;
 	default:
 		return false;
 	}
 }
 
+/* Evaluate the constant that starts at @op, and return what follows it. */
+static Dwarf_Op *read_folded(Dwarf_Op *op, Dwarf_Op *end, u64 *value)
+{
+	u64 operand;
+
+	if (!read_constant(op, value))
+		return NULL;
+
+	for (op++; op + 1 < end && read_constant(op, &operand); op += 2) {
+		if (op[1].atom == DW_OP_mul)
+			*value *= operand;
+		else if (op[1].atom == DW_OP_minus)
+			*value -= operand;
+		else
+			break;
+	}
+	return op;
+}
+
 /* Add up the constants that follow; returns the first operation that is not one. */
 static Dwarf_Op *read_addends(Dwarf_Op *op, Dwarf_Op *end, u64 *sum)
 {
+	Dwarf_Op *next;
 	u64 value;
 
 	while (op < end) {
 		if (op->atom == DW_OP_plus_uconst) {
 			*sum += op++->number;
-		} else if (op + 1 < end &&
-			   (op[1].atom == DW_OP_plus || op[1].atom == DW_OP_minus) &&
-			   read_constant(op, &value)) {
-			*sum += op[1].atom == DW_OP_plus ? value : -value;
-			op += 2;
-		} else {
-			break;
+			continue;
 		}
+		next = read_folded(op, end, &value);
+		if (!next || next == end || (next->atom != DW_OP_plus && next->atom != DW_OP_minus))
+			break;
+
+		*sum += next->atom == DW_OP_plus ? value : -value;
+		op = next + 1;
 	}
 	return op;
 }
@@ -74,7 +98,8 @@ int dwarf_spans__add_variable(struct dwarf_spans *spans, const struct raw_unit *
 	    !value.bytes)
 		return 0;
 
-	end = ops + dwarf_expr__decode(unit, &(struct byte_range) { value.bytes, value.number }, ops);
+	end = ops +
+	      dwarf_expr__decode(unit, &(struct byte_range){ value.bytes, value.number }, ops);
 	for (Dwarf_Op *op = ops; op < end; op = last + 1) {
 		for (last = op; last < end && last->atom != DW_OP_piece; last++) {
 			if (last->atom == DW_OP_bit_piece)

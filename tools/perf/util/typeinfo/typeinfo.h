@@ -14,6 +14,9 @@ struct typeinfo;
 /* What a provider needs to look up names as a function sees them. */
 struct typeinfo_unit;
 
+/* A frame that holds scalable vectors is laid out as if they had this, their least, size. */
+#define TYPEINFO_VECTOR_SIZE	16
+
 /* Stand-ins for a DWARF register number in struct typeinfo_location. */
 enum {
 	TYPEINFO_REG_CFA	= 254,	/* the stack pointer at entry */

@@ -4,8 +4,8 @@
  *	p->b[i - 1]
  *
  * Compilers fold the constant into the offset, which then lies before the array.
- * An index that counts up from just before an array walks that array.  Not from
- * the end of a short array, where a[i + 1] is as likely.
+ * An index that starts one step before an array walks that array.  Not from the
+ * end of a short array, nor from further back in a long one: a[i + 60] is as likely.
  */
 #include "idioms.h"
 
@@ -43,7 +43,7 @@ enum which_array idiom__biased_index(struct flow_place *place)
 		bool is_very_end = ahead * END_FRACTION <= skipped;
 
 		if ((is_very_end || ahead == size) && enter_next(place, ahead))
-			return is_very_end ? NEXT_ARRAY : EITHER_ARRAY;
+			return is_very_end && ahead == size ? NEXT_ARRAY : EITHER_ARRAY;
 		if (!is_very_end)
 			break;
 	}
@@ -53,5 +53,12 @@ enum which_array idiom__biased_index(struct flow_place *place)
 /* For one that starts in none. */
 bool idiom__index_before_array(struct flow_place *place)
 {
-	return !place->is_falling && enter_next(place, place->stride);
+	struct flow_place behind = *place;
+
+	/* Counting down may as well start one past the end of another. */
+	behind.offset -= place->stride;
+	if (place->is_falling && dtype__index(behind.type, (u64 *)&behind.offset, behind.stride,
+					      &(u64){ 0 }))
+		return false;
+	return enter_next(place, place->stride);
 }

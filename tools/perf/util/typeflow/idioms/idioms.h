@@ -11,7 +11,9 @@
 /* Where a variable is */
 void idiom__scope_register(const struct typeinfo_location *location, struct flow_place *place);
 bool idiom__table_entry(const struct typeinfo_location *location, struct flow_place *place);
-bool idiom__shared_slot(const struct typeinfo_location *location, struct flow_place *place);
+bool idiom__out_of_scope(const struct typeinfo_location *location, struct flow_place *place);
+void idiom__shared_slot(const struct flow_places *variables, const struct flow_tenants *tenants,
+			bool is_load, struct flow_places *set);
 
 /* What a value points to */
 bool idiom__some_paths(struct typeflow *flow, u32 said, u32 block, struct flow_place *place);

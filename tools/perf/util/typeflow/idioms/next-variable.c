@@ -18,7 +18,7 @@ static bool is_in_short_array(struct typeflow *flow, struct typeflow_value addre
 {
 	struct flow_places here;
 
-	here.nr = 0;
+	flow_places__init(&here);
 	flow__add_variables(flow, address, 0, model, insn, &here);
 	for (u32 i = 0; i < here.nr; i++) {
 		struct dtype *plain = dtype__plain(here.at[i].type);
@@ -38,7 +38,7 @@ bool idiom__next_variable(struct typeflow *flow, struct typeflow_value address,
 	struct flow_places ahead;
 	bool found = false;
 
-	ahead.nr = 0;
+	flow_places__init(&ahead);
 	if (model->stride && !model->is_falling)
 		flow__add_variables(flow, address, model->stride, model, insn, &ahead);
 

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Lower an A64 instruction to neutral operations. */
 #include <stdlib.h>
+#include <linux/bitops.h>
 #include "flow.h"
 
 #define SP_EL0		A64_SYSREG(3, 0, 4, 1, 0)
@@ -40,6 +41,18 @@ static struct typeflow_value bit_clear(struct typeflow *flow, struct typeflow_va
 					  typeflow__unknown(flow);
 }
 
+static struct typeflow_value move_keep(struct typeflow *flow, const struct a64_insn *insn)
+{
+	struct typeflow_value value = typeflow__insert(flow, a64_get(flow, insn->rd),
+						       typeflow__constant(insn->imm), insn->shift,
+						       16);
+
+	/* Only a relocation, in the large code model, spends an instruction on a top of 0. */
+	if (insn->shift == 48 && !insn->imm && typeflow__is_constant(value))
+		value.ssa = TYPEFLOW_IMAGE;
+	return value;
+}
+
 static struct typeflow_value system_register(struct typeflow *flow, u32 reg)
 {
 	if (!objfile__is_kernel(typeflow__input(flow)->binary))
@@ -58,8 +71,7 @@ static struct typeflow_value compute(struct typeflow *flow, const struct a64_ins
 	case A64_MOV:
 		return a64_operand(flow, insn);
 	case A64_MOVK:
-		return typeflow__insert(flow, a64_get(flow, insn->rd),
-					typeflow__constant(insn->imm), insn->shift, 16);
+		return move_keep(flow, insn);
 	case A64_ADR:
 	case A64_ADRP:
 		return typeflow__value(TYPEFLOW_IMAGE, insn->target);
@@ -122,12 +134,27 @@ static void call(struct typeflow *flow, const struct typeflow_insn *outline)
 	}
 }
 
-/* Of the instructions that the decoder does not explain, some make masks. */
+/* addvl, addpl and their streaming forms.  A predicate has a bit for each byte of a vector. */
+static struct typeflow_value add_vector_length(struct typeflow *flow, u32 word)
+{
+	struct typeflow_value base = typeflow__get(flow, word >> 16 & 31);
+	s64 least = sign_extend64(word >> 5, 5) * TYPEINFO_VECTOR_SIZE / (word & BIT(22) ? 8 : 1);
+
+	if (typeflow__is_at(base, TYPEFLOW_FRAME))
+		return typeflow__plus(base, least);
+	return typeflow__add(flow, base,
+			     typeflow__multiply(flow, typeflow__integer(flow, 1), least));
+}
+
+/* Of the instructions that the decoder does not explain, some matter. */
 static struct typeflow_value other_result(struct typeflow *flow, u32 word)
 {
+	const u32 addvl = 0x04205000, addvl_mask = 0xffa0f000;
 	const u32 ngc_zero = 0xda1f03e0, csinv = 0xda800000, csinv_mask = 0xffe00c00;
 	u8 rn = word >> 5 & 31, rm = word >> 16 & 31;
 
+	if ((word & addvl_mask) == addvl)
+		return add_vector_length(flow, word);
 	if ((word & ~31) == ngc_zero || ((word & csinv_mask) == csinv && rn == 31 && rm == 31))
 		return typeflow__select(flow, typeflow__constant(0), typeflow__constant(-1));
 	if ((word & csinv_mask) == csinv && rm == 31)
