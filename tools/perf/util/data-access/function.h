@@ -53,6 +53,9 @@ void access_function__link_insn(struct access_function *function, u32 index);
 /* detour.c */
 void access_function__take_detours(struct access_function *function);
 
+/* exceptions.c */
+void access_function__link_landing_pads(struct access_function *function);
+
 /* globals.c */
 bool access_scope__variable_at(struct typeflow_input *input, u64 address,
 			       struct typeinfo_variable *variable);

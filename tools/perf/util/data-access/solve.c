@@ -161,6 +161,7 @@ static int solve(struct access_function *function, struct access_solution *solut
 
 	access_function__link(function);
 	access_function__add_patches(function);
+	access_function__link_landing_pads(function);
 	solution->is_recursive = function->is_recursive;
 	solver->engine = solver->engine ?: typeflow__new();
 	if (!solver->engine)

@@ -125,7 +125,8 @@ static enum data_storage storage_of(struct typeflow *flow, struct typeflow_value
 		return DATA_ON_STACK;
 	if (!typeflow__is_at(address, TYPEFLOW_IMAGE))
 		return def->is_per_cpu && objfile__is_kernel(binary) ? DATA_PER_CPU : DATA_ANYWHERE;
-	if (objfile__is_kernel(binary) && objfile__section(binary, ".data..percpu", &start, &size) &&
+	if (objfile__is_kernel(binary) &&
+	    objfile__section(binary, ".data..percpu", &start, &size) &&
 	    address.offset - start < size)
 		return DATA_PER_CPU;
 	return DATA_STATIC;

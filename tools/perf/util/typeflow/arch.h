@@ -95,6 +95,7 @@ enum typeflow_control {
  * @is_detour: it only leads to a copy of code outside the function, from instruction
  *	number @target on, or back from there
  * @is_trusted: a call whose compiler knew which registers the callee leaves alone
+ * @is_unwinder: it was made up to stand between a call that throws and its landing pad
  * @native: the architecture's own decoding
  *
  * The architecture fills in those before @callee, and @native.  The driver does
@@ -124,6 +125,7 @@ struct typeflow_insn {
 	bool				is_data:1;
 	bool				is_detour:1;
 	bool				is_trusted:1;
+	bool				is_unwinder:1;
 	const struct typeflow_callee	*callee;
 	u64				native[8];
 };

@@ -3,8 +3,6 @@
 #include <linux/bitops.h>
 #include "flow.h"
 
-/* Where a realigned stack is taken to be: apart from the slots above it. */
-#define REALIGNED_FRAME	(-(1LL << 30))
 /* Those that are 0 in the address of an aligned word. */
 #define LOW_TAG_BITS	7ULL
 

@@ -44,6 +44,12 @@ bool flow__dominates(struct typeflow *flow, u32 a, u32 b)
 	return flow->blocks[b].dom_first - flow->blocks[a].dom_first < flow->blocks[a].dom_size;
 }
 
+/* A compiler's word on what comes next does not count on exceptions. */
+static bool unwinds(struct typeflow *flow, u32 block)
+{
+	return flow__insn(flow, flow->blocks[block].first)->is_unwinder;
+}
+
 /* Within one turn of any loop around @from, as the next turn has new values. */
 enum flow_path flow__leads_to(struct typeflow *flow, u32 from, u32 to)
 {
@@ -58,12 +64,15 @@ enum flow_path flow__leads_to(struct typeflow *flow, u32 from, u32 to)
 	for (u32 i = 0; i < nr && !(reaches && avoids); i++) {
 		const struct block *block = &flow->blocks[queue[i]];
 
-		avoids |= !block->nr_succs;
+		avoids |= !block->nr_succs ||
+			  (block->nr_succs == 1 && unwinds(flow, block->succs[0]));
 		for (u32 n = 0; n < block->nr_succs; n++) {
 			u32 next = block->succs[n];
 
 			if (next == to) {
 				reaches = true;
+			} else if (unwinds(flow, next)) {
+				reaches |= flow__dominates(flow, next, to);
 			} else if (next <= from || next > to || nr == MAX_SEARCH) {
 				avoids = true;
 			} else if (flow->blocks[next].seen != flow->nr_searches) {

@@ -37,19 +37,16 @@ void flow__note_escape(struct typeflow *flow, struct typeflow_value value)
 		flow__take_address(flow, value.offset);
 }
 
-/* A frame that is realigned has a third register for its variables, set up with the others. */
+/* A frame that is realigned, or has two parts of unknown size, needs a third base register. */
 static void note_base(struct typeflow *flow, u8 reg, struct typeflow_value value)
 {
-	u32 block = flow__block_of(flow, flow->insn);
+	bool is_first = !(flow->written & TYPEFLOW_REG(reg));
 
-	if (!(flow->written & TYPEFLOW_REG(reg))) {
-		flow->written |= TYPEFLOW_REG(reg);
-		flow->bases[reg] = typeflow__is_at(value, TYPEFLOW_FRAME) ? value : LOST;
-		flow->base_blocks[reg] = block;
-	} else if (flow->base_blocks[reg] == block && flow->bases[reg].ssa == TYPEFLOW_FRAME &&
-		   typeflow__is_at(value, TYPEFLOW_FRAME)) {
+	flow->written |= TYPEFLOW_REG(reg);
+	if (is_first)
+		flow->bases[reg] = flow->input->abi->saved & TYPEFLOW_REG(reg) ? value : LOST;
+	if (flow__is_realigned(value) && !flow__is_realigned(flow->bases[reg]))
 		flow->bases[reg] = value;
-	}
 }
 
 void typeflow__set(struct typeflow *flow, u8 reg, struct typeflow_value value)

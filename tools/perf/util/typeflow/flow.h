@@ -10,6 +10,8 @@
 #define MAX_CELLS	512
 /* Of a lock, or the node of a list or tree. */
 #define MAX_NODE_SIZE	32
+/* Where a realigned stack is taken to be: apart from the slots above it. */
+#define REALIGNED_FRAME	(-(1LL << 30))
 
 /* In reverse post-order: an edge that does not go to a later block closes a loop. */
 struct block {
@@ -179,9 +181,8 @@ struct typeflow {
 	struct typeflow_value		cells[MAX_CELLS];
 	/* The stack and frame pointers once the prologue is over. */
 	struct typeflow_value		body_sp, body_fp;
-	/* The same for each of @written, if it is a base for variables; else LOST. */
+	/* What each of @written holds if it is a base for variables. */
 	struct typeflow_value		bases[TYPEFLOW_NR_REGS];
-	u32				base_blocks[TYPEFLOW_NR_REGS];
 	u32				written;
 	/* Where the prologue put each general register, then each other one; 0 if nowhere. */
 	s64				saved_at[2 * TYPEFLOW_NR_REGS];
@@ -213,6 +214,11 @@ static inline struct ssa_def *flow__def(struct typeflow *flow, struct typeflow_v
 static inline const struct typeflow_insn *flow__insn(struct typeflow *flow, u32 insn)
 {
 	return &flow->input->insns.at[insn];
+}
+
+static inline bool flow__is_realigned(struct typeflow_value value)
+{
+	return typeflow__is_at(value, TYPEFLOW_FRAME) && value.offset < REALIGNED_FRAME / 2;
 }
 
 static inline struct typeflow_value flow__entry_sp(struct typeflow *flow)

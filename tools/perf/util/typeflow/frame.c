@@ -40,7 +40,8 @@ struct typeflow_value flow__frame_base(struct typeflow *flow,
 		return LOST;
 	if (reg != arch->sp && reg != arch->fp)
 		return location->is_scoped && !location->is_parameter && reg < TYPEFLOW_NR_REGS &&
-		       flow->written & flow->input->abi->saved & TYPEFLOW_REG(reg) ?
+		       flow->written & TYPEFLOW_REG(reg) &&
+		       typeflow__is_at(flow->bases[reg], TYPEFLOW_FRAME) ?
 		       flow->bases[reg] : LOST;
 
 	/* What holds for a whole scope is meant for after the prologue. */

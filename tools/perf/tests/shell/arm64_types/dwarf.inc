@@ -159,6 +159,10 @@
 	member long, n, 0
 	member S_pointer, p, 8
 	.byte 0
+	structure code, 8
+	member int, symbol, 0
+	member int, nr_bits, 4
+	.byte 0
 	structure rival, 40
 	member long, key, 0
 	member long, value, 8
