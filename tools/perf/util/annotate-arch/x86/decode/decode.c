@@ -19,6 +19,8 @@ static const char * const names[] = {
 	[X86_PREFIX]	= "lock xacquire xrelease",
 	[X86_NOP]	= "nop",
 	[X86_PREFETCH]	= "prefetch prefetchw prefetchnta prefetcht0 prefetcht1 prefetcht2",
+	[X86_LOAD_STATE] = "ldmxcsr vldmxcsr fxrstor fxrstor64 xrstor xrstor64 xrstors xrstors64",
+	[X86_STORE_STATE] = "sgdt sidt",
 	[X86_MOV]	= "mov movabs movnti",
 	[X86_ADD]	= "add",
 	[X86_SUB]	= "sub",
@@ -135,7 +137,11 @@ static void add_memory(struct x86_insn *insn, const struct x86_form *form)
 		insn->stores = strstarts(form->name, "movs") || strstarts(form->name, "stos") ||
 			       strstarts(form->name, "ins");
 		break;
+	case X86_STORE_STATE:
+		insn->stores = true;
+		break;
 	case X86_PREFETCH:
+	case X86_LOAD_STATE:
 	case X86_PUSH:
 	case X86_JMP:
 	case X86_CALL:
@@ -207,6 +213,7 @@ static void add_implied(struct x86_insn *insn, const struct x86_form *form)
 		break;
 	case X86_XCHG:
 		insn->is_locked = insn->stores;
+		add_source(insn, form->implied_source);
 		break;
 	case X86_STRING:
 		changes = insn->is_repeated ? X86_BIT(RCX) : 0;

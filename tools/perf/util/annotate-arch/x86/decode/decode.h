@@ -16,6 +16,8 @@ enum x86_op {
 	X86_PREFIX,
 	X86_NOP,
 	X86_PREFETCH,
+	X86_LOAD_STATE,		/* LLVM does not say which way these two go */
+	X86_STORE_STATE,
 
 	X86_MOV,
 	X86_ADD,

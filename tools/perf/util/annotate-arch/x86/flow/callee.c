@@ -170,19 +170,21 @@ static void make_direct(const struct typeflow_input *input, struct typeflow_insn
 }
 
 /*
- * After its saves, a prologue takes the frame in one step, or a page at a time,
+ * Beside its saves, a prologue takes the frame in one step, or a page at a time,
  * or by a push of rax.  Later steps are for the arguments of a call.
  */
 static void mark_arguments(const struct typeflow_input *input)
 {
+	u32 unsaved = input->abi->saved;
 	bool has_frame = false;
 
 	vector__for_each(&input->insns, outline) {
 		const struct x86_insn *insn = x86_insn(outline);
 
 		if (insn->op == X86_PUSH) {
-			outline->makes_room_for_call = has_frame;
+			outline->makes_room_for_call = has_frame && !(insn->reads & unsaved);
 			has_frame |= insn->src[0].reg == X86_RAX && x86_is_reg(&insn->src[0]);
+			unsaved &= ~insn->reads;
 		} else if (insn->op == X86_SUB && insn->writes & X86_BIT(RSP)) {
 			outline->makes_room_for_call = has_frame;
 			has_frame |= insn->imm != STACK_PROBE_STEP;

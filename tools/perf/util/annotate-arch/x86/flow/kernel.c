@@ -12,8 +12,9 @@
 /* Where the array of struct page is unless the kernel moves it.  Any address would do. */
 #define VMEMMAP_START		((s64)0xffffea0000000000ULL)
 #define VMEMMAP_SLACK		(1 << 20)
-/* Of the area that starts at address 0 before Linux 6.15. */
-#define MAX_PER_CPU_SIZE	(1 << 24)
+/* Before Linux 6.15 they are linked at 0, and the first page has only the canary. */
+#define PER_CPU_LOWEST		4096
+#define PER_CPU_HIGHEST		(1 << 24)
 
 /* The two lengths come last, after two bytes of features or, since Linux 6.3, four. */
 static void parse_alternative(const u8 *entry, u8 size, struct kernel_patch *patch)
@@ -87,9 +88,9 @@ static bool is_per_cpu_variable(struct typeflow *flow, struct typeflow_value val
 {
 	struct objfile *binary = typeflow__input(flow)->binary;
 
-	return typeflow__equal(offset, TYPEFLOW_PER_CPU_OFFSET) && value.offset > 0 &&
-	       value.offset < MAX_PER_CPU_SIZE &&
-	       (typeflow__is_constant(value) || value.scale != 1) &&
+	return typeflow__equal(offset, TYPEFLOW_PER_CPU_OFFSET) &&
+	       value.offset >= PER_CPU_LOWEST && value.offset < PER_CPU_HIGHEST &&
+	       (typeflow__is_constant(value) || typeflow__is_integer(flow, value)) &&
 	       objfile__is_kernel(binary) && objfile__is_fixed(binary) &&
 	       objfile__symbol_at(binary, value.offset);
 }

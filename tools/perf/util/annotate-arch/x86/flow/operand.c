@@ -21,17 +21,27 @@ struct typeflow_value x86_address(struct x86_step *step)
 {
 	const struct x86_insn *insn = step->insn;
 	struct typeflow *flow = step->flow;
-	struct typeflow_value value = typeflow__constant(insn->disp), part;
+	struct typeflow_value value = typeflow__constant(insn->disp), parts[2];
+	int nr = 0;
 
 	if (insn->disp_in_image)
 		value = typeflow__value(TYPEFLOW_IMAGE, insn->disp);
-	if (insn->index != X86_NO_REG) {
-		part = typeflow__multiply(flow, get(flow, insn->index), insn->scale);
-		value = insn->scale == 1 ? x86_add(flow, value, part) :
-					   typeflow__add(flow, value, part);
-	}
+	if (insn->index != X86_NO_REG)
+		parts[nr++] = typeflow__multiply(flow, get(flow, insn->index), insn->scale);
 	if (insn->base != X86_NO_REG)
-		value = x86_add(flow, get(flow, insn->base), value);
+		parts[nr++] = get(flow, insn->base);
+
+	/* A per-CPU offset must come last. */
+	if (nr == 2) {
+		int last = !typeflow__equal(parts[0], TYPEFLOW_PER_CPU_OFFSET);
+
+		value = typeflow__add(flow, value, parts[!last]);
+		parts[0] = parts[last];
+	}
+	if (nr && (insn->base != X86_NO_REG || insn->scale == 1))
+		value = x86_add(flow, parts[0], value);
+	else if (nr)
+		value = typeflow__add(flow, parts[0], value);
 
 	if (insn->op == X86_LEA || (insn->segment != X86_FS && insn->segment != X86_GS))
 		return value;

@@ -10,16 +10,16 @@
 #define LOWEST_ADDRESS	0x10000
 
 /* The decoder does not say where its fields lie, but the one at @offset follows its byte. */
-static bool is_displacement(const struct typeflow_code *code, const struct x86_insn *insn,
-			    size_t offset)
+static bool is_displacement(const struct typeflow_code *code, u8 length, size_t offset)
 {
 	u8 bytes[X86_MAX_INSN_LENGTH];
-	struct x86_insn other;
+	struct x86_insn before, after;
 
-	memcpy(bytes, code->bytes, insn->length);
+	memcpy(bytes, code->bytes, length);
+	x86_decode(bytes, length, 0, &before);
 	bytes[offset] ^= 1;
-	x86_decode(bytes, insn->length, code->address, &other);
-	return other.disp != insn->disp;
+	x86_decode(bytes, length, 0, &after);
+	return before.disp != after.disp;
 }
 
 /* Those of a module.  A distance counts from its field, but the CPU adds it to the end. */
@@ -46,7 +46,7 @@ static void relocate(const struct typeflow_code *code, struct x86_insn *insn,
 		return;
 	}
 
-	if (!x86_is_direct(insn) && is_displacement(code, insn, offset)) {
+	if (!x86_is_direct(insn) && is_displacement(code, insn->length, offset)) {
 		insn->disp = target;
 		insn->disp_in_image = true;
 	} else {
@@ -55,27 +55,28 @@ static void relocate(const struct typeflow_code *code, struct x86_insn *insn,
 	}
 }
 
+/* A kernel lies at the top.  Its per-CPU variables may not, but see x86_add(). */
+static bool may_be_address(struct objfile *binary, s64 number)
+{
+	if (number > -LOWEST_ADDRESS && number < LOWEST_ADDRESS)
+		return false;
+	return objfile__is_fixed(binary) && (number < 0) == objfile__is_kernel(binary);
+}
+
 /* Code that is not position-independent writes an address like any number. */
 static void find_addresses(struct objfile *binary, struct x86_insn *insn)
 {
 	const struct objfile_symbol *symbol;
 	u64 start;
 
-	if (((u64)insn->disp < LOWEST_ADDRESS && (u64)insn->imm < LOWEST_ADDRESS) ||
-	    !objfile__is_fixed(binary))
-		return;
-
 	/* That of array[i - 1], or of a switch's table, lies in no symbol. */
-	if (!insn->disp_in_image && (u64)-insn->disp > LOWEST_ADDRESS &&
-	    (u64)insn->disp >= LOWEST_ADDRESS && insn->segment == X86_NO_REG)
+	if (!insn->disp_in_image && insn->segment != X86_FS && may_be_address(binary, insn->disp))
 		insn->disp_in_image = objfile__section_at(binary, insn->disp, &start) ||
 				      objfile__symbol_at(binary, insn->disp);
 
-	if ((u64)insn->imm >= LOWEST_ADDRESS && (u64)-insn->imm > LOWEST_ADDRESS &&
-	    (insn->op == X86_MOV || insn->op == X86_ADD)) {
+	if ((insn->op == X86_MOV || insn->op == X86_ADD) && may_be_address(binary, insn->imm)) {
 		symbol = objfile__symbol_at(binary, insn->imm);
-		insn->imm_in_image = symbol && !symbol->is_function &&
-				     (insn->imm < 0 || !objfile__is_kernel(binary));
+		insn->imm_in_image = symbol && !symbol->is_function;
 	}
 }
 
