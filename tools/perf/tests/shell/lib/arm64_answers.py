@@ -34,35 +34,58 @@ PROTOTYPE = re.compile(r"[a-z].*\)$")
 FUNCTION = re.compile(r"(?=\w).*?([\w:]+)\((?!\(|noinline)")
 LOAD_64_MASK, LOAD_64 = 0xffc00000, 0xf9400000
 FRAME_POINTER, STACK_POINTER = 29, 31
-# Without this the compiler would say that the parameters stay in their registers.
-FORGET_PARAMETERS = 'asm volatile("" ::: %s);' % ", ".join(f'"x{n}"' for n in range(9))
 
 Row = namedtuple("Row", "place answer")
 Case = namedtuple("Case", "name wanted rows incidental")
 
 
-def with_mark(line, number):
-    return MARK.sub(f"; 999: .pushsection .marks; .quad 999b - 4, {number}; .popsection", line)
+class Arm64:
+    """All that depends on the machine."""
+    name = "aarch64"
+    sources = SOURCES
+    parameter_registers = [f"x{n}" for n in range(9)]
+
+    def marked(self, instructions, number):
+        return f"{instructions}; 999: .pushsection .marks; .quad 999b - 4, {number}; .popsection"
+
+    def accesses(self, elf):
+        """The word of each load and store, by address."""
+        parts = [section(elf, ".text")] if elf.kind == ET_REL else elf.sections
+        return {part.address + 4 * index: word
+                for part in parts if part.flags & SHF_EXECINSTR
+                for index, (word,) in enumerate(unpack(elf, part, "<I"))
+                if word & 0x0a000000 == 0x08000000}
+
+    def is_incidental(self, word, row):
+        return (word >> 5 & 31 in (FRAME_POINTER, STACK_POINTER) or
+                word & LOAD_64_MASK == LOAD_64 and accepts("void*", row))
 
 
-def expand_cases(lines):
+def with_mark(machine, line, number):
+    mark = MARK.search(line)
+    return machine.marked(line[:mark.start()], number) if mark else line
+
+
+def expand_cases(machine, lines):
+    # Without this the compiler would say that the parameters stay in their registers.
+    forget = 'asm volatile("" ::: "%s");' % '", "'.join(machine.parameter_registers)
     in_body = False
     for number, line in enumerate(lines + [""], 1):
         if in_body and re.match(r"\t|\d+:", line):
-            yield '"%s\\n"' % with_mark(line, number).replace('"', '\\"')
+            yield '"%s\\n"' % with_mark(machine, line, number).replace('"', '\\"')
             continue
         end = "); } " if in_body else ""
         in_body = bool(PROTOTYPE.match(line))
         if in_body:
-            line = f"__attribute__((noipa)) {line} {{ {FORGET_PARAMETERS} asm("
+            line = f"__attribute__((noipa)) {line} {{ {forget} asm("
         yield end + line
 
 
-def expand(source):
+def expand(machine, source):
     lines = source.read_text().splitlines()
     if source.suffix == ".cases":
-        return expand_cases(lines)
-    return (with_mark(line, number) for number, line in enumerate(lines, 1))
+        return expand_cases(machine, lines)
+    return (with_mark(machine, line, number) for number, line in enumerate(lines, 1))
 
 
 def section(elf, name):
@@ -84,18 +107,9 @@ def marked_instructions(elf):
     return {address: line for (address,), (_, line) in zip(addends, marks)}
 
 
-def accesses(elf):
-    """The word of each load and store, by address."""
-    parts = [section(elf, ".text")] if elf.kind == ET_REL else elf.sections
-    return {part.address + 4 * index: word
-            for part in parts if part.flags & SHF_EXECINSTR
-            for index, (word,) in enumerate(unpack(elf, part, "<I"))
-            if word & 0x0a000000 == 0x08000000}
-
-
-def ask_perf(elf, kernel, addresses):
+def ask_perf(machine, elf, kernel, addresses):
     """The period of a sample tells which address a row is for."""
-    recording = Recording()
+    recording = Recording(machine.name)
     if kernel:
         recording.kernel(kernel, slide=0x200000, build_id="yes")
     if elf.kind == ET_REL:
@@ -145,23 +159,17 @@ def answers_in(line):
     return re.split(r", (?![^<]*>)", mark[1]) if mark else []
 
 
-def instruction_cases(elf, kernel, source):
+def instruction_cases(machine, elf, kernel, source):
     lines = marked_instructions(elf)
-    rows = ask_perf(elf, kernel, sorted(lines))
+    rows = ask_perf(machine, elf, kernel, sorted(lines))
     by_line = {line: rows[address] for address, line in lines.items()}
     for number, line in enumerate(source.read_text().splitlines(), 1):
         if answers_in(line):
             yield Case(f"{source.name}:{number}", answers_in(line), [by_line[number]], [])
 
 
-def is_incidental(word, row):
-    return (word >> 5 & 31 in (FRAME_POINTER, STACK_POINTER) or
-            accepts("(stack operation) | (stack canary)", row) or
-            word & LOAD_64_MASK == LOAD_64 and accepts("void*", row))
-
-
-def function_cases(elf, kernel, sources):
-    cases, words = {}, accesses(elf)
+def function_cases(machine, elf, kernel, sources):
+    cases, words = {}, machine.accesses(elf)
     for source in sources:
         for line in source.read_text().splitlines():
             name = FUNCTION.match(line)
@@ -171,27 +179,28 @@ def function_cases(elf, kernel, sources):
                 case = cases.setdefault(function, Case(f"{source.name}: {function}()", [], [], []))
                 case.wanted.append(wanted)
 
-    for address, row in ask_perf(elf, kernel, sorted(words)).items():
+    for address, row in ask_perf(machine, elf, kernel, sorted(words)).items():
         case = cases.get(re.match(r"[\w:]*", row.place)[0])
-        if case and is_incidental(words[address], row):
+        if case and (machine.is_incidental(words[address], row) or
+                     accepts("(stack operation) | (stack canary)", row)):
             case.incidental.append(row)
         elif case:
             case.rows.append(row)
     return cases.values()
 
 
-def check(elf, kernel, sources):
+def check(machine, elf, kernel, sources):
     if sources[0].suffix in (".cases", ".S"):
-        cases = list(instruction_cases(elf, kernel, *sources))
+        cases = list(instruction_cases(machine, elf, kernel, *sources))
     else:
-        cases = list(function_cases(elf, kernel, sources))
+        cases = list(function_cases(machine, elf, kernel, sources))
     faults = [f"{Path(elf.path).name}: {case.name}: {fault}"
               for case in cases for fault in faults_of(case)]
     if faults or not cases:
         sys.exit("\n".join(faults) or "the source has no answers")
 
 
-def main():
+def main(machine):
     parser = argparse.ArgumentParser(description=__doc__,
                                      formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("command", choices=("expand", "check"))
@@ -199,10 +208,11 @@ def main():
     parser.add_argument("files", nargs="+", type=Path)
     args = parser.parse_intermixed_args()
     if args.command == "expand":
-        print("\n".join(expand(SOURCES / args.files[0])))
+        print("\n".join(expand(machine, machine.sources / args.files[0])))
     else:
-        check(ElfFile(args.files[0]), args.kernel, [SOURCES / name for name in args.files[1:]])
+        check(machine, ElfFile(args.files[0]), args.kernel,
+              [machine.sources / name for name in args.files[1:]])
 
 
 if __name__ == "__main__":
-    main()
+    main(Arm64())
