@@ -43,7 +43,7 @@ test_kcore_directory() {
 1 struct task +0x8 (mm)" "$(cd old && rows typeoff | grep struct)"
 }
 
-# Between them, these types have every key of version 1.
+# Between them, these types have every key of version 1 but the candidate, which needs more samples.
 test_json() {
 	cat > prog.c <<-'END'
 		struct queue { long head; int limit; long low, high; unsigned int busy : 8; };
@@ -97,7 +97,7 @@ test_json() {
 {"name":"busy", "path":"busy:8", "type":"unsigned int", "depth":1, "offset":32, "size":1,
 "bit_offset":0, "bit_size":8, "accesses":[]}], "variables":[], "layouts":[{"event":0,
 "holes":[{"offset":12, "size":4}], "padding":[{"offset":33, "size":7}], "cache_lines":[{"line":0,
-"samples":9, "period":9, "false_sharing_candidate":{"written":"head", "read":"limit"}}]}]},
+"samples":9, "period":9}]}]},
 {"name":"int", "id":"6f72a6a43f307f7d", "size":4, "accesses":[{"event":0, "samples":1, "period":1,
 "load":{"samples":1, "period":1}, "store":{"samples":0, "period":0}, "atomic":{"samples":0,
 "period":0}, "prefetch":{"samples":0, "period":0}, "covered":{"samples":0, "period":0}, "misses":0,

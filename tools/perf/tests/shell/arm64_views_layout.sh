@@ -67,7 +67,9 @@ offset size field type heat share loads stores atomics
 | 0x80 65 name (continued)
 | 0xc1 7 (padding)
 +
-+ and (N): touched by a wider access that is counted in a field above" \
++ and (N): touched by a wider access that is counted in a field above
+!: a guess, as the samples have no data addresses.
+'perf c2c record' gives all that is needed, on a CPU with Arm SPE, PEBS or IBS." \
 		"$(layout --data-type=queue)"
 
 	assert_no_match "100 columns" '.{101}' "$(perf annotate --type-layout)"
@@ -94,10 +96,18 @@ test_false_sharing() {
 	perf_recording perf.data <<< $'program prog\nsample push count=100\nsample limit'
 	assert_no_candidate "the read field is cold"
 
-	perf_recording perf.data <<< $'program prog\nsample push\nsample span'
+	perf_recording perf.data <<< $'program prog\nsample push count=5\nsample limit count=500'
+	assert_no_candidate "the writes are rare"
+
+	perf_recording perf.data <<< $'program prog\nsample push count=5\nsample limit count=5'
+	assert_no_candidate "the samples are few"
+
+	local apart=$'program prog\nsample push count=10\nsample span count=10'
+
+	perf_recording perf.data <<< "$apart"
 	assert_no_candidate "they are in different lines"
 
-	perf_recording perf.data <<< $'cache_line 128\nprogram prog\nsample push\nsample span'
+	perf_recording perf.data <<< $'cache_line 128\n'"$apart"
 	assert_match "the recording's line size" '200 bytes in 2 lines of 128' "$(layout)"
 	assert_match "it puts them in one" 'candidate.*head is written, low' "$(layout)"
 }
@@ -121,8 +131,8 @@ test_spe() {
 	END
 	assert_equal "misses and latency" "\
 offset size field type heat share loads stores atomics misses latency
-| 0 8 head long int ##### 33.3% . 2 . 1 7
-| 0x8 4 limit int ########## 66.7% 4 . . 1 60" "$(layout | grep 'latency\|#')"
+| 0 8 head long int # 5.5% . 2 . 1 7
+| 0x8 4 limit int ########## 94.5% 4 . . 1 60" "$(layout | grep 'latency$\|#')"
 
 	perf annotate --type-json out.json
 	assert_equal "in JSON" "[1, 4, 240, 4]" "$(json '[m["limit"]["accesses"][0][key] for key in

@@ -14,10 +14,6 @@
 #include "layout.h"
 #include "members.h"
 
-/* A field is hot with these percentages of the samples of its line and of its type. */
-#define HOT_IN_LINE	5
-#define HOT_IN_TYPE	1
-
 /**
  * struct cutter - the state of the walk
  * @next_hit: the first that no row has counted
@@ -272,9 +268,11 @@ static void cut(struct cutter *c, const struct data_field_scope *outer, struct d
 		cut_aggregate(c, &scope, start, end, path_len);
 }
 
-static u64 touches(const struct data_layout_row *row, enum data_access_kind kind)
+double data_count__heat(const struct data_count *part, const struct data_count *whole)
 {
-	return row->by_kind[kind] + row->covered[kind];
+	if (data_count__has_latency(whole))
+		return 100.0 * part->latency / whole->latency;
+	return data_count__share(part, whole);
 }
 
 u64 data_row__touches(const struct data_layout_row *row)
@@ -282,37 +280,8 @@ u64 data_row__touches(const struct data_layout_row *row)
 	u64 sum = 0;
 
 	for (int kind = 0; kind < DATA_ACCESS_NR_KINDS; kind++)
-		sum += touches(row, kind);
+		sum += row->by_kind[kind] + row->covered[kind];
 	return sum;
-}
-
-static void find_false_sharing(const struct data_layout *layout, struct data_layout_block *block)
-{
-	const struct data_layout_row *written = NULL, *read = NULL;
-	u64 most_writes = 0, most_reads = 0;
-
-	for (size_t i = 0; i < block->nr_rows; i++) {
-		const struct data_layout_row *row = &block->rows[i];
-		u64 writes = touches(row, DATA_ACCESS_STORE) + touches(row, DATA_ACCESS_ATOMIC);
-		u64 reads = touches(row, DATA_ACCESS_LOAD);
-
-		if (row->kind != DATA_LAYOUT_FIELD)
-			continue;
-
-		if (writes > most_writes) {
-			most_writes = writes;
-			written = row;
-		} else if (!writes && reads > most_reads) {
-			most_reads = reads;
-			read = row;
-		}
-	}
-
-	if (written && read && 100 * most_reads >= HOT_IN_LINE * block->count.samples &&
-	    100 * most_reads >= HOT_IN_TYPE * layout->count.samples) {
-		block->written = written;
-		block->read = read;
-	}
 }
 
 static int make_blocks(struct cutter *c)
@@ -342,9 +311,6 @@ static int make_blocks(struct cutter *c)
 		data_count__add(&block->count, &row->own);
 		data_count__add(&layout->count, &row->own);
 	}
-
-	for (size_t i = 0; i < layout->nr_blocks; i++)
-		find_false_sharing(layout, &layout->blocks[i]);
 	return 0;
 }
 
@@ -358,7 +324,10 @@ int data_layout__init(struct data_layout *layout, struct data_type *dt, int even
 	struct cutter c = { .layout = layout, .event = event };
 	u64 size = dt->adt.self.size, end = size;
 
-	*layout = (struct data_layout){ .line_size = data_profile__line_size(dt->profile) };
+	*layout = (struct data_layout){
+		.type		= dt->adt.type,
+		.line_size	= data_profile__line_size(dt->profile),
+	};
 	if (data_hits__collect(&c.hits, dt, has_event, &event))
 		return -ENOMEM;
 
@@ -376,7 +345,7 @@ int data_layout__init(struct data_layout *layout, struct data_type *dt, int even
 	if (layout->nr_rows > MEMBERS_MAX)
 		data_type__warn_of_limit(dt, "the later ones are not opened");
 
-	c.err = c.err ?: make_blocks(&c);
+	c.err = c.err ?: make_blocks(&c) ?: data_layout__find_candidates(layout, dt, event);
 	free(c.hits.at);
 	if (c.err)
 		data_layout__exit(layout);

@@ -4,6 +4,9 @@
 
 #include "profile.h"
 
+struct sharing_report;
+struct sharing_side;
+
 enum data_layout_row_kind {
 	DATA_LAYOUT_FIELD,
 	DATA_LAYOUT_HOLE,
@@ -47,6 +50,8 @@ struct data_layout_block {
 
 /* A type as one event saw it, taken to start at the start of a cache line. */
 struct data_layout {
+	struct dtype		*type;
+	const struct sharing_report *sharing;
 	u32			line_size;
 	struct data_count	count;
 	struct data_layout_row	*rows;
@@ -57,6 +62,20 @@ struct data_layout {
 
 int data_layout__init(struct data_layout *layout, struct data_type *dt, int event);
 void data_layout__exit(struct data_layout *layout);
+/* The last step of data_layout__init(). */
+int data_layout__find_candidates(struct data_layout *layout, struct data_type *dt, int event);
+
+static inline bool data_count__has_latency(const struct data_count *count)
+{
+	return 2 * count->with_latency > count->samples;
+}
+
+/* In percent of the latency, if @whole has that; else data_count__share(). */
+double data_count__heat(const struct data_count *part, const struct data_count *whole);
+
+/* Whether the field of @side has bytes in @row. */
+bool data_row__holds(const struct data_layout *layout, const struct data_layout_row *row,
+		     const struct sharing_side *side);
 
 /* Samples of every kind that touch it, wherever they are counted. */
 u64 data_row__touches(const struct data_layout_row *row);

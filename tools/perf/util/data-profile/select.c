@@ -9,6 +9,7 @@
 #include "util/evsel.h"
 #include "util/session.h"
 #include "util/typeinfo/dtype.h"
+#include "layout.h"
 #include "select.h"
 #include "sharing/sharing.h"
 
@@ -39,7 +40,7 @@ static void rank_by_event(struct data_profile *profile, int event)
 		list_for_each_entry(site, &dt->sites, type_node)
 			data_count__add(&count, data_site__count(site, event));
 		if (count.samples)
-			dt->share = max(dt->share, data_count__share(&count, &total));
+			dt->share = max(dt->share, data_count__heat(&count, &total));
 	}
 }
 

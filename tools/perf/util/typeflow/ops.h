@@ -76,9 +76,9 @@ struct typeflow_value typeflow__task(struct typeflow *flow);
 /*
  * Each CPU's copy of a variable has the type of the original, so a per-CPU
  * offset may as well be 0.  Adding, indexing, spilling and merging then work
- * as they do for any constant.
+ * as they do for any constant.  Only its scale tells it from another 0.
  */
-#define TYPEFLOW_PER_CPU_OFFSET	typeflow__constant(0)
+#define TYPEFLOW_PER_CPU_OFFSET	((struct typeflow_value) { .ssa = TYPEFLOW_CONSTANT, .scale = 2 })
 /* Where it would be if this binary were the executable. */
 struct typeflow_value typeflow__thread_pointer(struct typeflow *flow);
 /* What the call through a TLS descriptor returns. */

@@ -86,6 +86,9 @@ struct typeflow_value typeflow__multiply(struct typeflow *flow, struct typeflow_
 {
 	s64 scale;
 
+	if (factor == 1)
+		return value;
+
 	value.offset = (u64)value.offset * factor;
 	if (typeflow__is_constant(value) || !factor)
 		return typeflow__constant(value.offset);
@@ -155,7 +158,7 @@ struct typeflow_value typeflow__add(struct typeflow *flow, struct typeflow_value
 		b.ssa = a.ssa;
 
 	if (typeflow__is_constant(a))
-		sum = b;
+		sum = typeflow__is_constant(b) ? typeflow__constant(0) : b;
 	else if (typeflow__is_constant(b))
 		sum = a;
 	else if (a.ssa == b.ssa)

@@ -85,6 +85,19 @@ class Workload:
         return SUBJECT.sub(f"struct subject {{\n{body}}};", self.source)
 
 
+def repeat(stamps: List[Tuple[bytearray, int]], times: int, length_ns: int) -> None:
+    """'stamps' are the ends of all the records in their buffers: each ends in its time."""
+    starts: Dict[int, int] = {}
+    records = []
+    for buffer, end in stamps:
+        records.append((buffer, bytes(buffer[starts.get(id(buffer), 0):end - 8]),
+                        int.from_bytes(buffer[end - 8:end], "little")))
+        starts[id(buffer)] = end
+    for lap in range(1, times):
+        for buffer, packets, time in records:
+            buffer += packets + (time + lap * length_ns).to_bytes(8, "little")
+
+
 class Machine:
     """Its tools and recordings are kept in 'folder'. Workloads do 1/'shorten' of their laps."""
 
@@ -120,8 +133,11 @@ class Machine:
         return self.trace([str(folder / "workload")],
                           sum(int(cycles) for cycles, in workload.stated("stay")))
 
-    def write(self, path: Path, program: Path, samples: List[Sample], bare: bool = False) -> None:
-        """A bare recording says only which instruction each sample was in."""
+    def write(self, path: Path, program: Path, samples: List[Sample], bare: bool = False,
+              records: int = 0) -> None:
+        """A bare recording says only which instruction each sample was in.
+        The run is repeated until there are so many records."""
+        stamps: List[Tuple[bytearray, int]] = []
         recording = SpeRecording(cpus=1 + max(sample.cpu for sample in samples))
         recording.cache_line(self.line_size)
         recording.program(str(program))
@@ -136,13 +152,17 @@ class Machine:
             recording.tid = DEFAULT_TID + 1 + sample.thread
             (recording.store if sample.is_store else recording.load)(
                 sample.pc, cpu=sample.cpu, time=START_NS + sample.cycle // CYCLES_PER_NS, **details)
+            buffer = recording.buffers[sample.cpu, DEFAULT_TID]
+            stamps.append((buffer, len(buffer)))
+        repeat(stamps, -(-records // len(samples)), recording.time)
         recording.write(str(path))
 
-    def record(self, workload: Workload, bare: bool = False, order: Order = []) -> Path:
+    def record(self, workload: Workload, bare: bool = False, order: Order = [],
+               records: int = 0) -> Path:
         folder = self.folder / workload.path.stem
         folder.mkdir(exist_ok=True)
         samples = self._run(workload, order, folder, seed=1)[1]
-        self.write(folder / "perf.data", folder / "workload", samples, bare)
+        self.write(folder / "perf.data", folder / "workload", samples, bare, records)
         return folder / "perf.data"
 
     def cycles(self, workload: Workload, order: Order) -> int:
@@ -189,10 +209,12 @@ def main() -> None:
     parser.add_argument("--line-size", type=int, default=64)
     parser.add_argument("--bare", action="store_true", help="record no addresses or latencies")
     parser.add_argument("--best", action="store_true", help="record with the best order")
+    parser.add_argument("--records", type=int, default=0, help="repeat the run to get so many")
     args = parser.parse_intermixed_args()
     machine = Machine(args.folder, args.shorten, args.line_size)
     for workload in map(Workload, args.workloads or map(str, WORKLOADS)):
-        recording = machine.record(workload, args.bare, workload.best_order() if args.best else [])
+        recording = machine.record(workload, args.bare, workload.best_order() if args.best else [],
+                                   args.records)
         if args.verb == "record":
             print(recording)
             continue

@@ -4,11 +4,13 @@
  * of a fixed size, and sorted by line.  timing.c says which lines were fought
  * over, line.c who made whom wait, and tally.c keeps only the sums.
  */
+#include <sys/mman.h>
 #include <linux/zalloc.h>
 
 #include "util/event.h"
 #include "util/map.h"
 #include "util/sample.h"
+#include "util/session.h"
 #include "../profile.h"
 #include "tally.h"
 
@@ -220,7 +222,14 @@ static int add_touch(struct sharing *sharing, const struct data_sample *s,
 	if (!touch)
 		return -ENOMEM;
 	*touch = new;
-	return sharing->batch.nr == BATCH_SIZE ? judge_batch(sharing) : 0;
+	return new.is_paid && ref->type ? tallies__add_wait(&sharing->tallies, ref->type) : 0;
+}
+
+/* A trace is far larger than all that is kept of it.  Pages that are still needed come back. */
+static void release_recording(struct perf_session *session)
+{
+	if (session->one_mmap && !session->header.needs_swap)
+		madvise(session->one_mmap_addr, session->one_mmap_size, MADV_DONTNEED);
 }
 
 /* A hardware trace makes a sample of one access for each event that it matches. */
@@ -263,6 +272,11 @@ int sharing__add_sample(struct data_profile *profile, struct data_sample *s)
 	if (!err && !s->filtered)
 		err = add_touch(sharing, s, &place, &ref);
 	map__put(place.map);
+
+	if (!err && sharing->batch.nr == BATCH_SIZE) {
+		release_recording(profile->session);
+		err = judge_batch(sharing);
+	}
 
 	sharing->last = (typeof(sharing->last)){
 		sample->time, sample->ip, sample->addr, sample->cpu, s->event, s->site

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Give each pair of fields that fought its kind, and add it up over all objects of their types. */
 #include <linux/string.h>
+#include <linux/zalloc.h>
 
 #include "util/typeinfo/layout.h"
 #include "../profile.h"
@@ -9,6 +10,8 @@
 /* A verdict needs this many sampled writes and waits. */
 #define MIN_WRITES	3
 #define MIN_WAITS	4
+/* Objects that are handed on get a few collisions: too few, below this percentage of waits. */
+#define MIN_OF_WAITS	5
 
 enum { WRITTEN, DISTURBED, NR_SIDES };
 
@@ -34,6 +37,7 @@ struct member {
  * @misaligned: the samples in objects that would have been spared at the start of a line
  * @starts: the bits that are set in the objects' addresses
  * @heat: of each side's site
+ * @waits: of the written type
  */
 struct tally {
 	struct sharing_verdict	verdict;
@@ -43,6 +47,12 @@ struct tally {
 	double			misaligned;
 	u64			starts[NR_SIDES];
 	u64			heat[NR_SIDES];
+	struct type_waits	*waits;
+};
+
+struct type_waits {
+	double	all;
+	double	explained;
 };
 
 /* Structs add up whatever variable they are; a bare number is nothing but its variable. */
@@ -81,6 +91,7 @@ void tallies__init(struct tallies *tallies)
 {
 	hashmap__init(&tallies->by_pair, pair_hash, pair_equal, NULL);
 	hashmap__init_by_number(&tallies->counts);
+	hashmap__init_by_number(&tallies->by_type);
 }
 
 void tallies__exit(struct tallies *tallies)
@@ -90,8 +101,34 @@ void tallies__exit(struct tallies *tallies)
 
 	hashmap__for_each_entry(&tallies->by_pair, entry, bucket)
 		free(entry->pvalue);
+	hashmap__for_each_entry(&tallies->by_type, entry, bucket)
+		free(entry->pvalue);
+	hashmap__clear(&tallies->by_type);
 	hashmap__clear(&tallies->by_pair);
 	hashmap__clear(&tallies->counts);
+}
+
+static struct type_waits *findnew_waits(struct tallies *tallies, struct dtype *type)
+{
+	struct type_waits *waits;
+
+	if (hashmap__find(&tallies->by_type, dtype__signature(type), &waits))
+		return waits;
+
+	waits = zalloc(sizeof(*waits));
+	if (waits && !hashmap__add(&tallies->by_type, dtype__signature(type), waits))
+		return waits;
+	free(waits);
+	return NULL;
+}
+
+int tallies__add_wait(struct tallies *tallies, struct dtype *type)
+{
+	struct type_waits *waits = findnew_waits(tallies, type);
+
+	if (waits)
+		waits->all++;
+	return waits ? 0 : -ENOMEM;
 }
 
 static struct member as_member(const struct line_field *field, bool of_element)
@@ -179,7 +216,8 @@ static struct tally *findnew_tally(struct tallies *tallies, const struct sharing
 	if (hashmap__find(&tallies->by_pair, verdict, &tally))
 		return tally;
 
-	tally = memdup(&new, sizeof(new));
+	new.waits = findnew_waits(tallies, verdict->written.type);
+	tally = new.waits ? memdup(&new, sizeof(new)) : NULL;
 	if (tally && !hashmap__add(&tallies->by_pair, &tally->verdict, tally))
 		return tally;
 	free(tally);
@@ -286,6 +324,7 @@ static int add_pair(struct tallies *tallies, const struct line *line, u32 w, u32
 	tally->worst = max(tally->worst, cost.samples);
 	tally->cost.samples += cost.samples;
 	tally->cost.cycles += cost.cycles;
+	tally->waits->explained += cost.samples;
 	tally->nr_writes += written->nr_writes;
 	if (is_by_alignment(line, key.kind, written, disturbed, &members[WRITTEN]))
 		tally->misaligned += cost.samples;
@@ -364,7 +403,8 @@ int tallies__report(const struct tallies *tallies, struct sharing_cost total,
 		verdict->disturbed.alignment = tally->starts[DISTURBED] & -tally->starts[DISTURBED];
 		report->nr_verdicts += tally->nr_writes >= MIN_WRITES &&
 				       verdict->samples >= MIN_WAITS &&
-				       verdict->share >= SHARING_MIN_SHARE;
+				       verdict->share >= SHARING_MIN_SHARE &&
+				       100 * tally->waits->explained >= MIN_OF_WAITS * tally->waits->all;
 	}
 	qsort(report->verdicts, report->nr_verdicts, sizeof(*report->verdicts), cost_cmp);
 	return 0;

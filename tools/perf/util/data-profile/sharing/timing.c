@@ -18,14 +18,17 @@
 /* A line is busy if it is seen to change hands this often, at this mean distance. */
 #define BUSY_CHANGES		16
 #define BUSY_GAP_NS		100000
-/* No shorter time is looked at.  CPUs that use different bytes have nothing to hand over. */
+/* Timestamps are too coarse for less. */
 #define MIN_WINDOW_NS		2000
-#define MIN_WINDOW_APART_NS	50000
 /* A count of meetings must reach this fraction of what it would be by chance. */
 #define CHANCE_FRACTION		4
 /* Lines must come back to a CPU this often, and once for this many lines. */
 #define MIN_RETURNS		4
 #define LINES_PER_RETURN	16
+/* A sweep has this many lines, a wait in this many touches, and at most this between changes. */
+#define SWEEP_LINES		16
+#define SWEEP_TOUCHES_PER_WAIT	8
+#define SWEEP_GAP_NS		20000000
 
 /* A test looks at the time in which chance gives @expected meetings, and wants @least of them. */
 static const struct test {
@@ -38,6 +41,7 @@ static const struct test {
  * struct timing_pool - episodes of one type with about as many touches
  * @pairs: of touches that conflict, in episodes that might lie anywhere from @first to @last
  * @pairs_per_ns: the same for the others, each over its own length
+ * @length: the sum of theirs
  * @returns: changes of hands after an episode's first
  * @near: meetings in the window of near_test
  * @by_thread: those in that of order_test, by whether the lower thread id came first
@@ -48,6 +52,8 @@ struct timing_pool {
 	u64	pairs;
 	double	pairs_per_ns;
 	u64	nr_episodes;
+	u64	nr_touches, nr_paid;
+	u64	length;
 	u64	returns;
 	bool	shares_bytes;
 	u64	near;
@@ -103,6 +109,7 @@ static void count_pairs(struct timing_pool *pool, const struct episode *episode)
 	u64 pairs = 0;
 
 	for (const struct touch *a = episode->at; a < end; a++) {
+		pool->nr_paid += a->is_paid;
 		for (const struct touch *b = a + 1; b < end; b++) {
 			if (conflicts(a, b)) {
 				pairs++;
@@ -117,6 +124,8 @@ static void count_pairs(struct timing_pool *pool, const struct episode *episode)
 		pool->pairs += pairs;
 	pool->first = min(pool->first, episode->at[0].time);
 	pool->last = max(pool->last, end[-1].time);
+	pool->length += length(episode);
+	pool->nr_touches += episode->nr;
 	pool->nr_episodes++;
 }
 
@@ -128,11 +137,10 @@ static double meetings_per_ns(const struct timing_pool *pool)
 
 static u64 window(const struct timing_pool *pool, const struct test *test)
 {
-	double least = pool->shares_bytes ? MIN_WINDOW_NS : MIN_WINDOW_APART_NS;
 	double ns = test->expected / meetings_per_ns(pool);
 
 	ns = min(ns, test->max_ns);
-	return max(ns, least);
+	return max_t(double, ns, MIN_WINDOW_NS);
 }
 
 /* How many meetings in the window of @test there would be by chance. */
@@ -168,10 +176,25 @@ static bool is_enough(double seen, double expected, const struct test *test)
 	return seen >= test->least && CHANCE_FRACTION * seen >= expected;
 }
 
+/*
+ * Threads that sweep one array may keep their distance, and never meet.  But if each
+ * has bytes of its own, nothing is handed over, and every change of hands is wasted.
+ */
+static bool is_wasteful_sweep(const struct timing_pool *pool)
+{
+	return !pool->shares_bytes && pool->nr_episodes >= SWEEP_LINES &&
+	       2 * pool->returns >= pool->nr_episodes &&
+	       SWEEP_TOUCHES_PER_WAIT * pool->nr_paid >= pool->nr_touches &&
+	       pool->length / (pool->returns + pool->nr_episodes) <= SWEEP_GAP_NS;
+}
+
 static bool is_contended(const struct timing_pool *pool)
 {
 	double seen = pool->by_thread[0] + pool->by_thread[1];
 	double each = max(seen, by_chance(pool, &order_test)) / 2;
+
+	if (is_wasteful_sweep(pool))
+		return true;
 
 	for (int i = 0; i < 2; i++) {
 		if (!is_enough(pool->by_thread[i], each, &order_test) ||

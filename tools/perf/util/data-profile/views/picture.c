@@ -20,7 +20,7 @@
 #include "picture.h"
 #include "view.h"
 
-#define PICTURE_WIDTH	100
+#define PICTURE_WIDTH	DATA_PICTURE_WIDTH
 #define BAR_WIDTH	10
 #define CELL_SIZE	48
 /* Of a name or a type; and the least of one that is worth showing. */
@@ -78,7 +78,7 @@ static int print_name(const struct picture *p, const char *name, int width)
 
 static double own_share(const struct picture *p, const struct data_layout_row *row)
 {
-	return data_count__share(&row->own, &p->layout->count);
+	return data_count__heat(&row->own, &p->layout->count);
 }
 
 /* The share that the accesses which only cover @row would have. */
@@ -343,7 +343,7 @@ static void print_block_title(const struct picture *p, const struct data_layout_
 
 	if (block->is_hot)
 		len += scnprintf(title + len, sizeof(title) - len, ": %.1f%%",
-				 data_count__share(&block->count, &p->layout->count));
+				 data_count__heat(&block->count, &p->layout->count));
 	else
 		len += scnprintf(title + len, sizeof(title) - len, ": cold");
 
@@ -351,25 +351,6 @@ static void print_block_title(const struct picture *p, const struct data_layout_
 	color_fprintf(p->file, block->is_hot ? PERF_COLOR_BOLD : PERF_COLOR_NORMAL, "%s", title);
 	fprintf(p->file, " ");
 	print_rule(p, len + 4);
-}
-
-static void print_false_sharing(const struct picture *p, const struct data_layout_block *block)
-{
-	static const char title[] = "! candidate for false sharing: ";
-	static const char written[] = " is written,", read[] = " is hot and only read";
-	int indent = strlen("| ") + strlen(title), room = PICTURE_WIDTH - indent, used;
-
-	fprintf(p->file, "| ");
-	color_fprintf(p->file, PERF_COLOR_YELLOW, "%s", title);
-	used = print_name(p, block->written->name, room - strlen(written));
-	used += fprintf(p->file, "%s", written);
-
-	room -= strlen(read);
-	if (used + 1 + data_text__width(block->read->name) > room)
-		fprintf(p->file, "\n|%*s", indent - 2, "");
-	fprintf(p->file, " ");
-	print_name(p, block->read->name, room);
-	fprintf(p->file, "%s\n", read);
 }
 
 static void print_block(const struct picture *p, const struct data_layout_block *block)
@@ -389,8 +370,7 @@ static void print_block(const struct picture *p, const struct data_layout_block 
 			print_cold_row(p, row);
 	}
 
-	if (block->written)
-		print_false_sharing(p, block);
+	data_picture__print_sharing(p->file, p->layout, block);
 }
 
 static void print_title(const struct picture *p, struct data_type *dt, struct evsel *evsel)
@@ -409,6 +389,9 @@ static void print_title(const struct picture *p, struct data_type *dt, struct ev
 	used = fprintf(p->file, "  %" PRIu64 " sample%s, %.1f%% of ", layout->count.samples,
 		       plural(layout->count.samples), data_count__share(&layout->count, &total));
 	print_name(p, evsel__name(evsel), PICTURE_WIDTH - used);
+	if (data_count__has_latency(&layout->count))
+		fprintf(p->file, "\n  %.1f%% of the latency, which the heat and shares below are of",
+			data_count__heat(&layout->count, &total));
 
 	if (dtype__plain(dt->adt.type)->is_declaration) {
 		fprintf(p->file,
@@ -441,6 +424,7 @@ static void print_layout(struct picture *p)
 	if (p->has_guesses)
 		fprintf(p->file, " " GUESS_MARK
 				 ": most of its samples are guesses, which --type-stat explains\n");
+	data_picture__explain_sharing(p->file, layout);
 	fprintf(p->file, "\n");
 }
 

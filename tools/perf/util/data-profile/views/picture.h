@@ -4,6 +4,10 @@
 
 #include <stdio.h>
 
+#define DATA_PICTURE_WIDTH	100
+
+struct data_layout;
+struct data_layout_block;
 struct data_layout_row;
 struct data_type;
 struct evsel;
@@ -16,5 +20,10 @@ struct data_picture_rows {
 /* Draw a struct or union as @evsel saw it.  @rows may be NULL. */
 int data_picture__draw(FILE *file, struct data_type *dt, struct evsel *evsel,
 		       struct data_picture_rows *rows);
+
+/* The lines that end the picture of @block, and those under the whole picture. */
+void data_picture__print_sharing(FILE *file, const struct data_layout *layout,
+				 const struct data_layout_block *block);
+void data_picture__explain_sharing(FILE *file, const struct data_layout *layout);
 
 #endif /* __PERF_DATA_PROFILE_PICTURE_H */
