@@ -1,10 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Reading what is left of a perf.data file that has lost its end. */
+/* Reading what is left of a recording that has lost its end: a file, a directory or a pipe. */
 #include <byteswap.h>
 #include <elf.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <inttypes.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -27,11 +26,16 @@
 /* The feature that says how far a record may unpack is lost.  perf's default is 516 KiB. */
 #define UNPACKED_RECORD_SIZE	SZ_4M
 
-static bool allowed, happened;
+#define LOST_SAMPLES	"Only the samples before the cut are reported."
+#define LOST_FEATURES	"All samples are reported, but build IDs or event names may be lost."
+
+/* A recording gets one message, however many of its files are cut. */
+static bool allowed, happened, told;
 
 void cut_short__allow(void)
 {
 	allowed = true;
+	told = false;
 }
 
 bool cut_short__happened(void)
@@ -48,6 +52,14 @@ static bool regular_file_size(struct perf_data *data, u64 *size)
 
 	*size = st.st_size;
 	return true;
+}
+
+static void tell(const char *name, const char *loss)
+{
+	happened = true;
+	if (!told)
+		ui__warning("%s is cut short: copy or record it again.\n%s\n", name, loss);
+	told = true;
 }
 
 static int nothing_is_left(struct perf_data *data)
@@ -90,18 +102,18 @@ static u64 whole_record_size(struct perf_header *header, const void *bytes, u64 
 		trace = host_u64(header, record.size);
 	if (record.header.type == PERF_RECORD_COMPRESSED ||
 	    record.header.type == PERF_RECORD_COMPRESSED2)
-		header->env.comp_mmap_len = UNPACKED_RECORD_SIZE;
+		header->env.comp_mmap_len = header->env.comp_mmap_len ?: UNPACKED_RECORD_SIZE;
 
 	if (record.header.size < sizeof(record.header) || record.header.size > left)
 		return 0;
 	return record.header.size + min(trace, left - record.header.size);
 }
 
-static int keep_whole_records(struct perf_data *data, struct perf_header *header, u64 file_size)
+/* Where the last record ends that lies wholly in [@at, @end) of the file. */
+static s64 end_of_whole_records(int fd, struct perf_header *header, u64 at, u64 end)
 {
-	u64 end = header->data_size ? min(header->feat_offset, file_size) : file_size;
-	void *file = mmap(NULL, end, PROT_READ, MAP_PRIVATE, perf_data__fd(data), 0);
-	u64 at = header->data_offset, size;
+	void *file = mmap(NULL, end, PROT_READ, MAP_PRIVATE, fd, 0);
+	u64 size;
 
 	if (file == MAP_FAILED)
 		return -errno;
@@ -109,9 +121,28 @@ static int keep_whole_records(struct perf_data *data, struct perf_header *header
 	while (at < end && (size = whole_record_size(header, file + at, end - at)))
 		at += size;
 	munmap(file, end);
+	return at;
+}
 
-	header->data_size = at - header->data_offset;
+static int keep_whole_records(struct perf_data *data, struct perf_header *header, u64 file_size)
+{
+	s64 end = header->data_size ? min(header->feat_offset, file_size) : file_size;
+
+	end = end_of_whole_records(perf_data__fd(data), header, header->data_offset, end);
+	if (end < 0)
+		return end;
+
+	header->data_size = end - header->data_offset;
 	return header->data_size ? 0 : nothing_is_left(data);
+}
+
+/* Whether a directory is of perf record --threads is a feature, too. */
+static bool has_thread_files(struct perf_data *data)
+{
+	char path[PATH_MAX];
+
+	path__join(path, sizeof(path), data->path, "data.0");
+	return data->is_dir && is_regular_file(path);
 }
 
 /* The features lie in the order of their table.  Returns whether any was dropped. */
@@ -152,12 +183,47 @@ int cut_short__salvage(struct perf_data *data, struct perf_header *header)
 	if (err)
 		return err;
 
-	happened = true;
-	ui__warning("%s is cut short, at %" PRIu64 " bytes: copy or record it again.\n%s\n",
-		    data->file.path, file_size,
-		    lost_records ? "Only the samples before the cut are reported." :
-				   "All samples are reported, but build IDs or event names may be lost.");
+	if (has_thread_files(data))
+		data->dir.version = PERF_DIR_VERSION;
+	tell(data->file.path, lost_records ? LOST_SAMPLES : LOST_FEATURES);
 	return 0;
+}
+
+int cut_short__salvage_dir(struct perf_data *data, struct perf_header *header)
+{
+	for (int i = 0; allowed && i < data->dir.nr; i++) {
+		struct perf_data_file *file = &data->dir.files[i];
+		s64 end = file->size ? end_of_whole_records(file->fd, header, 0, file->size) : 0;
+
+		if (end < 0)
+			return end;
+		if ((u64)end < file->size)
+			tell(file->path, LOST_SAMPLES);
+		file->size = end;
+	}
+	return 0;
+}
+
+ssize_t cut_short__read(struct perf_data *data, void *buf, size_t size, bool may_end)
+{
+	size_t done = 0;
+
+	if (data->file.use_stdio)
+		return perf_data__read(data, buf, size);
+
+	while (done < size) {
+		ssize_t nr = read(perf_data__fd(data), buf + done, size - done);
+
+		if (nr < 0 && errno != EINTR)
+			return nr;
+		if (!nr)
+			break;
+		done += max_t(ssize_t, nr, 0);
+	}
+
+	if (allowed && done < size && (done || !may_end))
+		tell(strcmp(data->path, "-") ? data->path : "Standard input", LOST_SAMPLES);
+	return done;
 }
 
 u64 cut_short__trace_size(const struct perf_header *header, u64 offset, u64 size)

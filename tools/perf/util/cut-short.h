@@ -3,13 +3,14 @@
 #define __PERF_CUT_SHORT_H
 
 #include <stdbool.h>
+#include <sys/types.h>
 #include <linux/types.h>
 
 struct machine;
 struct perf_data;
 struct perf_header;
 
-/* For a command that can do without the features which perf.data has at its end. */
+/* Before each recording, by a command that can do without the features at its end. */
 void cut_short__allow(void);
 /* Its output was then incomplete, which its exit status should say. */
 bool cut_short__happened(void);
@@ -18,6 +19,12 @@ bool cut_short__happened(void);
 int cut_short__check_start(struct perf_data *data);
 /* Reduce @header, which has just been read, to what the file still holds. */
 int cut_short__salvage(struct perf_data *data, struct perf_header *header);
+
+/* Reduce each file that perf_data__open_dir() found to its whole records. */
+int cut_short__salvage_dir(struct perf_data *data, struct perf_header *header);
+
+/* Read from a pipe, and return how much there was.  It @may_end between records. */
+ssize_t cut_short__read(struct perf_data *data, void *buf, size_t size, bool may_end);
 
 /* With its architecture lost, perf takes a recording for the host's.  Look for arm64. */
 void cut_short__note_mapping(struct machine *machine, const char *name, u64 start);
