@@ -15,7 +15,6 @@
 struct annotated_data_type;
 struct evsel;
 struct hist_entry;
-struct hists;
 struct list_head;
 struct map_symbol;
 struct perf_sample;
@@ -50,9 +49,6 @@ int data_profile__field_name(struct annotated_data_type *adt, u64 offset, char *
 /* Give the type of @he its members and their counts, while its table is shown. */
 int data_profile__load_table(struct hist_entry *he);
 void data_profile__unload_table(struct hist_entry *he);
-void data_profile__calc_col_len(struct hists *hists, struct hist_entry *he);
-/* Keep the @len bytes of a column from driving the terminal.  Returns the new length. */
-int data_profile__clean_column(struct hist_entry *he, char *text, int len);
 
 /* Around the reading of samples: keep what is to be said of files, then say it with shares. */
 void data_profile__show_messages(struct perf_session *session);
@@ -106,17 +102,6 @@ static inline int data_profile__load_table(struct hist_entry *he __maybe_unused)
 
 static inline void data_profile__unload_table(struct hist_entry *he __maybe_unused)
 {
-}
-
-static inline void data_profile__calc_col_len(struct hists *hists __maybe_unused,
-					      struct hist_entry *he __maybe_unused)
-{
-}
-
-static inline int data_profile__clean_column(struct hist_entry *he __maybe_unused,
-					     char *text __maybe_unused, int len)
-{
-	return len;
 }
 
 static inline void data_profile__show_late_messages(struct perf_session *session __maybe_unused)

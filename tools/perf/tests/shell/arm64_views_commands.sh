@@ -105,7 +105,7 @@ test_tui() {
 	assert_match "the listing" 'struct S \+0x80 \(c\)' \
 		"$(on_terminal '(c)' q -- perf annotate --tui --code-with-type get_c)"
 	assert_match "the table from a report" '66\.67.*0x80.*c;' \
-		"$(on_terminal 'struct S' '\n' 'Annotate type' '\n' 'c;' q Overhead q -- \
+		"$(on_terminal 'struct S' m 'Annotate type' '\n' 'c;' q Overhead q -- \
 		   perf report --tui -s type)"
 }
 

@@ -56,11 +56,11 @@ test_what_is_replaced() {
 }
 
 test_whole_or_not_at_all() {
-	mkdir out
-	echo '{}' > out/old.json
-	! (ulimit -f 1; perf annotate --type-json out/old.json) 2> /dev/null ||
+	mkdir dir
+	echo '{}' > dir/old.json
+	! (ulimit -f 1; perf annotate --type-json dir/old.json) 2> /dev/null ||
 		fail "a file past the size limit is written"
-	assert_equal "after a failed write" "old.json {}" "$(ls -A out) $(cat out/old.json)"
+	assert_equal "after a failed write" "old.json {}" "$(ls -A dir) $(cat dir/old.json)"
 }
 
 test_standard_input() {
@@ -73,7 +73,81 @@ test_standard_input() {
 	done
 }
 
+# expect_cut WHAT ROWS OPTION...: one message, status 1, and the samples that are left
+expect_cut() {
+	local what=$1 want=$2 command status
+
+	shift 2
+	for command in 'annotate --data-type' 'script -F type' 'report -n -s type'; do
+		status=0
+		# shellcheck disable=SC2086
+		perf $command "$@" < <(cat "${input:-/dev/null}") > out 2> err || status=$?
+		assert_equal "$what: status and messages of $command" "1 1" \
+			"$status $(grep -c 'cut short' err)"
+		assert_no_match "$what: other complaints of $command" 'fail|unexpected' "$(cat err)"
+		assert_match "$what: $command shows the rest" 'struct S' "$(cat out)"
+	done
+	assert_equal "$what" "$want" "$(squeeze < out | cut -d' ' -f2-)"
+}
+
+test_cut_directory() {
+	local size=40
+
+	python3 - <<-END
+		import os
+		from perf_recording import Recording, u64s
+		r = Recording()
+		r.program("prog")
+		r.event("cycles")
+		r.features[24] = u64s(1)  # HEADER_DIR_FORMAT
+		os.mkdir("threads")
+		r.write("threads/data")
+		for n, place in enumerate(("get_a", "get_x")):
+		    r.records = []
+		    r.sample(place, count=300)
+		    open(f"threads/data.{n}", "wb").write(b"".join(map(r._pack, r.records)))
+	END
+	assert_refused "a new file among them" "is a recording" \
+		perf annotate -i threads --type-json threads/data.9
+
+	truncate -s $((200 * size + 9)) threads/data.0
+	truncate -s $((100 * size + 3)) threads/data.1
+	expect_cut "two files of a directory" $'200 struct S\n100 struct T' -i threads
+	truncate -s -200 threads/data
+	expect_cut "and its features" $'200 struct S\n100 struct T' -i threads
+}
+
+test_cut_pipe() {
+	local lost
+
+	perf_recording --pipe pipe.data <<< $'program prog\nsample get_c count=10'
+	for lost in 1 32 35; do
+		head -c -$lost pipe.data > cut.data
+		input=cut.data expect_cut "a pipe less $lost bytes" "9 struct S" -i -
+	done
+	expect_cut "a pipe in a file" "9 struct S" -i cut.data
+
+	perf_recording --pipe --compress pipe.data <<-END
+		program prog
+		sample get_c count=10
+		sample get_c
+		sample get_x
+	END
+	head -c -5 pipe.data > cut.data
+	expect_cut "a compressed pipe" "11 struct S" -i cut.data
+
+	# A record has 42 bytes, and 4 of padding follow.  The cuts fall in its time, address and PC.
+	python3 "$lib/spe_recording.py" --pipe pipe.data \
+		<<< $'program prog\nload get_c count=10'
+	for lost in 7 20 42; do
+		head -c -$lost pipe.data > cut.data
+		input=cut.data expect_cut "SPE in a pipe less $lost bytes" "9 struct S" -i -
+	done
+}
+
 need_tools zstd
+test_cut_directory
+test_cut_pipe
 test_nothing_is_lost
 test_what_is_replaced
 test_whole_or_not_at_all

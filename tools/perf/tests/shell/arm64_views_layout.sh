@@ -75,7 +75,7 @@ offset size field type heat share loads stores atomics
 	assert_no_match "100 columns" '.{101}' "$(perf annotate --type-layout)"
 	assert_match "a long name" 'a_very_long.*\.\..*has_room #' "$(layout)"
 	assert_no_match "--percent-limit" 'struct other' "$(layout --percent-limit 50)"
-	assert_match "no such struct" "No struct named 'none'" "$(layout --data-type=none 2>&1)"
+	assert_match "no such struct" "No type named 'none'" "$(layout --data-type=none 2>&1)"
 	assert_no_match "no colour in a pipe" $'\033' "$(layout)"
 	assert_match "colour" $'\033\\[31m#' "$(layout --stdio-color=always)"
 }

@@ -229,6 +229,7 @@ static struct data_site *add_site(struct data_profile *profile, struct hashmap *
 	}
 
 	site->map = map__get(key->map);
+	site->is_rejected = profile->accepts && !profile->accepts(site, profile->filter);
 	list_add_tail(&site->node, &profile->sites);
 	if (site->adt->type) {
 		list_add_tail(&site->type_node, &data_type__of(site->adt)->sites);
@@ -289,6 +290,16 @@ static void count_level(struct data_count *count, u64 val)
 	count->misses += !first || (src.mem_lvl & PERF_MEM_LVL_MISS);
 }
 
+void data_count__add_sample(struct data_count *count, const struct perf_sample *sample)
+{
+	count->samples++;
+	count->period += sample->period;
+	count->with_latency += sample->weight != 0;
+	count->latency += sample->weight;
+	count->latency_squares += (double)sample->weight * sample->weight;
+	count_level(count, sample->data_src);
+}
+
 int data_site__add_sample(struct data_site *site, int event, const struct perf_sample *sample)
 {
 	struct data_count *count;
@@ -303,14 +314,8 @@ int data_site__add_sample(struct data_site *site, int event, const struct perf_s
 		site->nr_counts = event + 1;
 	}
 
-	count = &site->counts[event];
-	count->samples++;
-	count->guessed += site->access.guess != DATA_PROVEN;
-	count->period += sample->period;
-	count->with_latency += sample->weight != 0;
-	count->latency += sample->weight;
-	count->latency_squares += (double)sample->weight * sample->weight;
-	count_level(count, sample->data_src);
+	data_count__add_sample(&site->counts[event], sample);
+	site->counts[event].guessed += site->access.guess != DATA_PROVEN;
 	return 0;
 }
 

@@ -11,6 +11,7 @@
 #include "util/mutex.h"
 
 struct arch;
+struct data_threads;
 struct dso;
 struct map;
 struct perf_sample;
@@ -45,6 +46,7 @@ struct data_count {
  * @type_node: in the list of its type, if it has one
  * @map: one that it was seen in; NULL for the site of all samples in none
  * @adt: its type, or a pseudo type
+ * @is_rejected: by the profile's filter
  * @counts: by the event's index; use data_site__count()
  *
  * An instruction has more than one site if a sample, by its callers, changes the answer.
@@ -59,6 +61,7 @@ struct data_site {
 	struct annotated_data_type	*adt;
 	struct data_count		*counts;
 	int				nr_counts;
+	bool				is_rejected;
 };
 
 /**
@@ -87,6 +90,9 @@ struct data_type {
  * @other_sites: those that rest on what a sample adds
  * @line_size: of a cache line, if not the recording's; use data_profile__line_size()
  * @sharing: what the data addresses show; NULL until there is one
+ * @accepts: if set, perf report shows only the samples of sites that pass @filter
+ * @threads: for the TUI, the samples of each site by thread
+ * @nr_records: of the recording that have been looked at
  * @allows_guesses: annotate.type_guesses
  * @ahead: the state of data_profile__look_ahead()
  */
@@ -101,6 +107,10 @@ struct data_profile {
 	struct hashmap		types_by_signature;
 	struct sharing		*sharing;
 	u32			line_size;
+	bool			(*accepts)(const struct data_site *site, const char *filter);
+	const char		*filter;
+	struct data_threads	*threads;
+	u64			nr_records;
 	bool			allows_guesses;
 	struct {
 		const struct symbol	*last;
@@ -153,6 +163,7 @@ static inline const struct data_count *data_site__count(const struct data_site *
 	return event < site->nr_counts && site->counts[event].samples ? &site->counts[event] : NULL;
 }
 
+void data_count__add_sample(struct data_count *count, const struct perf_sample *sample);
 /* @count may be NULL. */
 void data_count__add(struct data_count *sum, const struct data_count *count);
 

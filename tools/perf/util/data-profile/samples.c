@@ -13,13 +13,19 @@
 #include "util/session.h"
 #include "util/symbol.h"
 #include "callers.h"
+#include "input.h"
 #include "samples.h"
 #include "sharing/sharing.h"
+#include "threads.h"
 
 struct data_profile *data_profile__findnew(struct perf_session *session)
 {
-	if (!session->data_profile)
-		session->data_profile = data_profile__new(session);
+	if (session->data_profile)
+		return session->data_profile;
+
+	session->data_profile = data_profile__new(session);
+	if (session->data_profile)
+		data_input__prepare(session->data_profile);
 	return session->data_profile;
 }
 
@@ -32,6 +38,7 @@ void data_profile__exit(struct perf_session *session)
 
 	sharing__delete(profile->sharing);
 	data_profile__show_late_messages(session);
+	data_threads__delete(profile->threads);
 	data_profile__delete(profile);
 	session->data_profile = NULL;
 }
@@ -54,17 +61,19 @@ int data_profile__add(struct data_profile *profile, struct data_sample *s)
 {
 	int err;
 
+	data_input__advance(profile);
 	mutex_lock(&profile->lock);
 	s->site = find_site(profile, s);
 	err = s->site ? sharing__add_sample(profile, s) : -ENOMEM;
 	if (!err && !s->filtered)
 		err = data_site__add_sample(s->site, s->event, s->sample);
+	if (!err && !s->filtered && use_browser == 1)
+		err = data_threads__add(&profile->threads, s);
 	mutex_unlock(&profile->lock);
 	return err;
 }
 
-/* NULL unless @thread is of an architecture that has arch->typeflow. */
-static struct data_profile *profile_of(struct evsel *evsel, struct thread *thread)
+struct data_profile *data_profile__of_sample(struct evsel *evsel, struct thread *thread)
 {
 	struct perf_session *session = evsel__session(evsel);
 	struct data_profile *profile = session ? data_profile__findnew(session) : NULL;
@@ -77,7 +86,7 @@ static struct data_profile *profile_of(struct evsel *evsel, struct thread *threa
 int data_profile__add_sample(struct hist_entry *he, struct perf_sample *sample)
 {
 	struct evsel *evsel = hists_to_evsel(he->hists);
-	struct data_profile *profile = profile_of(evsel, he->thread);
+	struct data_profile *profile = data_profile__of_sample(evsel, he->thread);
 	struct data_sample s = {
 		.sample		= sample,
 		.ms		= &he->ms,
@@ -101,6 +110,8 @@ int data_profile__add_sample(struct hist_entry *he, struct perf_sample *sample)
 	if (err)
 		return err;
 
+	if (s.site->is_rejected)
+		he->filtered |= 1 << HIST_FILTER__DATA_FIELD;
 	he->mem_type = s.site->adt;
 	he->mem_type_off = s.site->adt->type ? s.site->access.offset : 0;
 	return 0;
@@ -110,7 +121,7 @@ struct annotated_data_type *data_profile__line_type(struct evsel *evsel, struct 
 						    s64 insn_offset, s64 *type_offset)
 {
 	struct data_access_frame frame = { .ms = ms, .ip = ms->sym->start + insn_offset };
-	struct data_profile *profile = profile_of(evsel, ms->thread);
+	struct data_profile *profile = data_profile__of_sample(evsel, ms->thread);
 	struct annotated_data_type *adt;
 	struct data_access access = {};
 

@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <linux/zalloc.h>
 
 #include "util/data-profile.h"
 #include "util/dso.h"
@@ -19,8 +20,6 @@
 #include "json-in.h"
 #include "view.h"
 
-/* It rises when a key goes away or changes its meaning. */
-#define JSON_VERSION	1
 #define MAX_ORIGINS	5
 
 static const char * const kind_names[DATA_ACCESS_NR_KINDS] = {
@@ -315,7 +314,7 @@ int data_view__write_json(FILE *file, struct data_profile *profile,
 		goto out;
 
 	json_out__open(&e.out, NULL, '{');
-	json_out__number(&e.out, "version", JSON_VERSION);
+	json_out__number(&e.out, "version", DATA_JSON_VERSION);
 	json_out__number(&e.out, "cache_line_size", data_profile__line_size(profile));
 
 	data_json__put_recording(&e);
@@ -344,4 +343,22 @@ bool data_view__is_json(const char *path)
 
 	free(text);
 	return !err;
+}
+
+int data_view__json_text(struct data_profile *profile, const struct data_selection *selection,
+			 char **text)
+{
+	size_t size;
+	FILE *file = open_memstream(text, &size);
+	int err;
+
+	if (!file)
+		return -ENOMEM;
+
+	err = data_view__write_json(file, profile, selection) ?: (ferror(file) ? -ENOMEM : 0);
+	if (fclose(file) || err) {
+		zfree(text);
+		return err ?: -ENOMEM;
+	}
+	return 0;
 }

@@ -5,6 +5,9 @@
 #include "../profile.h"
 #include "json-out.h"
 
+/* It rises when a key goes away or changes its meaning. */
+#define DATA_JSON_VERSION	1
+
 struct data_selection;
 
 /**

@@ -17,6 +17,13 @@ typedef int data_view__print_t(struct data_profile *profile,
 data_view__print_t data_view__print_layouts;
 data_view__print_t data_view__print_sharing;
 data_view__write_t data_view__write_json;
+data_view__write_t data_view__write_html;
 bool data_view__is_json(const char *path);
+bool data_view__is_html(const char *path);
+extern const char data_html__template[];
+
+/* The JSON in memory, to be freed. */
+int data_view__json_text(struct data_profile *profile, const struct data_selection *selection,
+			 char **text);
 
 #endif /* __PERF_DATA_PROFILE_VIEW_H */

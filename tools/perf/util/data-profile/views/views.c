@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* From the options of perf annotate to its type views. */
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 #include <linux/log2.h>
 
@@ -11,6 +12,9 @@
 #include "util/hist.h"
 #include "util/session.h"
 #include "../samples.h"
+#include "../select.h"
+#include "columns.h"
+#include "empty.h"
 #include "output.h"
 #include "view.h"
 #include "views.h"
@@ -29,6 +33,8 @@ static const struct {
 	[DATA_VIEW_SHARING]	= { "--type-sharing", .print = data_view__print_sharing },
 	[DATA_VIEW_JSON]	= { "--type-json", NULL, data_view__write_json, "JSON",
 				    data_view__is_json },
+	[DATA_VIEW_HTML]	= { "--type-html", NULL, data_view__write_html,
+				    "a page that perf wrote", data_view__is_html },
 };
 
 static struct data_output output_of(const struct data_views *views, enum data_view view)
@@ -74,6 +80,10 @@ int data_views__prepare(const struct data_views *views, struct perf_session *ses
 	}
 	profile->line_size = size;
 
+	/* The statistics are those of the profile, also beside a listing. */
+	if (views->has_stat)
+		perf_hpp_list.data_type = 1;
+
 	for (int i = 0; i < DATA_NR_VIEWS && !err; i++) {
 		if (views->path[i])
 			err = check_output(views, i, session->data);
@@ -81,24 +91,25 @@ int data_views__prepare(const struct data_views *views, struct perf_session *ses
 	return err;
 }
 
-static bool is_of_other_arch(struct data_profile *profile)
+static bool has_samples(struct perf_session *session)
 {
 	struct evsel *evsel;
 
-	evlist__for_each_entry(profile->session->evlist, evsel) {
-		if (!profile->arch && evsel__hists(evsel)->stats.nr_samples)
+	evlist__for_each_entry(session->evlist, evsel) {
+		if (evsel__hists(evsel)->stats.nr_samples)
 			return true;
 	}
 	return false;
 }
 
-static int show_one(const struct data_views *views, enum data_view view, struct data_profile *profile)
+static int show_one(const struct data_views *views, enum data_view view,
+		    struct data_profile *profile)
 {
 	struct data_output output = output_of(views, view);
 	const char *option = output.option;
 	int err;
 
-	if (is_of_other_arch(profile)) {
+	if (!profile->arch && has_samples(profile->session)) {
 		ui__error("%s needs the kind and width of each access, which a recording of %s does not give.\nUse --data-type by itself.\n",
 			  option, perf_env__arch(perf_session__env(profile->session)));
 		return -ENOTSUP;
@@ -116,11 +127,54 @@ static int show_one(const struct data_views *views, enum data_view view, struct 
 
 int data_views__show(const struct data_views *views, struct perf_session *session)
 {
+	struct data_profile *profile = session->data_profile;
+	const char *name = views->selection.name;
 	int err = 0;
+
+	if (name && !has_samples(session)) {
+		data_empty__no_samples(session, views->function);
+		return -ENOENT;
+	}
+	if (name && profile->arch && data_empty__no_such_type(profile, name))
+		return -ENOENT;
 
 	for (int i = 0; i < DATA_NR_VIEWS && !err; i++) {
 		if (views->print[i] || views->path[i])
-			err = show_one(views, i, session->data_profile);
+			err = show_one(views, i, profile);
 	}
+	data_columns__clean_events(session->evlist);
 	return err;
+}
+
+bool data_views__has_table(const struct data_views *views, struct annotated_data_type *adt)
+{
+	return data_selection__matches(views->selection.name, adt->self.type_name);
+}
+
+int data_views__finish(const struct data_views *views, struct perf_session *session)
+{
+	const struct data_selection *selection = &views->selection;
+	struct data_profile *profile = session->data_profile;
+	bool is_empty = !views->nr_tables;
+
+	if (!has_samples(session)) {
+		data_empty__no_samples(session, views->function);
+		return 0;
+	}
+
+	if (is_empty && selection->name && !profile->arch && !selection->min_percent) {
+		ui__error("No type named '%s' has samples.\n", selection->name);
+		return -ENOENT;
+	}
+
+	/* A view that prints says itself why it has nothing. */
+	if (data_views__any(views)) {
+		struct data_type **types = data_selection__types(selection, profile, NULL);
+
+		is_empty = types && !types[0] && data_views__write_files(views);
+		free(types);
+	}
+	if (is_empty)
+		data_empty__no_types(profile, selection->min_percent);
+	return 0;
 }

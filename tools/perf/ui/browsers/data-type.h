@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef __PERF_UI_BROWSERS_DATA_TYPE_H
+#define __PERF_UI_BROWSERS_DATA_TYPE_H
+
+#include <stdbool.h>
+#include <linux/compiler.h>
+
+struct hist_entry;
+
+#ifdef HAVE_LIBDW_SUPPORT
+/* Go from a row's type to its layout, fields and code.  False if it stands for no type. */
+bool hist_entry__browse_data_type(struct hist_entry *he);
+#else
+static inline bool hist_entry__browse_data_type(struct hist_entry *he __maybe_unused)
+{
+	return false;
+}
+#endif
+
+#endif /* __PERF_UI_BROWSERS_DATA_TYPE_H */
