@@ -298,7 +298,8 @@ static void search__kernel(struct search *search)
 		search__try_in_symfs(search, "%s%s%s", installed[i][0], release, installed[i][1]);
 }
 
-void objfile__find_files(struct objfile *binary, struct objfile_problem *problem)
+void objfile__find_files(struct objfile *binary, struct objfile_fetcher *fetcher __maybe_unused,
+			 struct objfile_problem *problem)
 {
 	struct search search = {
 		.binary = binary, .build_id = *dso__bid(binary->dso), .code_problem = problem,
@@ -315,15 +316,19 @@ void objfile__find_files(struct objfile *binary, struct objfile_problem *problem
 	else
 		search__program_or_module(&search);
 
+	name = binary->code && !dso__is_vdso(binary->dso) ? strdup(binary->code->path) : NULL;
+	if (name) {
+		free(binary->name);
+		binary->name = name;
+	}
+#ifdef HAVE_DEBUGINFOD_SUPPORT
+	if (fetcher && search.build_id.size)
+		objfile__fetch_files(binary, &search.build_id, fetcher);
+#endif
 	if (binary->debug)
 		objfile_problem__clear(&binary->debug_problem);
 
 	/* Only the kernel's search may end with no file to blame. */
 	objfile_problem__set(problem, binary->debug_problem.cause ?: OBJFILE_NO_VMLINUX,
 			     binary->debug_problem.path, NULL);
-	name = binary->code && !dso__is_vdso(binary->dso) ? strdup(binary->code->path) : NULL;
-	if (name) {
-		free(binary->name);
-		binary->name = name;
-	}
 }

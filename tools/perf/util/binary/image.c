@@ -10,9 +10,9 @@
 #include <elfutils/libdwelf.h>
 #include <internal/lib.h>
 #include <linux/kernel.h>
-#include <linux/string.h>
 #include <linux/zalloc.h>
 #include "../dso.h"
+#include "../module-plt.h"
 #include "objfile.h"
 #include "image.h"
 
@@ -208,6 +208,7 @@ void elf_image__put(struct elf_image *image)
 	elf_end(image->elf);
 	if (image->file.bytes)
 		munmap((void *)image->file.bytes, image->file.size);
+	free(image->code_offsets);
 	free(image->sections);
 	free(image->path);
 	free(image);
@@ -301,22 +302,19 @@ u64 elf_image__address_of_offset(const struct elf_image *image, u64 file_offset)
 	return OBJFILE_NO_ADDRESS;
 }
 
-/* The kernel's layout_sections() packs the code that stays loaded, in the file's order. */
-u64 elf_image__address_in_module(const struct elf_image *image, u64 offset_from_text)
+u64 elf_image__address_in_module(struct elf_image *image, const struct perf_env *env,
+				 u64 offset_from_text)
 {
-	const struct elf_section *section = elf_image__section(image, ".text") ?: image->sections;
-	u64 start = 0;
+	u64 offset;
 
-	for (; section < image->sections + image->nr_sections; section++) {
-		/* The kernel grows .plt, so the place of what follows is not known. */
-		if (!strcmp(section->name, ".plt"))
-			break;
-		if (!elf_section__is_code(section) || strstarts(section->name, ".init"))
-			continue;
-		start = PERF_ALIGN(start, section->align);
-		if (offset_from_text - start < section->size)
-			return section->address + (offset_from_text - start);
-		start += section->size;
+	if (!image->code_offsets)
+		image->code_offsets = module__code_offsets(image->elf, env, &image->text_offset);
+
+	offset = image->text_offset + offset_from_text;
+	for (size_t i = 0; image->code_offsets && i < image->nr_sections; i++) {
+		if (image->code_offsets[i] >= 0 &&
+		    offset - image->code_offsets[i] < image->sections[i].size)
+			return image->sections[i].address + (offset - image->code_offsets[i]);
 	}
 	return OBJFILE_NO_ADDRESS;
 }

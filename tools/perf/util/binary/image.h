@@ -10,6 +10,8 @@
 #include "arch.h"
 #include "cursor.h"
 
+struct perf_env;
+
 /* Where the first section of a module is put. */
 #define IMAGE_MODULE_BASE	0x10000
 
@@ -37,6 +39,9 @@ struct elf_image {
 	size_t			nr_sections;
 	const Elf64_Phdr	*segments;
 	size_t			nr_segments;
+	/* Of a module, on first use: see module__code_offsets(). */
+	s64			*code_offsets;
+	u64			text_offset;
 	struct build_id		build_id;
 	refcount_t		refcnt;
 	bool			is_relocatable;
@@ -81,6 +86,7 @@ int section_packing__unpack(const struct section_packing *packing, void *out);
 
 /* These two may return OBJFILE_NO_ADDRESS. */
 u64 elf_image__address_of_offset(const struct elf_image *image, u64 file_offset);
-u64 elf_image__address_in_module(const struct elf_image *image, u64 offset_from_text);
+u64 elf_image__address_in_module(struct elf_image *image, const struct perf_env *env,
+				 u64 offset_from_text);
 
 #endif /* __PERF_BINARY_IMAGE_H */

@@ -80,7 +80,8 @@ u64 objfile__address_by_name(struct objfile *binary, const char *name, u64 offse
 
 /* find.c */
 /* If it finds no code, @problem says why. */
-void objfile__find_files(struct objfile *binary, struct objfile_problem *problem);
+void objfile__find_files(struct objfile *binary, struct objfile_fetcher *fetcher,
+			 struct objfile_problem *problem);
 int objfile__open_image(const struct objfile *binary, const char *path, int comp,
 			struct elf_image **image);
 /* perf may have padded the recorded one with zeros. */
@@ -89,6 +90,10 @@ bool build_id__matches(const struct build_id *recorded, const struct build_id *f
 bool build_id__is_running(const struct build_id *build_id, const char *module_name);
 /* Where a distribution puts its debug file, in PATH_MAX bytes. */
 void build_id__debug_path(const struct build_id *build_id, char *path);
+
+/* fetch.c */
+void objfile__fetch_files(struct objfile *binary, const struct build_id *build_id,
+			  struct objfile_fetcher *fetcher);
 
 /* debug-file.c */
 /* @problem must have no cause yet.  It gets one if the result is NULL. */

@@ -236,7 +236,7 @@ static struct objfile *kcore_view__open_module(struct kcore_view *kcore, const c
 	if (module) {
 		module->kcore = kcore;
 		if (dso && dso__has_build_id(dso))
-			objfile__find_files(module, &problem);
+			objfile__find_files(module, NULL, &problem);
 		objfile_problem__clear(&problem);
 		module->dso = kcore->kernel->dso;
 	}

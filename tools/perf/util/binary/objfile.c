@@ -117,7 +117,7 @@ static bool is_generated_code(const struct dso *dso)
 	       type == DSO_BINARY_TYPE__OOL || is_perf_pid_map_name(dso__long_name(dso));
 }
 
-static void objfile__load(struct objfile *binary)
+static void objfile__load(struct objfile *binary, struct objfile_fetcher *fetcher)
 {
 	struct objfile_problem problem = {};
 
@@ -126,7 +126,7 @@ static void objfile__load(struct objfile *binary)
 		return;
 	}
 
-	objfile__find_files(binary, &problem);
+	objfile__find_files(binary, fetcher, &problem);
 	if (dso__is_kcore(binary->dso))
 		binary->kcore = kcore_view__new(binary);
 	else if (!binary->code)
@@ -137,7 +137,8 @@ static void objfile__load(struct objfile *binary)
 	objfile_problem__clear(&problem);
 }
 
-static struct objfile *objfile__of_map(struct map *map, const struct objfile_arch *arch)
+struct objfile *objfile__fetch(struct map *map, const struct objfile_arch *arch,
+			       struct objfile_fetcher *fetcher)
 {
 	struct dso *dso = map__dso(map);
 	struct machine *machine = dso__kernel(dso) ? maps__machine(map__kmaps(map)) : NULL;
@@ -155,7 +156,7 @@ static struct objfile *objfile__of_map(struct map *map, const struct objfile_arc
 
 	if (binary) {
 		dso__set_objfile(dso, binary);
-		objfile__load(binary);
+		objfile__load(binary, fetcher);
 	}
 	return binary;
 }
@@ -175,7 +176,7 @@ struct objfile *objfile__of(struct map_symbol *ms, const struct objfile_arch *ar
 	if (!binary && dso__kernel(dso) && !dso__is_kmod(dso) && !is_generated_code(dso))
 		map = machine__kernel_map(maps__machine(map__kmaps(map)));
 	if (!binary && map)
-		binary = objfile__of_map(map, arch);
+		binary = objfile__fetch(map, arch, NULL);
 	if (!objfile__has_code(binary))
 		return binary ? binary->in_kcore : NULL;
 
@@ -193,7 +194,7 @@ struct objfile *objfile__opened(struct map_symbol *ms)
 struct objfile *objfile__kernel(struct objfile *binary)
 {
 	struct map *map = binary->module_name ? machine__kernel_map(binary->machine) : NULL;
-	struct objfile *kernel = map ? objfile__of_map(map, binary->arch) : NULL;
+	struct objfile *kernel = map ? objfile__fetch(map, binary->arch, NULL) : NULL;
 
 	return objfile__has_code(kernel) ? kernel : NULL;
 }
@@ -264,7 +265,8 @@ u64 objfile__address(struct objfile *binary, struct map_symbol *ms, u64 ip)
 		return kcore_view__address_in_module(binary->kcore, binary, running);
 	if (ms->sym && !dso__rel(binary->dso))
 		return objfile__address_by_name(binary, ms->sym->name, ip - ms->sym->start);
-	return elf_image__address_in_module(binary->code, running - map__start(ms->map));
+	return elf_image__address_in_module(binary->code, binary->machine->env,
+					    running - map__start(ms->map));
 }
 
 bool objfile__is_kernel(const struct objfile *binary)

@@ -11,6 +11,7 @@
 
 struct dso;
 struct machines;
+struct map;
 struct map_symbol;
 struct objfile_types;
 
@@ -57,6 +58,20 @@ struct objfile_reloc {
 struct objfile *objfile__of(struct map_symbol *ms, const struct objfile_arch *arch);
 /* The same, but NULL unless objfile__of() has opened it. */
 struct objfile *objfile__opened(struct map_symbol *ms);
+
+/**
+ * struct objfile_fetcher - one download through debuginfod
+ * @progress: returns whether to go on.  @total is not above 0 while it is not known.
+ * @err: why it failed, as for a problem; 0 also if no server has the file
+ */
+struct objfile_fetcher {
+	bool	(*progress)(struct objfile_fetcher *fetcher, long done, long total);
+	int	err;
+};
+
+/* Open the binary of @map if that is yet to do, and let @fetcher, if any, get what it lacks. */
+struct objfile *objfile__fetch(struct map *map, const struct objfile_arch *arch,
+			       struct objfile_fetcher *fetcher);
 void objfile__delete(struct objfile *binary);
 /* Make objfile__delete() do nothing, as the process is about to end and that is faster. */
 void objfile__keep_until_exit(void);

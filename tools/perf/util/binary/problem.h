@@ -13,6 +13,7 @@ enum objfile_loss {
 	OBJFILE_LOST_DWARF,
 	OBJFILE_LOST_BTF,
 	OBJFILE_LOST_SOME_TYPES,
+	OBJFILE_LOST_DOWNLOAD,
 };
 
 /* Why.  A lower number is an errno.  The comments say what the detail is. */
@@ -38,7 +39,6 @@ enum objfile_cause {
 	OBJFILE_UNIT_LINES_ONLY,	/* the name of the unit */
 	OBJFILE_DAMAGED,		/* what is wrong */
 	OBJFILE_NO_SPLIT_FILE,		/* its name */
-	OBJFILE_NOT_FETCHED,		/* why */
 
 	OBJFILE_NO_LIBBPF,
 	OBJFILE_BTF_CORRUPT,

@@ -53,9 +53,6 @@ static void add_predicate(struct strbuf *sb, int cause, const char *detail)
 	case OBJFILE_LINES_ONLY:
 		strbuf_addstr(sb, "has DWARF with no types, as -g1 and -gline-tables-only make it");
 		break;
-	case OBJFILE_NOT_FETCHED:
-		strbuf_addf(sb, "has a debug file that debuginfod did not bring: %s", detail);
-		break;
 	case OBJFILE_BTF_CORRUPT:
 		strbuf_addstr(sb, "is cut short, corrupt, made for another kernel or too new for this perf (-v says more)");
 		break;
@@ -179,6 +176,24 @@ static void word_lost_types(struct strbuf *sb, const struct objfile_problem *pro
 	}
 }
 
+static void word_lost_download(struct strbuf *sb, const struct objfile_problem *problem)
+{
+	char buf[STRERR_BUFSIZE];
+
+	strbuf_addf(sb, "debuginfod brought no debug info for %s: ", problem->path ?: "a file");
+	if (problem->cause == ECANCELED) {
+		strbuf_addstr(sb, "the download was skipped");
+	} else if (problem->cause == ETIME) {
+		strbuf_addstr(sb, "the server took too long, and is asked for no more");
+	} else if (problem->cause < OBJFILE_NOT_ELF) {
+		strbuf_addstr(sb, str_error_r(problem->cause, buf, sizeof(buf)));
+	} else {
+		strbuf_addstr(sb, "the server's file ");
+		add_predicate(sb, problem->cause, "code");
+	}
+	strbuf_addstr(sb, ".");
+}
+
 char *problem_text(struct objfile *binary, const struct objfile_problem *problem)
 {
 	struct strbuf sb = STRBUF_INIT;
@@ -192,6 +207,9 @@ char *problem_text(struct objfile *binary, const struct objfile_problem *problem
 		break;
 	case OBJFILE_LOST_BTF:
 		word_lost_btf(&sb, problem);
+		break;
+	case OBJFILE_LOST_DOWNLOAD:
+		word_lost_download(&sb, problem);
 		break;
 	case OBJFILE_LOST_SOME_TYPES:
 	default:
