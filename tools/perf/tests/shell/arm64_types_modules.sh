@@ -79,6 +79,32 @@ test_plt_first() {
 		"$(perf report -k vmlinux --stdio -s symoff)"
 }
 
+# On a Cortex-A53 the calls take 2 veneers and the 16 far adrp one each, with a spare for each
+# section and one more.  The one for ftrace, which lld does not mark as code, makes that 264
+# bytes, and the adrp in .text has it aligned to 256.
+test_plt_with_erratum() {
+	cat > erratum.s <<-EOF
+	.section .plt, "a"; .byte 0
+	.section .text.ftrace_trampoline, "a"; .byte 0
+	.text; bl users_of; b users_of; .org 0x78; adrp x0, users_of
+	.section .far, "ax"; .rept 16; .skip 0xff8; adrp x0, users_of; nop; .endr
+	EOF
+	kernel_cc erratum.s
+	"${cross}ld" -r --build-id erratum.o driver.o -o erratum.ko -T <(
+		echo "SECTIONS { .plt 0 : { *(.plt) }"
+		echo ".text.ftrace_trampoline 0 : { *(.text.ftrace_trampoline) }"
+		echo ".text 0 : { *(.text) } }"
+	)
+	perf_recording perf.data <<-EOF
+	version 7.3
+	cpuid 0x00000000410fd034
+	kernel vmlinux
+	module erratum.ko
+	sample state_of+512
+	EOF
+	expect_clean "erratum 843419" "struct task +0 (state)" perf.data -k vmlinux
+}
+
 test_wrong_vmlinux() {
 	kernel_script "$tmp/driver.ko" | perf_recording perf.data
 	analyse "another kernel" perf.data -k running-kernel
@@ -123,6 +149,7 @@ build_kernel kernel.o
 test_compression
 test_debian_layout
 test_plt_first
+test_plt_with_erratum
 test_wrong_vmlinux
 test_host_program_in_the_way
 test_kcore

@@ -19,14 +19,18 @@ gcc -shared -fPIC -o cpus.so -xc - <<'END'
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <pthread.h>
+#include <sched.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #define NEXT(function) ((typeof(function) *)dlsym(RTLD_NEXT, #function))
 
-long sysconf(int name)
+int sched_getaffinity(pid_t pid, size_t size, cpu_set_t *set)
 {
-	return name == _SC_NPROCESSORS_ONLN ? atoi(getenv("CPUS")) : NEXT(sysconf)(name);
+	CPU_ZERO_S(size, set);
+	for (int cpu = 0; cpu < atoi(getenv("CPUS")); cpu++)
+		CPU_SET_S(cpu, size, set);
+	return 0;
 }
 
 int pthread_create(pthread_t *thread, const pthread_attr_t *attr, void *(*run)(void *), void *arg)

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Whether what holds in one block must hold in another. */
+#include <string.h>
 #include "flow.h"
 
 /* Blocks that one question about paths may visit. */
@@ -21,6 +22,7 @@ void flow__find_dominators(struct typeflow *flow)
 {
 	struct block *blocks = flow->blocks;
 
+	memset(flow->paths, 0, sizeof(flow->paths));
 	for (u32 i = 0; i < flow->nr_blocks; i++) {
 		struct block *block = &blocks[i];
 
@@ -39,11 +41,6 @@ void flow__find_dominators(struct typeflow *flow)
 		blocks[i].dom_first += blocks[blocks[i].idom].dom_first;
 }
 
-bool flow__dominates(struct typeflow *flow, u32 a, u32 b)
-{
-	return flow->blocks[b].dom_first - flow->blocks[a].dom_first < flow->blocks[a].dom_size;
-}
-
 /* A compiler's word on what comes next does not count on exceptions. */
 static bool unwinds(struct typeflow *flow, u32 block)
 {
@@ -51,13 +48,10 @@ static bool unwinds(struct typeflow *flow, u32 block)
 }
 
 /* Within one turn of any loop around @from, as the next turn has new values. */
-enum flow_path flow__leads_to(struct typeflow *flow, u32 from, u32 to)
+static enum flow_path search_paths(struct typeflow *flow, u32 from, u32 to)
 {
 	bool reaches = false, avoids = false;
 	u32 queue[MAX_SEARCH], nr = 0;
-
-	if (from > to)
-		return PATH_NEVER;
 
 	flow->nr_searches++;
 	queue[nr++] = from;
@@ -84,4 +78,16 @@ enum flow_path flow__leads_to(struct typeflow *flow, u32 from, u32 to)
 	if (!reaches)
 		return flow__dominates(flow, from, to) ? PATH_SOMETIMES : PATH_NEVER;
 	return avoids ? PATH_SOMETIMES : PATH_ALWAYS;
+}
+
+/* Each access in a block asks of the same facts. */
+enum flow_path flow__leads_to(struct typeflow *flow, u32 from, u32 to)
+{
+	struct known_path *known = &flow->paths[(from * 37 + to) % NR_KNOWN_PATHS];
+
+	if (from > to)
+		return PATH_NEVER;
+	if (!known->is_set || known->from != from || known->to != to)
+		*known = (struct known_path) { from, to, search_paths(flow, from, to), true };
+	return known->path;
 }

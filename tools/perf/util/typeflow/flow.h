@@ -148,6 +148,15 @@ struct sighting {
 	u32			first, end;
 };
 
+#define NR_KNOWN_PATHS	1024
+
+/* An answer of flow__leads_to(). */
+struct known_path {
+	u32	from, to;
+	u8	path;
+	bool	is_set;
+};
+
 struct typeflow {
 	struct typeflow_input		*input;
 	int				err;
@@ -156,6 +165,7 @@ struct typeflow {
 	u32				nr_blocks;
 	u32				*links;
 	u32				nr_searches;
+	struct known_path		paths[NR_KNOWN_PATHS];
 
 	struct step			*steps;
 	DECLARE_VECTOR(defs, struct ssa_def);
@@ -251,7 +261,12 @@ int flow__find_blocks(struct typeflow *flow);
 
 /* dominance.c */
 void flow__find_dominators(struct typeflow *flow);
-bool flow__dominates(struct typeflow *flow, u32 a, u32 b);
+
+static inline bool flow__dominates(struct typeflow *flow, u32 a, u32 b)
+{
+	return flow->blocks[b].dom_first - flow->blocks[a].dom_first < flow->blocks[a].dom_size;
+}
+
 enum flow_path flow__leads_to(struct typeflow *flow, u32 from, u32 to);
 
 /* value.c */

@@ -16,16 +16,17 @@ struct query {
 	bool			is_masked;
 };
 
-static struct flow_place shifted(const struct query *query, const struct flow_place *place)
+static inline struct flow_place shifted(const struct query *query, const struct flow_place *place)
 {
 	struct flow_place result = *place;
-	u64 size = dtype__size(place->type);
+	u64 size = query->stride ? dtype__size(place->type) : 0;
 
 	result.offset = (u64)result.offset + query->value.offset;
 	/* A step over whole objects does not blur a step within one. */
-	if (query->stride && size && result.stride % size == 0)
+	if (size && result.stride % size == 0)
 		result.stride = 0;
-	result.stride = stride_of_sum(result.stride, query->stride);
+	if (query->stride || result.stride > INT32_MAX)
+		result.stride = stride_of_sum(result.stride, query->stride);
 	result.is_outgoing = false;
 	result.is_falling |= query->is_falling;
 	if (query->is_masked)
@@ -50,13 +51,15 @@ static u32 recency(struct typeflow *flow, const struct fact *fact, u32 insn)
 	return ((1U << 24) - distance) << 6 | depth;
 }
 
-static bool is_plausible(const struct query *query, const struct fact *fact,
-			 const struct flow_place *place)
+static bool is_plausible(const struct query *query, const struct fact *fact)
 {
+	const struct flow_place *place = &fact->place;
+
 	/* All static variables share one definition, and an object is no array. */
-	if (query->value.ssa == TYPEFLOW_IMAGE || place->source == SOURCE_OBJECT)
+	if (query->value.ssa == TYPEFLOW_IMAGE ||
+	    (place->source == SOURCE_OBJECT && !query->is_masked))
 		return fact->scale == query->value.scale &&
-		       (u64)place->offset < dtype__size(place->type);
+		       (u64)place->offset + query->value.offset < dtype__size(place->type);
 	return fact->scale == query->value.scale;
 }
 
@@ -73,13 +76,10 @@ static void add_facts(struct typeflow *flow, const struct query *query, bool dom
 		fact = &flow->facts.at[at];
 		there = flow__block_of(flow, fact->insn);
 		if (flow__dominates(flow, there, block) != dominating ||
-		    (fact->place.is_outgoing && there < block))
+		    (fact->place.is_outgoing && there < block) || !is_plausible(query, fact))
 			continue;
 
 		place = shifted(query, &fact->place);
-		if (!is_plausible(query, fact, &place))
-			continue;
-
 		if (dominating)
 			place.recency = recency(flow, fact, query->insn);
 		else if (!flow_places__may_gain(query->set, &place) ||

@@ -50,6 +50,8 @@ static struct dtype *definition_of(struct dtype *declaration)
 
 struct dtype *dtype__resolve(struct dtype *type)
 {
+	struct dtype *first = type;
+
 	for (int depth = 0; type && type->kind == DTYPE_TYPEDEF; depth++) {
 		struct dtype *target = dtype__target(type);
 
@@ -65,6 +67,8 @@ struct dtype *dtype__resolve(struct dtype *type)
 			target->typedef_name = type->tag;
 		type = target;
 	}
+	if (type != first)
+		first->behind_typedefs = type;
 	return type && type->is_declaration && type->is_class ? definition_of(type) : type;
 }
 
@@ -88,12 +92,6 @@ struct dtype *dtype__pointee(struct dtype *type)
 
 	type = dtype__target(type);
 	return dtype__plain(type) ? type : NULL;
-}
-
-u64 dtype__size(struct dtype *type)
-{
-	type = dtype__plain(type);
-	return type ? type->size : 0;
 }
 
 void dtype__read_members(struct dtype *plain)

@@ -155,6 +155,7 @@ struct dtype {
 	u32			nr_members, nr_described;
 	struct dtype_member	*members, *described;
 	struct dtype		*target;
+	struct dtype		*behind_typedefs;
 	struct dtype		*pointer;
 	struct dtype		*named_after;
 	const char		*typedef_name;
@@ -170,6 +171,8 @@ struct dtype *dtype__resolve(struct dtype *type);
  */
 static inline struct dtype *dtype__plain(struct dtype *type)
 {
+	if (type && type->kind == DTYPE_TYPEDEF && type->behind_typedefs && !type->original)
+		type = type->behind_typedefs;
 	if (type && (type->kind == DTYPE_TYPEDEF || (type->is_declaration && type->is_class)))
 		return dtype__resolve(type);
 	return type;
@@ -180,7 +183,12 @@ struct dtype *dtype__target(struct dtype *type);
 /* What @type points to, with its typedefs; NULL for void or if it is no pointer. */
 struct dtype *dtype__pointee(struct dtype *type);
 struct dtype *dtype__pointer_to(struct dtype *type);
-u64 dtype__size(struct dtype *type);
+
+static inline u64 dtype__size(struct dtype *type)
+{
+	type = dtype__plain(type);
+	return type ? type->size : 0;
+}
 
 /* Like dtype__target() and dtype__plain(), but with no habit and no search for a definition. */
 struct dtype *dtype__described_target(struct dtype *type);

@@ -2,6 +2,7 @@
 /* From an offset in a type to the parts that hold it. */
 #include <string.h>
 #include <linux/kernel.h>
+#include "../hashmap.h"
 #include "../binary/objfile.h"
 #include "layout.h"
 #include "typeinfo.h"
@@ -176,6 +177,17 @@ bool dtype__holds(struct dtype *type, u64 offset)
 	return plain->kind == DTYPE_ARRAY ? !plain->size : is_open_ended(plain);
 }
 
+/* The slot for a question to @outer.  If another question has it, its @outer is NULL. */
+static struct typeinfo_walk *recall(struct dtype *outer, u64 offset, struct dtype *inner)
+{
+	u64 key = (uintptr_t)outer + 3 * (uintptr_t)inner + 0x10001 * offset;
+	struct typeinfo_walk *slot = &outer->info->walks[hash_bits(key, TYPEINFO_WALK_BITS)];
+
+	if (slot->outer != outer || slot->inner != inner || slot->offset != offset)
+		slot->outer = NULL;
+	return slot;
+}
+
 static enum step visit_declared(struct walk *walk __maybe_unused, struct dtype *type __maybe_unused,
 				struct dtype *plain,
 				const struct dtype_member *member __maybe_unused,
@@ -187,8 +199,18 @@ static enum step visit_declared(struct walk *walk __maybe_unused, struct dtype *
 bool dtype__is_defined_at(struct dtype *plain, u64 offset)
 {
 	struct walk walk = { .visit = visit_declared };
+	struct typeinfo_walk *known;
 
-	return plain->is_class ? !walk_parts(&walk, plain, NULL, offset) : !plain->is_declaration;
+	if (!plain->is_class)
+		return !plain->is_declaration;
+
+	known = recall(plain, offset, NULL);
+	if (!known->outer) {
+		bool is_defined = !walk_parts(&walk, plain, NULL, offset);
+
+		*known = (struct typeinfo_walk) { plain, NULL, offset, is_defined };
+	}
+	return known->result;
 }
 
 struct part_walk {
@@ -210,10 +232,17 @@ static enum step visit_part(struct walk *walk, struct dtype *type __maybe_unused
 bool dtype__contains(struct dtype *outer, u64 offset, struct dtype *inner)
 {
 	struct part_walk search = { .walk.visit = visit_part, .inner = inner };
+	struct typeinfo_walk *known;
 
-	if (dtype__holds(outer, offset))
+	if (!inner || !dtype__holds(outer, offset))
+		return false;
+
+	known = recall(outer, offset, inner);
+	if (!known->outer) {
 		walk_parts(&search.walk, outer, NULL, offset);
-	return search.found;
+		*known = (struct typeinfo_walk) { outer, inner, offset, search.found };
+	}
+	return known->result;
 }
 
 struct index_walk {

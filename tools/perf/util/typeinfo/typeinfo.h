@@ -149,6 +149,15 @@ struct typeinfo_ops {
 	void (*delete)(struct typeinfo *info);
 };
 
+#define TYPEINFO_WALK_BITS	9
+
+/* What a walk into a type has found.  The flow asks the same again for each rival place. */
+struct typeinfo_walk {
+	const struct dtype	*outer, *inner;
+	u64			offset;
+	bool			result;
+};
+
 struct typeinfo {
 	const struct typeinfo_ops	*ops;
 	struct objfile			*binary;
@@ -158,6 +167,7 @@ struct typeinfo {
 	size_t				nr_types;
 	int				slot_bits;
 	struct typeinfo_chunk		*chunks;
+	struct typeinfo_walk		walks[1 << TYPEINFO_WALK_BITS];
 };
 
 /* Read on first use.  NULL if it has no types; why is then among its problems. */
