@@ -219,6 +219,7 @@ int typeflow__infer(struct typeflow *flow)
 
 	flow__find_dominators(flow);
 	define_parameters(flow);
+	idiom__rust_calls(flow);
 	flow__read_locations(flow);
 
 	run_forwards(flow);

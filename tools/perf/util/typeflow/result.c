@@ -85,6 +85,9 @@ static const struct {
 	[DATA_GUESS_TABLE_ENTRY] = {
 		"table_entry", "part of a small struct is said to be there"
 	},
+	[DATA_GUESS_RUST_CALL] = {
+		"rust_call", "a Rust function is taken to put its result there"
+	},
 	[DATA_GUESS_PAGE_ARRAY] = {
 		"page_array", "the address is computed as that of a struct page"
 	},

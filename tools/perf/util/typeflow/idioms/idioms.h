@@ -19,6 +19,7 @@ void idiom__shared_slot(const struct flow_places *variables, const struct flow_t
 bool idiom__some_paths(struct typeflow *flow, u32 said, u32 block, struct flow_place *place);
 bool idiom__merged_use(struct typeflow *flow, u32 number);
 bool idiom__indexed_base(struct typeflow *flow, const struct ssa_def *sum);
+void idiom__rust_calls(struct typeflow *flow);
 void idiom__masked(struct flow_place *place);
 void idiom__tagged_link(struct typeflow *flow, const struct phi_input *input,
 			struct flow_places *set);

@@ -1,0 +1,172 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ *	let ast = self.parse(&pattern)?;	// -> Result<Ast, Error>
+ *
+ * Rust has no fixed calling convention, but a result of more than two words goes to
+ * memory that the caller points to, in the register that C has for that.  For a
+ * function that it has all to itself, LLVM may pass that pointer as the first
+ * argument instead, and drop others; the callee's own variables say where they are.
+ * Not for a register that has a parameter, or that the caller uses for something else.
+ */
+#include "idioms.h"
+
+/* To describe a callee costs as much as its code is long. */
+#define MAX_CALLEE_SIZE	(16 << 10)
+
+/* The register in which C would pass the address of the result; else TYPEFLOW_NO_REG. */
+static u8 result_reg(struct typeflow *flow, struct dtype *function)
+{
+	struct typeflow_convention convention = {};
+	struct dtype bare = { .kind = DTYPE_FUNCTION, .has_members = true };
+
+	if (!function || function->language != DTYPE_LANG_RUST)
+		return TYPEFLOW_NO_REG;
+
+	bare.info = function->info;
+	bare.target = dtype__target(function);
+	if (dtype__size(bare.target) <= 2 * sizeof(u64))
+		return TYPEFLOW_NO_REG;
+
+	flow->input->abi->place(&bare, &convention);
+	for_each_reg(reg, flow->input->abi->arguments) {
+		if (convention.arguments[reg])
+			return reg;
+	}
+	return TYPEFLOW_NO_REG;
+}
+
+static bool is_stored_through(struct typeflow *flow, u32 reg)
+{
+	vector__for_each(&flow->accesses, access) {
+		if (access->address.ssa == TYPEFLOW_ENTRY + reg &&
+		    flow__insn(flow, access->insn)->access == DATA_ACCESS_STORE)
+			return true;
+	}
+	return false;
+}
+
+static const struct typeinfo_location *parameter_in(const struct typeinfo_function *function, u8 reg)
+{
+	for (u32 i = 0; i < function->nr_locations; i++) {
+		const struct typeinfo_location *location = &function->locations[i];
+
+		if (location->reg == reg && location->is_parameter && !location->depth &&
+		    (location->at_entry || location->start == function->ranges[0].start))
+			return location;
+	}
+	return NULL;
+}
+
+/* Whether @reg gets a value for the call at @insn, and for nothing else. */
+static bool is_set_for(struct typeflow *flow, u32 insn, u8 reg)
+{
+	u32 first = flow->blocks[flow__block_of(flow, insn)].first;
+
+	while (insn-- > first && !flow__insn(flow, insn)->callee) {
+		if (flow__insn(flow, insn)->writes & TYPEFLOW_REG(reg))
+			return !flow__insn(flow, insn)->has_access ||
+			       flow__insn(flow, insn)->access == DATA_ACCESS_LOAD;
+		if (flow__insn(flow, insn)->reads & TYPEFLOW_REG(reg))
+			break;
+	}
+	return false;
+}
+
+static void add_result(struct typeflow *flow, struct typeflow_value pointer, struct dtype *function,
+		       enum data_guess guess, u32 insn)
+{
+	struct flow_place place = {
+		.type = dtype__target(function), .source = SOURCE_USE, .guess = guess,
+	};
+
+	flow__add_fact(flow, pointer, place, insn);
+}
+
+static void add_own_result(struct typeflow *flow)
+{
+	struct dtype *function = flow->input->function->prototype.type;
+	u8 first = flow->input->arch->first_argument, reg = result_reg(flow, function);
+
+	if (reg == TYPEFLOW_NO_REG || parameter_in(flow->input->function, reg))
+		return;
+
+	/* A register that passes nothing else has a value only if it passes this. */
+	add_result(flow, typeflow__value(TYPEFLOW_ENTRY + reg, 0), function,
+		   reg == first ? DATA_GUESS_RUST_CALL : DATA_PROVEN, 0);
+	if (!is_stored_through(flow, reg) && !parameter_in(flow->input->function, first) &&
+	    is_stored_through(flow, first))
+		add_result(flow, typeflow__value(TYPEFLOW_ENTRY + first, 0), function,
+			   DATA_GUESS_RUST_CALL, 0);
+}
+
+static void add_argument(struct typeflow *flow, const struct call *call, u8 reg,
+			 const struct typeinfo_location *parameter)
+{
+	struct flow_place place = { .type = parameter->type, .source = SOURCE_USE };
+	struct dtype_leaf leaf;
+
+	if (parameter->offset || parameter->addend || parameter->index_scale)
+		return;
+
+	if (!parameter->in_memory) {
+		dtype__leaf_at(parameter->type, parameter->piece_offset, sizeof(u64), &leaf);
+		place = flow_place__behind(leaf.pointer, SOURCE_USE);
+	} else if (parameter->piece_size) {
+		return;
+	}
+	if (flow_place__is_aggregate(&place))
+		flow__add_fact(flow, flow__argument(flow, call, reg), place, call->insn);
+}
+
+/* Only a temporary is worth it: what else is passed mostly has a type of its own. */
+static bool passes_frame(struct typeflow *flow, const struct call *call)
+{
+	for_each_reg(reg, call->regs) {
+		if (typeflow__is_at(flow__argument(flow, call, reg), TYPEFLOW_FRAME) &&
+		    is_set_for(flow, call->insn, reg))
+			return true;
+	}
+	return false;
+}
+
+static void add_call(struct typeflow *flow, const struct call *call, struct dtype *function)
+{
+	const struct typeflow_callee *callee = flow__insn(flow, call->insn)->callee;
+	const struct objfile_symbol *symbol = callee ? callee->symbol : NULL;
+	u8 first = flow->input->arch->first_argument, result = result_reg(flow, function);
+	struct typeinfo *info = function->info;
+	struct typeinfo_function described;
+
+	if (result != TYPEFLOW_NO_REG && is_set_for(flow, call->insn, result)) {
+		add_result(flow, flow__argument(flow, call, result), function, DATA_GUESS_RUST_CALL,
+			   call->insn);
+		result = TYPEFLOW_NO_REG;
+	}
+
+	if (!symbol || symbol->is_undefined || symbol->size > MAX_CALLEE_SIZE ||
+	    !passes_frame(flow, call) || info->ops->function(info, symbol->start, &described))
+		return;
+
+	for_each_reg(reg, call->regs) {
+		const struct typeinfo_location *parameter = parameter_in(&described, reg);
+
+		if (parameter)
+			add_argument(flow, call, reg, parameter);
+		else if (reg == first && result != TYPEFLOW_NO_REG && symbol->is_local &&
+			 is_set_for(flow, call->insn, reg))
+			add_result(flow, flow__argument(flow, call, reg), function,
+				   DATA_GUESS_RUST_CALL, call->insn);
+	}
+	typeinfo_function__exit(&described);
+}
+
+void idiom__rust_calls(struct typeflow *flow)
+{
+	add_own_result(flow);
+	vector__for_each(&flow->calls, call) {
+		struct dtype *function = call->callee && !call->is_return ? call->callee->type : NULL;
+
+		if (function && function->language == DTYPE_LANG_RUST)
+			add_call(flow, call, function);
+	}
+}
