@@ -65,13 +65,13 @@ series: source need-series ## write the patches for the mailing list to build/se
 series-check: series ## run checkpatch on each of those, and build perf after each
 	+@scripts/check-series $${SERIES:-}
 
-install: source need-man ## install perf, helpers, tests and man pages in $DESTDIR$prefix
+install: source need-man need-full need-full-libraries ## install perf, helpers, tests and man pages in $DESTDIR$prefix
 	+@scripts/install "$${prefix:-/usr/local}"
 
 uninstall: ## remove them
 	@scripts/install --remove "$${prefix:-/usr/local}"
 
-deb: source need-man need-deb ## make Debian packages for this host and for arm64, in build/
+deb: source need-man need-deb need-full need-full-libraries ## make Debian packages for this host and for arm64, in build/
 	+@scripts/make-deb build $$(dpkg --print-architecture)
 ifndef host_is_arm64
 	@scripts/install-packages cross
@@ -80,7 +80,7 @@ ifndef host_is_arm64
 endif
 
 clean: ## remove what was built, but keep what was downloaded
-	rm -rf $(foreach dir,build build/*,$(dir)/obj $(dir)/tree $(dir)/perf)
+	rm -rf $(foreach dir,build build/* build/*/full,$(dir)/obj $(dir)/tree $(dir)/perf)
 
 distclean: ## remove build/
 	rm -rf build
