@@ -42,6 +42,8 @@ int data_profile__add_sample(struct hist_entry *he, struct perf_sample *sample);
 /* The type to show beside the instruction at @insn_offset in ms->sym, or NULL. */
 struct annotated_data_type *data_profile__line_type(struct evsel *evsel, struct map_symbol *ms,
 						    s64 insn_offset, s64 *type_offset);
+/* Whether it stands for the GOT or for literals, which have no offsets. */
+bool data_profile__is_placeholder(const struct annotated_data_type *adt);
 /* Whether the table of @he must name its event, because others have samples too. */
 bool data_profile__names_event(struct hist_entry *he);
 
@@ -88,6 +90,12 @@ data_profile__line_type(struct evsel *evsel __maybe_unused, struct map_symbol *m
 			s64 insn_offset __maybe_unused, s64 *type_offset __maybe_unused)
 {
 	return NULL;
+}
+
+static inline bool
+data_profile__is_placeholder(const struct annotated_data_type *adt __maybe_unused)
+{
+	return false;
 }
 
 static inline bool data_profile__names_event(struct hist_entry *he __maybe_unused)

@@ -153,7 +153,10 @@ static void ask_function(const struct data_access_frame *frames, int nr_frames,
 		access_solver__answer_at_site(at->solver, &site, site.target, at->address, answer);
 	}
 	access->via_parameter = answer->parameter >= 0;
-	access->nr_callers = ask_callers(frames, nr_frames, *at, answer);
+	if (nr_frames > 1)
+		access->nr_callers = ask_callers(frames, nr_frames, *at, answer);
+	else if (answer->result == DATA_ACCESS_NO_TYPE && access->via_parameter)
+		access_solver__ask_registrations(at->solver, at->address, at->insn.width, answer);
 }
 
 /* These may take a scan of all units, so they wait until a sample needs them. */

@@ -33,6 +33,10 @@ static inline struct typeflow_insn *access_function__insn(struct access_function
 	return &function->input.insns.at[index];
 }
 
+/* callbacks.c */
+void access_solver__ask_registrations(struct access_solver *solver, u64 address, u32 width,
+				      struct typeflow_answer *answer);
+
 /* callee.c */
 const struct typeflow_callee *access_scope__callee_at(struct typeflow_input *input, u64 address);
 

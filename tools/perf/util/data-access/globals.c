@@ -83,11 +83,6 @@ bool access_scope__variable_at(struct typeflow_input *input, u64 address,
 	if (!function->info)
 		return false;
 
-	if (typeflow_input__is_in_got(input, address)) {
-		*variable = (struct typeinfo_variable){ solver->got_entry, "GOT", address & -8ULL };
-		return true;
-	}
-
 	/* Clang merges small variables under one symbol. */
 	symbol = objfile__symbol_at(solver->binary, address);
 	if (!symbol || strstr(symbol->name, "_MergedGlobals"))

@@ -59,6 +59,7 @@ void access_solver__move_solutions(struct access_solver *from, struct access_sol
 			rb_add(node, &to->solved, range_less);
 		} else if (!--solution->nr_linked) {
 			free(solution->answers.at);
+			free(solution->callbacks.at);
 			free(solution);
 		}
 	}

@@ -23,11 +23,16 @@ struct solved_range {
 
 /**
  * struct access_solution - all that is kept of a function
+ * @callbacks: those that it registers
+ * @as_callback: how it is registered itself; no address until that has been sought
  * @result: why it has no types; DATA_ACCESS_TYPED if it has
  * @nr_linked: how many of its @ranges are in a solver's tree
  */
 struct access_solution {
 	DECLARE_VECTOR(answers, struct kept_answer);
+	DECLARE_VECTOR(callbacks, struct typeflow_callback);
+	struct typeflow_callback as_callback;
+	bool			takes_void_pointer;
 	u8			result;
 	bool			is_recursive;
 	u32			nr_ranges, nr_linked;

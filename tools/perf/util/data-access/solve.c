@@ -104,6 +104,19 @@ static int keep_detour(struct access_function *function, struct typeflow *flow,
 	return err;
 }
 
+static int keep_callback(struct typeflow *flow, u32 insn, struct access_solution *solution)
+{
+	struct typeflow_callback callback, *kept;
+
+	if (!typeflow__callback(flow, insn, &callback))
+		return 0;
+
+	kept = vector__push(&solution->callbacks);
+	if (kept)
+		*kept = callback;
+	return kept ? 0 : -ENOMEM;
+}
+
 static int keep_answers(struct access_function *function, struct typeflow *flow,
 			struct access_solution *solution)
 {
@@ -118,6 +131,7 @@ static int keep_answers(struct access_function *function, struct typeflow *flow,
 			err = access_solution__add(solution, insn->address, ACCESS_OF_INSN,
 						   &answer);
 		}
+		err = err ?: keep_callback(flow, i, solution);
 		if (insn->is_detour)
 			err = keep_detour(function, flow, insn, solution);
 		for_each_reg(reg, insn->control == TYPEFLOW_CALL ? insn->reads : 0) {
@@ -127,6 +141,7 @@ static int keep_answers(struct access_function *function, struct typeflow *flow,
 							   &answer);
 		}
 	}
+	solution->takes_void_pointer = typeflow__takes_void_pointer(flow);
 	vector__trim(&solution->answers);
 	return err ?: function->err;
 }

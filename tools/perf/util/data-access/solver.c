@@ -46,9 +46,6 @@ static void find_gots(struct access_solver *solver)
 		if (objfile__section(solver->binary, sections[i], &start, &size))
 			solver->got[i] = (struct typeinfo_range) { start, start + size };
 	}
-	if (solver->info)
-		solver->got_entry = typeinfo__make_type(solver->info, DTYPE_POINTER, sizeof(u64),
-							NULL);
 }
 
 static struct access_solver *new_solver(const struct typeflow_arch *arch,

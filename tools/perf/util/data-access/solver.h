@@ -32,7 +32,6 @@ struct access_solver {
 	DECLARE_VECTOR(sites, struct access_site);
 	bool				has_sites;
 	struct typeinfo_range		got[TYPEFLOW_NR_GOTS];
-	struct dtype			*got_entry;
 	struct typeflow			*engine;
 	u32				nr_solved;
 	struct access_solver		*twin;

@@ -190,6 +190,25 @@ static struct annotated_data_type *findnew_type(struct data_profile *profile, st
 	return &dt->adt;
 }
 
+static struct annotated_data_type got_type = {
+	.self = {
+		.type_name = (char *)"(GOT)",
+		.children = LIST_HEAD_INIT(got_type.self.children),
+	},
+};
+
+static struct annotated_data_type constant_type = {
+	.self = {
+		.type_name = (char *)"(constant)",
+		.children = LIST_HEAD_INIT(constant_type.self.children),
+	},
+};
+
+bool data_profile__is_placeholder(const struct annotated_data_type *adt)
+{
+	return adt == &got_type || adt == &constant_type;
+}
+
 struct annotated_data_type *data_profile__type_of(struct data_profile *profile,
 						  struct data_access *access)
 {
@@ -207,6 +226,10 @@ struct annotated_data_type *data_profile__type_of(struct data_profile *profile,
 		return &stackop_type;
 	case DATA_ACCESS_CANARY:
 		return &canary_type;
+	case DATA_ACCESS_GOT:
+		return &got_type;
+	case DATA_ACCESS_CONSTANT:
+		return &constant_type;
 	case DATA_ACCESS_NO_MEMORY:
 		return &no_access_type;
 	default:

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Turn what was inferred into answers that outlive the analysis. */
 #include "../binary/objfile.h"
+#include <linux/string.h>
 #include "flow.h"
 
 #define MAX_CHAIN	8
@@ -146,6 +147,21 @@ static const char *next_variable(struct typeflow *flow, const struct access *acc
 	return next.address == address && dtype__same(next.type, place->type) ? next.name : NULL;
 }
 
+/* Compilers give no symbol to the constants that they keep in memory. */
+static bool is_literal(struct typeflow *flow, struct typeflow_value address)
+{
+	struct objfile *binary = flow->input->binary;
+	const char *section;
+	u64 start;
+
+	if (!typeflow__is_at(address, TYPEFLOW_IMAGE))
+		return false;
+
+	section = objfile__section_at(binary, address.offset, &start);
+	return section &&
+	       (strstarts(section, ".rodata") || objfile__is_code(binary, address.offset));
+}
+
 void typeflow__answer(struct typeflow *flow, u32 insn, struct typeflow_answer *answer)
 {
 	u32 index = flow->steps[insn].access;
@@ -157,6 +173,12 @@ void typeflow__answer(struct typeflow *flow, u32 insn, struct typeflow_answer *a
 		return;
 
 	access = &flow->accesses.at[index];
+	if (typeflow__is_at(access->address, TYPEFLOW_IMAGE) && !access->result &&
+	    typeflow_input__is_in_got(flow->input, access->address.offset)) {
+		answer->result = DATA_ACCESS_GOT;
+		return;
+	}
+
 	answer->result = access->result ?:
 			 flow__locate(flow, access->address, access->width, insn, &place);
 	if (answer->result == DATA_ACCESS_TYPED) {
@@ -171,6 +193,8 @@ void typeflow__answer(struct typeflow *flow, u32 insn, struct typeflow_answer *a
 		answer->guess = guess;
 		answer->source = SOURCE_DEFINITION;
 		answer->result = answer->type ? DATA_ACCESS_TYPED : DATA_ACCESS_SPILL;
+	} else if (answer->result == DATA_ACCESS_NO_TYPE && is_literal(flow, access->address)) {
+		answer->result = DATA_ACCESS_CONSTANT;
 	}
 	answer->storage = access->result ? DATA_ANYWHERE : storage_of(flow, access->address);
 	find_parameter(flow, access->address, answer);

@@ -17,9 +17,9 @@
 #define TYPEFLOW_REG(n)		(1U << (n))
 #define TYPEFLOW_NONE		UINT32_MAX
 
-#define for_each_reg(reg, regs) \
-	for (u32 __left = (regs), reg; __left && (reg = __builtin_ctz(__left), true); \
-	     __left &= __left - 1)
+#define for_each_reg(reg, regs)							\
+	for (u32 reg##_left = (regs), reg; reg##_left && (reg = __builtin_ctz(reg##_left), true); \
+	     reg##_left &= reg##_left - 1)
 
 struct typeflow;
 struct typeflow_input;
@@ -84,6 +84,7 @@ enum typeflow_control {
  * @is_padding: a no-op of the kind that aligns code
  * @is_bug: the trap that the kernel's BUG() and WARN() use
  * @reads_literal: it loads a constant that may lie among the code
+ * @builds_address: @target may be one that it puts in a register, or the low 12 bits
  * @is_tail_call: an indirect jump that is known to leave the function
  * @keeps_registers: a call that changes no more than its @writes
  * @makes_room_for_call: it lowers the stack pointer for one call, not for the frame
@@ -115,6 +116,7 @@ struct typeflow_insn {
 	bool				is_padding:1;
 	bool				is_bug:1;
 	bool				reads_literal:1;
+	bool				builds_address:1;
 	bool				is_tail_call:1;
 	bool				keeps_registers:1;
 	bool				makes_room_for_call:1;

@@ -11,6 +11,8 @@ static const struct {
 	[DATA_ACCESS_TYPED]	    = { "typed", NULL },
 	[DATA_ACCESS_STACK_OP]	    = { "stack_operation", NULL },
 	[DATA_ACCESS_CANARY]	    = { "stack_canary", NULL },
+	[DATA_ACCESS_GOT]	    = { "got", NULL },
+	[DATA_ACCESS_CONSTANT]	    = { "constant", NULL },
 	[DATA_ACCESS_NO_MEMORY]	    = { "no_mem_ops", "no memory access" },
 	[DATA_ACCESS_NO_CODE]	    = { "no_code", "in no file, or in one that could not be read" },
 	[DATA_ACCESS_NO_INSN]	    = { "no_insn", "unaligned, or data among the code" },
@@ -87,6 +89,9 @@ static const struct {
 	},
 	[DATA_GUESS_RUST_CALL] = {
 		"rust_call", "a Rust function is taken to put its result there"
+	},
+	[DATA_GUESS_CALLBACK] = {
+		"callback", "the call that registers this callback passes that type"
 	},
 	[DATA_GUESS_PAGE_ARRAY] = {
 		"page_array", "the address is computed as that of a struct page"

@@ -2,11 +2,13 @@
 #ifndef __PERF_TYPEFLOW_RESULT_H
 #define __PERF_TYPEFLOW_RESULT_H
 
-/* What is known of an access: the first three are answers, the rest say why not. */
+/* What is known of an access: the first five are answers, the rest say why not. */
 enum data_access_result {
 	DATA_ACCESS_TYPED,
 	DATA_ACCESS_STACK_OP,
 	DATA_ACCESS_CANARY,
+	DATA_ACCESS_GOT,
+	DATA_ACCESS_CONSTANT,		/* a literal, which has no variable */
 	DATA_ACCESS_NO_MEMORY,		/* the instruction touches none */
 	DATA_ACCESS_NO_CODE,		/* the binary could not be read */
 	DATA_ACCESS_NO_INSN,		/* unaligned, data among code, or not decoded */
@@ -63,6 +65,7 @@ enum data_guess {
 	DATA_GUESS_TABLE_ENTRY,
 	DATA_GUESS_PAGE_ARRAY,
 	DATA_GUESS_RUST_CALL,
+	DATA_GUESS_CALLBACK,
 	DATA_NR_GUESSES,
 };
 

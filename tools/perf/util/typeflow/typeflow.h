@@ -174,4 +174,23 @@ bool typeflow__argument(struct typeflow *flow, u32 insn, u8 reg, struct typeflow
 bool typeflow__lift(struct typeflow_answer *answer, const struct typeflow_answer *argument,
 		    u32 width);
 
+/**
+ * struct typeflow_callback - a function whose address is passed to another
+ * @regs: those in which it takes void pointers
+ * @data: the struct that is passed along as one; NULL if that is not clear
+ */
+struct typeflow_callback {
+	u64		address;
+	struct dtype	*data;
+	u32		regs;
+};
+
+/* After typeflow__infer(): whether @insn is a call that passes one. */
+bool typeflow__callback(struct typeflow *flow, u32 insn, struct typeflow_callback *callback);
+/* Whether the function could be one. */
+bool typeflow__takes_void_pointer(struct typeflow *flow);
+/* Like typeflow__lift(), for an answer of the callback itself. */
+void typeflow__lift_callback(struct typeflow_answer *answer,
+			     const struct typeflow_callback *callback, u32 width);
+
 #endif /* __PERF_TYPEFLOW_H */

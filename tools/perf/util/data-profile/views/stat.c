@@ -117,8 +117,12 @@ bool data_profile__print_stat(struct evsel *evsel)
 	       evsel__is_group_event(evsel) ? "the group of " : "", evsel__name(evsel),
 	       percent(ok, total - samples[DATA_ACCESS_NO_MEMORY]));
 	printf("Ok: %" PRIu64 " typed (%" PRIu64 " through a caller), %" PRIu64
-	       " stack operations, %" PRIu64 " stack canary.\n\n", samples[DATA_ACCESS_TYPED],
+	       " stack operations, %" PRIu64 " stack canary.\n", samples[DATA_ACCESS_TYPED],
 	       by_callers, samples[DATA_ACCESS_STACK_OP], samples[DATA_ACCESS_CANARY]);
+	if (samples[DATA_ACCESS_GOT] || samples[DATA_ACCESS_CONSTANT])
+		printf("Also ok: %" PRIu64 " in the GOT, %" PRIu64 " constants.\n",
+		       samples[DATA_ACCESS_GOT], samples[DATA_ACCESS_CONSTANT]);
+	printf("\n");
 	print_guesses(guesses, total);
 	print_checks(profile);
 	return true;

@@ -123,6 +123,12 @@ void a64_outline(const struct typeflow_code *code, struct typeflow_insn *outline
 	/* BTI lets only these two jump to the start of a function. */
 	outline->is_tail_call = insn->op == A64_BR && (insn->rn == 16 || insn->rn == 17);
 
+	if (insn->op == A64_ADD && insn->rm == A64_NO_REG)
+		outline->target = insn->imm;
+	outline->builds_address = insn->op == A64_ADR ||
+				  (insn->op == A64_ADD && insn->rm == A64_NO_REG &&
+				   insn->rn < A64_FP);
+
 	if (insn->op == A64_SVC)
 		outline->writes |= objfile__is_kernel(code->binary) ? KERNEL_TRAP_RESULTS :
 								      TYPEFLOW_REG(0);
