@@ -114,7 +114,7 @@ KEEP void pages_of_addresses_in_6_1(unsigned long a)
 
 KEEP long page_of_frame(unsigned long n)
 {
-	return pfn_to_page(MAP_NEW, 48, 12, n)->flags;	/* => page.flags, long */
+	return pfn_to_page(MAP_NEW, 48, 12, n)->flags; /* => page.flags by page_array, long */
 }
 
 KEEP long page_of_frame_in_6_1(unsigned long n)

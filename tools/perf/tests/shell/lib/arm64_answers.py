@@ -7,7 +7,8 @@
 SOURCE is a file in ../arm64_types.
 
 An answer is TYPE.FIELD, TYPE+OFFSET, "TYPE." for any field, a scalar type, "unknown", or one of
-perf's own in parentheses. "A | B" accepts either.
+perf's own in parentheses. "A | B" accepts either. "A by HEURISTIC" must be that guess, and
+"A proven" none.
 
 A .cases file is C, in which a prototype may be followed by indented instructions. There and in
 a .S file, the answer is for the last instruction of its line.
@@ -32,10 +33,11 @@ SOURCES = Path(__file__).parent.parent / "arm64_types"
 MARK = re.compile(r"\s*(?://|/\*) => (.*?)(?: \*/)?$")
 PROTOTYPE = re.compile(r"[a-z].*\)$")
 FUNCTION = re.compile(r"(?=\w).*?([\w:]+)\((?!\(|noinline)")
+GUESS = re.compile(r"^(\S+): .*\n(?:  .*\n)*?  guess: (\w+)", re.MULTILINE)
 LOAD_64_MASK, LOAD_64 = 0xffc00000, 0xf9400000
 FRAME_POINTER, STACK_POINTER = 29, 31
 
-Row = namedtuple("Row", "place answer")
+Row = namedtuple("Row", "place answer guess")
 Case = namedtuple("Case", "name wanted rows incidental")
 
 
@@ -120,12 +122,14 @@ def ask_perf(machine, elf, kernel, addresses):
         recording.sample(f"{Path(elf.path).name}:{address}", period=period)
     recording.write(elf.path + ".data")
 
-    report = subprocess.check_output(
-        ["perf", "report", "--stdio", "-q", "-i", elf.path + ".data", "-t", "\t", "-F",
-         "period,symoff,typeoff", "-s", "symoff,typeoff"] + (["-k", kernel] if kernel else []),
-        text=True)
-    rows = [[cell.strip() for cell in row.split("\t")] for row in report.splitlines() if row]
-    return {addresses[int(period) - 1]: Row(place.partition(" ")[2], answer)
+    report = subprocess.run(
+        ["perf", "--debug", "type-profile", "report", "--stdio", "-i", elf.path + ".data",
+         "-t", "\t", "-F", "period,symoff,typeoff", "-s", "symoff,typeoff"] +
+        (["-k", kernel] if kernel else []), text=True, capture_output=True, check=True)
+    rows = [[cell.strip() for cell in row.split("\t")]
+            for row in report.stdout.splitlines() if row and row[0] != "#"]
+    guesses = dict(GUESS.findall(report.stderr.replace("+0: ", "+0x0: ")))
+    return {addresses[int(period) - 1]: Row(place[4:], answer, guesses.get(place[4:]))
             for period, place, answer in rows}
 
 
@@ -141,7 +145,9 @@ def spellings(answer):
 
 
 def accepts(wanted, row):
-    return not spellings(row.answer).isdisjoint(wanted.lstrip("?").split(" | "))
+    evidence = f" by {row.guess}" if row.guess else " proven"
+    return any(answer.removesuffix(evidence) in spellings(row.answer)
+               for answer in wanted.lstrip("?").split(" | "))
 
 
 def faults_of(case):
@@ -151,7 +157,7 @@ def faults_of(case):
             yield f"expected {wanted}"
     for row in case.rows:
         if not any(accepts(wanted, row) for wanted in case.wanted):
-            yield f"got {row.answer} at {row.place}"
+            yield f"got {row.answer} at {row.place}, {row.guess or 'no guess'}"
 
 
 def answers_in(line):
