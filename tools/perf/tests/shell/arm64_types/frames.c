@@ -52,7 +52,7 @@ KEEP long thread_local_variable(void)
 
 KEEP int global_variable(void)
 {
-	return shared.c;				/* => S.c, ?(constant) | unknown */
+	return shared.c;				/* => S.c, ?(constant) */
 }
 
 #ifdef EMULATED

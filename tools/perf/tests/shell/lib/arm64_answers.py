@@ -34,7 +34,6 @@ MARK = re.compile(r"\s*(?://|/\*) => (.*?)(?: \*/)?$")
 PROTOTYPE = re.compile(r"[a-z].*\)$")
 FUNCTION = re.compile(r"(?=\w).*?([\w:]+)\((?!\(|noinline)")
 GUESS = re.compile(r"^(\S+): .*\n(?:  .*\n)*?  guess: (\w+)", re.MULTILINE)
-LOAD_64_MASK, LOAD_64 = 0xffc00000, 0xf9400000
 FRAME_POINTER, STACK_POINTER = 29, 31
 
 Row = namedtuple("Row", "place answer guess")
@@ -59,8 +58,7 @@ class Arm64:
                 if word & 0x0a000000 == 0x08000000}
 
     def is_incidental(self, word, row):
-        return (word >> 5 & 31 in (FRAME_POINTER, STACK_POINTER) or
-                word & LOAD_64_MASK == LOAD_64 and accepts("void*", row))
+        return word >> 5 & 31 in (FRAME_POINTER, STACK_POINTER) or accepts("(GOT)", row)
 
 
 def with_mark(machine, line, number):

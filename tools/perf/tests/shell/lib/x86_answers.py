@@ -28,7 +28,7 @@ class X86:
         """Also the thread pointer, the GOT, and a constant that has no symbol."""
         return bool(re.search(r"\(%r[sb]p\)|%fs:0x0\b", text) or
                     re.search(r"\(%rip\)|call", text) and
-                    arm64_answers.accepts("void* | unknown", row))
+                    arm64_answers.accepts("(GOT) | (constant) | unknown", row))
 
 
 if __name__ == "__main__":
