@@ -188,7 +188,7 @@ void typeflow__answer(struct typeflow *flow, u32 insn, struct typeflow_answer *a
 	} else if (!access->result && typeflow__is_at(access->address, TYPEFLOW_FRAME)) {
 		u8 guess = DATA_PROVEN;
 
-		if (access->nr_transfers)
+		if (access->nr_transfers && !access->transfers[0].offset)
 			answer->type = type_of_value(flow, &access->transfers[0], insn, &guess);
 		answer->guess = guess;
 		answer->source = SOURCE_DEFINITION;

@@ -99,20 +99,27 @@ static struct typeflow_value *slot_cell(struct typeflow *flow, const struct slot
 	return &flow->cells[TYPEFLOW_NR_REGS + (slot - flow->slots.at)];
 }
 
+static struct typeflow_value *known_cell(struct typeflow *flow, s64 offset, u8 size)
+{
+	vector__for_each(&flow->slots, slot) {
+		if (slot->offset == offset && slot->size == size)
+			return slot_cell(flow, slot);
+	}
+	return NULL;
+}
+
 static struct typeflow_value *find_cell(struct typeflow *flow, struct typeflow_value address,
 					u8 size)
 {
+	struct typeflow_value *cell;
 	struct slot *added;
 
 	if (!typeflow__is_at(address, TYPEFLOW_FRAME) || size < sizeof(u32))
 		return NULL;
 
-	vector__for_each(&flow->slots, slot) {
-		if (slot->offset == address.offset && slot->size == size)
-			return slot_cell(flow, slot);
-	}
-	if (TYPEFLOW_NR_REGS + flow->slots.nr == MAX_CELLS)
-		return NULL;
+	cell = known_cell(flow, address.offset, size);
+	if (cell || TYPEFLOW_NR_REGS + flow->slots.nr == MAX_CELLS)
+		return cell;
 
 	added = flow__push(flow, &flow->slots);
 	if (!added)
@@ -120,6 +127,38 @@ static struct typeflow_value *find_cell(struct typeflow *flow, struct typeflow_v
 	*added = (struct slot) { .offset = address.offset, .size = size };
 	*slot_cell(flow, added) = LOST;
 	return slot_cell(flow, added);
+}
+
+static s64 lane_offset(u8 vector, u8 lane)
+{
+	return VECTOR_FILE + vector * VECTOR_SIZE + lane * (s64)sizeof(u64);
+}
+
+struct typeflow_value typeflow__get_lane(struct typeflow *flow, u8 vector, u8 lane)
+{
+	struct typeflow_value *cell = known_cell(flow, lane_offset(vector, lane), sizeof(u64));
+
+	return cell ? *cell : LOST;
+}
+
+void typeflow__set_lane(struct typeflow *flow, u8 vector, u8 lane, struct typeflow_value value)
+{
+	struct typeflow_value at = typeflow__value(TYPEFLOW_FRAME, lane_offset(vector, lane));
+	struct typeflow_value *cell = find_cell(flow, at, sizeof(u64));
+
+	flow__note_escape(flow, value);
+	if (cell)
+		*cell = value;
+}
+
+void typeflow__clobber_vectors(struct typeflow *flow, u32 vectors)
+{
+	vector__for_each(&flow->slots, slot) {
+		u64 vector = (u64)(slot->offset - VECTOR_FILE) / VECTOR_SIZE;
+
+		if (vector < BITS_PER_TYPE(vectors) && vectors & BIT(vector))
+			*slot_cell(flow, slot) = LOST;
+	}
 }
 
 /* A saved register or the canary is never part of a variable. */

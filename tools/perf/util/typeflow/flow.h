@@ -12,6 +12,9 @@
 #define MAX_NODE_SIZE	32
 /* Where a realigned stack is taken to be: apart from the slots above it. */
 #define REALIGNED_FRAME	(-(1LL << 30))
+/* The lanes of vector registers are slots too, below any frame. */
+#define VECTOR_FILE	(-(1LL << 50))
+#define VECTOR_SIZE	16
 
 /* In reverse post-order: an edge that does not go to a later block closes a loop. */
 struct block {
@@ -101,7 +104,7 @@ struct transfer {
 
 struct access {
 	struct typeflow_value	address;
-	struct transfer		transfers[2];
+	struct transfer		transfers[4];
 	u32			insn;
 	u16			width;
 	u8			nr_transfers;

@@ -45,6 +45,10 @@ struct typeflow_value typeflow__get(struct typeflow *flow, u8 reg);
 void typeflow__set(struct typeflow *flow, u8 reg, struct typeflow_value value);
 /* Each of @regs gets a value that is not worth tracking. */
 void typeflow__clobber(struct typeflow *flow, u32 regs);
+/* An 8-byte half of one of up to 32 vector registers; TYPEFLOW_LOST if it is not known. */
+struct typeflow_value typeflow__get_lane(struct typeflow *flow, u8 vector, u8 lane);
+void typeflow__set_lane(struct typeflow *flow, u8 vector, u8 lane, struct typeflow_value value);
+void typeflow__clobber_vectors(struct typeflow *flow, u32 vectors);
 /*
  * The instruction touches @width bytes, 0 if unknown.  The loads and stores that
  * follow are within those.  Of two accesses, the first is the one that is reported.

@@ -67,4 +67,10 @@ void update_insn_state_arm64(struct typeflow *flow, const struct typeflow_insn *
 /* update-memory.c */
 void a64_update_memory(struct typeflow *flow, const struct a64_code *code);
 
+/* update-vector.c */
+bool a64_moves_lanes(const struct a64_code *code);
+void a64_transfer_lanes(struct typeflow *flow, const struct a64_code *code);
+/* What any instruction but those does to vectors.  True if that was all that it does. */
+bool a64_update_vector(struct typeflow *flow, const struct typeflow_insn *outline);
+
 #endif /* __PERF_ARM64_FLOW_H */

@@ -99,7 +99,9 @@ void a64_update_memory(struct typeflow *flow, const struct a64_code *code)
 	}
 
 	typeflow__access(flow, address, mem->width);
-	if (mem->access != A64_PREFETCH)
+	if (a64_moves_lanes(code))
+		a64_transfer_lanes(flow, code);
+	else if (mem->access != A64_PREFETCH)
 		transfer(flow, insn, &results);
 	note_other_saves(flow, code);
 

@@ -167,6 +167,9 @@ void update_insn_state_arm64(struct typeflow *flow, const struct typeflow_insn *
 	const struct a64_code *code = a64_code(outline);
 	const struct a64_insn *insn = &code->insn;
 
+	if (a64_update_vector(flow, outline))
+		return;
+
 	if (insn->op == A64_MEMORY) {
 		a64_update_memory(flow, code);
 	} else if (insn->op == A64_RET) {
