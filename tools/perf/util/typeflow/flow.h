@@ -29,6 +29,9 @@ struct block {
 	/* The entry, or code that no edge leads to. */
 	bool	is_root;
 	bool	is_loop_head;
+	/* If it @has_equal, these registers are equal on one of its two ways out. */
+	bool	has_equal, is_equal_if_taken;
+	u8	equal[2];
 	/* Its state at entry and exit, in typeflow.states. */
 	u32	in, out;
 	u16	nr_in, nr_out;
@@ -261,6 +264,12 @@ static inline struct typeflow_value flow__value_out(struct typeflow *flow, u32 b
 enum flow_path { PATH_NEVER, PATH_SOMETIMES, PATH_ALWAYS };
 
 int flow__find_blocks(struct typeflow *flow);
+
+/* trace.c */
+
+/* What the @pred'th edge into @block brings. */
+struct typeflow_value flow__value_in(struct typeflow *flow, const struct block *block, u32 pred,
+				     u32 cell);
 
 /* dominance.c */
 void flow__find_dominators(struct typeflow *flow);

@@ -75,6 +75,17 @@ static enum data_access_result locate(struct typeflow *flow, struct typeflow_val
 	return result;
 }
 
+static bool are_in_one_array(const struct flow_place places[2])
+{
+	u64 stride = magnitude(places[0].offset - places[1].offset), size;
+	u64 first = places[0].offset, second = places[1].offset;
+
+	return dtype__same(places[0].type, places[1].type) &&
+	       (!stride || (dtype__index(places[0].type, &first, stride, &size) &&
+			    dtype__index(places[1].type, &second, stride, &size) &&
+			    first == second));
+}
+
 /* Of an access to one of two members, all that is sure is a type that both have. */
 static bool locate_either(struct typeflow *flow, struct typeflow_value address, u32 width, u32 insn,
 			  struct flow_place *place)
@@ -92,7 +103,7 @@ static bool locate_either(struct typeflow *flow, struct typeflow_value address, 
 			return false;
 		dtype__leaf_at(places[i].type, places[i].offset, width, &leaves[i]);
 	}
-	if (flow_place__same(&places[0], &places[1]) || !leaves[0].is_exact ||
+	if (are_in_one_array(places) || !leaves[0].is_exact ||
 	    !dtype__same(leaves[0].type, leaves[1].type))
 		return false;
 

@@ -49,6 +49,8 @@ void typeflow__clobber(struct typeflow *flow, u32 regs);
 struct typeflow_value typeflow__get_lane(struct typeflow *flow, u8 vector, u8 lane);
 void typeflow__set_lane(struct typeflow *flow, u8 vector, u8 lane, struct typeflow_value value);
 void typeflow__clobber_vectors(struct typeflow *flow, u32 vectors);
+/* The instruction is a branch that is taken, or else not taken, if these two are equal. */
+void typeflow__branch_on_equal(struct typeflow *flow, u8 a, u8 b, bool is_taken);
 /*
  * The instruction touches @width bytes, 0 if unknown.  The loads and stores that
  * follow are within those.  Of two accesses, the first is the one that is reported.

@@ -17,7 +17,7 @@ bool flow__phi_input(struct typeflow *flow, const struct ssa_def *def, u32 n,
 	if (n >= block->nr_preds)
 		return false;
 
-	input->value = flow__value_out(flow, block->preds[n], def->index);
+	input->value = flow__value_in(flow, block, n, def->index);
 	input->insn = flow->blocks[block->preds[n]].last;
 	input->closes_loop = block->preds[n] >= number;
 	return true;

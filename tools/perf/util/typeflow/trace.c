@@ -103,13 +103,40 @@ static void start_root(struct typeflow *flow, bool is_entry)
 		flow->cells[arch->fp] = flow->body_fp;
 }
 
+void typeflow__branch_on_equal(struct typeflow *flow, u8 a, u8 b, bool is_taken)
+{
+	struct block *block = &flow->blocks[flow__block_of(flow, flow->insn)];
+
+	block->has_equal = block->last == flow->insn && block->nr_succs == 2;
+	block->is_equal_if_taken = is_taken;
+	block->equal[0] = a;
+	block->equal[1] = b;
+}
+
+/* A pointer that has walked to the end of an array is there, and may go on into the next. */
+struct typeflow_value flow__value_in(struct typeflow *flow, const struct block *block, u32 pred,
+				     u32 cell)
+{
+	const struct block *from = &flow->blocks[block->preds[pred]];
+	struct typeflow_value value = flow__value_out(flow, block->preds[pred], cell), start, end;
+
+	if (!from->has_equal || (cell != from->equal[0] && cell != from->equal[1]) ||
+	    from >= block || from->is_equal_if_taken == (block->first == from->last + 1))
+		return value;
+
+	start = typeflow__first_turn(flow, value);
+	end = flow__value_out(flow, block->preds[pred], from->equal[cell == from->equal[0]]);
+	return start.ssa != value.ssa && start.ssa == end.ssa && start.scale == end.scale &&
+	       !typeflow__is_constant(end) && end.ssa != TYPEFLOW_LOST ? end : value;
+}
+
 /* Whether all paths so far bring @cell at one distance from @other. */
 static bool moves_with(struct typeflow *flow, const struct block *block, u32 cell, u32 other,
 		       s64 *distance)
 {
 	for (u32 i = 0; i < block->nr_preds && &flow->blocks[block->preds[i]] < block; i++) {
-		struct typeflow_value a = flow__value_out(flow, block->preds[i], cell);
-		struct typeflow_value b = flow__value_out(flow, block->preds[i], other);
+		struct typeflow_value a = flow__value_in(flow, block, i, cell);
+		struct typeflow_value b = flow__value_in(flow, block, i, other);
 
 		/* Counters that start together seldom stay so. */
 		if (block->is_loop_head && typeflow__is_constant(a))
@@ -157,15 +184,15 @@ static void enter_block(struct typeflow *flow, u32 number)
 	flow->insn = block->first;
 	if (block->is_root) {
 		start_root(flow, !number);
-	} else if (block->preds[0] + 1 != number) {
+	} else if (block->preds[0] + 1 != number || block[-1].has_equal) {
 		for (cell = 0; cell < nr_cells(flow); cell++)
-			flow->cells[cell] = flow__value_out(flow, block->preds[0], cell);
+			flow->cells[cell] = flow__value_in(flow, block, 0, cell);
 	}
 
 	memcpy(differs, block->varies, sizeof(differs));
 	for (u32 i = 1; i < block->nr_preds && block->preds[i] < number; i++) {
 		for (cell = 0; cell < nr_cells(flow); cell++) {
-			struct typeflow_value other = flow__value_out(flow, block->preds[i], cell);
+			struct typeflow_value other = flow__value_in(flow, block, i, cell);
 
 			if (typeflow__equal(other, flow->cells[cell]))
 				continue;

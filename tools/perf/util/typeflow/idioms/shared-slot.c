@@ -66,15 +66,24 @@ static bool may_house(const struct flow_place *variable, const struct flow_place
 	       dtype__size(variable->type);
 }
 
+/* Plain data has no constructor that would show when an inner scope's turn is. */
+static bool borrows_slot(const struct flow_place *inner, const struct flow_place *outer)
+{
+	return !inner->is_doubtful && inner->recency > outer->recency &&
+	       !dtype__plain(inner->type)->is_class && !dtype__plain(outer->type)->is_class;
+}
+
 /* Add @variables, those of a slot, to @set, but for those that @tenants show not to be there. */
 void idiom__shared_slot(const struct flow_places *variables, const struct flow_tenants *tenants,
 			bool is_load, struct flow_places *set)
 {
 	struct flow_place tenant = pick_tenant(tenants, is_load);
-	bool is_named = false;
+	const struct flow_place *named = NULL;
 
-	for (u32 i = 0; tenant.type && i < variables->nr; i++)
-		is_named |= are_one_object(&variables->at[i], &tenant);
+	for (u32 i = 0; tenant.type && i < variables->nr; i++) {
+		if (are_one_object(&variables->at[i], &tenant))
+			named = &variables->at[i];
+	}
 
 	for (u32 i = 0; i < variables->nr; i++) {
 		struct flow_place variable = variables->at[i];
@@ -85,8 +94,11 @@ void idiom__shared_slot(const struct flow_places *variables, const struct flow_t
 			variable.is_doubtful = false;
 			if (tenant.guess || flow_place__same(&variable, &tenant))
 				variable.guess = tenant.guess;
-		} else if (is_named || !may_house(&variable, &tenant)) {
-			if (!variable.is_doubtful && !tenants->during.type && !is_named)
+		} else if (named && !tenants->during.type && borrows_slot(&variable, named)) {
+			flow_place__rest_on(&variable, DATA_GUESS_SHARED_SLOT);
+			flow_place__rest_on(&tenant, DATA_GUESS_SHARED_SLOT);
+		} else if (named || !may_house(&variable, &tenant)) {
+			if (!variable.is_doubtful && !tenants->during.type && !named)
 				flow_place__rest_on(&tenant, DATA_GUESS_SHARED_SLOT);
 			continue;
 		}

@@ -8,6 +8,9 @@
 #define TPIDR_EL0	A64_SYSREG(3, 3, 13, 0, 2)
 #define TPIDR_EL1	A64_SYSREG(3, 0, 13, 0, 4)
 #define TPIDR_EL2	A64_SYSREG(3, 4, 13, 0, 2)
+#define COMPARE_WINDOW	8
+
+enum { COND_EQ, COND_NE };
 
 static struct typeflow_value move_bits(struct typeflow *flow, const struct a64_insn *insn)
 {
@@ -162,6 +165,27 @@ static struct typeflow_value other_result(struct typeflow *flow, u32 word)
 	return typeflow__unknown(flow);
 }
 
+/* The comparison may come a few instructions before its branch. */
+static void note_equality(struct typeflow *flow, const struct typeflow_insn *branch)
+{
+	const struct typeflow_insn *first = typeflow__input(flow)->insns.at, *at = branch;
+	u8 cond = a64_code(branch)->insn.cond;
+	u32 start = typeflow__block_start(flow, branch - first), written = 0;
+
+	while (cond <= COND_NE && at-- > first + start && branch - at <= COMPARE_WINDOW) {
+		const struct a64_insn *insn = &a64_code(at)->insn;
+
+		written |= at->writes;
+		if (!insn->sets_flags)
+			continue;
+		if (insn->op == A64_SUB && insn->is_64bit && insn->rn < A64_NR_REGS &&
+		    insn->rm < A64_NR_REGS && insn->extend == A64_LSL && !insn->shift &&
+		    !(written & at->reads))
+			typeflow__branch_on_equal(flow, insn->rn, insn->rm, cond == COND_EQ);
+		break;
+	}
+}
+
 void update_insn_state_arm64(struct typeflow *flow, const struct typeflow_insn *outline)
 {
 	const struct a64_code *code = a64_code(outline);
@@ -172,6 +196,8 @@ void update_insn_state_arm64(struct typeflow *flow, const struct typeflow_insn *
 
 	if (insn->op == A64_MEMORY) {
 		a64_update_memory(flow, code);
+	} else if (insn->op == A64_B_COND && !outline->callee) {
+		note_equality(flow, outline);
 	} else if (insn->op == A64_RET) {
 		typeflow__return(flow);
 	} else if (outline->callee || insn->op == A64_BLR || insn->op == A64_BR) {
