@@ -90,12 +90,15 @@ test_names() {
 		memory 0x20000000 size=4096 name=/dev/shm/pool inode=5
 		load bare addr=0x20000008
 	END
-	assert_named "after free()" bare "$none" <<< "$proof"$'\n'"store free addr=$heap"$'\n'"$bare"
+	assert_named "after free()" bare "$none" \
+		<<< "$proof"$'\n'"store free addr=$heap"$'\n'"$bare"
 	assert_named "long after" bare "$none" <<< "$proof"$'\n'"$bare time=2000000000"
-	assert_named "just reused" bare "$none" <<< "$proof"$'\n'"load deadline addr=$heap"$'\n'"$bare"
+	assert_named "just reused" bare "$none" \
+		<<< "$proof"$'\n'"load deadline addr=$heap"$'\n'"$bare"
 	assert_named "reused and settled" bare '1 struct timer +0x8 (fired)' \
 		<<< "$proof"$'\n'"load deadline addr=$heap count=4"$'\n'"$bare"
-	assert_named "on a stack" bare "$none" <<< "store push addr=$((heap - 64))"$'\n'"$proof"$'\n'"$bare"
+	assert_named "on a stack" bare "$none" \
+		<<< "store push addr=$((heap - 64))"$'\n'"$proof"$'\n'"$bare"
 	assert_named "in the main stack" bare "$none" \
 		<<< "memory $heap size=4096 name=[stack]"$'\n'"$proof"$'\n'"$bare"
 
@@ -160,8 +163,10 @@ test_evidence() {
 
 	{ echo 'fork 8' && fight "$one" "$write" "$child" "$read cpu=1"; } |
 		assert_verdicts "two processes" ""
-	{ printf '%s\n' "$shared inode=5" 'fork 8' && fight "$one" "$write" "$child" "$read cpu=1"; } |
-		assert_verdicts "that share the memory" "$found"
+	{
+		printf '%s\n' "$shared inode=5" 'fork 8'
+		fight "$one" "$write" "$child" "$read cpu=1"
+	} | assert_verdicts "that share the memory" "$found"
 	{
 		printf '%s\n' "$shared inode=5" 'fork 8' "$shared inode=6"
 		fight "$one" "$write" "$child" "$read cpu=1"
@@ -177,7 +182,8 @@ test_evidence() {
 		assert_verdicts "a pair" $'false hits mask\ntrue mask mask'
 	fight "$one" "load mask addr=$heap source=l1" "store count addr=$heap+32 weight=100" \
 		"$two" "store count addr=$heap+48 weight=100 cpu=1" |
-		assert_verdicts "elements inside a struct" $'false shards.count mask\nneighbour count count'
+		assert_verdicts "elements inside a struct" \
+			$'false shards.count mask\nneighbour count count'
 
 	fight "$one" "$write" "$two" "$read" | spe --per-thread
 	assert_match "no timestamps" 'have no timestamps' "$(perf annotate --type-sharing)"
@@ -227,10 +233,11 @@ test_kernel() {
 	arm64_gcc -g -O2 -fno-pie -static -nostdlib -Wl,-e,_text,--no-warn-rwx-segments \
 		-T "$lib/../arm64_types/vmlinux.lds" -o vmlinux kernel.c
 
-	printf '%s\n' 'kernel vmlinux' 'sample_each '{in_stat,in_pool,in_queue,in_walk,walker}' count=20' |
+	printf '%s\n' 'kernel vmlinux' 'sample_each '{in_{stat,pool,queue,walk},walker}' count=20' |
 		perf_recording perf.data
 	assert_equal "no candidate is on the stack or per-CPU" "head" \
-		"$(perf annotate -k vmlinux --type-layout | sed -n 's/.*candidate.*: \(\w*\) is wr.*/\1/p')"
+		"$(perf annotate -k vmlinux --type-layout |
+			sed -n 's/.*candidate.*: \(\w*\) is wr.*/\1/p')"
 
 	local store load copy=0xffff0000400 idle='thread 0 comm=swapper'
 	store="store $(place vmlinux in_stat str) weight=100"
@@ -242,8 +249,10 @@ test_kernel() {
 	assert_equal "each CPU in its own copy" "" "$(verdicts -k vmlinux)"
 
 	{ echo 'kernel vmlinux' && echo 'fork 8' &&
-		fight "$idle" "$store addr=${copy}00008" 'thread 8' "$load addr=${copy}00000 cpu=1"; } | spe
-	assert_equal "one CPU in another's, from any process" "false count limit" "$(verdicts -k vmlinux)"
+		fight "$idle" "$store addr=${copy}00008" \
+			'thread 8' "$load addr=${copy}00000 cpu=1"; } | spe
+	assert_equal "one CPU in another's, from any process" "false count limit" \
+		"$(verdicts -k vmlinux)"
 }
 
 test_names

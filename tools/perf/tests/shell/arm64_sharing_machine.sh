@@ -38,8 +38,10 @@ remedy Align the object to 64 bytes, in its type and where it is allocated." \
 
 	assert_match "the costliest first" '^false sharing: [23].\..% of all latency' \
 		"$(annotate table --type-sharing | head -1)"
-	assert_no_match "--percent-limit" '^true' "$(annotate outline --type-sharing --percent-limit 30)"
-	assert_match "--data-type" '^No such fields' "$(annotate table --type-sharing --data-type=other)"
+	assert_no_match "--percent-limit" '^true' \
+		"$(annotate outline --type-sharing --percent-limit 30)"
+	assert_match "--data-type" '^No such fields' \
+		"$(annotate table --type-sharing --data-type=other)"
 	assert_match "no verdict" '^No fields' "$(annotate private --type-sharing)"
 	assert_match "a variable" 'written +long int requests,' "$(annotate globals --type-sharing)"
 	assert_match "a guess" 'written .*\(users\).*a guess: by_address' \
@@ -49,7 +51,8 @@ remedy Align the object to 64 bytes, in its type and where it is allocated." \
 test_layout() {
 	assert_no_match "a candidate that is refuted" '!' "$(annotate private --type-layout)"
 	assert_no_match "nor is it in the JSON" candidate "$(annotate private --type-json -)"
-	assert_match "one that is confirmed" false_sharing_candidate "$(annotate outline --type-json -)"
+	assert_match "one that is confirmed" false_sharing_candidate \
+		"$(annotate outline --type-json -)"
 	assert_equal "a verdict across the lines that are drawn" "\
 | ! false sharing, N%: served disturbs routes
 | because the object starts 48 bytes into a line, not as drawn" \
@@ -74,7 +77,7 @@ test_line_size() {
 }
 
 test_c2c() {
-	local c2c=(perf c2c report -i machine/outline/perf.data) with without
+	local c2c=(perf c2c report -i machine/outline/perf.data) with without right
 
 	with=$("${c2c[@]}" --stdio 2> /dev/null)
 	without=$("${c2c[@]}" --stdio --no-type 2> /dev/null)
@@ -84,9 +87,10 @@ test_c2c() {
 	assert_equal "the other columns" "$(squeeze <<< "$without")" \
 		"$(sed 's/struct subject.*//; s/(unknown) *$//' <<< "$with" | squeeze)"
 
+	printf -v right '\033OC%.0s' {1..12}
 	perf check feature -q libslang || return 0
 	assert_match "in the TUI" 'struct subject' \
-		"$(on_terminal Cacheline d Offset "$(printf '\033OC%.0s' {1..12})" quota qq -- "${c2c[@]}")"
+		"$(on_terminal Cacheline d Offset "$right" quota qq -- "${c2c[@]}")"
 }
 
 test_verdicts

@@ -18,7 +18,7 @@
 #define MIN_WRITES	5
 #define MIN_IN_LINE	20
 
-/* A struct that is seen on a stack, or as a CPU's own, is that too in the functions it is lent to. */
+/* A struct that is seen on a stack or per-CPU is that too in the functions it is lent to. */
 static bool is_private(struct data_type *dt, int event)
 {
 	u64 own = 0, lent = 0, all = 0;

@@ -401,10 +401,10 @@ int tallies__report(const struct tallies *tallies, struct sharing_cost total,
 		verdict->by_alignment = 2 * tally->misaligned > tally->cost.samples;
 		verdict->written.alignment = tally->starts[WRITTEN] & -tally->starts[WRITTEN];
 		verdict->disturbed.alignment = tally->starts[DISTURBED] & -tally->starts[DISTURBED];
-		report->nr_verdicts += tally->nr_writes >= MIN_WRITES &&
-				       verdict->samples >= MIN_WAITS &&
-				       verdict->share >= SHARING_MIN_SHARE &&
-				       100 * tally->waits->explained >= MIN_OF_WAITS * tally->waits->all;
+		if (tally->nr_writes >= MIN_WRITES && verdict->samples >= MIN_WAITS &&
+		    verdict->share >= SHARING_MIN_SHARE &&
+		    100 * tally->waits->explained >= MIN_OF_WAITS * tally->waits->all)
+			report->nr_verdicts++;
 	}
 	qsort(report->verdicts, report->nr_verdicts, sizeof(*report->verdicts), cost_cmp);
 	return 0;

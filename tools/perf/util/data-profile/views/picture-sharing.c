@@ -44,7 +44,8 @@ static void print_candidate(FILE *file, const struct data_layout_block *block)
 }
 
 /* A field of another type goes by its variable, or else by that type. */
-static void print_side(FILE *file, const struct data_layout *layout, const struct sharing_side *side)
+static void print_side(FILE *file, const struct data_layout *layout,
+		       const struct sharing_side *side)
 {
 	char path[FIELD_NAME_MAX];
 
