@@ -145,10 +145,22 @@ test_cut_pipe() {
 	done
 }
 
-need_tools zstd
+test_archive() {
+	build marked prog.c -Wl,--build-id
+	perf_recording marked.data <<< $'program marked build_id=yes\nsample get_c'
+	perf buildid-cache -a marked
+	perf archive marked.data > /dev/null
+	rm -r marked .debug
+	mkdir .debug
+	tar xf marked.data.tar.bz2 -C .debug
+	assert_equal "types from what perf archive packed" "1 struct S" "$(rows type -i marked.data)"
+}
+
+need_tools zstd bzip2
 test_cut_directory
 test_cut_pipe
 test_nothing_is_lost
 test_what_is_replaced
 test_whole_or_not_at_all
 test_standard_input
+test_archive
