@@ -117,6 +117,8 @@ test_mistakes() {
 		perf diff --data-type other.json near.json
 	assert_refused "a later version" "version 2" perf diff --data-type near.json later.json
 	assert_refused "half a file" "Cannot read cut.json" perf diff --data-type cut.json near.json
+	assert_match "a trace, by sort key" "only --data-type" \
+		"$(perf diff -s type near.data apart.data 2>&1)"
 	assert_refused "three files" "write --data-type=TYPE" \
 		perf diff --data-type S near.json apart.json
 	assert_refused "no number" "percentage" perf diff --type-threshold near.json apart.json

@@ -23,13 +23,18 @@ bool data_diff__names(const struct data_diff *diff, const char *type)
 	return false;
 }
 
+bool snapshot_field__has_share(const struct snapshot_field *field, const struct snapshot_type *type,
+			       double percent)
+{
+	return !field->has_hot_member &&
+	       (100.0 * (field->count.samples + field->covered) >= percent * type->count.samples ||
+		100.0 * field->count.latency > percent * type->count.latency);
+}
+
 static bool is_hot(const struct snapshot_field *field, const struct snapshot_type *type)
 {
-	u64 samples = field->count.samples + field->covered;
-
-	return !field->has_hot_member && samples >= HOT_SAMPLES &&
-	       (100.0 * samples / type->count.samples >= HOT_PERCENT ||
-		100.0 * field->count.latency / (type->count.latency ?: 1) >= HOT_PERCENT);
+	return field->count.samples + field->covered >= HOT_SAMPLES &&
+	       snapshot_field__has_share(field, type, HOT_PERCENT);
 }
 
 static int u64_cmp(const void *a, const void *b)

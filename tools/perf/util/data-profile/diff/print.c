@@ -13,7 +13,7 @@
 #include "diff.h"
 #include "snapshot.h"
 
-/* A type that was not named is shown from this percentage on, on either side. */
+/* Unless types are named, a type or a field of it needs this percentage, on either side. */
 #define MIN_PERCENT	1
 /* A change of fewer standard errors is noise.  A table has many cells, so 2 would be too few. */
 #define NOISE		3
@@ -38,6 +38,8 @@ struct row {
 
 struct table {
 	const struct snapshot	*sides[2];
+	const struct snapshot_type *types[2];
+	double			min_percent;
 	DECLARE_VECTOR(rows, struct row);
 	bool			has_column[NR_COLUMNS];
 	int			widths[NR_COLUMNS][2];
@@ -112,9 +114,10 @@ static struct row *add_row(struct table *t, const char *name, const struct data_
 	return row;
 }
 
-static bool is_shown(const struct snapshot_field *field)
+static bool is_shown(const struct table *t, int side, const struct snapshot_field *field)
 {
-	return field && !field->has_hot_member && (field->count.samples || field->covered);
+	return field && (field->count.samples || field->covered) &&
+	       snapshot_field__has_share(field, t->types[side], t->min_percent);
 }
 
 static int add_field(struct table *t, const struct snapshot_field *old,
@@ -123,7 +126,7 @@ static int add_field(struct table *t, const struct snapshot_field *old,
 	const struct snapshot_field *either = new ?: old;
 	struct row *row;
 
-	if (!is_shown(old) && !is_shown(new))
+	if (!is_shown(t, 0, old) && !is_shown(t, 1, new))
 		return 0;
 
 	row = add_row(t, either->path, old ? &old->count : NULL, new ? &new->count : NULL);
@@ -277,9 +280,14 @@ struct couple {
 };
 
 static int print_couple(const struct snapshot *old, const struct snapshot *new,
-			const struct couple *c)
+			const struct couple *c, double min_percent)
 {
-	struct table t = { .sides = { old, new }, .name_width = strlen("field") };
+	struct table t = {
+		.sides		= { old, new },
+		.types		= { c->old, c->new },
+		.min_percent	= min_percent,
+		.name_width	= strlen("field"),
+	};
 	int err = fill_table(&t, c->old, c->new);
 
 	if (!err) {
@@ -325,7 +333,6 @@ int data_diff__print(const struct data_diff *diff, const struct snapshot *old,
 		     const struct snapshot *new)
 {
 	DECLARE_VECTOR(couples, struct couple) = {};
-	size_t nr_shown = 0;
 	int err = vector__reserve(&couples, old->types.nr + new->types.nr);
 
 	if (err)
@@ -351,17 +358,15 @@ int data_diff__print(const struct data_diff *diff, const struct snapshot *old,
 		const struct snapshot_type *type = c->new ?: c->old;
 
 		if (diff->nr_names ? data_diff__names(diff, type->name) :
-		    c->share >= MIN_PERCENT || has_verdict(old, type) || has_verdict(new, type)) {
-			err = err ?: print_couple(old, new, c);
-			nr_shown++;
-		}
+		    c->share >= MIN_PERCENT || has_verdict(old, type) || has_verdict(new, type))
+			err = err ?: print_couple(old, new, c, diff->nr_names ? 0 : MIN_PERCENT);
 	}
 
 	if (!diff->nr_names && !couples.nr)
 		printf("No sample has a data type; perf annotate --type-stat says why.\n");
-	else if (!diff->nr_names && nr_shown < couples.nr)
-		printf("# Left out, with less than %d%% each: %zu.  --data-type=TYPE shows any.\n",
-		       MIN_PERCENT, couples.nr - nr_shown);
+	else if (!diff->nr_names)
+		printf("# Types and fields under %d%% are left out.  --data-type=TYPE shows all of one.\n",
+		       MIN_PERCENT);
 	free(couples.at);
 	return err;
 }

@@ -86,6 +86,9 @@ int data_diff__profile(const struct data_diff *diff, const char *path, const cha
 
 /* gate.c */
 bool data_diff__names(const struct data_diff *diff, const char *type);
+/* Whether it has @percent of the samples or the latency of @type, itself and not in a member. */
+bool snapshot_field__has_share(const struct snapshot_field *field, const struct snapshot_type *type,
+			       double percent);
 /* The cache lines that the fields which are hot on either side take up in @type. */
 u64 snapshot_type__hot_lines(const struct snapshot_type *type, u32 line_size);
 /* Print what got worse, and return how many things did. */
