@@ -111,9 +111,10 @@ test_tui() {
 
 # A recording that arrives slowly makes a slow run.
 test_progress() {
-	local slowly='(head -c 16 pipe.data; sleep 1.2; tail -c +17 pipe.data)' command
+	local slowly='(head -c 200000 pipe.data; sleep 1.2; tail -c +200001 pipe.data)' command
 
-	perf_recording --pipe pipe.data <<< $'program prog\nsample get_c'
+	# More than a pipe holds comes first, so that the pause is not over before perf starts.
+	perf_recording --pipe pipe.data <<< $'program prog\nsample get_c count=6000'
 	for command in 'report -s type' 'annotate --data-type'; do
 		assert_match "$command on a terminal" $'events\\.\\.\\. +[0-9]+%\033' \
 			"$(on_terminal -- sh -c "$slowly | perf $command --stdio -i - > out")"
