@@ -13,4 +13,9 @@ for compiler in gxx clangxx; do
 			"$sources/classes.cpp"
 		check_answers "$compiler$level" classes.cpp
 	done
+
+	"arm64_$compiler" -g -O2 -c -DDEFINITIONS -o defined.o "$sources/static-members.cpp"
+	"arm64_$compiler" -g -O2 -static -nostdlib -Wl,-e,0 -o "$compiler-members" defined.o \
+		"$sources/static-members.cpp"
+	check_answers "$compiler-members" static-members.cpp
 done

@@ -40,7 +40,7 @@ struct dwarf_definition {
 	void		*die;
 	u64		group;
 	u32		hash;
-	bool		is_unique;
+	bool		is_unique, is_variable;
 };
 
 /* What some units define, in the order of the file. */
@@ -114,9 +114,10 @@ void dwarf_file__close_splits(struct dwarf_file *file);
 const struct dwarf_index *dwarf_file__index(struct dwarf_file *file);
 /*
  * Visit the structs, unions and classes named @tag, at any depth but in a function,
- * while @visit returns true.  Of copies that must or seem to be the same, only some.
+ * or else the variables of that symbol that have no location, while @visit returns true.
+ * Of copies that must or seem to be the same, only some.
  */
-void dwarf_file__for_each_definition(struct dwarf_file *file, const char *tag,
+void dwarf_file__for_each_definition(struct dwarf_file *file, const char *tag, bool of_variable,
 				     bool (*visit)(void *die, void *ctx), void *ctx);
 void dwarf_index__exit(struct dwarf_index *index);
 int raw_units__add(struct raw_units *units, const struct raw_unit *unit);

@@ -112,9 +112,31 @@ static void add_definition(struct scanner *scanner, const struct raw_die *die, u
 
 	definition = vector__push(&scanner->run->index.definitions);
 	if (definition)
-		*definition = (struct dwarf_definition) { (void *)die->at, group, hash, own->is_unique };
+		*definition = (struct dwarf_definition) {
+			(void *)die->at, group, hash, own->is_unique, die->tag == DW_TAG_variable
+		};
 	else
 		scanner->err = -ENOMEM;
+}
+
+/* Compilers may give a thread-local variable no location, so its symbol's name must find it. */
+static void add_unplaced(struct scanner *scanner, const struct raw_die *die)
+{
+	struct raw_reader *reader = &scanner->reader;
+	const char *name = raw_die__string(reader->unit, die, DW_AT_linkage_name);
+	struct scope own = { .is_unique = true };
+	struct raw_die member;
+
+	if (!name && raw_reader__die(reader, raw_die__reference(reader->unit, die,
+								DW_AT_specification), &member))
+		name = raw_die__string(reader->unit, &member, DW_AT_linkage_name);
+	else if (!name && raw_die__number(reader->unit, die, DW_AT_external))
+		name = raw_die__string(reader->unit, die, DW_AT_name);
+	if (!name)
+		return;
+
+	own.hash = hash_of_name(scanner, name);
+	add_definition(scanner, die, own.hash, &own);
 }
 
 static void scan_children(struct scanner *scanner, struct raw_die *parent,
@@ -153,6 +175,9 @@ static void scan_children(struct scanner *scanner, struct raw_die *parent,
 		    (is_aggregate_tag(die.tag) &&
 		     (die.flags & RAW_CHILDREN || !(die.flags & RAW_DECLARATION))))
 			scan_scope(scanner, &die, scope);
+		else if (die.tag == DW_TAG_variable &&
+			 !(die.flags & (RAW_LOCATION | RAW_DECLARATION)))
+			add_unplaced(scanner, &die);
 		else if (die.tag == DW_TAG_variable)
 			err = dwarf_spans__add_variable(&run->index.variables, unit, &die);
 		else if (die.tag == DW_TAG_imported_unit)
@@ -305,7 +330,7 @@ const struct dwarf_index *dwarf_file__index(struct dwarf_file *file)
 	return &file->index;
 }
 
-void dwarf_file__for_each_definition(struct dwarf_file *file, const char *tag,
+void dwarf_file__for_each_definition(struct dwarf_file *file, const char *tag, bool of_variable,
 				     bool (*visit)(void *die, void *ctx), void *ctx)
 {
 	const struct dwarf_index *index = dwarf_file__index(file);
@@ -317,7 +342,8 @@ void dwarf_file__for_each_definition(struct dwarf_file *file, const char *tag,
 		long nr = 0;
 
 		hashmap__find(&nr_visits, definition->group, &nr);
-		if (nr >= (definition->is_unique ? 1 : MAX_COPIES))
+		if (definition->is_variable != of_variable ||
+		    nr >= (definition->is_unique ? 1 : MAX_COPIES))
 			continue;
 		hashmap__set(&nr_visits, definition->group, nr + 1, NULL, NULL);
 		if (!visit(definition->die, ctx))

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The static variable at an address. */
 #include <string.h>
+#include <linux/string.h>
 #include "dwarf-provider.h"
 
 static bool read_variable(struct dwarf_provider *dp, Dwarf_Die *die, u64 start, u64 address,
@@ -73,6 +74,44 @@ static bool variable_by_name(struct dwarf_provider *dp, struct typeinfo_unit *un
 	return variable->type;
 }
 
+struct variable_search {
+	struct dwarf_provider		*dp;
+	const struct objfile_symbol	*symbol;
+	struct typeinfo_variable	*variable;
+	bool				is_found;
+};
+
+static bool consider(void *handle, void *ctx)
+{
+	struct variable_search *search = ctx;
+	u64 start = search->symbol->start;
+	Dwarf_Attribute attr;
+	const char *name;
+	Dwarf_Die die;
+
+	if (!dwarf_provider__die(search->dp, handle, &die))
+		return true;
+
+	name = dwarf_formstring(dwarf_attr_integrate(&die, DW_AT_linkage_name, &attr)) ?:
+	       dwarf_diename(&die);
+	search->is_found = name && !strcmp(name, search->symbol->name) &&
+			   read_variable(search->dp, &die, start, start, search->variable);
+	return !search->is_found;
+}
+
+static bool variable_in_any_unit(struct dwarf_provider *dp, const struct objfile_symbol *symbol,
+				 u64 address, struct typeinfo_variable *variable)
+{
+	struct variable_search search = { dp, symbol, variable, false };
+
+	if (variable_in_spans(dp, &dwarf_file__index(dp->file)->variables, symbol, address,
+			      variable))
+		return true;
+
+	dwarf_file__for_each_definition(dp->file, symbol->name, true, consider, &search);
+	return search.is_found;
+}
+
 bool dwarf_variable__find(struct typeinfo *info, struct typeinfo_unit *unit,
 			  const struct objfile_symbol *symbol, u64 address,
 			  struct typeinfo_variable *variable)
@@ -92,12 +131,15 @@ bool dwarf_variable__find(struct typeinfo *info, struct typeinfo_unit *unit,
 				       variable) || variable_by_name(dp, unit, symbol, variable)))
 		return true;
 
-	/* GCC declares each variable that a unit uses; Clang and the link-time optimizer do not. */
-	if (unit && die_is_produced_by(&unit->die, "GNU C"))
+	/*
+	 * GCC declares each variable that a unit uses, but for the static members of a
+	 * class.  Clang and the link-time optimizer declare none.
+	 */
+	if (unit && die_is_produced_by(&unit->die, "GNU C") && !strstarts(symbol->name, "_ZN"))
 		return false;
 	/* A static local or a compiler's table is in this unit or in none. */
 	if (symbol->is_local && strchr(symbol->name, '.') && !strstr(symbol->name, ".lto_priv.") &&
 	    !strstr(symbol->name, ".llvm."))
 		return false;
-	return variable_in_spans(dp, &dwarf_file__index(dp->file)->variables, symbol, address, variable);
+	return variable_in_any_unit(dp, symbol, address, variable);
 }
