@@ -76,7 +76,8 @@ static void find_addresses(struct objfile *binary, struct x86_insn *insn)
 
 	if ((insn->op == X86_MOV || insn->op == X86_ADD) && may_be_address(binary, insn->imm)) {
 		symbol = objfile__symbol_at(binary, insn->imm);
-		insn->imm_in_image = symbol && !symbol->is_function;
+		insn->imm_in_image = symbol &&
+				     (!symbol->is_function || symbol->start == (u64)insn->imm);
 	}
 }
 
@@ -161,7 +162,9 @@ void x86_outline(const struct typeflow_code *code, struct typeflow_insn *outline
 
 	outline->length = insn->length;
 	outline->mnemonic = insn->name;
-	outline->target = insn->imm;
+	outline->target = insn->op == X86_LEA ? insn->disp : insn->imm;
+	outline->builds_address = insn->op == X86_LEA ? insn->disp_in_image :
+							insn->op == X86_MOV && insn->imm_in_image;
 	outline->reads = is_zeroing_idiom(insn) || insn->op == X86_NOP ? 0 : insn->reads;
 	outline->writes = insn->writes;
 	outline->control = control_of(insn);
