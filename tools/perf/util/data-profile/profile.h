@@ -11,6 +11,7 @@
 #include "util/mutex.h"
 
 struct arch;
+struct data_habits;
 struct data_threads;
 struct dso;
 struct map;
@@ -90,6 +91,7 @@ struct data_type {
  * @other_sites: those that rest on what a sample adds
  * @line_size: of a cache line, if not the recording's; use data_profile__line_size()
  * @sharing: what the data addresses show; NULL until there is one
+ * @habits: what advice needs of single samples; set it before the first to get advice
  * @accepts: if set, perf report shows only the samples of sites that pass @filter
  * @threads: for the TUI, the samples of each site by thread
  * @nr_records: of the recording that have been looked at
@@ -106,6 +108,7 @@ struct data_profile {
 	struct hashmap		other_sites;
 	struct hashmap		types_by_signature;
 	struct sharing		*sharing;
+	struct data_habits	*habits;
 	u32			line_size;
 	bool			(*accepts)(const struct data_site *site, const char *filter);
 	const char		*filter;

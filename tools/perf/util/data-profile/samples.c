@@ -12,6 +12,7 @@
 #include "util/sample.h"
 #include "util/session.h"
 #include "util/symbol.h"
+#include "advice/habits.h"
 #include "callers.h"
 #include "input.h"
 #include "samples.h"
@@ -37,6 +38,7 @@ void data_profile__exit(struct perf_session *session)
 		return;
 
 	sharing__delete(profile->sharing);
+	data_habits__delete(profile->habits);
 	data_profile__show_late_messages(session);
 	data_threads__delete(profile->threads);
 	data_profile__delete(profile);
@@ -67,6 +69,8 @@ int data_profile__add(struct data_profile *profile, struct data_sample *s)
 	err = s->site ? sharing__add_sample(profile, s) : -ENOMEM;
 	if (!err && !s->filtered)
 		err = data_site__add_sample(s->site, s->event, s->sample);
+	if (!err && !s->filtered && profile->habits)
+		err = data_habits__add(profile->habits, s);
 	if (!err && !s->filtered && use_browser == 1)
 		err = data_threads__add(&profile->threads, s);
 	mutex_unlock(&profile->lock);

@@ -214,8 +214,10 @@ bool typeflow__argument(struct typeflow *flow, u32 insn, u8 reg, struct typeflow
 		return false;
 
 	*answer = (struct typeflow_answer) { .result = DATA_ACCESS_NO_TYPE };
-	if (!flow__locate(flow, value, 0, insn, &place) && !place.is_doubtful)
+	if (!flow__locate(flow, value, 0, insn, &place) && !place.is_doubtful) {
 		set_place(answer, &place);
+		answer->base = base_of(flow, value, &place);
+	}
 	answer->storage = storage_of(flow, value);
 	find_parameter(flow, value, answer);
 	return answer->type || answer->parameter >= 0;

@@ -12,6 +12,7 @@
 #include <linux/zalloc.h>
 #include "../binary/objfile.h"
 #include "btf-provider.h"
+#include "declare.h"
 
 #define COLD_SUFFIX	".cold"
 
@@ -240,6 +241,7 @@ static void delete_provider(struct typeinfo *info)
 
 static const struct typeinfo_ops btf_ops = {
 	.name		 = "BTF",
+	.declare	 = &btf_declare,
 	.read_type	 = btf_type__read,
 	.read_members	 = btf_type__read_members,
 	.skip_qualifiers = btf_type__skip_qualifiers,

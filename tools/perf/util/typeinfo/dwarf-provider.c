@@ -6,6 +6,7 @@
 #include <string.h>
 #include <linux/string.h>
 #include <linux/zalloc.h>
+#include "declare.h"
 #include "dwarf-provider.h"
 
 #define MAX_ALIASES	8
@@ -124,6 +125,7 @@ static void delete_provider(struct typeinfo *info)
 
 static const struct typeinfo_ops dwarf_ops = {
 	.name		 = "DWARF",
+	.declare	 = &dwarf_declare,
 	.read_type	 = dwarf_type__read,
 	.read_members	 = dwarf_member__read_all,
 	.skip_qualifiers = dwarf_type__skip_qualifiers,

@@ -6,6 +6,7 @@
 #include <linux/compiler.h>
 #include "dtype.h"
 
+struct declare_ops;
 struct objfile;
 struct objfile_symbol;
 
@@ -102,6 +103,7 @@ struct typeinfo_variable {
 
 /**
  * struct typeinfo_ops - what a provider implements
+ * @declare: how the source spells a type
  * @read_type: fill in the public part of @type from type->ref
  * @read_members: set type->members, from typeinfo__alloc(), and nr_members
  * @skip_qualifiers: the handle of the type behind const and the like; 0 for void
@@ -124,6 +126,7 @@ struct typeinfo_variable {
  */
 struct typeinfo_ops {
 	const char *name;
+	const struct declare_ops *declare;
 	int (*read_type)(struct typeinfo *info, struct dtype *type);
 	int (*read_members)(struct typeinfo *info, struct dtype *type);
 	uintptr_t (*skip_qualifiers)(struct typeinfo *info, uintptr_t ref);

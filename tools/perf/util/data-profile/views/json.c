@@ -16,6 +16,7 @@
 #include "../members.h"
 #include "../origin.h"
 #include "../select.h"
+#include "advice-json.h"
 #include "json.h"
 #include "json-in.h"
 #include "view.h"
@@ -265,6 +266,7 @@ static int put_type(struct data_json *e, struct data_type *dt)
 		err = put_layout(e, dt, i);
 	json_out__close(out, ']');
 
+	err = err ?: data_json__put_advice(e, dt);
 	json_out__close(out, '}');
 	free(hits.at);
 	return err;
@@ -331,6 +333,7 @@ int data_view__write_json(FILE *file, struct data_profile *profile,
 	json_out__close(&e.out, ']');
 	json_out__close(&e.out, '}');
 out:
+	survey__delete(e.survey);
 	free(e.events);
 	free(types);
 	return err;

@@ -9,10 +9,12 @@
 #define DATA_JSON_VERSION	1
 
 struct data_selection;
+struct survey;
 
 /**
  * struct data_json - what a section of --type-json is written from
  * @events: the indexes of those that have samples, which the output numbers from 0
+ * @survey: for advice; made on first use
  */
 struct data_json {
 	struct json_out			out;
@@ -20,6 +22,7 @@ struct data_json {
 	const struct data_selection	*selection;
 	int				*events;
 	int				nr_events;
+	struct survey			*survey;
 };
 
 static inline void data_json__put_count(struct json_out *out, const struct data_count *count)

@@ -16,6 +16,7 @@ typedef int data_view__print_t(struct data_profile *profile,
 
 data_view__print_t data_view__print_layouts;
 data_view__print_t data_view__print_sharing;
+data_view__print_t data_view__print_advice;
 data_view__write_t data_view__write_json;
 data_view__write_t data_view__write_html;
 bool data_view__is_json(const char *path);

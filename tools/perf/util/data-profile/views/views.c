@@ -11,6 +11,7 @@
 #include "util/evsel.h"
 #include "util/hist.h"
 #include "util/session.h"
+#include "../advice/habits.h"
 #include "../samples.h"
 #include "../select.h"
 #include "columns.h"
@@ -31,6 +32,7 @@ static const struct {
 } all_views[DATA_NR_VIEWS] = {
 	[DATA_VIEW_LAYOUT]	= { "--type-layout", .print = data_view__print_layouts },
 	[DATA_VIEW_SHARING]	= { "--type-sharing", .print = data_view__print_sharing },
+	[DATA_VIEW_ADVICE]	= { "--type-advice", .print = data_view__print_advice },
 	[DATA_VIEW_JSON]	= { "--type-json", NULL, data_view__write_json, "JSON",
 				    data_view__is_json },
 	[DATA_VIEW_HTML]	= { "--type-html", NULL, data_view__write_html,
@@ -79,6 +81,12 @@ int data_views__prepare(const struct data_views *views, struct perf_session *ses
 		return -EINVAL;
 	}
 	profile->line_size = size;
+
+	if (views->print[DATA_VIEW_ADVICE] || data_views__write_files(views)) {
+		profile->habits = data_habits__new();
+		if (!profile->habits)
+			return -ENOMEM;
+	}
 
 	/* The statistics are those of the profile, also beside a listing. */
 	if (views->has_stat)

@@ -13,6 +13,7 @@ struct perf_session;
 enum data_view {
 	DATA_VIEW_LAYOUT,
 	DATA_VIEW_SHARING,
+	DATA_VIEW_ADVICE,
 	DATA_VIEW_JSON,
 	DATA_VIEW_HTML,
 	DATA_NR_VIEWS,
@@ -42,6 +43,8 @@ struct data_views {
 		    "Draw the fields of each hot struct by cache line"),		\
 	OPT_BOOLEAN(0, "type-sharing", &(views)->print[DATA_VIEW_SHARING],		\
 		    "Name the fields that fight over a cache line"),			\
+	OPT_BOOLEAN(0, "type-advice", &(views)->print[DATA_VIEW_ADVICE],		\
+		    "Say which fields of each hot struct to move, and why"),		\
 	OPT_UINTEGER(0, "cache-line-size", &(views)->line_size,				\
 		     "Show the type views as if a cache line had this many bytes"),	\
 	OPT_STRING(0, "type-html", &(views)->path[DATA_VIEW_HTML], "file",		\

@@ -1,0 +1,241 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Group the accesses to a type into runs: those that one function makes
+ * through one base value, and so to one object at about one time.  What a callee
+ * does to the object on most calls is part of the caller's run.
+ */
+#include <math.h>
+
+#include "util/binary/vector.h"
+#include "util/map.h"
+#include "util/map_symbol.h"
+#include "util/symbol.h"
+#include "model.h"
+#include "runs.h"
+
+/* Functions that are searched for the accesses that no sample fell on. */
+#define MAX_FUNCTIONS	64
+/* A callee joins a caller that makes this part of its calls, and calls it this often. */
+#define JOINS		0.2
+#define MAX_DEPTH	3
+
+struct collector {
+	const struct survey	*survey;
+	struct data_type	*dt;
+	struct runs		*runs;
+	int			err;
+};
+
+static struct access *add_access(struct collector *c, const struct data_site *site,
+				 const struct data_access *answer, u64 ip)
+{
+	struct access *access;
+
+	if (answer->kind == DATA_ACCESS_PREFETCH)
+		return NULL;
+
+	access = vector__push(&c->runs->accesses);
+	if (!access) {
+		c->err = -ENOMEM;
+		return NULL;
+	}
+
+	*access = (struct access) {
+		.site		= site,
+		.view		= { map__find_symbol(site->map, site->ip), answer->base },
+		.ip		= ip,
+		.offset		= answer->offset,
+		.stride		= answer->stride,
+		.width		= answer->width ?: 1,
+		.is_write	= answer->kind != DATA_ACCESS_LOAD,
+	};
+	if (c->survey->basis == SURVEY_TIME)
+		access->weight = survey__samples_near(c->survey, site->dso, ip);
+	return access;
+}
+
+static int compare_accesses(const void *a, const void *b)
+{
+	const struct access *x = a, *y = b;
+
+	return compare_numbers((uintptr_t)x->view.function, (uintptr_t)y->view.function) ?:
+	       compare_numbers(x->view.base, y->view.base) ?:
+	       compare_numbers(y->weight, x->weight) ?:
+	       compare_numbers(x->ip, y->ip) ?: compare_numbers(x->offset, y->offset);
+}
+
+static int compare_runs(const void *a, const void *b)
+{
+	const struct run *x = a, *y = b;
+
+	return compare_numbers(y->cost + MODEL_HIT * y->samples,
+			       x->cost + MODEL_HIT * x->samples) ?:
+	       compare_numbers(x->first->ip, y->first->ip);
+}
+
+/* Costliest first. */
+static void find_runs(struct collector *c)
+{
+	struct run *run = NULL;
+
+	c->runs->list.nr = 0;
+	vector__sort(&c->runs->accesses, compare_accesses);
+	vector__for_each(&c->runs->accesses, access) {
+		if (!run || !object_view__equal(access->view, run->first->view)) {
+			run = vector__push(&c->runs->list);
+			if (!run) {
+				c->err = -ENOMEM;
+				return;
+			}
+			run->first = access;
+		}
+		run->nr++;
+		run->samples += access->samples;
+		run->misses += access->misses;
+		run->cost += access->cost;
+	}
+	vector__sort(&c->runs->list, compare_runs);
+}
+
+struct function_search {
+	struct collector	*collector;
+	const struct data_site	*site;
+};
+
+static void add_unsampled(const struct data_access *answer, u64 ip, void *ctx)
+{
+	struct function_search *search = ctx;
+	struct access *access;
+
+	if (answer->result != DATA_ACCESS_TYPED || answer->guess != DATA_PROVEN ||
+	    dtype__signature(answer->type) != search->collector->dt->adt.signature)
+		return;
+
+	/* It ran, if at all, less often than the least that was seen. */
+	access = add_access(search->collector, search->site, answer, ip);
+	if (access && !access->weight)
+		access->weight = 0.25;
+}
+
+/* One that has samples is added again, but only the heavier of two on the same bytes counts. */
+static void search_functions(struct collector *c)
+{
+	struct access hottest[MAX_FUNCTIONS];
+	size_t nr = 0, i;
+
+	vector__for_each(&c->runs->list, run) {
+		for (i = 0; i < nr && hottest[i].view.function != run->first->view.function; i++)
+			;
+		if (i == nr && nr < MAX_FUNCTIONS && run->first->view.function)
+			hottest[nr++] = *run->first;
+	}
+
+	for (i = 0; i < nr; i++) {
+		const struct data_site *site = hottest[i].site;
+		struct map_symbol ms = { .map = site->map, .sym = hottest[i].view.function };
+		struct data_access_frame frame = { .ms = &ms, .ip = hottest[i].ip };
+		struct function_search search = { c, site };
+
+		data_access__for_each(c->survey->profile->arch, &frame, add_unsampled, &search);
+	}
+}
+
+static bool is_call_of(const struct collector *c, const struct object_call *call,
+		       const struct run *run)
+{
+	return call->signature == c->dt->adt.signature &&
+	       object_view__equal(call->callee, run->first->view);
+}
+
+static void scale_access(struct access *access, double share)
+{
+	access->weight *= share;
+	access->samples *= share;
+	access->misses *= share;
+	access->cost *= share;
+}
+
+/* Share out a callee's accesses by the rates of its callers.  Their copies go to @moved. */
+static void give_to_callers(struct collector *c, const struct run *run, struct runs *moved)
+{
+	double rate = run->first->weight, calls = 0, left = 1;
+
+	vector__for_each(&c->survey->calls, call)
+		calls += is_call_of(c, call, run) ? call->rate : 0;
+	/* Some callers may have no samples.  Time says nothing of that. */
+	if (c->survey->basis != SURVEY_TIME && RUNS_ALIKE * calls < rate)
+		calls = rate;
+
+	vector__for_each(&c->survey->calls, call) {
+		double share = is_call_of(c, call, run) ? call->rate / calls : 0;
+
+		if (share < JOINS || share * rate < JOINS * call->rate)
+			continue;
+
+		left -= share;
+		for (size_t i = 0; i < run->nr; i++) {
+			struct access *copy = vector__push(&moved->accesses);
+
+			if (!copy) {
+				c->err = -ENOMEM;
+				return;
+			}
+			*copy = run->first[i];
+			copy->view = call->caller;
+			scale_access(copy, share);
+		}
+	}
+
+	for (size_t i = 0; i < run->nr; i++)
+		scale_access(&run->first[i], left > 1e-6 ? left : 0);
+}
+
+static void join_callers(struct collector *c)
+{
+	struct runs moved = {};
+
+	for (size_t i = 0; i < c->runs->list.nr && i < 2 * MODEL_MAX_VISITS; i++) {
+		if (c->runs->list.at[i].samples)
+			give_to_callers(c, &c->runs->list.at[i], &moved);
+	}
+
+	if (vector__reserve(&c->runs->accesses, c->runs->accesses.nr + moved.accesses.nr))
+		c->err = -ENOMEM;
+	for (size_t i = 0; i < moved.accesses.nr && !c->err; i++)
+		c->runs->accesses.at[c->runs->accesses.nr++] = moved.accesses.at[i];
+	free(moved.accesses.at);
+	find_runs(c);
+}
+
+int runs__init(struct runs *runs, const struct survey *survey, struct data_type *dt)
+{
+	struct collector c = { .survey = survey, .dt = dt, .runs = runs };
+	bool has_costs = survey__has_costs(survey);
+	struct data_site *site;
+
+	*runs = (struct runs){};
+	list_for_each_entry(site, &dt->sites, type_node) {
+		struct data_count count = survey__count(site);
+		struct access *access = count.samples ?
+					add_access(&c, site, &site->access, site->ip) : NULL;
+
+		if (access) {
+			access->weight = fmax(access->weight, count.samples);
+			access->samples = count.samples;
+			access->misses = has_costs && count.with_level ? count.misses : -1.0;
+			access->cost = has_costs ? survey__excess(survey, &count) : count.samples;
+		}
+	}
+	find_runs(&c);
+	search_functions(&c);
+	find_runs(&c);
+	for (int depth = 0; depth < MAX_DEPTH && !c.err; depth++)
+		join_callers(&c);
+	return c.err;
+}
+
+void runs__exit(struct runs *runs)
+{
+	free(runs->accesses.at);
+	free(runs->list.at);
+}
