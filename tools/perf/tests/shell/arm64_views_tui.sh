@@ -109,7 +109,9 @@ test_top() {
 
 	# shellcheck disable=SC2016
 	start sh -c './spin & perf top -d 1 -e cpu-clock:u -s type,typeoff -p $!; kill $!'
-	after "" "perf top" '% struct wheel struct wheel \+0x[0-9a-f]+ \(spoke\)'
+	after "" "perf top" '% struct wheel struct wheel \+0[x0-9a-f]* \(spoke\)'
+	after / "a search in perf top" "type or field"
+	after "spoke Enter" "only the wheel" "% struct wheel" 'type or field|% \('
 	after Enter "its layout" "^Layout of struct wheel"
 	after Enter "who touches the field" "% [0-9]+ turn$"
 	after "q q" "back at perf top" "Overhead"
