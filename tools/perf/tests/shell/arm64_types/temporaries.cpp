@@ -50,3 +50,26 @@ extern "C" void landing_pad(Builder **builder)
 		((long *)untyped)[2] = 1;		// => Builder.added
 	}
 }
+
+struct Link {
+	Link *next, *prev;
+};
+
+struct Node : Link {
+	long payload[4];
+	void fix();
+};
+
+struct Ring {
+	long size;
+	Link head;
+	void fill();
+};
+
+extern "C" void head_cast_to_node()
+{
+	Ring ring;
+
+	ring.head.prev = nullptr;			// => Ring.head.prev
+	static_cast<Node *>(&ring.head)->fix();
+}

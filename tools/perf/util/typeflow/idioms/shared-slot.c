@@ -55,9 +55,16 @@ static struct flow_place pick_tenant(const struct flow_tenants *tenants, bool is
 /* Whether the variable is there, but is used as storage for @tenant or cast to it. */
 static bool may_house(const struct flow_place *variable, const struct flow_place *tenant)
 {
+	struct flow_place base = *tenant;
 	struct dtype_leaf leaf;
 
 	if (!dtype__plain(tenant->type)->is_class && !dtype__plain(variable->type)->is_class)
+		return true;
+
+	/* The head of a list or tree has the base class of its nodes, and is cast to one. */
+	base.type = dtype__descend(tenant->type, &(u64){ 0 });
+	if (flow_place__is_aggregate(&base) && base.offset != variable->offset &&
+	    flow_place__contains(variable, &base))
 		return true;
 
 	dtype__leaf_at(variable->type, variable->offset, 1, &leaf);
