@@ -81,7 +81,9 @@ void typeflow__access(struct typeflow *flow, struct typeflow_value address, u32 
 
 	if (!access)
 		return;
-	*access = (struct access) { .address = address, .insn = flow->insn, .width = width };
+	access->address = address;
+	access->insn = flow->insn;
+	access->width = width;
 	if (flow->steps[flow->insn].access == TYPEFLOW_NONE)
 		flow->steps[flow->insn].access = flow->accesses.nr - 1;
 }

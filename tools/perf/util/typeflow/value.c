@@ -15,13 +15,11 @@ struct typeflow_value flow__new_def(struct typeflow *flow, enum ssa_kind kind)
 	if (!def)
 		return LOST;
 
-	*def = (struct ssa_def) {
-		.kind = kind,
-		.insn = flow->insn,
-		.first_fact = TYPEFLOW_NONE,
-		.place.stride = 1,
-		.from_bits = kind == SSA_INTEGER,
-	};
+	def->kind = kind;
+	def->insn = flow->insn;
+	def->first_fact = TYPEFLOW_NONE;
+	def->place.stride = 1;
+	def->from_bits = kind == SSA_INTEGER;
 	return typeflow__value(flow->defs.nr - 1, 0);
 }
 
