@@ -61,6 +61,7 @@ test_drill() {
 	start perf report -s type
 	after "" "the types" "struct other"
 	after Enter "the layout" '^\| 0x8 8 lookups .* 80\.0% 6 2'
+	after "" "the advice under it" '^Advice for struct table'
 	after Enter "the hottest field's lines" '^75\.0% 6 prog\.c:4$'
 	after "" "its functions" '^25\.0% 2 set_lookups$'
 	after "" "its threads" '^25\.0% 2 2000:writer$'

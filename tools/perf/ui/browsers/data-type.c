@@ -14,6 +14,7 @@
 #include "util/data-profile/threads.h"
 #include "util/data-profile/views/picture.h"
 #include "util/data-profile/views/report.h"
+#include "util/data-profile/views/view.h"
 #include "util/debug.h"
 #include "util/dso.h"
 #include "util/env.h"
@@ -210,7 +211,7 @@ static void link_row(struct data_picture_rows *rows, const struct data_layout_ro
 	struct type_page *tp = container_of(rows, struct type_page, rows);
 
 	ui_page__link(&tp->page, (struct ui_page_link){
-		.percent	= data_count__share(&row->own, &tp->total),
+		.percent	= data_count__heat(&row->own, &tp->total),
 		.start		= row->offset,
 		.end		= row->offset + row->size,
 		.name		= data_text__printable(row->name),
@@ -230,6 +231,7 @@ static void show_layout(struct type_page *tp, bool has_offset, u64 offset)
 	mutex_lock(&profile->lock);
 	tp->total = data_profile__count(profile, tp->evsel->core.idx);
 	data_picture__draw(tp->page.file, tp->dt, tp->evsel, &tp->rows);
+	data_view__write_advice_for(tp->page.file, tp->dt);
 	mutex_unlock(&profile->lock);
 
 	for (size_t i = 0; i < tp->page.links.nr; i++) {

@@ -66,6 +66,11 @@ int data_profile__add(struct data_profile *profile, struct data_sample *s)
 	data_input__advance(profile);
 	mutex_lock(&profile->lock);
 	s->site = find_site(profile, s);
+
+	/* Advice is a key away in the TUI. */
+	if (use_browser == 1 && !profile->habits)
+		profile->habits = data_habits__new();
+
 	err = s->site ? sharing__add_sample(profile, s) : -ENOMEM;
 	if (!err && !s->filtered)
 		err = data_site__add_sample(s->site, s->event, s->sample);

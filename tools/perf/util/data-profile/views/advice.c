@@ -19,7 +19,7 @@
 #define SHORT		24
 
 /* Tabs and newlines are ours: those in names are gone by now. */
-static void print_text(char *text)
+static void print_text(FILE *file, char *text)
 {
 	while (*text) {
 		size_t len = strcspn(text, "\t\n");
@@ -27,15 +27,15 @@ static void print_text(char *text)
 
 		text[len] = '\0';
 		data_text__make_printable(text);
-		fputs(text, stdout);
+		fputs(text, file);
 		if (end)
-			putchar(end);
+			fputc(end, file);
 		text += len + !!end;
 	}
 }
 
 /* A paragraph, folded, with @lead before its first line. */
-static int __printf(2, 3) say(const char *lead, const char *fmt, ...)
+static int __printf(3, 4) say(FILE *file, const char *lead, const char *fmt, ...)
 {
 	int indent = strlen(lead), column = indent, len;
 	char *text, *rest, *word;
@@ -48,36 +48,36 @@ static int __printf(2, 3) say(const char *lead, const char *fmt, ...)
 		return -ENOMEM;
 
 	data_text__make_printable(text);
-	fputs(lead, stdout);
+	fputs(lead, file);
 	for (rest = text; (word = strsep(&rest, " ")); column += data_text__width(word)) {
 		if (word != text && column + 1 + data_text__width(word) > WIDTH)
-			column = printf("\n%*s", indent, "") - 1;
+			column = fprintf(file, "\n%*s", indent, "") - 1;
 		else if (word != text)
-			column += printf(" ");
-		fputs(word, stdout);
+			column += fprintf(file, " ");
+		fputs(word, file);
 	}
-	putchar('\n');
+	fputc('\n', file);
 	free(text);
 	return 0;
 }
 
-static int print_heading(const struct advice *advice)
+static int print_heading(FILE *file, const struct advice *advice)
 {
-	char *file = advice->file ? data_text__printable(advice->file) : NULL;
+	char *path = advice->file ? data_text__printable(advice->file) : NULL;
 
-	if (advice->file && !file)
+	if (advice->file && !path)
 		return -ENOMEM;
 
-	fputs(advice->dt->adt.self.type_name, stdout);
-	if (file)
-		printf(", %s:%u", file, advice->line);
-	printf("\n  %" PRIu64 " samples, %.1f%% of all\n", advice->evidence.count.samples,
-	       advice->dt->share);
-	free(file);
+	fputs(advice->dt->adt.self.type_name, file);
+	if (path)
+		fprintf(file, ", %s:%u", path, advice->line);
+	fprintf(file, "\n  %" PRIu64 " samples, %.1f%% of all\n", advice->evidence.count.samples,
+		advice->dt->share);
+	free(path);
 	return 0;
 }
 
-static int print_summary(const struct advice *advice)
+static int print_summary(FILE *file, const struct advice *advice)
 {
 	const char *basis = "from the latency of its samples";
 	u32 moved = 0, aligned = !!advice->alignment;
@@ -100,81 +100,82 @@ static int print_summary(const struct advice *advice)
 	else if (advice->survey->basis == SURVEY_MISSES)
 		basis = "from the misses of its samples";
 
-	return say("  ", "%s. Estimate: %.0f%% less time in its accesses, %s.", what,
+	return say(file, "  ", "%s. Estimate: %.0f%% less time in its accesses, %s.", what,
 		   100 * advice->gain, basis);
 }
 
-static int print_moves(const struct advice *advice)
+static int print_moves(FILE *file, const struct advice *advice)
 {
 	const struct order *order = &advice->after;
 	int err = 0;
 
-	putchar('\n');
+	fputc('\n', file);
 	for (u32 i = 0; i < advice->shape.nr_units && !err; i++) {
 		const struct advice_unit *unit = &advice->units[order->units[i]];
 		const char *name = advice__unit_name(advice, order->units[i]);
 		const char *aligned = unit->alignment ? ", aligned" : "";
 
 		if (unit->is_moved && i)
-			err = say("  - ", "`%s` goes after `%s`%s: %s", name,
+			err = say(file, "  - ", "`%s` goes after `%s`%s: %s", name,
 				  advice__unit_name(advice, order->units[i - 1]), aligned,
 				  unit->reason);
 		else if (unit->reason)
-			err = say("  - ", "`%s` %s%s: %s", name,
+			err = say(file, "  - ", "`%s` %s%s: %s", name,
 				  unit->is_moved ? "goes first" : "stays", aligned, unit->reason);
 	}
 	return err;
 }
 
-static void print_row(const char *label, const char *name, int digits, double before, double after)
+static void print_row(FILE *file, const char *label, const char *name, int digits, double before,
+		      double after)
 {
 	char fitted[DATA_TEXT_FIT_SIZE(NAME_WIDTH)];
 	int width = strlen(label) + data_text__fit(fitted, name, NAME_WIDTH - strlen(label));
 
-	printf("  %s%s%*s %8.*f %8.*f\n", label, fitted, NAME_WIDTH - width, "", digits, before,
-	       digits, after);
+	fprintf(file, "  %s%s%*s %8.*f %8.*f\n", label, fitted, NAME_WIDTH - width, "", digits,
+		before, digits, after);
 }
 
-static void print_figures(const struct advice *advice)
+static void print_figures(FILE *file, const struct advice *advice)
 {
 	const struct model_cost *before = &advice->cost_before, *after = &advice->cost_after;
 	const struct model *model = &advice->evidence.model;
 	u32 nr_holes, nr_shown = 0;
 
-	printf("\n  %*s %8s %8s\n", NAME_WIDTH, "", "before", "after");
-	print_row("size", "", 0, advice->before.size, advice->after.size);
-	print_row("bytes in holes", "", 0, order__holes(&advice->before, &nr_holes),
+	fprintf(file, "\n  %*s %8s %8s\n", NAME_WIDTH, "", "before", "after");
+	print_row(file, "size", "", 0, advice->before.size, advice->after.size);
+	print_row(file, "bytes in holes", "", 0, order__holes(&advice->before, &nr_holes),
 		  order__holes(&advice->after, &nr_holes));
-	print_row("contended lines", "", 0, before->nr_contended, after->nr_contended);
+	print_row(file, "contended lines", "", 0, before->nr_contended, after->nr_contended);
 
 	for (u32 i = 0; i < model->nr_visits && nr_shown < MAX_FUNCTIONS; i++) {
 		if (model__is_first_of_function(model, i)) {
-			print_row("lines touched by ", model->visits[i].name, 1, before->lines[i],
-				  after->lines[i]);
+			print_row(file, "lines touched by ", model->visits[i].name, 1,
+				  before->lines[i], after->lines[i]);
 			nr_shown++;
 		}
 	}
 }
 
-static int print_change(const struct advice *advice)
+static int print_change(FILE *file, const struct advice *advice)
 {
 	char *declaration;
-	int err = print_summary(advice);
+	int err = print_summary(file, advice);
 
 	if (!err && advice->shape.nr_members > SHORT)
-		err = print_moves(advice);
+		err = print_moves(file, advice);
 	err = err ?: advice__declaration(advice, &declaration);
 	if (err)
 		return err;
 
-	putchar('\n');
-	print_text(declaration);
+	fputc('\n', file);
+	print_text(file, declaration);
 	free(declaration);
-	print_figures(advice);
+	print_figures(file, advice);
 	return 0;
 }
 
-static int print_command(const struct advice *advice)
+static int print_command(FILE *file, const struct advice *advice)
 {
 	char *command;
 	int err = advice__command(advice, &command);
@@ -183,34 +184,58 @@ static int print_command(const struct advice *advice)
 		return err;
 
 	data_text__make_printable(command);
-	printf("\n  To apply the order%s, with your compiler flags at the end:\n    %s\n",
-	       advice->after.alignment > advice->before.alignment ||
-	       memchr(advice->after.starts_line, true, advice->shape.nr_units) ?
-	       " (not the alignment)" : "", command);
+	fprintf(file, "\n  To apply the order%s, with your compiler flags at the end:\n    %s\n",
+		advice->after.alignment > advice->before.alignment ||
+		memchr(advice->after.starts_line, true, advice->shape.nr_units) ?
+		" (not the alignment)" : "", command);
 	free(command);
 	return 0;
 }
 
-static int print_advice(const struct advice *advice)
+static int print_advice(FILE *file, const struct advice *advice)
 {
 	bool is_change = advice->verdict == ADVICE_CHANGE;
-	int err = print_heading(advice);
+	int err = print_heading(file, advice);
 
 	if (!err && is_change)
-		err = print_change(advice);
+		err = print_change(file, advice);
 	else if (!err)
-		err = say("  ", "%s: %s.",
+		err = say(file, "  ", "%s: %s.",
 			  advice->verdict == ADVICE_TOO_FEW ? "No advice" : "Leave it as it is",
 			  advice->why);
 
 	if (is_change && advice->notes.nr)
-		putchar('\n');
+		fputc('\n', file);
 	vector__for_each(&advice->notes, note)
-		err = err ?: say("  * ", "%s", note->text);
+		err = err ?: say(file, "  * ", "%s", note->text);
 
 	if (!err && is_change)
-		err = print_command(advice);
-	putchar('\n');
+		err = print_command(file, advice);
+	fputc('\n', file);
+	return err;
+}
+
+int data_view__write_advice_for(FILE *file, struct data_type *dt)
+{
+	struct data_selection all = {};
+	struct data_type **ranked;
+	struct survey *survey;
+	struct advice *advice;
+	int err = -ENOMEM;
+
+	if (!dt->profile->habits || !advice__is_for(dt))
+		return 0;
+
+	ranked = data_selection__types(&all, dt->profile, NULL);
+	survey = ranked ? survey__new(dt->profile) : NULL;
+	advice = survey ? advice__new(survey, dt, /*is_named=*/true) : NULL;
+	if (advice) {
+		fputs("Advice for ", file);
+		err = print_advice(file, advice);
+		advice__delete(advice);
+	}
+	survey__delete(survey);
+	free(ranked);
 	return err;
 }
 
@@ -235,7 +260,7 @@ int data_view__print_advice(struct data_profile *profile, const struct data_sele
 		if (advice->verdict == ADVICE_TOO_FEW && nr_shown && !selection->name) {
 			nr_left_out++;
 		} else {
-			err = print_advice(advice);
+			err = print_advice(stdout, advice);
 			nr_shown++;
 		}
 		advice__delete(advice);

@@ -7,6 +7,7 @@
 
 struct data_profile;
 struct data_selection;
+struct data_type;
 
 /* A view returns 0 or a negative errno, which its caller reports.  Errors of @file stay in it. */
 typedef int data_view__write_t(FILE *file, struct data_profile *profile,
@@ -22,6 +23,9 @@ data_view__write_t data_view__write_html;
 bool data_view__is_json(const char *path);
 bool data_view__is_html(const char *path);
 extern const char data_html__template[];
+
+/* Nothing, unless it is a struct. */
+int data_view__write_advice_for(FILE *file, struct data_type *dt);
 
 /* The JSON in memory, to be freed. */
 int data_view__json_text(struct data_profile *profile, const struct data_selection *selection,
