@@ -34,6 +34,19 @@ bool flow_place__contains(const struct flow_place *outer, const struct flow_plac
 	return dtype__contains(outer->type, (u64)outer->offset - inner->offset, inner->type);
 }
 
+/* The head of a list or tree has the base class of its nodes, and end() points to it. */
+bool flow_place__is_cast_head(const struct flow_place *owner, const struct flow_place *node)
+{
+	struct dtype *plain = dtype__plain(node->type);
+	const struct dtype_member *first;
+
+	return plain->is_class && owner->offset != node->offset && !node->stride &&
+	       node->source != SOURCE_OBJECT && dtype__members(plain, &first) &&
+	       first->is_base && !first->offset && dtype__size(first->type) >= sizeof(u64) &&
+	       dtype__contains(owner->type, (u64)owner->offset - node->offset, first->type) &&
+	       !flow_place__contains(owner, node);
+}
+
 void flow_place__wrap(struct flow_place *place, u64 size)
 {
 	place->offset %= (s64)size;

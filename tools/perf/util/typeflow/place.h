@@ -81,6 +81,14 @@ struct flow_place flow_place__behind(struct dtype *pointer, enum flow_source sou
 bool flow_place__same(const struct flow_place *a, const struct flow_place *b);
 /* Whether the object of @inner is that of @outer, or a part of it. */
 bool flow_place__contains(const struct flow_place *outer, const struct flow_place *inner);
+/* Whether @node is a member of @owner that was cast to a class derived from it. */
+bool flow_place__is_cast_head(const struct flow_place *owner, const struct flow_place *node);
+
+static inline bool flow_place__owns(const struct flow_place *outer, const struct flow_place *inner)
+{
+	return flow_place__contains(outer, inner) || flow_place__is_cast_head(outer, inner);
+}
+
 /* From any element of an array of objects of @size to the first. */
 void flow_place__wrap(struct flow_place *place, u64 size);
 /* Account for the index, if @ahead of @place is an array that it walks. */

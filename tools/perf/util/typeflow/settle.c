@@ -83,6 +83,18 @@ static bool is_in_padding(const struct flow_place *place, u32 width)
 	return !leaf.is_held;
 }
 
+/* A slot that is guessed to hold a pointer does not, if only a part of that is moved. */
+static bool splits_pointer(const struct flow_place *place, u32 width)
+{
+	struct dtype_leaf leaf;
+
+	if (place->guess != DATA_GUESS_SHARED_SLOT || !width || width >= sizeof(u64))
+		return false;
+
+	dtype__leaf_at(place->type, place->offset, width, &leaf);
+	return leaf.pointer && !leaf.is_exact;
+}
+
 /* An array of words that is indexed and read in parts is only storage for something else. */
 static bool splits_element(const struct flow_place *place, u32 width)
 {
@@ -124,5 +136,6 @@ enum data_access_result flow_place__settle(struct flow_place *place, u32 width)
 	enter_arrays(place);
 	if (is_indexed && splits_element(place, width))
 		return DATA_ACCESS_NO_OFFSET;
-	return is_in_padding(place, width) ? DATA_ACCESS_OUTSIDE : DATA_ACCESS_TYPED;
+	return is_in_padding(place, width) || splits_pointer(place, width) ? DATA_ACCESS_OUTSIDE :
+									     DATA_ACCESS_TYPED;
 }

@@ -132,14 +132,14 @@ static void follow_side(struct typeflow *flow, const struct side *side, s64 offs
 	for (u32 i = 0; i < side->nr; i++) {
 		struct flow_place place = place_of(side->at[i], offset, stride);
 
-		if (tenant->type && flow_place__contains(tenant, &place))
+		if (tenant->type && flow_place__owns(tenant, &place))
 			continue;
 		if (!are_on_one_path(flow, insn, side->at[i]->first))
 			continue;
 
 		if (!flow_place__is_aggregate(&place))
 			scalar = scalar.type ? scalar : place;
-		else if (!tenant->type || flow_place__contains(&place, tenant))
+		else if (!tenant->type || flow_place__owns(&place, tenant))
 			*tenant = place;
 		else
 			break;

@@ -57,19 +57,29 @@ struct Link {
 
 struct Node : Link {
 	long payload[4];
-	void fix();
 };
 
 struct Ring {
 	long size;
 	Link head;
-	void fill();
+	long turns;
 };
+
+void fix(Node *node) noexcept;
 
 extern "C" void head_cast_to_node()
 {
 	Ring ring;
 
 	ring.head.prev = nullptr;			// => Ring.head.prev
-	static_cast<Node *>(&ring.head)->fix();
+	fix(static_cast<Node *>(&ring.head));
+}
+
+extern "C" void behind_head(Ring *ring)
+{
+	Node *end = static_cast<Node *>(&ring->head);
+
+	fix(end);
+	ring->turns++;					// => Ring.turns
+	fix(end);
 }

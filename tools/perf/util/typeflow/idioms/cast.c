@@ -42,11 +42,24 @@ static bool is_cast_of(const struct flow_place *wrapper, const struct flow_place
 	       !dtype__same(leaf.type, word->type);
 }
 
+static bool is_head_of_another(const struct flow_places *set, const struct flow_place *node)
+{
+	for (u32 i = 0; i < set->nr; i++) {
+		if (!set->at[i].is_doubtful && flow_place__is_cast_head(&set->at[i], node))
+			return true;
+	}
+	return false;
+}
+
 void idiom__drop_casts(struct flow_places *set)
 {
 	for (u32 i = 0; i < set->nr; i++) {
 		const struct flow_place *wrapper = &set->at[i];
 
+		if (is_head_of_another(set, wrapper)) {
+			set->at[i--] = set->at[--set->nr];
+			continue;
+		}
 		if (dtype__size(wrapper->type) > sizeof(u64) ||
 		    !flow_place__is_aggregate(wrapper) || wrapper->source == SOURCE_OBJECT)
 			continue;

@@ -20,16 +20,16 @@ bool idiom__out_of_scope(const struct typeinfo_location *location, struct flow_p
 
 static bool are_one_object(const struct flow_place *a, const struct flow_place *b)
 {
-	return flow_place__contains(a, b) || flow_place__contains(b, a);
+	return flow_place__owns(a, b) || flow_place__contains(b, a);
 }
 
 /* Take in @other if it is the same object; else note that the slot is shared. */
 static void widen(struct flow_place *tenant, const struct flow_place *other, bool *is_shared)
 {
-	if (!other->type || (tenant->type && flow_place__contains(tenant, other)))
+	if (!other->type || (tenant->type && flow_place__owns(tenant, other)))
 		return;
 
-	if (!tenant->type || flow_place__contains(other, tenant) ||
+	if (!tenant->type || flow_place__owns(other, tenant) ||
 	    (!flow_place__is_aggregate(tenant) && flow_place__is_aggregate(other)))
 		*tenant = *other;
 	else
@@ -55,16 +55,9 @@ static struct flow_place pick_tenant(const struct flow_tenants *tenants, bool is
 /* Whether the variable is there, but is used as storage for @tenant or cast to it. */
 static bool may_house(const struct flow_place *variable, const struct flow_place *tenant)
 {
-	struct flow_place base = *tenant;
 	struct dtype_leaf leaf;
 
 	if (!dtype__plain(tenant->type)->is_class && !dtype__plain(variable->type)->is_class)
-		return true;
-
-	/* The head of a list or tree has the base class of its nodes, and is cast to one. */
-	base.type = dtype__descend(tenant->type, &(u64){ 0 });
-	if (flow_place__is_aggregate(&base) && base.offset != variable->offset &&
-	    flow_place__contains(variable, &base))
 		return true;
 
 	dtype__leaf_at(variable->type, variable->offset, 1, &leaf);
