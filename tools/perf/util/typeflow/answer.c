@@ -78,6 +78,16 @@ static struct dtype *pointer_to_part(const struct flow_place *place)
 	return type && !offset ? dtype__pointer_to(type) : NULL;
 }
 
+static bool is_in_union(const struct flow_place *place)
+{
+	struct dtype *type = place->type, *part;
+	u64 offset = place->offset;
+
+	for (int depth = 0; depth < DTYPE_MAX_DEPTH && (part = dtype__descend(type, &offset)); depth++)
+		type = part;
+	return dtype__plain(type) && dtype__plain(type)->kind == DTYPE_UNION;
+}
+
 /* A spill slot has the type of the value in it. */
 static struct dtype *type_of_value(struct typeflow *flow, const struct transfer *transfer, u32 insn,
 				   u8 *guess)
@@ -99,7 +109,7 @@ static struct dtype *type_of_value(struct typeflow *flow, const struct transfer 
 		def = flow__def(flow, def->a);
 	type = def->declared;
 	if (!type && def->kind == SSA_LOAD &&
-	    !flow__locate(flow, def->a, def->size, def->insn, &place)) {
+	    !flow__locate(flow, def->a, def->size, def->insn, &place) && !is_in_union(&place)) {
 		dtype__leaf_at(place.type, place.offset, def->size, &leaf);
 		type = leaf.type;
 		*guess = place.guess;

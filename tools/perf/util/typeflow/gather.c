@@ -95,6 +95,8 @@ static void add_variables(struct typeflow *flow, const struct query *query)
 		.stride = query->stride, .source = SOURCE_OBJECT, .is_falling = query->is_falling,
 	};
 	const struct typeflow_insn *insn = flow__insn(flow, query->insn);
+	enum data_guess guess = DATA_PROVEN;
+	u32 first = query->set->nr, witness;
 	struct flow_places variables;
 	struct flow_tenants tenants;
 
@@ -105,11 +107,18 @@ static void add_variables(struct typeflow *flow, const struct query *query)
 		return;
 	}
 
+	witness = idiom__slot_witness(flow, query->value, query->insn, &guess);
+	if (witness == TYPEFLOW_NONE)
+		return;
+
 	flow_places__init(&variables);
-	flow__add_variables(flow, query->value, 0, &model, query->insn, &variables);
-	flow__find_tenants(flow, query->value.offset, query->stride, query->insn, &tenants);
+	flow__add_variables(flow, query->value, 0, &model, witness, &variables);
+	flow__find_tenants(flow, query->value.offset, query->stride, witness, &tenants);
+	tenants.is_imminent &= witness == query->insn;
 	idiom__shared_slot(&variables, &tenants,
 			   insn->has_access && insn->access == DATA_ACCESS_LOAD, query->set);
+	for (u32 i = first; i < query->set->nr; i++)
+		flow_place__rest_on(&query->set->at[i], guess);
 }
 
 static void add_definition(struct typeflow *flow, const struct query *query)

@@ -12,6 +12,8 @@
 void idiom__scope_register(const struct typeinfo_location *location, struct flow_place *place);
 bool idiom__table_entry(const struct typeinfo_location *location, struct flow_place *place);
 bool idiom__out_of_scope(const struct typeinfo_location *location, struct flow_place *place);
+u32 idiom__slot_witness(struct typeflow *flow, struct typeflow_value address, u32 insn,
+			enum data_guess *guess);
 void idiom__shared_slot(const struct flow_places *variables, const struct flow_tenants *tenants,
 			bool is_load, struct flow_places *set);
 
