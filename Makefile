@@ -44,7 +44,7 @@ suites: all need-test need-rust ## build and run our suites, or those that match
 lint: source need-lint ## check style, line width and layers
 	@scripts/lint
 
-test-guest: all arm64 need-test ## run our suites and real recordings on arm64, in QEMU if need be
+test-guest: all arm64 need-test ## run suites and real recordings on arm64, in QEMU if need be
 	@scripts/test-guest
 
 sanitize: source need-test need-clang ## run our suites under the sanitizers

@@ -23,7 +23,7 @@ decoder := $(call objects,$(arm64)/decode/*.c $(arm64)/listing/spell.c $(tools)/
 tracker := $(call objects,$(arm64)/*.c $(arm64)/flow/*.c \
 			  $(addprefix $(util)/,binary/*.c typeinfo/*.c data-access/*.c) \
 			  $(addprefix $(util)/,typeflow/*.c typeflow/idioms/*.c) \
-			  $(addprefix $(util)/,build-id.c hashmap.c mutex.c util.c) \
+			  $(addprefix $(util)/,build-id.c hashmap.c mutex.c strbuf.c util.c) \
 			  $(addprefix $(tools)/lib/,bitmap.c find_bit.c hweight.c rbtree.c) \
 			  $(addprefix $(tools)/lib/,string.c zalloc.c))
 tracker := $(filter-out %/btf-provider.o %/btf-type.o %/btf-read.o,$(tracker))
