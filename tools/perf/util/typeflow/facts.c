@@ -192,7 +192,7 @@ static struct typeflow_value value_before(struct typeflow *flow, u32 insn, u32 c
 		if (transfer)
 			return transfer->value;
 	}
-	return cell < block->nr_in ? flow->states.at[block->in + cell] : LOST;
+	return flow__cell(flow, block->in, cell);
 }
 
 static bool changes(struct typeflow *flow, u32 insn, u32 cell)

@@ -8,6 +8,8 @@
 
 /* Registers, then stack slots.  Slots past these are not tracked. */
 #define MAX_CELLS	512
+/* A block changes few cells, so states share the chunks of this many that are equal. */
+#define CHUNK_CELLS	8
 /* Of a lock, or the node of a list or tree. */
 #define MAX_NODE_SIZE	32
 /* Where a realigned stack is taken to be: apart from the slots above it. */
@@ -15,6 +17,15 @@
 /* The lanes of vector registers are slots too, below any frame. */
 #define VECTOR_FILE	(-(1LL << 50))
 #define VECTOR_SIZE	16
+
+struct chunk {
+	struct typeflow_value	cells[CHUNK_CELLS];
+};
+
+/* The numbers of its chunks are in typeflow.states, from @first on. */
+struct state {
+	u32	first, nr_cells;
+};
 
 /* In reverse post-order: an edge that does not go to a later block closes a loop. */
 struct block {
@@ -32,9 +43,7 @@ struct block {
 	/* If it @has_equal, these registers are equal on one of its two ways out. */
 	bool	has_equal, is_equal_if_taken;
 	u8	equal[2];
-	/* Its state at entry and exit, in typeflow.states. */
-	u32	in, out;
-	u16	nr_in, nr_out;
+	struct state in, out;
 	/* The cells that its loop changes, and those that keep no distance to another. */
 	DECLARE_BITMAP(varies, MAX_CELLS);
 	DECLARE_BITMAP(drifts, MAX_CELLS);
@@ -150,11 +159,14 @@ struct local {
 struct sighting {
 	struct flow_place	place;
 	s64			start, reach;
+	/* Of @first, in the order of the blocks. */
+	u64			time;
 	u32			size;
 	u32			first, end;
 };
 
 #define NR_KNOWN_PATHS	1024
+#define NR_FRAME_WORDS	512
 
 /* An answer of flow__leads_to(). */
 struct known_path {
@@ -175,7 +187,8 @@ struct typeflow {
 
 	struct step			*steps;
 	DECLARE_VECTOR(defs, struct ssa_def);
-	DECLARE_VECTOR(states, struct typeflow_value);
+	DECLARE_VECTOR(chunks, struct chunk);
+	DECLARE_VECTOR(states, u32);
 	DECLARE_VECTOR(writes, struct write);
 	DECLARE_VECTOR(accesses, struct access);
 	DECLARE_VECTOR(calls, struct call);
@@ -186,6 +199,8 @@ struct typeflow {
 	DECLARE_VECTOR(sightings, struct sighting);
 	/* Those that are sorted by their start. */
 	size_t				nr_indexed;
+	/* When each word of the frame last got one; words that are far apart share a place. */
+	u32				sighted[NR_FRAME_WORDS];
 	DECLARE_VECTOR(facts, struct fact);
 	DECLARE_VECTOR(headers, struct dtype *);
 	bool				has_headers;
@@ -195,6 +210,8 @@ struct typeflow {
 	/* The instruction being traced, and the state before it. */
 	u32				insn;
 	struct typeflow_value		cells[MAX_CELLS];
+	/* What @cells were when they were last saved or restored. */
+	struct state			last_state;
 	/* The stack and frame pointers once the prologue is over. */
 	struct typeflow_value		body_sp, body_fp;
 	/* What each of @written holds if it is a base for variables. */
@@ -253,11 +270,17 @@ static inline u32 flow__block_of(struct typeflow *flow, u32 insn)
 	return flow->steps[insn].block;
 }
 
+static inline struct typeflow_value flow__cell(struct typeflow *flow, struct state state, u32 cell)
+{
+	if (cell >= state.nr_cells)
+		return LOST;
+	return flow->chunks.at[flow->states.at[state.first + cell / CHUNK_CELLS]]
+		.cells[cell % CHUNK_CELLS];
+}
+
 static inline struct typeflow_value flow__value_out(struct typeflow *flow, u32 block, u32 cell)
 {
-	const struct block *from = &flow->blocks[block];
-
-	return cell < from->nr_out ? flow->states.at[from->out + cell] : LOST;
+	return flow__cell(flow, flow->blocks[block].out, cell);
 }
 
 /* blocks.c */
@@ -326,6 +349,8 @@ struct flow_tenants {
 void flow__sight_tenant(struct typeflow *flow, s64 offset, const struct flow_place *place,
 			u32 first, u32 end);
 bool flow__index_tenants(struct typeflow *flow);
+/* When what is known of the word at @address last changed. */
+u32 flow__changed_at(struct typeflow *flow, struct typeflow_value address);
 void flow__find_tenants(struct typeflow *flow, s64 offset, u32 stride, u32 insn,
 			struct flow_tenants *tenants);
 

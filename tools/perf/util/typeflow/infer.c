@@ -111,9 +111,8 @@ static bool is_stale(struct typeflow *flow, const struct ssa_def *def)
 		       flow__def(flow, call_of(flow, def)->target)->changed >
 		       def->evaluated;
 	case SSA_LOAD:
-		if (def->size != sizeof(u64))
-			return false;
-		fallthrough;
+		return def->size == sizeof(u64) &&
+		       (!def->evaluated || flow__changed_at(flow, def->a) > def->evaluated);
 	default:
 		return !def->evaluated ||
 		       flow__def(flow, def->a)->changed > def->evaluated ||

@@ -66,7 +66,7 @@ struct typeflow_value typeflow__value_before(struct typeflow *flow, u32 insn, u8
 	u32 writer = typeflow__writer(flow, insn, reg);
 
 	if (writer == TYPEFLOW_NONE)
-		return flow->states.at[flow->blocks[flow__block_of(flow, insn)].in + reg];
+		return flow__cell(flow, flow->blocks[flow__block_of(flow, insn)].in, reg);
 
 	for (u32 i = flow->steps[writer].nr_writes; i--;) {
 		const struct write *write = &flow->writes.at[flow->steps[writer].first_write + i];

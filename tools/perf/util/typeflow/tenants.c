@@ -35,7 +35,7 @@ void flow__sight_tenant(struct typeflow *flow, s64 offset, const struct flow_pla
 	if (sighting)
 		*sighting = (struct sighting) {
 			.place = *place, .start = (u64)offset - place->offset, .size = size,
-			.first = first, .end = end,
+			.time = time_of(flow, first), .first = first, .end = end,
 		};
 }
 
@@ -44,13 +44,36 @@ static int compare_sightings(const void *a, const void *b)
 	const struct sighting *left = a, *right = b;
 
 	return compare_numbers(left->start, right->start) ?:
-	       compare_numbers(left->first, right->first) ?:
+	       compare_numbers(left->time, right->time) ?:
 	       compare_numbers(left->size, right->size) ?:
 	       compare_numbers(dtype__signature(left->place.type),
 			       dtype__signature(right->place.type)) ?:
 	       compare_numbers(right->end, left->end) ?:
 	       compare_numbers(right->place.source, left->place.source) ?:
 	       compare_numbers(left->place.guess, right->place.guess);
+}
+
+static u32 *word_at(struct typeflow *flow, s64 offset)
+{
+	return &flow->sighted[(u64)offset / sizeof(u64) % NR_FRAME_WORDS];
+}
+
+static void mark_words(struct typeflow *flow, const struct sighting *sighting, u32 now)
+{
+	u32 size = min_t(u32, sighting->size, (NR_FRAME_WORDS * sizeof(u64)));
+
+	for (u32 n = 0; n < size; n += sizeof(u64))
+		*word_at(flow, (u64)sighting->start + n) = now;
+	*word_at(flow, (u64)sighting->start + size - 1) = now;
+}
+
+u32 flow__changed_at(struct typeflow *flow, struct typeflow_value address)
+{
+	const struct ssa_def *def = flow__def(flow, address);
+
+	if (!typeflow__is_at(address, TYPEFLOW_FRAME) || def->nr_facts)
+		return def->changed;
+	return *word_at(flow, address.offset);
 }
 
 /* Make the new sightings count.  True if there were any. */
@@ -61,6 +84,10 @@ bool flow__index_tenants(struct typeflow *flow)
 
 	if (flow->sightings.nr == before)
 		return false;
+
+	flow->clock++;
+	for (size_t i = before; i < flow->sightings.nr; i++)
+		mark_words(flow, &flow->sightings.at[i], flow->clock);
 
 	vector__sort(&flow->sightings, compare_sightings);
 	vector__for_each(&flow->sightings, sighting) {
@@ -76,7 +103,7 @@ bool flow__index_tenants(struct typeflow *flow)
 	flow->sightings.nr = nr;
 	flow->nr_indexed = nr;
 	if (nr > before)
-		flow->defs.at[TYPEFLOW_FRAME].changed = ++flow->clock;
+		flow->defs.at[TYPEFLOW_FRAME].changed = flow->clock;
 	return nr > before;
 }
 
@@ -87,15 +114,22 @@ struct side {
 	u32			nr;
 };
 
-static void add_to_side(struct side *side, const struct sighting *sighting, u64 distance)
+/* Of two at one distance, the later in the index comes first. */
+static bool is_nearer(const struct side *side, u32 i, const struct sighting *sighting, u64 distance)
+{
+	return distance != side->distances[i] ? distance < side->distances[i] :
+						sighting > side->at[i];
+}
+
+static inline void add_to_side(struct side *side, const struct sighting *sighting, u64 distance)
 {
 	u32 i = min_t(u32, side->nr, MAX_NEAR - 1);
 
-	if (side->nr == MAX_NEAR && side->distances[i] <= distance)
+	if (side->nr == MAX_NEAR && !is_nearer(side, i, sighting, distance))
 		return;
 
 	side->nr = i + 1;
-	for (; i && side->distances[i - 1] > distance; i--) {
+	for (; i && is_nearer(side, i - 1, sighting, distance); i--) {
 		side->at[i] = side->at[i - 1];
 		side->distances[i] = side->distances[i - 1];
 	}
@@ -156,27 +190,37 @@ static bool is_straight(struct typeflow *flow, u32 from, u32 to)
 	return from == to;
 }
 
+static bool holds_at(const struct sighting *sighting, u32 insn)
+{
+	return insn >= sighting->first && insn < sighting->end;
+}
+
 void flow__find_tenants(struct typeflow *flow, s64 offset, u32 stride, u32 insn,
 			struct flow_tenants *tenants)
 {
 	DECLARE_VECTOR(indexed, struct sighting) = { flow->sightings.at, flow->nr_indexed, 0 };
+	size_t end = vector__rank(&indexed, start, offset), n;
 	u64 now = time_of(flow, insn);
 	struct side before, after, during;
 
+	/* Each side is met nearest first, so that few have to make room. */
 	before.nr = after.nr = during.nr = 0;
-	for (size_t n = vector__rank(&indexed, start, offset);
-	     n-- && indexed.at[n].reach > offset;) {
-		const struct sighting *sighting = &indexed.at[n];
-		u64 then = time_of(flow, sighting->first);
+	for (n = end; n && indexed.at[n - 1].reach > offset; n--) {
+		const struct sighting *sighting = &indexed.at[n - 1];
 
 		if (offset - sighting->start >= sighting->size)
 			continue;
-		if (insn >= sighting->first && insn < sighting->end)
+		if (holds_at(sighting, insn))
 			add_to_side(&during, sighting, insn - sighting->first);
-		else if (then <= now)
-			add_to_side(&before, sighting, now - then);
-		else
-			add_to_side(&after, sighting, then - now);
+		else if (sighting->time <= now)
+			add_to_side(&before, sighting, now - sighting->time);
+	}
+	for (; n < end; n++) {
+		const struct sighting *sighting = &indexed.at[n];
+
+		if (sighting->time > now && offset - sighting->start < sighting->size &&
+		    !holds_at(sighting, insn))
+			add_to_side(&after, sighting, sighting->time - now);
 	}
 	follow_side(flow, &before, offset, stride, insn, &tenants->before);
 	follow_side(flow, &during, offset, stride, insn, &tenants->during);

@@ -16,7 +16,7 @@
 #define PRECISE_PASSES	10
 #define MAX_PASSES	24
 /* 512 MiB of them. */
-#define MAX_STATE_VALUES (32U << 20)
+#define MAX_CHUNKS	((32U << 20) / CHUNK_CELLS)
 
 struct typeflow *typeflow__new(void)
 {
@@ -34,6 +34,7 @@ void typeflow__start(struct typeflow *flow, struct typeflow_input *input)
 	flow->facts.nr = 0;
 	flow->sightings.nr = 0;
 	flow->nr_indexed = 0;
+	memset(flow->sighted, 0, sizeof(flow->sighted));
 	flow->headers.nr = 0;
 	flow->has_headers = false;
 	flow->arrayed.nr = 0;
@@ -50,6 +51,7 @@ void typeflow__delete(struct typeflow *flow)
 	free(flow->links);
 	free(flow->steps);
 	free(flow->defs.at);
+	free(flow->chunks.at);
 	free(flow->states.at);
 	free(flow->writes.at);
 	free(flow->accesses.at);
@@ -70,21 +72,39 @@ static u32 nr_cells(const struct typeflow *flow)
 	return TYPEFLOW_NR_REGS + flow->slots.nr;
 }
 
-static void save_state(struct typeflow *flow, u32 *start, u16 *nr)
+static u32 chunk_of(const struct typeflow *flow, struct state state, u32 cell)
 {
-	size_t end = flow->states.nr + nr_cells(flow);
+	return cell < state.nr_cells ? flow->states.at[state.first + cell / CHUNK_CELLS] :
+				       TYPEFLOW_NONE;
+}
 
-	if (end > MAX_STATE_VALUES)
+static void save_state(struct typeflow *flow, struct state *state)
+{
+	u32 nr = DIV_ROUND_UP(nr_cells(flow), CHUNK_CELLS);
+
+	if (flow->chunks.nr + nr > MAX_CHUNKS)
 		flow->err = -E2BIG;
-	else if (vector__reserve(&flow->states, end))
+	else if (vector__reserve(&flow->states, flow->states.nr + nr) ||
+		 vector__reserve(&flow->chunks, flow->chunks.nr + nr))
 		flow->err = -ENOMEM;
 	if (flow->err)
 		return;
 
-	*start = flow->states.nr;
-	*nr = nr_cells(flow);
-	memcpy(&flow->states.at[*start], flow->cells, *nr * sizeof(*flow->cells));
-	flow->states.nr = end;
+	for (u32 cell = nr_cells(flow); cell % CHUNK_CELLS; cell++)
+		flow->cells[cell] = LOST;
+
+	*state = (struct state) { flow->states.nr, nr_cells(flow) };
+	for (u32 cell = 0; cell < state->nr_cells; cell += CHUNK_CELLS) {
+		u32 chunk = chunk_of(flow, flow->last_state, cell);
+
+		if (chunk == TYPEFLOW_NONE ||
+		    memcmp(&flow->chunks.at[chunk], &flow->cells[cell], sizeof(struct chunk))) {
+			chunk = flow->chunks.nr++;
+			memcpy(&flow->chunks.at[chunk], &flow->cells[cell], sizeof(struct chunk));
+		}
+		flow->states.at[flow->states.nr++] = chunk;
+	}
+	flow->last_state = *state;
 }
 
 static void start_root(struct typeflow *flow, bool is_entry)
@@ -175,6 +195,56 @@ static struct typeflow_value merge_cell(struct typeflow *flow, const struct bloc
 	return value;
 }
 
+/* Take the state that the first edge into @block brings.  The cells are those of the last one. */
+static void restore_state(struct typeflow *flow, const struct block *block)
+{
+	const struct block *from = &flow->blocks[block->preds[0]];
+
+	for (u32 cell = 0; cell < nr_cells(flow); cell += CHUNK_CELLS) {
+		u32 chunk = chunk_of(flow, from->out, cell);
+
+		if (chunk == TYPEFLOW_NONE) {
+			for (u32 n = 0; n < CHUNK_CELLS; n++)
+				flow->cells[cell + n] = LOST;
+		} else if (chunk != chunk_of(flow, flow->last_state, cell)) {
+			memcpy(&flow->cells[cell], &flow->chunks.at[chunk], sizeof(struct chunk));
+		}
+	}
+	flow->last_state = from->out;
+	for (int i = 0; from->has_equal && i < 2; i++) {
+		if (from->equal[i] < TYPEFLOW_NR_REGS)
+			flow->cells[from->equal[i]] = flow__value_in(flow, block, 0, from->equal[i]);
+	}
+}
+
+/* Mark the cells in which edge @pred into @block brings something else. */
+static void compare_edge(struct typeflow *flow, const struct block *block, u32 pred,
+			 unsigned long *differs)
+{
+	const struct block *first = &flow->blocks[block->preds[0]];
+	const struct block *from = &flow->blocks[block->preds[pred]];
+	u32 nr_unsure = block->is_root ? MAX_CELLS :
+			first->has_equal || from->has_equal ? TYPEFLOW_NR_REGS : 0;
+
+	for (u32 cell = 0; cell < nr_cells(flow); cell++) {
+		struct typeflow_value other;
+
+		if (cell % CHUNK_CELLS == 0 && cell >= nr_unsure &&
+		    chunk_of(flow, from->out, cell) == chunk_of(flow, first->out, cell)) {
+			cell += CHUNK_CELLS - 1;
+			continue;
+		}
+
+		other = cell < nr_unsure ? flow__value_in(flow, block, pred, cell) :
+					   flow__cell(flow, from->out, cell);
+		if (typeflow__equal(other, flow->cells[cell]))
+			continue;
+		__set_bit(cell, differs);
+		if (other.ssa == TYPEFLOW_LOST)
+			flow->cells[cell] = LOST;
+	}
+}
+
 static void enter_block(struct typeflow *flow, u32 number)
 {
 	const struct block *block = &flow->blocks[number];
@@ -182,25 +252,14 @@ static void enter_block(struct typeflow *flow, u32 number)
 	unsigned int cell;
 
 	flow->insn = block->first;
-	if (block->is_root) {
+	if (block->is_root)
 		start_root(flow, !number);
-	} else if (block->preds[0] + 1 != number || block[-1].has_equal) {
-		for (cell = 0; cell < nr_cells(flow); cell++)
-			flow->cells[cell] = flow__value_in(flow, block, 0, cell);
-	}
+	else
+		restore_state(flow, block);
 
 	memcpy(differs, block->varies, sizeof(differs));
-	for (u32 i = 1; i < block->nr_preds && block->preds[i] < number; i++) {
-		for (cell = 0; cell < nr_cells(flow); cell++) {
-			struct typeflow_value other = flow__value_in(flow, block, i, cell);
-
-			if (typeflow__equal(other, flow->cells[cell]))
-				continue;
-			__set_bit(cell, differs);
-			if (other.ssa == TYPEFLOW_LOST)
-				flow->cells[cell] = LOST;
-		}
-	}
+	for (u32 i = 1; i < block->nr_preds && block->preds[i] < number; i++)
+		compare_edge(flow, block, i, differs);
 	for_each_set_bit(cell, differs, nr_cells(flow))
 		flow->cells[cell] = merge_cell(flow, block, cell, differs);
 }
@@ -210,8 +269,8 @@ static bool close_loop(struct typeflow *flow, struct block *head, bool give_up)
 {
 	bool grew = false;
 
-	for (u32 cell = 0; cell < head->nr_in; cell++) {
-		struct typeflow_value assumed = flow->states.at[head->in + cell];
+	for (u32 cell = 0; cell < head->in.nr_cells; cell++) {
+		struct typeflow_value assumed = flow__cell(flow, head->in, cell);
 		bool varies = test_bit(cell, head->varies);
 
 		if (assumed.ssa == TYPEFLOW_LOST || test_bit(cell, head->drifts))
@@ -244,7 +303,7 @@ static void run_insn(struct typeflow *flow, const struct typeflow_insn *insn)
 
 static void run_block(struct typeflow *flow, struct block *block)
 {
-	save_state(flow, &block->in, &block->nr_in);
+	save_state(flow, &block->in);
 	for (u32 insn = block->first; insn <= block->last && !flow->err; insn++) {
 		struct step *step = &flow->steps[insn];
 
@@ -255,7 +314,7 @@ static void run_block(struct typeflow *flow, struct block *block)
 		flow->insn = insn;
 		run_insn(flow, flow__insn(flow, insn));
 	}
-	save_state(flow, &block->out, &block->nr_out);
+	save_state(flow, &block->out);
 }
 
 /* True if another pass is needed. */
@@ -264,7 +323,9 @@ static bool run_pass(struct typeflow *flow, bool give_up)
 	bool again = false;
 
 	flow->defs.nr = 0;
+	flow->chunks.nr = 0;
 	flow->states.nr = 0;
+	flow->last_state.nr_cells = 0;
 	flow->writes.nr = 0;
 	flow->accesses.nr = 0;
 	flow->calls.nr = 0;

@@ -33,19 +33,17 @@ static bool learn_from_access(struct typeflow *flow, const struct access *access
 {
 	bool added = false;
 
-	if (access->result || (since && flow__def(flow, access->address)->changed <= since))
-		return false;
-
-	for (u32 i = 0; i < access->nr_transfers; i++) {
+	for (u32 i = 0; !access->result && i < access->nr_transfers; i++) {
 		const struct transfer *transfer = &access->transfers[i];
+		struct typeflow_value address = typeflow__plus(access->address, transfer->offset);
 		struct dtype *pointer;
 		struct flow_place holder;
 
-		if (transfer->size != sizeof(u64) || typeflow__is_constant(transfer->value))
+		if (transfer->size != sizeof(u64) || typeflow__is_constant(transfer->value) ||
+		    (since && flow__changed_at(flow, address) <= since))
 			continue;
 
-		pointer = flow__pointer_at(flow, typeflow__plus(access->address, transfer->offset),
-					   access->insn, &holder);
+		pointer = flow__pointer_at(flow, address, access->insn, &holder);
 		if (pointer && !holder.is_doubtful)
 			added |= learn(flow, transfer->value, pointer,
 				       access->address.ssa == TYPEFLOW_FRAME ? SOURCE_VARIABLE :
