@@ -35,8 +35,8 @@ typedef void (*data_profile__item_printer_t)(struct list_head *items, const char
 bool data_profile__handles_thread(struct thread *thread);
 bool data_profile__handles(struct map_symbol *ms);
 
-/* Before data_profile__add_sample(): prepare for the samples to come, if that pays. */
-void data_profile__look_ahead(struct hist_entry *he);
+/* Before the events of @session are read: learn which samples are to come. */
+void data_profile__look_ahead(struct perf_session *session);
 /* Count @sample and set the type and offset of @he, which is not yet in a tree. */
 int data_profile__add_sample(struct hist_entry *he, struct perf_sample *sample);
 /* The type to show beside the instruction at @insn_offset in ms->sym, or NULL. */
@@ -75,7 +75,7 @@ static inline bool data_profile__handles(struct map_symbol *ms __maybe_unused)
 	return false;
 }
 
-static inline void data_profile__look_ahead(struct hist_entry *he __maybe_unused)
+static inline void data_profile__look_ahead(struct perf_session *session __maybe_unused)
 {
 }
 

@@ -1,98 +1,154 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Samples come in no order and one at a time, while a kernel's debug info is
- * read fastest in order and by several threads.  So once a profile proves to
- * be spread over the kernel, look through the file for the addresses to come.
+ * Samples come in no order and one at a time, while debug info is read fastest in
+ * order and by several threads.  So once a profile proves to be spread over a file,
+ * solve the addresses that are to come in it all at once.
  */
 #include <stdlib.h>
-#include <linux/bitmap.h>
+#include <linux/zalloc.h>
 
-#include "util/data-access.h"
 #include "util/data-profile.h"
-#include "util/disasm.h"
-#include "util/evlist.h"
-#include "util/evsel.h"
+#include "util/debug.h"
+#include "util/dso.h"
 #include "util/hist.h"
-#include "util/machine.h"
 #include "util/map.h"
-#include "util/sample.h"
+#include "util/map_symbol.h"
 #include "util/session.h"
 #include "util/symbol.h"
-#include "util/binary/vector.h"
-#include "profile.h"
+#include "ahead.h"
+#include "samples.h"
 
 /* An annotation of one function never gets this far. */
-#define MIN_FUNCTION_CHANGES	32
-#define MAX_TEXT_SIZE		(1ULL << 30)
-/* The smallest instruction; rounding to it loses no function. */
-#define GRANULE			4
+#define MIN_FUNCTION_CHANGES	16
 
-struct text_map {
-	u64		start, size;
-	unsigned long	*sampled;
-};
-
-static int note_sample(struct perf_session *session, union perf_event *event,
-		       u64 offset __maybe_unused, void *data)
+static size_t hash_name(long key, void *ctx __maybe_unused)
 {
-	struct text_map *text = data;
-	struct perf_sample sample;
-
-	if (event->header.type != PERF_RECORD_SAMPLE ||
-	    (event->header.misc & PERF_RECORD_MISC_CPUMODE_MASK) != PERF_RECORD_MISC_KERNEL)
-		return 0;
-
-	perf_sample__init(&sample, /*all=*/false);
-	if (!evlist__parse_sample(session->evlist, event, &sample) &&
-	    sample.ip - text->start < text->size)
-		__set_bit((sample.ip - text->start) / GRANULE, text->sampled);
-	perf_sample__exit(&sample);
-	return 0;
+	return str_hash((const char *)key);
 }
 
-static void announce(const struct arch *arch, struct perf_session *session, struct map_symbol *ms)
+static bool equal_names(long a, long b, void *ctx __maybe_unused)
 {
-	struct text_map text = {
-		.start = map__start(ms->map),
-		.size = min_t(u64, map__size(ms->map), MAX_TEXT_SIZE) / GRANULE * GRANULE,
-	};
-	DECLARE_VECTOR(ips, u64) = {};
-	unsigned long bit;
+	return !strcmp((const char *)a, (const char *)b);
+}
 
-	text.sampled = bitmap_zalloc(text.size / GRANULE);
-	if (!text.sampled)
+struct data_ahead *data_ahead__new(void)
+{
+	struct data_ahead *ahead = zalloc(sizeof(*ahead));
+
+	if (ahead)
+		hashmap__init(&ahead->files, hash_name, equal_names, NULL);
+	return ahead;
+}
+
+void data_ahead__delete(struct data_ahead *ahead)
+{
+	struct hashmap_entry *entry;
+	size_t bucket;
+
+	if (!ahead)
 		return;
 
-	perf_session__peek_events(session, session->header.data_offset, session->header.data_size,
-				  note_sample, &text);
-	for_each_set_bit(bit, text.sampled, text.size / GRANULE) {
-		u64 *ip = vector__push(&ips);
+	hashmap__for_each_entry(&ahead->files, entry, bucket) {
+		struct ahead_file *file = entry->pvalue;
 
-		if (ip)
-			*ip = map__map_ip(ms->map, text.start + bit * GRANULE);
+		free(file->ips.at);
+		free(file->name);
+		free(file);
 	}
-	bitmap_free(text.sampled);
-
-	data_access__expect(arch, ms, ips.at, ips.nr);
-	free(ips.at);
+	hashmap__clear(&ahead->files);
+	free(ahead);
 }
 
-void data_profile__look_ahead(struct hist_entry *he)
+/* One that is the same before and after the symbols are loaded. */
+const char *data_ahead__name(struct map *map)
 {
-	struct perf_session *session = evsel__session(hists_to_evsel(he->hists));
-	struct data_profile *profile = session ? session->data_profile : NULL;
+	struct dso *dso = map__dso(map);
 
-	if (!profile || !profile->arch)
+	if (!dso__kernel(dso))
+		return dso__long_name(dso);
+	return dso__is_kmod(dso) ? dso__short_name(dso) : "";
+}
+
+struct ahead_file *data_ahead__find(struct data_ahead *ahead, struct map *map)
+{
+	const char *name = data_ahead__name(map);
+	struct ahead_file *file = NULL;
+
+	hashmap__find(&ahead->files, name, &file);
+	return file;
+}
+
+struct ahead_file *data_ahead__findnew(struct data_ahead *ahead, const char *name)
+{
+	struct ahead_file *file;
+
+	if (hashmap__find(&ahead->files, name, &file))
+		return file;
+
+	file = zalloc(sizeof(*file));
+	if (!file)
+		return NULL;
+
+	file->name = strdup(name);
+	if (!file->name || hashmap__add(&ahead->files, file->name, file)) {
+		free(file->name);
+		zfree(&file);
+	}
+	return file;
+}
+
+void data_profile__look_ahead(struct perf_session *session)
+{
+	struct data_ahead *ahead = perf_hpp_list.data_type && !dump_trace ?
+				   data_ahead__scout(session) : NULL;
+	struct data_profile *profile = ahead ? data_profile__findnew(session) : NULL;
+
+	if (!profile) {
+		data_ahead__delete(ahead);
+		return;
+	}
+	profile->ahead = ahead;
+	data_ahead__plan_downloads(ahead);
+}
+
+static int compare_ips(const void *a, const void *b)
+{
+	return compare_numbers(*(const u64 *)a, *(const u64 *)b);
+}
+
+static void announce(const struct arch *arch, struct ahead_file *file, struct map_symbol *ms)
+{
+	size_t nr = 0;
+
+	vector__sort(&file->ips, compare_ips);
+	vector__for_each(&file->ips, ip) {
+		if (!dso__kernel(map__dso(ms->map)))
+			nr++;
+		else if (*ip >= map__start(ms->map) && *ip < map__end(ms->map))
+			file->ips.at[nr++] = map__map_ip(ms->map, *ip);
+	}
+	data_access__expect(arch, ms, file->ips.at, nr);
+	zfree(&file->ips.at);
+	file->ips.nr = 0;
+}
+
+void data_ahead__sample(struct data_profile *profile, const struct data_sample *s)
+{
+	struct map_symbol *ms = s->ms;
+	struct ahead_file *file;
+
+	if (!profile->ahead || !ms->map || s->filtered)
 		return;
 
-	/* A pipe or a directory cannot be looked through cheaply. */
-	if (profile->ahead.nr_changes > MIN_FUNCTION_CHANGES || he->ms.sym == profile->ahead.last ||
-	    he->filtered || symbol_conf.sym_list || !session->one_mmap ||
-	    session->header.needs_swap ||
-	    !RC_CHK_EQUAL(he->ms.map, machine__kernel_map(&session->machines.host)))
+	if (profile->ahead->nr_downloads)
+		data_ahead__download(profile, s);
+
+	file = symbol_conf.sym_list ? NULL : data_ahead__find(profile->ahead, ms->map);
+	if (!file || !file->ips.nr || (ms->sym && ms->sym == file->last))
 		return;
 
-	profile->ahead.last = he->ms.sym;
-	if (profile->ahead.nr_changes++ == MIN_FUNCTION_CHANGES)
-		announce(profile->arch, session, &he->ms);
+	/* Each section of vmlinux but .text has a map of its own, with few of the samples. */
+	file->last = ms->sym;
+	if (++file->nr_changes > MIN_FUNCTION_CHANGES && (*file->name || __map__is_kernel(ms->map)))
+		announce(profile->arch, file, ms);
 }

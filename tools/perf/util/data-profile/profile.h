@@ -12,6 +12,7 @@
 
 struct arch;
 struct data_habits;
+struct data_ahead;
 struct data_threads;
 struct dso;
 struct map;
@@ -96,7 +97,7 @@ struct data_type {
  * @threads: for the TUI, the samples of each site by thread
  * @nr_records: of the recording that have been looked at
  * @allows_guesses: annotate.type_guesses
- * @ahead: the state of data_profile__look_ahead()
+ * @ahead: what data_profile__look_ahead() has found, or NULL
  */
 struct data_profile {
 	struct perf_session	*session;
@@ -115,10 +116,7 @@ struct data_profile {
 	struct data_threads	*threads;
 	u64			nr_records;
 	bool			allows_guesses;
-	struct {
-		const struct symbol	*last;
-		int			nr_changes;
-	} ahead;
+	struct data_ahead	*ahead;
 };
 
 /**

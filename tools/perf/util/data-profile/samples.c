@@ -13,6 +13,7 @@
 #include "util/session.h"
 #include "util/symbol.h"
 #include "advice/habits.h"
+#include "ahead.h"
 #include "callers.h"
 #include "input.h"
 #include "samples.h"
@@ -40,6 +41,7 @@ void data_profile__exit(struct perf_session *session)
 	sharing__delete(profile->sharing);
 	data_habits__delete(profile->habits);
 	data_profile__show_late_messages(session);
+	data_ahead__delete(profile->ahead);
 	data_threads__delete(profile->threads);
 	data_profile__delete(profile);
 	session->data_profile = NULL;
@@ -64,6 +66,7 @@ int data_profile__add(struct data_profile *profile, struct data_sample *s)
 	int err;
 
 	data_input__advance(profile);
+	data_ahead__sample(profile, s);
 	mutex_lock(&profile->lock);
 	s->site = find_site(profile, s);
 
