@@ -99,7 +99,7 @@ test_slow_server() {
 
 	use_server slow
 	: > err
-	perf report --stdio -s type -F sample,type > out 2> err &
+	"$real_perf" report --stdio -s type -F sample,type > out 2> err &
 	perf=$!
 	until grep -q "^Downloading .*/prog" err || ! kill -0 $perf; do
 		sleep 0.1
