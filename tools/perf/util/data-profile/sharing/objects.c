@@ -330,6 +330,24 @@ static int add_static(struct objects *objects, struct data_profile *profile, str
 	return rename_sample(profile, s, ref);
 }
 
+/*
+ * With an unknown index, s->buckets[i].count does not show where s lies, but it
+ * does show one bucket.  Go by that, unless the whole of s is known there.
+ */
+static void narrow_to_element(const struct data_access *access, struct object_part *own,
+			      const struct object *object, u64 address)
+{
+	struct object_part inner;
+
+	if (!own->element ||
+	    (object && relate(access, own, object->type, address - object->start) <= RELATION_PART))
+		return;
+
+	object_part__find(&inner, own->element, own->element_first);
+	if (!inner.array_end)
+		*own = inner;
+}
+
 int objects__add(struct objects *objects, struct data_profile *profile, struct data_sample *s,
 		 const struct memory_place *place, struct object_ref *ref)
 {
@@ -348,7 +366,6 @@ int objects__add(struct objects *objects, struct data_profile *profile, struct d
 		.offset	= own.array_end ? OFFSET_UNKNOWN : own.offset,
 	};
 	is_struct = dtype__is_aggregate(dtype__plain(own.type));
-	is_proof = is_struct && !own.array_end && access->guess == DATA_PROVEN;
 
 	ref->is_final = place->is_stack || access->result == DATA_ACCESS_CANARY ||
 			!profile->allows_guesses;
@@ -367,7 +384,12 @@ int objects__add(struct objects *objects, struct data_profile *profile, struct d
 		ref->is_final = true;
 		return 0;
 	}
-	if (!object || !is_live(object, place, s->sample->time))
+	if (object && !is_live(object, place, s->sample->time))
+		object = NULL;
+
+	narrow_to_element(access, &own, object, place->address);
+	is_proof = is_struct && !own.array_end && access->guess == DATA_PROVEN;
+	if (!object)
 		return is_proof ? learn(objects, s, place, &own) : 0;
 
 	offset = place->address - object->start;
@@ -380,7 +402,8 @@ int objects__add(struct objects *objects, struct data_profile *profile, struct d
 	if (relation == RELATION_SAME) {
 		if (access->guess == DATA_PROVEN)
 			confirm(objects, object, s);
-		ref->offset = offset;
+		if (dtype__same(ref->type, own.type))
+			ref->offset = offset;
 		return 0;
 	}
 

@@ -145,7 +145,7 @@ static struct member as_member(const struct line_field *field, bool of_element)
 		.is_exact	= field->lowest == field->highest,
 	};
 
-	if (of_element) {
+	if (of_element && part->element) {
 		member.side.type = part->element;
 		member.side.variable = NULL;
 		member.side.offset = part->element_first - part->lead;
@@ -184,7 +184,9 @@ static bool classify(const struct line_field *written, const struct line_field *
 	bool in_elements, is_one_object;
 
 	/* In an array of structs it is the element that one would align or reorder. */
-	in_elements = a->element && b->element && dtype__same(a->element, b->element);
+	in_elements = (a->element || b->element) &&
+		      dtype__same(a->element ?: dtype__plain(a->type),
+				  b->element ?: dtype__plain(b->type));
 	members[WRITTEN] = as_member(written, in_elements);
 	members[DISTURBED] = as_member(disturbed, in_elements);
 
