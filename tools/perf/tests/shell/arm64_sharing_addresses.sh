@@ -19,6 +19,7 @@ void hit(struct cache *c) { c->hits = 0; }
 void pair(struct cache *c, long a, long b) { c->mask = a; c->hits = b; }
 void lock(struct lock *l) { l->word = 0; }
 void count(struct shard *s) { s->count = 0; }
+long limit(struct cache *c, long i) { return c->shards[i].limit; }
 long number(long *n) { return *n; }
 long deadline(struct timer *t) { return t->deadline; }
 void fire(struct timer *t) { t->fired = 0; }
@@ -64,6 +65,8 @@ test_names() {
 		<<< "$proof"$'\n'"store lock addr=$heap+16"
 	assert_named "an element" count '1 struct cache +0x20 (shards.count)' \
 		<<< "$proof"$'\n'"store count addr=$heap+48"
+	assert_named "an element, from an unknown index" bare '1 struct shard +0 (count)' \
+		<<< "load limit+4 addr=$heap+56"$'\n'"load bare addr=$heap+48"
 	assert_named "a variable, by its symbol" bare "$hits" <<< 'load bare addr=the_cache+8'
 	assert_named "past the end" bare "$none" <<< "$proof"$'\n'"load bare addr=$heap+64"
 	assert_named "in mid-field" bare "$none" <<< "$proof"$'\n'"load bare addr=$heap+4"
@@ -120,6 +123,29 @@ test_stat() {
 	stat=$(perf annotate --stdio --data-type --type-stat)
 	assert_match "it is counted" '^ +7 : by_address +70.0%' "$stat"
 	assert_match "contradictions" '2 answers, of which 1 \(50.00%\) contradict' "$stat"
+}
+
+# c2c < SCRIPT: the column of types, and its heading
+c2c() {
+	spe
+	perf c2c report --stdio --no-source 2> /dev/null |
+		sed -n 's/.*  prog  *\(.*[^ ]\)  *0 *$/\1/p; s/.*Object  *\(Data Type\).*/\1/p'
+}
+
+test_c2c() {
+	local wait="addr=$heap weight=100 source=peer"
+
+	assert_equal "no type, no column" "" "$(c2c <<< "load bare $wait")"
+	assert_equal "a row is not split, and goes by most of its samples" \
+		$'Data Type\nstruct timer +0 (deadline) ? and others' \
+		"$(c2c <<-END | grep 'Type\|?'
+			load bare $wait
+			load mask addr=$heap
+			load bare $wait
+			load deadline addr=$heap count=4
+			load bare $wait count=2
+		END
+		)"
 }
 
 verdicts() {
@@ -201,7 +227,8 @@ test_hitm() {
 			echo 'thread 1000'
 			echo "sample hit event=stores addr=$heap+8 data_src=$store time=${n}000"
 			echo 'thread 7 pid=1000'
-			echo "sample mask event=loads addr=$heap data_src=$hitm weight=90 time=${n}500"
+			echo "sample mask event=loads addr=$heap data_src=$hitm" \
+				"weight=90 time=${n}500"
 		done
 	} | perf_recording perf.data
 	assert_equal "HITM" "false hits mask" "$(verdicts)"
@@ -257,6 +284,7 @@ test_kernel() {
 
 test_names
 test_stat
+test_c2c
 test_evidence
 test_hitm
 test_kernel

@@ -41,7 +41,7 @@ remedy Align the object to 64 bytes, in its type and where it is allocated." \
 	assert_no_match "--percent-limit" '^true' \
 		"$(annotate outline --type-sharing --percent-limit 30)"
 	assert_match "--data-type" '^No such fields' \
-		"$(annotate table --type-sharing --data-type=other)"
+		"$(annotate service --type-sharing --data-type=session)"
 	assert_match "no verdict" '^No fields' "$(annotate private --type-sharing)"
 	assert_match "a variable" 'written +long int requests,' "$(annotate globals --type-sharing)"
 	assert_match "a guess" 'written .*\(users\).*a guess: by_address' \
@@ -77,23 +77,24 @@ test_line_size() {
 }
 
 test_c2c() {
-	local c2c=(perf c2c report -i machine/outline/perf.data) with without right
+	local c2c=(perf c2c report -i machine/outline/perf.data) with without
 
 	with=$("${c2c[@]}" --stdio 2> /dev/null)
 	without=$("${c2c[@]}" --stdio --no-type 2> /dev/null)
-	assert_match "a heading" 'Node +Data Type' "$with"
-	assert_match "a proven field" ' 0x0 .* struct subject \+0 \(quota\) *$' "$with"
-	assert_match "one by address" ' 0x8 .* struct subject \+0x8 \(users\) \? *$' "$with"
+	assert_match "a heading" 'Source:Line +Data Type +Node' "$with"
+	assert_match "a proven field" ' 0x0 .* struct subject \+0 \(quota\) +0 *$' "$with"
+	assert_match "one by address" ' 0x8 .* struct subject \+0x8 \(users\) \? +0 *$' "$with"
 	assert_equal "the other columns" "$(squeeze <<< "$without")" \
-		"$(sed 's/struct subject.*//; s/(unknown) *$//' <<< "$with" | squeeze)"
+		"$(sed -E 's/struct subject [^)]*\)( \?)?|\(unknown\)|Data Type//
+			s/(^#.*  \.{9,})  \.{9,}(  \.{4})$/\1\2/' <<< "$with" | squeeze)"
 
-	printf -v right '\033OC%.0s' {1..12}
 	perf check feature -q libslang || return 0
-	assert_match "in the TUI" 'struct subject' \
-		"$(on_terminal Cacheline d Offset "$right" quota qq -- "${c2c[@]}")"
+	assert_match "in the TUI" 'quota' \
+		"$(on_terminal Cacheline d 0x8 qq -- "${c2c[@]}")"
 }
 
 test_verdicts
 test_view
 test_layout
+test_c2c
 test_line_size
