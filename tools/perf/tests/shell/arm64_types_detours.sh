@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# arm64 types: outlined code, thunks and veneers
+# arm64 types: outlined and folded code, thunks and veneers
 
 set -e
 # shellcheck source=lib/arm64_answers.sh
@@ -31,11 +31,33 @@ test_outlined() {
 
 	addresses outlined 'OUTLINED.*' 'str.*, #24]' > shared
 	assert_equal "they do not $*" '(unknown)' "$(answers outlined < shared)"
-	assert_match "the reason" '1 : conflict' "$(perf annotate --stdio --data-type --type-stat)"
+	assert_match "the reason" '1 : shared_code' \
+		"$(perf annotate --stdio --data-type --type-stat)"
 	assert_equal "one of them $*" 'struct apple +0x18 (price)' "$(answers outlined < shared \
 		lr="$(addresses outlined rot 'bl.*OUTLINED' 4 | head -1)")"
 	assert_equal "another $*" 'struct train +0x18 (seats)' "$(answers outlined < shared \
 		lr="$(addresses outlined depart 'bl.*OUTLINED' 4 | head -1)")"
+}
+
+# test_folded gcc|clang FLAG...
+test_folded() {
+	"arm64_$1" -g -O2 -shared -fvisibility=hidden -nostdlib -ffunction-sections -o folded \
+		-Wl,--icf=all "${@:2}" "$sources/folded.c"
+	assert_equal "folded functions agree $*" 'struct apple +0x10 (price)' \
+		"$(addresses folded 'price|cost' ldr | answers folded)"
+	assert_equal "an alias $*" 'struct apple +0 (seeds)' \
+		"$(addresses folded 'seeds|pips' ldr | answers folded)"
+	assert_equal "an argument of a folded function $*" '(unknown)' \
+		"$(addresses folded either 'ldr.*x[0-9]+, #16' | answers folded)"
+
+	addresses folded 'weight|speed' ldr > shared
+	assert_equal "they do not $*" '(unknown)' "$(answers folded < shared)"
+	assert_match "the reason" '1 : shared_code' \
+		"$(perf annotate --stdio --data-type --type-stat)"
+	assert_equal "one caller $*" 'struct apple +0x8 (weight)' \
+		"$(answers folded lr="$(addresses folded weigh '\tbl\t' 4)" < shared)"
+	assert_equal "another $*" 'struct train +0x8 (speed)' \
+		"$(answers folded lr="$(addresses folded race '\tbl\t' 4)" < shared)"
 }
 
 # The linker moves a load that comes soon after an adrp in the last words of a page.
@@ -75,3 +97,5 @@ need_tools clang ld.lld
 check_hardened clang -O2 -fuse-ld=lld
 test_outlined
 test_outlined -flto=thin
+test_folded clang -fuse-ld=lld
+test_folded gcc -fuse-ld=gold

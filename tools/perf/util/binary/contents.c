@@ -80,14 +80,30 @@ bool objfile__is_code(const struct objfile *binary, u64 address)
 	return false;
 }
 
-bool objfile__is_from_clang(const struct objfile *binary)
+static bool has_comment(const struct elf_image *image, const char *mark)
 {
-	const struct elf_section *comment;
-	static const char mark[] = "clang version";
+	const struct elf_section *comment = image ? elf_image__section(image, ".comment") : NULL;
 
-	comment = binary->code ? elf_image__section(binary->code, ".comment") : NULL;
 	return comment && comment->bytes &&
 	       memmem(comment->bytes, comment->size, mark, strlen(mark));
+}
+
+bool objfile__is_from_clang(const struct objfile *binary)
+{
+	return has_comment(binary->code, "clang version");
+}
+
+static bool is_from_folding_linker(const struct elf_image *image)
+{
+	return has_comment(image, "LLD ") || has_comment(image, "mold ") ||
+	       (image && elf_image__section(image, ".note.gnu.gold-version"));
+}
+
+bool objfile__may_be_folded(const struct objfile *binary)
+{
+	/* Debian strips the comments, but leaves them in the debug file. */
+	return !binary->is_kernel &&
+	       (is_from_folding_linker(binary->code) || is_from_folding_linker(binary->debug));
 }
 
 bool objfile__is_fixed(const struct objfile *binary)

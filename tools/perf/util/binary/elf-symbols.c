@@ -111,6 +111,8 @@ static int objfile__add_symbol(struct objfile *binary, const struct elf_symbols 
 		.size		= symbol->st_size,
 		.is_local	= ELF64_ST_BIND(symbol->st_info) == STB_LOCAL,
 		.is_undefined	= symbol->st_shndx == SHN_UNDEF,
+		.is_hidden	= ELF64_ST_VISIBILITY(symbol->st_other) == STV_HIDDEN,
+		.is_ifunc	= type == STT_GNU_IFUNC,
 		.is_function	= type == STT_FUNC || type == STT_GNU_IFUNC ||
 				  (type == STT_NOTYPE && symbol->st_size &&
 				   elf_section__is_code(elf_symbols__section(file, index))),

@@ -40,7 +40,11 @@ struct objfile_symbol {
 	u64		start;
 	u64		size;
 	bool		is_function;
+	/* Its code only picks the function that a call goes to. */
+	bool		is_ifunc;
 	bool		is_local;
+	/* Other object files saw it, even if the linker has made it local since. */
+	bool		is_hidden;
 	bool		is_undefined;
 };
 
@@ -125,6 +129,8 @@ bool objfile__is_data(struct objfile *binary, u64 address);
 bool objfile__is_assembly(struct objfile *binary, u64 address);
 /* Whether its .comment section says that Clang built any of it. */
 bool objfile__is_from_clang(const struct objfile *binary);
+/* Whether it is from a linker that can fold functions of the same code into one. */
+bool objfile__may_be_folded(const struct objfile *binary);
 /* Whether its code may hold its own addresses as plain numbers, with no relocation. */
 bool objfile__is_fixed(const struct objfile *binary);
 /* Of the TLS segment, 0 if there is none. */

@@ -4,14 +4,24 @@
 #include <string.h>
 #include <linux/string.h>
 #include <linux/zalloc.h>
+#include "../string2.h"
 #include "function.h"
 
-/* The prototype is as @unit of @info sees it. */
+/* The prototype is as @unit of @info sees it.  @holder is the symbol that the target is in. */
 struct known_callee {
-	struct typeflow_callee	callee;
-	struct typeinfo		*info;
-	struct typeinfo_unit	*unit;
+	struct typeflow_callee		callee;
+	const struct objfile_symbol	*holder;
+	struct typeinfo			*info;
+	struct typeinfo_unit		*unit;
 };
+
+/* Go's morestack does come back, but to start its caller anew with the same arguments. */
+static bool go_routine_ends_flow(const char *name)
+{
+	return (strstarts(name, "panic") && !strstarts(name, "panicCheck")) ||
+	       strstarts(name, "goPanic") || !strcmp(name, "gopanic") || !strcmp(name, "throw") ||
+	       strstarts(name, "morestack");
+}
 
 /* Compilers know these without a declaration, so debug info may have none. */
 static bool is_known_not_to_return(const char *name)
@@ -24,6 +34,9 @@ static bool is_known_not_to_return(const char *name)
 		"abort", "exit", "longjmp", "panic", "siglongjmp",
 	};
 	size_t length = strcspn(name, "@");
+
+	if (strstarts(name, "runtime."))
+		return go_routine_ends_flow(name + strlen("runtime."));
 
 	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
 		if (!strncmp(names[i], name, length) && !names[i][length])
@@ -70,6 +83,14 @@ static bool has_no_way_out(struct access_solver *solver, const struct objfile_sy
 	return ends;
 }
 
+/* The loader has replaced the address of such a function with what its code returns. */
+static bool is_ifunc(const struct objfile_symbol *symbol)
+{
+	while (symbol && !symbol->is_ifunc)
+		symbol = symbol->alias;
+	return symbol;
+}
+
 static struct known_callee *new_callee(struct access_solver *solver, u64 address)
 {
 	const struct typeflow_arch *arch = solver->arch;
@@ -81,7 +102,8 @@ static struct known_callee *new_callee(struct access_solver *solver, u64 address
 		free(known);
 		return NULL;
 	}
-	if (symbol && symbol->start == target) {
+	known->holder = symbol;
+	if (symbol && symbol->start == target && !is_ifunc(symbol)) {
 		known->callee.symbol = symbol;
 		known->callee.never_returns = is_known_not_to_return(symbol->name) ||
 					      has_no_way_out(solver, symbol);
@@ -111,6 +133,19 @@ static void find_prototype(struct access_function *function, struct typeflow_cal
 	}
 }
 
+static const struct typeflow_abi *abi_of(struct access_function *function,
+					 const struct known_callee *known)
+{
+	const struct typeflow_routine *routine = function->input.abi->routines;
+
+	for (; known->holder && routine && routine->names; routine++) {
+		if (strglobmatch(known->holder->name, routine->names))
+			return routine->abi;
+	}
+	return function->input.arch->abi_of(&known->callee.prototype,
+					    &function->described.prototype);
+}
+
 const struct typeflow_callee *access_scope__callee_at(struct typeflow_input *input, u64 address)
 {
 	struct access_function *function = access_function__of(input);
@@ -128,7 +163,6 @@ const struct typeflow_callee *access_scope__callee_at(struct typeflow_input *inp
 		known->unit = function->described.unit;
 		find_prototype(function, &known->callee);
 	}
-	known->callee.abi = input->arch->abi_of(&known->callee.prototype,
-						&function->described.prototype);
+	known->callee.abi = abi_of(function, known);
 	return &known->callee;
 }

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Say where each instruction of a function leads, and what its calls use and change. */
+#include <linux/string.h>
 #include "function.h"
 #include "solution.h"
 
@@ -8,9 +9,14 @@ static u32 lowest_of(u32 regs)
 	return regs & -regs;
 }
 
+static const struct typeflow_abi *usual_abi(struct access_function *function)
+{
+	return typeflow_arch__usual_abi(function->input.arch, &function->described);
+}
+
 static void link_call(struct access_function *function, struct typeflow_insn *insn)
 {
-	const struct typeflow_abi *abi = function->input.abi;
+	const struct typeflow_abi *abi = usual_abi(function);
 	const struct typeflow_callee *callee = NULL;
 
 	if (insn->control == TYPEFLOW_CALL)
@@ -22,7 +28,8 @@ static void link_call(struct access_function *function, struct typeflow_insn *in
 		function->is_recursive |= callee->symbol &&
 			callee->symbol->start == function->described.ranges[0].start;
 	}
-	insn->reads |= callee ? abi->arguments_of(&callee->prototype) : abi->arguments;
+	insn->reads |= callee && abi->arguments_of ? abi->arguments_of(&callee->prototype) :
+						     abi->arguments;
 	if (!insn->keeps_registers)
 		insn->writes |= abi->clobbered;
 	/* It may set any register, which matters if it cannot be copied. */
@@ -51,7 +58,7 @@ void access_function__link_insn(struct access_function *function, u32 index)
 		link_call(function, insn);
 		break;
 	case TYPEFLOW_RETURN:
-		insn->reads |= lowest_of(function->input.abi->results);
+		insn->reads |= function->returned;
 		break;
 	default:
 		break;
@@ -136,6 +143,7 @@ static void trust_compiler(struct access_function *function, u64 return_address)
 	insn = access_function__insn(function, index);
 	if (insn->control != TYPEFLOW_CALL || !insn->callee ||
 	    access_symbol__is_outlined(insn->callee->symbol) ||
+	    insn->callee->abi != usual_abi(function) ||
 	    !insn->callee->prototype.is_in_unit || !insn->callee->prototype.type)
 		return;
 
@@ -147,13 +155,41 @@ static void trust_compiler(struct access_function *function, u64 return_address)
 	insn->is_trusted = true;
 }
 
-void access_function__link(struct access_function *function)
+static u32 returned_regs(struct access_function *function)
+{
+	struct dtype *type = function->described.prototype.type;
+	const struct typeflow_abi *abi = function->input.abi;
+	struct typeflow_convention convention = {};
+	u32 regs = lowest_of(abi->results);
+
+	if (type)
+		abi->place(type, &convention);
+	for_each_reg(reg, abi->results)
+		regs |= dtype__pointee(convention.results[reg]) ? TYPEFLOW_REG(reg) : 0;
+	return regs;
+}
+
+/* Go saves the arguments around the call that makes its stack grow. */
+static void mark_stack_growth(struct access_function *function, u32 call)
+{
+	struct typeflow_insn *insns = function->input.insns.at;
+	const struct typeflow_callee *callee = insns[call].callee;
+
+	if (!callee || !callee->symbol || !strstarts(callee->symbol->name, "runtime.morestack"))
+		return;
+
+	for (u32 i = call; i-- && insns[i].control == TYPEFLOW_NEXT;)
+		insns[i].is_frame_op = true;
+	for (u32 i = call + 1; i < function->nr_real && insns[i].control == TYPEFLOW_NEXT; i++)
+		insns[i].is_frame_op = true;
+}
+
+/* What a compiler that knows its callees has left in registers. */
+static void find_kept_regs(struct access_function *function)
 {
 	const struct typeinfo_function *described = &function->described;
 	u32 at_risk = function->input.abi->clobbered & ~function->input.arch->link_regs;
 
-	mark_literals(function);
-	link_insns(function);
 	for (u32 i = 0; i < described->nr_returns; i++)
 		trust_compiler(function, described->returns[i]);
 	for (u32 i = 0; i < described->nr_locations; i++) {
@@ -162,6 +198,19 @@ void access_function__link(struct access_function *function)
 		if (!location->at_entry && location->reg < TYPEFLOW_NR_REGS &&
 		    TYPEFLOW_REG(location->reg) & at_risk)
 			keep_across_calls(function, location);
+	}
+}
+
+void access_function__link(struct access_function *function)
+{
+	function->returned = returned_regs(function);
+	mark_literals(function);
+	link_insns(function);
+	if (function->input.abi->goroutine) {
+		for (u32 i = 0; i < function->nr_real; i++)
+			mark_stack_growth(function, i);
+	} else {
+		find_kept_regs(function);
 	}
 	access_function__take_detours(function);
 }

@@ -219,7 +219,8 @@ static void explain(const struct position *at, const struct typeflow_answer *ans
 	say("%s+%#" PRIx64 ": %s of %u bytes", symbol ? symbol->name : "",
 	    at->address - (symbol ? symbol->start : 0), at->insn.mnemonic, at->insn.width);
 	if (answer->parameter >= 0 && !nr_callers)
-		say("  address: parameter %s%+d", reg_name(at, answer->parameter), answer->parameter_offset);
+		say("  address: parameter %s%+d", reg_name(at, answer->parameter),
+		    answer->parameter_offset);
 
 	if (answer->result != DATA_ACCESS_TYPED) {
 		say("  %s%s", why_not ? "no answer: " : "",

@@ -17,7 +17,7 @@ void access_answer__share(struct typeflow_answer *answer, const struct typeflow_
 	if (answer->result != other->result ||
 	    (answer->result == DATA_ACCESS_TYPED &&
 	     (answer->offset != other->offset || !dtype__same(answer->type, other->type)))) {
-		answer->result = DATA_ACCESS_CONFLICT;
+		answer->result = DATA_ACCESS_SHARED_CODE;
 		answer->type = NULL;
 		answer->variable = NULL;
 		answer->guess = DATA_PROVEN;

@@ -10,6 +10,7 @@
  * struct access_function - a function on its way to the flow
  * @info: that of @solver, but NULL if it does not describe this function
  * @nr_real: how many of the instructions are in its ranges
+ * @returned: the registers in which it may return a pointer
  * @err: the first failure, after which the rest does nothing that matters
  */
 struct access_function {
@@ -17,7 +18,7 @@ struct access_function {
 	struct typeinfo			*info;
 	struct typeinfo_function	described;
 	struct typeflow_input		input;
-	u32				nr_real;
+	u32				nr_real, returned;
 	bool				is_recursive;
 	int				err;
 };

@@ -124,9 +124,9 @@ void access_solver__answer_at_all_sites(struct access_solver *solver,
 	size_t nr = sites_of(solver, outlined, &sites);
 
 	if (nr > MAX_SITES)
-		*answer = (struct typeflow_answer) { .result = DATA_ACCESS_CONFLICT };
+		*answer = (struct typeflow_answer) { .result = DATA_ACCESS_SHARED_CODE };
 
-	for (size_t i = 0; i < nr && answer->result != DATA_ACCESS_CONFLICT; i++) {
+	for (size_t i = 0; i < nr && answer->result != DATA_ACCESS_SHARED_CODE; i++) {
 		struct typeflow_answer other;
 		struct typeflow_insn site;
 

@@ -128,6 +128,10 @@ static int keep_answers(struct access_function *function, struct typeflow *flow,
 
 		if (insn->has_access) {
 			typeflow__answer(flow, i, &answer);
+			if (insn->is_frame_op)
+				answer = (struct typeflow_answer) {
+					.result = DATA_ACCESS_STACK_OP, .parameter = -1,
+				};
 			err = access_solution__add(solution, insn->address, ACCESS_OF_INSN,
 						   &answer);
 		}
@@ -144,6 +148,31 @@ static int keep_answers(struct access_function *function, struct typeflow *flow,
 	solution->takes_void_pointer = typeflow__takes_void_pointer(flow);
 	vector__trim(&solution->answers);
 	return err ?: function->err;
+}
+
+/* Each of the others that share the code is solved too, by its prototype alone. */
+static int keep_shared(struct access_function *function, struct typeflow *flow,
+		       struct access_solution *solution)
+{
+	const struct typeinfo_function own = function->described;
+	struct access_solution shared = { .answers = solution->answers };
+	int err = 0;
+
+	solution->answers = (typeof(solution->answers)) {};
+	function->described.nr_locations = 0;
+	function->described.nr_unlocated = 0;
+	for (u32 i = 0; i < own.nr_folded && !err; i++) {
+		function->described.prototype = own.folded[i];
+		solution->answers.nr = 0;
+		typeflow__start(flow, &function->input);
+		err = typeflow__trace(flow) ?: typeflow__infer(flow) ?:
+		      keep_answers(function, flow, solution);
+		access_solution__share(&shared, solution);
+	}
+	free(solution->answers.at);
+	solution->answers = shared.answers;
+	function->described = own;
+	return err;
 }
 
 static bool is_too_large(const struct typeinfo_function *described)
@@ -183,7 +212,8 @@ static int solve(struct access_function *function, struct access_solution *solut
 		return -ENOMEM;
 
 	typeflow__start(solver->engine, &function->input);
-	err = run(function, solver->engine) ?: keep_answers(function, solver->engine, solution);
+	err = run(function, solver->engine) ?: keep_answers(function, solver->engine, solution) ?:
+	      keep_shared(function, solver->engine, solution);
 
 	/* Many libraries with a sample or two each should not all keep one. */
 	if (++solver->nr_solved < MIN_FOR_OWN_ENGINE || function->nr_real > MAX_KEPT_INSNS) {

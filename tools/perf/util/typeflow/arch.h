@@ -24,10 +24,20 @@
 struct typeflow;
 struct typeflow_input;
 
-/* The type of the value in each register at a call and after it, or NULL. */
+/*
+ * The type of the value in each register at a call and after it, or NULL.
+ * @result_address is the register that says where the result goes, if one does.
+ */
 struct typeflow_convention {
 	struct dtype	*arguments[TYPEFLOW_NR_REGS];
 	struct dtype	*results[TYPEFLOW_NR_REGS];
+	u8		result_address;
+};
+
+/* Routines of a language's runtime that have registers of their own.  @names is a glob. */
+struct typeflow_routine {
+	const char			*names;
+	const struct typeflow_abi	*abi;
 };
 
 /**
@@ -36,11 +46,16 @@ struct typeflow_convention {
  * @results: those that may return something; the lowest returns a scalar
  * @clobbered: those that a callee need not keep
  * @saved: those that a prologue saves for the caller
- * @arguments_of: the part of @arguments that a call to this function may use
- * @place: fill in a zeroed @convention, as far as it is certain
+ * @goroutine: the one of @arguments that points to Go's running goroutine, or 0
+ * @closure: the one that points to a function literal's closure, or 0
+ * @routines: optional; up to one with no names
+ * @arguments_of: optional; the part of @arguments that a call to this function may use
+ * @place: fill in an empty @convention, as far as it is certain
  */
 struct typeflow_abi {
 	u32	arguments, results, clobbered, saved;
+	u32	goroutine, closure;
+	const struct typeflow_routine *routines;
 	u32	(*arguments_of)(const struct typeinfo_prototype *prototype);
 	void	(*place)(struct dtype *function, struct typeflow_convention *convention);
 };
@@ -88,6 +103,7 @@ enum typeflow_control {
  * @is_tail_call: an indirect jump that is known to leave the function
  * @keeps_registers: a call that changes no more than its @writes
  * @makes_room_for_call: it lowers the stack pointer for one call, not for the frame
+ * @is_frame_op: its access is a stack operation, whatever it moves
  * @callee: of a call, or of a jump that leaves the function
  * @falls_through: the next instruction may follow it
  * @has_targets: an indirect jump whose table leads into the function
@@ -119,6 +135,7 @@ struct typeflow_insn {
 	bool				builds_address:1;
 	bool				is_tail_call:1;
 	bool				keeps_registers:1;
+	bool				is_frame_op:1;
 	bool				makes_room_for_call:1;
 
 	bool				falls_through:1;
@@ -254,6 +271,13 @@ struct typeflow_arch {
 };
 
 #define TYPEFLOW_MAX_INSN_LENGTH	16
+
+/* That of a call from @caller to a function of which nothing is known. */
+static inline const struct typeflow_abi *
+typeflow_arch__usual_abi(const struct typeflow_arch *arch, const struct typeinfo_function *caller)
+{
+	return arch->abi_of(&(struct typeinfo_prototype) {}, &caller->prototype);
+}
 
 static inline const struct objfile_reloc *typeflow__reloc_at(struct objfile *binary, u64 address)
 {

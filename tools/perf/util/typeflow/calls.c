@@ -55,7 +55,8 @@ void typeflow__call(struct typeflow *flow, struct typeflow_value target)
 	else if (typeflow__is_at(target, TYPEFLOW_IMAGE))
 		callee = flow->input->scope->callee_at(flow->input, target.offset);
 
-	abi = callee ? callee->abi : flow->input->abi;
+	abi = callee ? callee->abi :
+		       typeflow_arch__usual_abi(flow->input->arch, flow->input->function);
 	call = add_call(flow, callee ? &callee->prototype : NULL, abi, abi->arguments);
 	if (!call)
 		return;

@@ -25,6 +25,7 @@ static const struct {
 	[DATA_ACCESS_OUTSIDE]	    = { "bad_offset", "outside the only object that is known" },
 	[DATA_ACCESS_CONFLICT]	    = { "conflict", "the evidence disagrees" },
 	[DATA_ACCESS_SPILL]	    = { "spill", "a stack slot of no known variable" },
+	[DATA_ACCESS_SHARED_CODE]   = { "shared_code", "functions of other types share the code" },
 };
 
 const char *data_result__name(enum data_access_result result)

@@ -21,6 +21,7 @@ enum data_access_result {
 	DATA_ACCESS_OUTSIDE,		/* outside the only object that is known */
 	DATA_ACCESS_CONFLICT,		/* the evidence disagrees */
 	DATA_ACCESS_SPILL,		/* a stack slot of no known variable */
+	DATA_ACCESS_SHARED_CODE,	/* functions that share the instruction disagree */
 	DATA_ACCESS_NR_RESULTS,
 };
 

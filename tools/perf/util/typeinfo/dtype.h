@@ -45,6 +45,7 @@ enum dtype_language {
  * @first_bit: of a bitfield, in that byte
  * @is_base: a C++ base class
  * @is_virtual: a virtual one, at its place in a complete object
+ * @is_result: one of the results of a Go function, which come among its parameters
  * @is_variant: one of the variants of a Rust enum
  * @is_wrapped: all that its struct holds, so that its name adds nothing to a path
  * @is_default: a template argument that the source may leave out
@@ -59,6 +60,7 @@ struct dtype_member {
 	u8		first_bit;
 	bool		is_base:1;
 	bool		is_virtual:1;
+	bool		is_result:1;
 	bool		is_variant:1;
 	bool		is_wrapped:1;
 	bool		is_default:1;
@@ -85,6 +87,7 @@ typedef struct dtype *(*dtype_finder_t)(struct dtype *pointer);
  * @size: in bytes; 0 for a flexible array and a declaration
  * @stated_alignment: like a member's @alignment; use dtype__alignment()
  * @language: enum dtype_language, of the unit that describes it
+ * @convention: of a function, see passing.h
  * @is_pair: a scalar that is aligned as its halves are, such as a complex number
  * @omits_alignment: its debug format cannot state one
  * @is_declaration: a struct that was not defined here
@@ -122,6 +125,7 @@ struct dtype {
 	u32			stated_alignment;
 	u8			kind;
 	u8			language;
+	u8			convention;
 	bool			is_pair:1;
 	bool			omits_alignment:1;
 	bool			is_enum:1;
@@ -150,7 +154,7 @@ struct dtype {
 	bool			has_members:1;
 	bool			has_target:1;
 	bool			is_unnamed:1;
-	u8			packing;
+	u8			packing, passing;
 	u32			alignment;
 	u32			nr_members, nr_described;
 	struct dtype_member	*members, *described;

@@ -3,7 +3,7 @@
 #include <errno.h>
 #include <string.h>
 #include <linux/string.h>
-#include "dwarf-provider.h"
+#include "dwarf-call.h"
 
 static int function_at(struct dwarf_provider *dp, u64 address, Dwarf_Die *die)
 {
@@ -24,66 +24,14 @@ static int function_at(struct dwarf_provider *dp, u64 address, Dwarf_Die *die)
 	return -ENOENT;
 }
 
-/* A concrete instance may leave parameters out, or reorder them. */
-static Dwarf_Die origin_of(const Dwarf_Die *die)
-{
-	Dwarf_Die origin = *die;
-
-	for (int i = 0; i < DWARF_MAX_NESTING; i++) {
-		if (!die_follow(&origin, DW_AT_abstract_origin, &origin))
-			break;
-	}
-	return origin;
-}
-
 /* The unit of a function that was built with -g1, whose DIE looks like one of void f(void). */
 static struct typeinfo_unit *unit_without_types(struct dwarf_provider *dp, const Dwarf_Die *die)
 {
-	Dwarf_Die origin = origin_of(die);
+	Dwarf_Die origin = die_origin(die);
 	struct typeinfo_unit *unit = dwarf_unit__of(dp, &origin);
 
 	return unit && !unit->shows_types &&
 	       dwarf_tag(&unit->die) == DW_TAG_compile_unit ? unit : NULL;
-}
-
-static bool follows_abi(Dwarf_Die *die, const char *symbol)
-{
-	const char *suffix = strchr(symbol, '.');
-	Dwarf_Word convention;
-	Dwarf_Die root;
-
-	/* Link-time optimization renames functions without changing them. */
-	if (suffix && !strstarts(suffix, ".lto_priv."))
-		return false;
-	if (suffix && strchr(suffix + strlen(".lto_priv."), '.'))
-		return false;
-	if (die_number(die, DW_AT_calling_convention, &convention) && convention == DW_CC_nocall)
-		return false;
-	if (!dwarf_diecu(die, &root, NULL, NULL) || dwarf_srclang(&root) == DW_LANG_Rust)
-		return false;
-	if (die_flag(die, DW_AT_external))
-		return true;
-
-	/* GCC renames a static function whose parameters it changes; LLVM does not. */
-	return die_is_produced_by(&root, "GNU ");
-}
-
-static void read_prototype(struct dwarf_provider *dp, Dwarf_Die *die, const char *symbol,
-			   struct typeinfo_prototype *prototype)
-{
-	Dwarf_Die origin = origin_of(die);
-
-	prototype->type = dwarf_coroutine__prototype(dp, die, symbol);
-	if (prototype->type) {
-		prototype->follows_abi = true;
-		return;
-	}
-
-	prototype->type = typeinfo__type(&dp->info, (uintptr_t)origin.addr);
-	if (prototype->type && prototype->type->kind != DTYPE_FUNCTION)
-		prototype->type = NULL;
-	prototype->follows_abi = follows_abi(die, symbol);
-	prototype->no_return = die_flag(die, DW_AT_noreturn);
 }
 
 static bool is_cold_part(struct objfile *binary, u64 address)
@@ -124,6 +72,7 @@ static int describe_by_name(struct dwarf_provider *dp, u64 address,
 {
 	const struct objfile_symbol *symbol = objfile__symbol_at(dp->info.binary, address);
 	Dwarf_Die die;
+	int err;
 
 	if (!symbol || !symbol->is_function)
 		return -ENOENT;
@@ -139,8 +88,11 @@ static int describe_by_name(struct dwarf_provider *dp, u64 address,
 
 	*function->ranges = (struct typeinfo_range) { symbol->start, symbol->start + symbol->size };
 	function->nr_ranges = 1;
-	read_prototype(dp, &die, symbol->name, &function->prototype);
-	return 0;
+	dwarf_prototype__read(dp, &die, symbol, &function->prototype);
+	err = dwarf_prototype__read_folded(dp, &die, symbol, function);
+	if (err)
+		typeinfo_function__exit(function);
+	return err;
 }
 
 int dwarf_function__find(struct typeinfo *info, u64 address, struct typeinfo_function *function)
@@ -170,12 +122,40 @@ int dwarf_function__find(struct typeinfo *info, u64 address, struct typeinfo_fun
 		return -ENOENT;
 
 	symbol = objfile__symbol_at(info->binary, function->ranges[0].start);
-	read_prototype(dp, &die, symbol ? symbol->name : ".", &function->prototype);
+	dwarf_prototype__read(dp, &die, symbol, &function->prototype);
+	if (function->prototype.type && function->prototype.type->convention == DTYPE_CALL_GO)
+		function->prototype.closure = dwarf_go__closure(dp, &die, function->prototype.type);
 
-	err = dwarf_location__read_all(dp, &raw, function);
+	err = dwarf_location__read_all(dp, &raw, function) ?:
+	      dwarf_prototype__locate(info, function, function->ranges[0].start) ?:
+	      dwarf_prototype__read_folded(dp, &die, symbol, function);
 	if (err)
 		typeinfo_function__exit(function);
 	return err;
+}
+
+/* A declaration does not show what became of the parameters, so ask the definition. */
+static void read_definition(struct dwarf_provider *dp, const struct objfile_symbol *symbol,
+			    struct typeinfo_prototype *prototype)
+{
+	struct typeinfo_function callee = {};
+	struct raw_die raw;
+	Dwarf_Die die;
+
+	if (symbol->is_undefined || function_at(dp, symbol->start, &die) ||
+	    unit_without_types(dp, &die))
+		return;
+
+	dwarf_prototype__read(dp, &die, symbol, &callee.prototype);
+	callee.unit = dwarf_unit__of(dp, &die);
+	if (callee.unit && raw_reader__die(&callee.unit->reader, die.addr, &raw) &&
+	    dwarf_file__check(dp->file,
+			      dwarf_location__read_parameters(dp, &raw, &callee) ?:
+			      dwarf_prototype__locate(&dp->info, &callee, symbol->start))) {
+		callee.prototype.no_return |= prototype->no_return;
+		*prototype = callee.prototype;
+	}
+	typeinfo_function__exit(&callee);
 }
 
 bool dwarf_function__prototype(struct typeinfo *info, struct typeinfo_unit *unit,
@@ -183,6 +163,7 @@ bool dwarf_function__prototype(struct typeinfo *info, struct typeinfo_unit *unit
 			       struct typeinfo_prototype *prototype)
 {
 	struct dwarf_provider *dp = dwarf_provider(info);
+	struct dwarf_folded folded;
 	Dwarf_Die die;
 
 	if (!dwarf_provider__named(dp, unit, symbol, DW_TAG_subprogram, &die) &&
@@ -191,9 +172,15 @@ bool dwarf_function__prototype(struct typeinfo *info, struct typeinfo_unit *unit
 	if (unit_without_types(dp, &die))
 		return false;
 
-	read_prototype(dp, &die, symbol->name, prototype);
+	dwarf_prototype__read(dp, &die, symbol, prototype);
+	if (!prototype->follows_abi)
+		read_definition(dp, symbol, prototype);
 	prototype->is_in_unit = unit && !symbol->is_undefined &&
 				(symbol->is_local || (die.cu == unit->die.cu &&
 						      !dwarf_hasattr(&die, DW_AT_declaration)));
+
+	/* Nothing says which of them the source called. */
+	if (dwarf_folded__find(dp, symbol, &folded))
+		*prototype = (struct typeinfo_prototype) { .no_return = prototype->no_return };
 	return true;
 }

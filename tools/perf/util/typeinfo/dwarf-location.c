@@ -219,6 +219,22 @@ static u8 frame_register(const struct raw_unit *unit, const struct raw_die *subp
 	return TYPEINFO_REG_CFA;
 }
 
+int dwarf_location__read_parameters(struct dwarf_provider *dp, struct raw_die *subprogram,
+				    struct typeinfo_function *function)
+{
+	struct location_reader reader = { .dp = dp, .unit = function->unit };
+	struct raw_die die;
+
+	raw_for_each_child(&reader.unit->reader, subprogram, &die) {
+		if (die.tag == DW_TAG_formal_parameter)
+			add_variable(&reader, subprogram, &die, 0);
+	}
+	function->locations = reader.locations.at;
+	function->nr_locations = reader.locations.nr;
+	function->unlocated = reader.unlocated.at;
+	return reader.err;
+}
+
 int dwarf_location__read_all(struct dwarf_provider *dp, struct raw_die *subprogram,
 			     struct typeinfo_function *function)
 {

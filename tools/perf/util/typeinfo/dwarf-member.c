@@ -3,7 +3,7 @@
 #include <errno.h>
 #include <string.h>
 #include <linux/string.h>
-#include "dwarf-provider.h"
+#include "dwarf-call.h"
 
 struct member_list {
 	struct dtype_member	*at;
@@ -160,7 +160,10 @@ static int add_members(struct dwarf_provider *dp, struct dtype *type, Dwarf_Die 
 			member.is_variant = dwarf_tag(parent) == DW_TAG_variant;
 			break;
 		case DW_TAG_formal_parameter:
-			member.ref = dwarf_type__ref(dp, &die);
+			if (!dwarf_call__parameter(dp, type, &die,
+						   list->nr ? &list->at[list->nr - 1] : NULL,
+						   &member))
+				continue;
 			break;
 		default:
 			continue;

@@ -7,7 +7,7 @@
 #include <linux/string.h>
 #include <linux/zalloc.h>
 #include "declare.h"
-#include "dwarf-provider.h"
+#include "dwarf-call.h"
 
 #define MAX_ALIASES	8
 
@@ -118,6 +118,9 @@ static void delete_provider(struct typeinfo *info)
 	hashmap__clear(&dp->views);
 	hashmap__clear(&dp->definitions);
 	hashmap__clear(&dp->first_structs);
+	free(dp->functions.at);
+	name_index__exit(&dp->functions_by_name);
+	free(dp->descriptors.at);
 	if (info->original == info)
 		dwarf_file__delete(dp->file);
 	free(dp);
@@ -137,6 +140,8 @@ static const struct typeinfo_ops dwarf_ops = {
 	.definition	 = dwarf_definition__find,
 	.function	 = dwarf_function__find,
 	.prototype	 = dwarf_function__prototype,
+	.passing	 = dwarf_call__passing,
+	.described_at	 = dwarf_go__described_at,
 	.variable	 = dwarf_variable__find,
 	.struct_named	 = find_struct,
 	.for_each_struct = dwarf_unit__visit_structs,

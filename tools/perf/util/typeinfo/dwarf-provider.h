@@ -57,6 +57,8 @@ struct dwarf_origin {
  * @file: shared with its twins
  * @views: struct dwarf_view by struct dwarf_part
  * @units: struct typeinfo_unit by struct raw_unit
+ * @functions: all that have code, if a linker may have folded some
+ * @descriptors: Go's types, by the distance of their descriptors from @descriptor_base
  * @origins: a cache
  * @recent: the unit of the DIE that was last asked for
  */
@@ -68,6 +70,11 @@ struct dwarf_provider {
 	struct typeinfo_unit	*recent;
 	struct hashmap		definitions;
 	struct hashmap		first_structs;
+	DECLARE_VECTOR(functions, struct dwarf_name);
+	struct name_index	functions_by_name;
+	struct dwarf_spans	descriptors;
+	u64			descriptor_base;
+	bool			has_functions, has_descriptors;
 	struct dwarf_origin	origins[1 << DWARF_ORIGIN_BITS];
 	u64			nr_searches;
 	u32			depth;
@@ -172,6 +179,9 @@ bool dwarf_expr__register(Dwarf_Op *op, u8 *reg);
 bool dwarf_expr__location(Dwarf_Op *op, Dwarf_Op *end, struct typeinfo_location *location);
 
 /* dwarf-location.c */
+/* Those alone; function->unit must be set. */
+int dwarf_location__read_parameters(struct dwarf_provider *dp, struct raw_die *subprogram,
+				    struct typeinfo_function *function);
 int dwarf_location__read_all(struct dwarf_provider *dp, struct raw_die *subprogram,
 			     struct typeinfo_function *function);
 

@@ -3,7 +3,7 @@
 #include <errno.h>
 #include <string.h>
 #include <linux/overflow.h>
-#include "dwarf-provider.h"
+#include "dwarf-call.h"
 #include "habit.h"
 
 /* Go's linker says which of its kinds a type is, by the numbers of package reflect. */
@@ -256,6 +256,7 @@ int dwarf_type__read(struct typeinfo *info, struct dtype *type)
 	case DW_TAG_subroutine_type:
 	case DW_TAG_subprogram:
 		type->kind = DTYPE_FUNCTION;
+		type->convention = dwarf_call__convention(&die);
 		if (type->language == DTYPE_LANG_GO && tag == DW_TAG_subroutine_type)
 			go__adopt_function(type);
 		return 0;

@@ -20,9 +20,26 @@ void go__adopt_interface(struct dtype *type)
 	type->has_members = true;
 }
 
+/* The address of the code that the func @value calls. */
+static struct dtype *make_code_pointer(struct dtype *value)
+{
+	struct dtype *function = typeinfo__make_type(value->info, DTYPE_FUNCTION, 0, "code");
+	struct dtype *word = habit__make_word(value, "uintptr");
+
+	if (function && word) {
+		function->ref = value->ref;
+		function->convention = value->convention;
+		function->has_members = false;
+		word->kind = DTYPE_POINTER;
+		word->name = word->tag;
+		word->target = function;
+	}
+	return word;
+}
+
 static struct dtype *find_closure(struct dtype *pointer)
 {
-	struct dtype *word = habit__make_word(pointer, "uintptr");
+	struct dtype *word = make_code_pointer(pointer);
 	struct dtype *closure = habit__make_struct(pointer, "closure", sizeof(u64), 2);
 
 	if (closure) {

@@ -180,6 +180,7 @@ struct dtype *typeinfo__make_type(struct typeinfo *info, enum dtype_kind kind, u
 
 void typeinfo_function__exit(struct typeinfo_function *function)
 {
+	zfree(&function->folded);
 	zfree(&function->ranges);
 	zfree(&function->locations);
 	zfree(&function->unlocated);

@@ -58,22 +58,36 @@ struct typeinfo_range {
 	u64		start, end;
 };
 
+/* What a register holds at a function's entry.  @is_first: the start of the first parameter. */
+struct typeinfo_argument {
+	struct dtype	*type;
+	u8		reg;
+	bool		is_first;
+};
+
 /**
  * struct typeinfo_prototype - how a function is called
  * @type: a DTYPE_FUNCTION, or NULL
+ * @located: what the locations of its parameters say; a provider may spare itself
+ *	that for a callee that @follows_abi
+ * @closure: of a function literal, the struct of what it has captured
  * @follows_abi: parameters are where the calling convention puts them
  * @is_in_unit: it was compiled with its caller, which may know what it leaves alone
  * @no_return: calls to it do not come back
  */
 struct typeinfo_prototype {
-	struct dtype	*type;
-	bool		follows_abi;
-	bool		is_in_unit;
-	bool		no_return;
+	struct dtype			*type;
+	const struct typeinfo_argument	*located;
+	struct dtype			*closure;
+	u32				nr_located;
+	bool				follows_abi;
+	bool				is_in_unit;
+	bool				no_return;
 };
 
 /**
  * struct typeinfo_function - all that is known of one function
+ * @folded: those of other functions that share its code; one may have no type
  * @ranges: its code, a cold part included; the first starts at the entry
  * @frame_reg: what TYPEINFO_REG_FRAME means, a register or TYPEINFO_REG_CFA
  * @locations: of its variables and those of the functions inlined in it
@@ -84,13 +98,13 @@ struct typeinfo_prototype {
  */
 struct typeinfo_function {
 	struct typeinfo_unit		*unit;
-	struct typeinfo_prototype	prototype;
+	struct typeinfo_prototype	prototype, *folded;
 	struct typeinfo_range		*ranges;
 	struct typeinfo_location	*locations;
 	struct dtype			**unlocated;
 	u64				*returns;
 	u32				nr_ranges, nr_locations;
-	u32				nr_unlocated, nr_returns;
+	u32				nr_unlocated, nr_returns, nr_folded;
 	u8				frame_reg;
 };
 
@@ -117,6 +131,9 @@ struct typeinfo_variable {
  * @function: 0, -ENOEXEC for assembly, -ENOENT if @address is not described, -ENOTSUP
  *	if its language is refused
  * @prototype: of the function that @symbol names, as @unit sees it
+ * @passing: enum dtype_passing, of a type that is_class, by its own declarations
+ * @described_at: the type that Go's runtime describes at @address, or the @element
+ *	of that map or slice; optional
  * @variable: the one that holds @address, which is in @symbol if that is not NULL
  * @struct_named: a struct of which the file has one definition; @tag must outlive @info
  * @for_each_struct: those that @unit defines; optional
@@ -141,6 +158,8 @@ struct typeinfo_ops {
 	bool (*prototype)(struct typeinfo *info, struct typeinfo_unit *unit,
 			  const struct objfile_symbol *symbol,
 			  struct typeinfo_prototype *prototype);
+	u8 (*passing)(struct typeinfo *info, struct dtype *type);
+	struct dtype *(*described_at)(struct typeinfo *info, u64 address, bool element);
 	bool (*variable)(struct typeinfo *info, struct typeinfo_unit *unit,
 			 const struct objfile_symbol *symbol, u64 address,
 			 struct typeinfo_variable *variable);

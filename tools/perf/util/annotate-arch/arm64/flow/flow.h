@@ -33,6 +33,12 @@ union a64_builtin {
 	u32	word;
 };
 
+#define A64_NR_PARAMETER_REGS	8
+#define A64_RESULT_ADDRESS	8
+
+/* aapcs.c */
+void a64_place_standard(struct dtype *function, struct typeflow_convention *convention);
+
 /* abi.c */
 const struct typeflow_abi *a64_abi_of(const struct typeinfo_prototype *prototype,
 				      const struct typeinfo_prototype *caller);
