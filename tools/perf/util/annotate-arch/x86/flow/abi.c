@@ -1,117 +1,25 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Which general register holds which parameter, by the System V AMD64 psABI. */
+/* The registers of x86-64's calling conventions. */
 #include <linux/bits.h>
 #include <linux/kernel.h>
-#include "../../../typeinfo/layout.h"
+#include "../../../typeflow/go.h"
+#include "../../../typeinfo/passing.h"
 #include "flow.h"
 
-#define REG_SIZE	8
-#define MAX_IN_REGS	16
-#define NR_FLOAT_REGS	8
 #define ARGUMENT_REGS	(X86_BIT(RDI) | X86_BIT(RSI) | X86_BIT(RDX) | X86_BIT(RCX) | \
 			 X86_BIT(R8) | X86_BIT(R9))
+#define RESULT_REGS	(X86_BIT(RAX) | X86_BIT(RDX))
+#define SAVED_REGS	(X86_BIT(RBX) | X86_BIT(RBP) | GENMASK(X86_R15, X86_R12))
+#define ALL_BUT_FRAME	(GENMASK(X86_RDI, X86_RAX) | GENMASK(X86_R15, X86_R8))
 
-static const u8 argument_regs[] = { X86_RDI, X86_RSI, X86_RDX, X86_RCX, X86_R8, X86_R9 };
-static const u8 result_regs[] = { X86_RAX, X86_RDX };
-
-/* The registers that a value takes, none if it is in memory, and what each general one holds. */
-struct passing {
-	struct dtype	*integers[MAX_IN_REGS / REG_SIZE];
-	u32		nr_integers, nr_floats;
-};
-
-/* A word that has any integer in it goes in a general register. */
-static void classify_word(struct dtype *type, u64 offset, struct passing *passing)
-{
-	struct dtype_leaf leaf, first;
-	bool is_held = false;
-
-	dtype__leaf_at(type, offset, REG_SIZE, &first);
-	for (u64 at = offset; at < offset + REG_SIZE && at < dtype__size(type); at++) {
-		dtype__leaf_at(type, at, 0, &leaf);
-		if (leaf.has_integer) {
-			passing->integers[passing->nr_integers++] = first.pointer;
-			return;
-		}
-		is_held |= leaf.is_held;
-	}
-	passing->nr_floats += is_held;
-}
-
-/* False if that is not certain. */
-static bool classify(struct dtype *type, struct passing *passing)
-{
-	struct dtype *plain = dtype__plain(type);
-
-	*passing = (struct passing) {};
-	if (!plain || plain->is_declaration)
-		return false;
-
-	if (plain->is_by_reference) {
-		passing->integers[passing->nr_integers++] = dtype__pointer_to(type);
-	} else if (plain->kind == DTYPE_FLOAT) {
-		passing->nr_floats = 1 + (plain->is_pair && plain->size == MAX_IN_REGS);
-	} else if (!dtype__is_aggregate(plain)) {
-		passing->nr_integers = plain->size > REG_SIZE ? 2 : 1;
-		passing->integers[0] = plain->size > REG_SIZE ? NULL : type;
-	} else if (plain->is_class) {
-		return false;
-	} else if (plain->size <= MAX_IN_REGS) {
-		for (u64 offset = 0; offset < plain->size; offset += REG_SIZE)
-			classify_word(type, offset, passing);
-		/* A member that is not aligned sends it to memory. */
-		return !dtype__packing(plain);
-	}
-	return true;
-}
-
-/* Returns how many argument registers it takes, or -1 if that is not certain. */
-static int place_result(struct dtype *type, struct typeflow_convention *convention)
-{
-	struct dtype *plain = dtype__plain(type);
-	struct passing passing;
-
-	if (!plain)
-		return 0;
-
-	if (dtype__is_aggregate(plain) && (plain->size > MAX_IN_REGS || plain->is_by_reference)) {
-		convention->arguments[X86_RDI] = dtype__pointer_to(type);
-		convention->results[X86_RAX] = dtype__pointer_to(type);
-		return 1;
-	}
-	if (!classify(type, &passing))
-		return -1;
-
-	for (u32 i = 0; i < passing.nr_integers; i++)
-		convention->results[result_regs[i]] = passing.integers[i];
-	return 0;
-}
-
-static void place_parameters(struct dtype *function, struct typeflow_convention *convention)
-{
-	const struct dtype_member *parameters;
-	u32 nr = dtype__members(function, &parameters), nr_floats = 0;
-	int nr_integers = place_result(dtype__target(function), convention);
-	struct passing passing;
-
-	for (u32 i = 0; i < nr && nr_integers >= 0; i++) {
-		if (!classify(dtype__member_type(function, &parameters[i]), &passing))
-			return;
-		/* What does not fit goes on the stack whole, and a later one may still fit. */
-		if (nr_integers + passing.nr_integers > ARRAY_SIZE(argument_regs) ||
-		    nr_floats + passing.nr_floats > NR_FLOAT_REGS)
-			continue;
-
-		nr_floats += passing.nr_floats;
-		for (u32 n = 0; n < passing.nr_integers; n++)
-			convention->arguments[argument_regs[nr_integers++]] = passing.integers[n];
-	}
-}
+#define GO_ARGUMENT_REGS (X86_BIT(RAX) | GENMASK(X86_RDI, X86_RCX) | GENMASK(X86_R11, X86_R8))
+#define GO_CLOSURE	X86_BIT(RDX)
+#define GO_G		X86_BIT(R14)
 
 /* The registers that a call may pass something in. */
 static u32 arguments_of(const struct typeinfo_prototype *prototype)
 {
-	struct dtype *function = prototype->type;
+	struct dtype *function = prototype->type, *result;
 	const struct dtype_member *parameters;
 	u32 nr = function ? dtype__members(function, &parameters) : 0, nr_regs, regs = 0;
 
@@ -119,28 +27,115 @@ static u32 arguments_of(const struct typeinfo_prototype *prototype)
 	if (!nr || !prototype->follows_abi || function->is_variadic)
 		return ARGUMENT_REGS;
 
-	nr_regs = dtype__is_aggregate(dtype__plain(dtype__target(function)));
-	for (u32 i = 0; i < nr && nr_regs < ARRAY_SIZE(argument_regs); i++) {
+	result = dtype__plain(dtype__target(function));
+	nr_regs = dtype__is_aggregate(result) || dtype__size(result) > sizeof(u64);
+	for (u32 i = 0; i < nr && nr_regs < X86_NR_ARGUMENT_REGS; i++) {
 		struct dtype *type = dtype__member_type(function, &parameters[i]);
 
-		nr_regs += dtype__size(type) > REG_SIZE ? 2 : 1;
+		nr_regs += dtype__size(type) > sizeof(u64) ? 2 : 1;
 	}
-	for (u32 i = 0; i < nr_regs && i < ARRAY_SIZE(argument_regs); i++)
-		regs |= TYPEFLOW_REG(argument_regs[i]);
+	for (u32 i = 0; i < nr_regs && i < X86_NR_ARGUMENT_REGS; i++)
+		regs |= TYPEFLOW_REG(x86_argument_regs[i]);
 	return regs;
 }
 
-static const struct typeflow_abi system_v = {
+static const struct typeflow_abi standard = {
 	.arguments	= ARGUMENT_REGS,
-	.results	= X86_BIT(RAX) | X86_BIT(RDX),
-	.clobbered	= ARGUMENT_REGS | X86_BIT(RAX) | X86_BIT(R10) | X86_BIT(R11),
-	.saved		= X86_BIT(RBX) | X86_BIT(RBP) | GENMASK(X86_R15, X86_R12),
+	.results	= RESULT_REGS,
+	.clobbered	= ALL_BUT_FRAME & ~SAVED_REGS,
+	.saved		= SAVED_REGS,
 	.arguments_of	= arguments_of,
-	.place		= place_parameters,
+	.place		= x86_place_standard,
 };
 
-const struct typeflow_abi *x86_abi_of(const struct typeinfo_prototype *prototype __maybe_unused,
-				      const struct typeinfo_prototype *caller __maybe_unused)
+static const struct typeflow_abi keeps_most = {
+	.arguments	= ARGUMENT_REGS,
+	.results	= RESULT_REGS,
+	.clobbered	= RESULT_REGS | X86_BIT(R11),
+	.saved		= SAVED_REGS | X86_BIT(R10),
+	.arguments_of	= arguments_of,
+	.place		= x86_place_standard,
+};
+
+/* Such as preserve_none, regcall and Swift's.  Each returns a scalar as the standard does. */
+static const struct typeflow_abi unknown = {
+	.arguments	= ALL_BUT_FRAME,
+	.results	= RESULT_REGS,
+	.clobbered	= ALL_BUT_FRAME,
+	.saved		= X86_BIT(RBP),
+	.place		= x86_place_standard,
+};
+
+static const u8 go_regs[] = {
+	X86_RAX, X86_RBX, X86_RCX, X86_RDI, X86_RSI, X86_R8, X86_R9, X86_R10, X86_R11,
+};
+
+static const struct go_registers go_registers = { go_regs, ARRAY_SIZE(go_regs), 15 };
+
+static u32 go_arguments_of(const struct typeinfo_prototype *prototype)
 {
-	return &system_v;
+	return go_abi__arguments(&go_registers, prototype) & GO_ARGUMENT_REGS;
+}
+
+static void place_go(struct dtype *function, struct typeflow_convention *convention)
+{
+	go_abi__place(&go_registers, function, convention);
+}
+
+/* Since Go 1.21 it returns room in a buffer.  Before that it stored at rdi, and kept all. */
+static const struct typeflow_abi go_write_barrier = {
+	.results	= X86_BIT(R11),
+	.clobbered	= X86_BIT(R11),
+};
+
+static const struct typeflow_abi go_old_write_barrier = {
+	.arguments	= X86_BIT(RDI),
+};
+
+static const struct typeflow_abi go_duffzero = {
+	.arguments	= X86_BIT(RDI),
+	.clobbered	= X86_BIT(RDI),
+};
+
+static const struct typeflow_abi go_duffcopy = {
+	.arguments	= X86_BIT(RDI) | X86_BIT(RSI),
+	.clobbered	= X86_BIT(RDI) | X86_BIT(RSI),
+};
+
+static const struct typeflow_routine go_routines[] = {
+	{ "runtime.gcWriteBarrier[1-8]",	&go_write_barrier },
+	{ "runtime.gcWriteBarrier*",		&go_old_write_barrier },
+	{ "runtime.duffzero",			&go_duffzero },
+	{ "runtime.duffcopy",			&go_duffcopy },
+	{},
+};
+
+static const struct typeflow_abi go = {
+	.arguments	= GO_ARGUMENT_REGS | GO_CLOSURE | GO_G,
+	.results	= GO_ARGUMENT_REGS,
+	.clobbered	= ALL_BUT_FRAME & ~GO_G,
+	.saved		= X86_BIT(RBP),
+	.goroutine	= GO_G,
+	.closure	= GO_CLOSURE,
+	.routines	= go_routines,
+	.arguments_of	= go_arguments_of,
+	.place		= place_go,
+};
+
+const struct typeflow_abi *x86_abi_of(const struct typeinfo_prototype *prototype,
+				      const struct typeinfo_prototype *caller)
+{
+	if (!prototype->type)
+		return caller->type && caller->type->convention == DTYPE_CALL_GO ? &go : &standard;
+
+	switch (prototype->type->convention) {
+	case DTYPE_CALL_KEEPS_MOST:
+		return &keeps_most;
+	case DTYPE_CALL_GO:
+		return &go;
+	case DTYPE_CALL_UNKNOWN:
+		return &unknown;
+	default:
+		return &standard;
+	}
 }

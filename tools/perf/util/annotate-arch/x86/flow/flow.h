@@ -33,6 +33,11 @@ void x86_note_thunk(struct objfile *binary, struct x86_insn *insn, struct typefl
 void x86_review_calls(const struct typeflow_input *input);
 u64 x86_follow_stubs(struct objfile *binary, u64 address);
 
+/* classify.c */
+#define X86_NR_ARGUMENT_REGS	6
+extern const u8 x86_argument_regs[X86_NR_ARGUMENT_REGS];
+void x86_place_standard(struct dtype *function, struct typeflow_convention *convention);
+
 /* jump-table.c */
 bool x86_find_jump_table(struct typeflow *flow, u32 jump, struct typeflow_jump_table *table);
 

@@ -67,7 +67,8 @@ bool x86_load_kernel_word(struct typeflow *flow, const struct x86_insn *insn,
 		return false;
 	else if (!strcmp(symbol->name, "this_cpu_off"))
 		*value = TYPEFLOW_PER_CPU_OFFSET;
-	else if (x86_name_ends_in(symbol->name, "current_task") || x86_name_ends_in(symbol->name, "pcpu_hot"))
+	else if (x86_name_ends_in(symbol->name, "current_task") ||
+		 x86_name_ends_in(symbol->name, "pcpu_hot"))
 		*value = typeflow__task(flow);
 	else if (x86_name_ends_in(symbol->name, "_stack_chk_guard"))
 		*value = typeflow__value(TYPEFLOW_CANARY, 0);
