@@ -62,6 +62,8 @@ static enum data_access_result describe(struct access_function *function, u64 ad
 			described->nr_ranges = 0;
 	}
 
+	if (err == -ENOTSUP)
+		return DATA_ACCESS_FORTRAN;
 	if (err == -ENOEXEC || (info && objfile__is_assembly(solver->binary, address)))
 		return DATA_ACCESS_ASSEMBLY;
 	return DATA_ACCESS_NO_DEBUG_INFO;

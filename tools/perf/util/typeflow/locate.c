@@ -69,7 +69,9 @@ static enum data_access_result locate(struct typeflow *flow, struct typeflow_val
 			set.at[i].type, set.at[i].variable, set.at[i].offset
 		};
 
-		if (!set.at[i].guess && clue.type != place->type)
+		/* That a variant has just this part bears out the variable's register. */
+		if ((!set.at[i].guess || set.at[i].guess == DATA_GUESS_SCOPE_REGISTER) &&
+		    clue.type != place->type)
 			place->type = dtype__narrow(place->type, place->offset, &clue);
 	}
 	return result;

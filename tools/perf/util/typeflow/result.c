@@ -18,6 +18,7 @@ static const struct {
 	[DATA_ACCESS_NO_INSN]	    = { "no_insn", "unaligned, or data among the code" },
 	[DATA_ACCESS_NO_DEBUG_INFO] = { "no_dbginfo", "no debug info for the file or function" },
 	[DATA_ACCESS_ASSEMBLY]	    = { "assembly", "written in assembly, which has no types" },
+	[DATA_ACCESS_FORTRAN]	    = { "fortran", "written in Fortran, which is not supported" },
 	[DATA_ACCESS_TOO_LARGE]	    = { "too_large", "the function is past a limit" },
 	[DATA_ACCESS_NOT_SOLVED]    = { "not_solved", "the analysis of the function failed" },
 	[DATA_ACCESS_NO_TYPE]	    = { "no_var", "nothing says what the address points to" },

@@ -14,6 +14,7 @@ enum data_access_result {
 	DATA_ACCESS_NO_INSN,		/* unaligned, data among code, or not decoded */
 	DATA_ACCESS_NO_DEBUG_INFO,	/* none for the binary, or for this function */
 	DATA_ACCESS_ASSEMBLY,
+	DATA_ACCESS_FORTRAN,
 	DATA_ACCESS_TOO_LARGE,		/* the function is past a limit */
 	DATA_ACCESS_NOT_SOLVED,		/* memory ran out, or there was no fixed point */
 	DATA_ACCESS_NO_TYPE,		/* nothing says what the address points to */

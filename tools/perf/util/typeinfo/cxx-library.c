@@ -133,6 +133,13 @@ static void hold_argument(struct dtype *plain)
 	habit__insert(plain, (struct dtype_member) { .type = element });
 }
 
+/* The name of its one member has changed over time. */
+static void hold_pair(struct dtype *plain)
+{
+	if (plain->nr_members == 1)
+		plain->payload = plain->members[0].name;
+}
+
 #define STD(name, ...)	{ .scope = "std::", .stem = name, __VA_ARGS__ }
 #define LINKS(name)	STD(name, .reshape = link_nodes)
 #define NODE(name, at)	STD(name, .reshape = link_nodes, .payload = at)
@@ -158,8 +165,8 @@ static const struct habit habits[] = {
 	STD("__forward_list_iterator", .reshape = link_named_nodes),
 	STD("__forward_list_const_iterator", .reshape = link_named_nodes),
 	STD("__forward_list_node", .payload = "__value_"),
-	STD("__value_type", .payload = "__cc_"),
-	STD("__hash_value_type", .payload = "__cc_"),
+	STD("__value_type", .reshape = hold_pair),
+	STD("__hash_value_type", .reshape = hold_pair),
 
 	SEALED("atomic"), SEALED("atomic_flag"), SEALED("basic_string"), SEALED("mutex"),
 	SEALED("recursive_mutex"), SEALED("timed_mutex"), SEALED("recursive_timed_mutex"),

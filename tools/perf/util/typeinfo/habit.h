@@ -65,6 +65,9 @@ void cxx__reshape(struct dtype *plain);
 void rust__reshape(struct dtype *plain);
 void go__reshape(struct dtype *plain);
 
+/* The struct of what the closure @function has captured; NULL if it is no closure. */
+struct dtype *rust__captures_of(struct dtype *function);
+
 /* A class of libstdc++'s that no unit defines; NULL if it is none that is known. */
 struct dtype *cxx_extern__define(struct dtype *declaration);
 

@@ -71,6 +71,22 @@ static void name_captures(struct dtype *plain)
 	}
 }
 
+/* What "{closure#0}" has captured is a "{closure_env#0}" beside it. */
+struct dtype *rust__captures_of(struct dtype *function)
+{
+	static const char closure[] = "{closure#";
+	struct typeinfo *info = function->info;
+	struct dtype *captures;
+
+	if (!strstarts(function->tag ?: "", closure) || !info->ops->scope_of)
+		return NULL;
+
+	captures = dtype__plain(habit__declare(function, info->ops->scope_of(info, function),
+					       typeinfo__format(info, "{closure_env#%s",
+								function->tag + strlen(closure))));
+	return captures && !captures->is_declaration ? captures : NULL;
+}
+
 /* The slice that ends a struct is described as one element. */
 static void open_tail(struct dtype *plain)
 {

@@ -8,6 +8,8 @@
  * argument instead, and drop others; the callee's own variables say where they are.
  * Not for a register that has a parameter, or that the caller uses for something else.
  */
+#include <string.h>
+#include "../../typeinfo/habit.h"
 #include "idioms.h"
 
 /* To describe a callee costs as much as its code is long. */
@@ -99,6 +101,31 @@ static void add_own_result(struct typeflow *flow)
 			   DATA_GUESS_RUST_CALL, 0);
 }
 
+/* A closure has no parameter for its captures, only a variable for each where it lies. */
+static void add_captures(struct typeflow *flow)
+{
+	const struct typeinfo_function *function = flow->input->function;
+	struct flow_place place = { .source = SOURCE_DEFINITION };
+	const struct dtype_member *member;
+
+	if (function->prototype.type && function->prototype.type->language == DTYPE_LANG_RUST)
+		place.type = rust__captures_of(function->prototype.type);
+
+	for (u32 nr = place.type ? dtype__members(place.type, &member) : 0; nr--; member++) {
+		for (u32 i = 0; member->name && i < function->nr_locations; i++) {
+			const struct typeinfo_location *at = &function->locations[i];
+
+			if (at->in_memory && at->start == function->ranges[0].start &&
+			    flow__is_parameter(flow, TYPEFLOW_ENTRY + at->reg) &&
+			    at->offset == (s64)(member->offset + at->piece_offset) &&
+			    dtype__same(at->type, dtype__member_type(place.type, member)) &&
+			    !strcmp(at->name ?: "", member->name))
+				flow__add_fact(flow, typeflow__value(TYPEFLOW_ENTRY + at->reg, 0),
+					       place, 0);
+		}
+	}
+}
+
 static void add_argument(struct typeflow *flow, const struct call *call, u8 reg,
 			 const struct typeinfo_location *parameter)
 {
@@ -163,6 +190,7 @@ static void add_call(struct typeflow *flow, const struct call *call, struct dtyp
 void idiom__rust_calls(struct typeflow *flow)
 {
 	add_own_result(flow);
+	add_captures(flow);
 	vector__for_each(&flow->calls, call) {
 		struct dtype *function = call->callee && !call->is_return ? call->callee->type : NULL;
 

@@ -1,0 +1,33 @@
+// SPDX-License-Identifier: GPL-2.0
+package main
+
+type Item struct{ id, price int }
+
+type Pricer interface{ Price() int }
+
+type Store struct {
+	items  []Item
+	name   string
+	byName map[string]*Item
+	pricer Pricer
+	hook   func() int
+}
+
+var store Store
+
+//go:noinline
+func inSlice(i int) int { return store.items[i].price }
+
+//go:noinline
+func inString(i int) byte { return store.name[i] }
+
+//go:noinline
+func inMap() int { return len(store.byName) }
+
+//go:noinline
+func inInterface(p *Pricer) int { return (*p).Price() }
+
+//go:noinline
+func inFunc() int { return store.hook() }
+
+func main() { println(inSlice(0), inString(0), inMap(), inInterface(&store.pricer), inFunc()) }
