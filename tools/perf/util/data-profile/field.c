@@ -21,6 +21,8 @@ struct search {
 	bool	exact;
 	/* This is the path in one of several variants. */
 	bool	is_choice;
+	/* The access may be a part of a copy, which takes padding along. */
+	bool	is_bulk;
 };
 
 bool data_field_scope__enter(struct data_field_scope *scope, const struct data_field_scope *outer,
@@ -157,6 +159,8 @@ struct choices {
 	char	paths[MAX_CHOICES][FIELD_NAME_MAX / 4];
 	char	path[FIELD_NAME_MAX / 4];
 	u32	nr, first;
+	/* Another variant has data, but none at that place. */
+	bool	has_padding;
 	bool	differ;
 };
 
@@ -165,16 +169,28 @@ static const char *past_variant(const char *path)
 	return strchrnul(path, '.');
 }
 
+static bool has_fields(struct dtype *plain, const struct dtype_member *member)
+{
+	struct dtype *variant = dtype__plain(dtype__member_type(plain, member));
+
+	return member->is_variant && dtype__is_aggregate(variant) && dtype__members(variant, &member);
+}
+
 static void find_choices(struct search *s, const struct data_field_scope *scope, u64 offset,
 			 struct choices *choices)
 {
-	struct search choice = { choices->path, sizeof(choices->path), s->steps, s->exact, true };
+	struct search choice = {
+		.buf = choices->path, .size = sizeof(choices->path), .steps = s->steps,
+		.exact = s->exact, .is_choice = true,
+	};
 	struct dtype *plain = scope->plain;
 
 	for (u32 i = 0; i < plain->nr_members && ++choice.steps <= FIELD_MAX_STEPS; i++) {
 		if (offset < plain->members[i].offset || offset >= data_field__end(plain, i) ||
-		    !search_member(&choice, scope, i, offset, 0))
+		    !search_member(&choice, scope, i, offset, 0)) {
+			choices->has_padding |= has_fields(plain, &plain->members[i]);
 			continue;
+		}
 
 		if (choices->nr < MAX_CHOICES)
 			strcpy(choices->paths[choices->nr], choices->path);
@@ -204,7 +220,10 @@ static bool search_variants(struct search *s, const struct data_field_scope *sco
 		scnprintf(more, sizeof(more), " or %u more", nr - MAX_CHOICES);
 
 	s->buf[len] = '\0';
-	if (nr == 1 && !s->is_choice)
+	if (nr == 1 && s->is_bulk && choices->has_padding &&
+	    scope->plain->members[choices->first].is_variant)
+		scnprintf(s->buf + len, s->size - len, "%s{%s or padding}", dot, choices->paths[0]);
+	else if (nr == 1 && !s->is_choice)
 		search_member(s, scope, choices->first, offset, len);
 	else if (nr == 1)
 		scnprintf(s->buf + len, s->size - len, "%s%s", dot, choices->paths[0]);
@@ -255,17 +274,23 @@ static bool search(struct search *s, const struct data_field_scope *outer, struc
 	return false;
 }
 
-bool data_field__find(struct dtype *type, u64 offset, char *buf, size_t size)
+bool data_field__of_access(struct dtype *type, u64 offset, u32 width, char *buf, size_t size)
 {
-	struct search s = { .buf = buf, .size = size, .exact = true };
+	bool is_bulk = width > sizeof(u64);
+	struct search s = { .buf = buf, .size = size, .exact = true, .is_bulk = is_bulk };
 
 	/* Of a union's members, one that starts there is likelier than one that runs past. */
 	buf[0] = '\0';
 	if (search(&s, NULL, type, offset, 0))
 		return true;
 
-	s = (struct search){ .buf = buf, .size = size };
+	s = (struct search){ .buf = buf, .size = size, .is_bulk = is_bulk };
 	return search(&s, NULL, type, offset, 0);
+}
+
+bool data_field__find(struct dtype *type, u64 offset, char *buf, size_t size)
+{
+	return data_field__of_access(type, offset, 0, buf, size);
 }
 
 bool data_field__may_be_in(const char *field, const char *path)

@@ -30,6 +30,8 @@ size_t data_field__append(char *buf, size_t size, size_t len, const struct dtype
  * or outside @type.
  */
 bool data_field__find(struct dtype *type, u64 offset, char *buf, size_t size);
+/* The same for @width bytes.  More than a word of a Rust enum may be of any variant. */
+bool data_field__of_access(struct dtype *type, u64 offset, u32 width, char *buf, size_t size);
 /* Whether such a @field is in the member at @path, or leaves open which variant it is in. */
 bool data_field__may_be_in(const char *field, const char *path);
 

@@ -10,6 +10,7 @@
 #include <linux/zalloc.h>
 
 #include "util/debug.h"
+#include "util/typeinfo/layout.h"
 #include "field.h"
 #include "layout.h"
 #include "members.h"
@@ -211,12 +212,74 @@ static void cut_union(struct cutter *c, const struct data_field_scope *scope, u6
 	}
 }
 
+/* The enum as the samples at @offset know it: narrowed to a variant, if they agree on one. */
+static struct dtype *type_as_hit(struct cutter *c, u64 offset, char *name, u64 *end)
+{
+	struct dtype *type = NULL;
+	char other[FIELD_NAME_MAX];
+
+	for (size_t i = data_hits__first_near(&c->hits, offset); i < c->hits.nr; i++) {
+		const struct data_hit *hit = &c->hits.at[i];
+
+		if (hit->offset > offset) {
+			*end = min(*end, hit->offset);
+			break;
+		}
+		if (hit->offset + hit->width <= offset || type == hit->site->access.type)
+			continue;
+
+		data_field__find(hit->site->access.type, offset, type ? other : name, FIELD_NAME_MAX);
+		if (type && strcmp(name, other)) {
+			type = type->original ?: type;
+			data_field__find(type, offset, name, FIELD_NAME_MAX);
+		} else if (!type) {
+			type = hit->site->access.type;
+		}
+	}
+	return type;
+}
+
+/*
+ * The variants of a Rust enum leave no hole that a programmer could fill, and no one of
+ * them is the enum's layout.  So each touched field is named as its samples are.
+ */
+static void cut_variants(struct cutter *c, u64 start, u64 end, size_t path_len)
+{
+	char name[FIELD_NAME_MAX];
+
+	c->path[path_len] = '\0';
+	add_gap(c, DATA_LAYOUT_HOLE, start);
+	for (u64 stop; start < end && !c->err; start = stop) {
+		struct dtype_leaf leaf;
+		struct dtype *type;
+
+		stop = c->layout->nr_rows > MEMBERS_MAX ? end : min(end, next_touched(c, start));
+		if (stop > start) {
+			scnprintf(name, sizeof(name), "%s%s(rest)", c->path, path_len ? " " : "");
+			add_rows(c, DATA_LAYOUT_FIELD, name, NULL, start, stop);
+			continue;
+		}
+
+		stop = min_t(u64, end, round_up(start + 1, sizeof(u64)));
+		type = type_as_hit(c, start, name, &stop);
+		dtype__leaf_at(type, start, stop - start, &leaf);
+		type = strpbrk(name, "{*") ? NULL : leaf.type;
+		if (dtype__size(type))
+			stop = min(stop, start + dtype__size(type));
+		add_rows(c, DATA_LAYOUT_FIELD, *name ? name : "(rest)", type, start, stop);
+	}
+}
+
 static void cut_aggregate(struct cutter *c, const struct data_field_scope *scope, u64 start,
 			  u64 end, size_t path_len)
 {
 	const struct dtype_member *members;
 	u32 nr = dtype__members(scope->plain, &members);
 
+	if (scope->plain->has_variants) {
+		cut_variants(c, start, end, path_len);
+		return;
+	}
 	if (scope->plain->kind == DTYPE_UNION) {
 		cut_union(c, scope, start, end, path_len);
 		return;
@@ -259,7 +322,8 @@ static void cut(struct cutter *c, const struct data_field_scope *outer, struct d
 	struct data_field_scope scope;
 
 	if (!dtype__is_aggregate(plain) || !plain->size || !dtype__members(plain, &members) ||
-	    (is_named && next_touched(c, start) >= end) || c->layout->nr_rows > MEMBERS_MAX ||
+	    (is_named && (next_touched(c, start) >= end || (plain->is_sealed && verbose <= 0))) ||
+	    c->layout->nr_rows > MEMBERS_MAX ||
 	    !data_field_scope__enter(&scope, outer, plain))
 		add_field(c, type, start, end, path_len);
 	else if (plain != dtype__plain(type))

@@ -193,14 +193,18 @@ static void forget_shared(struct walk *w)
 	hashmap__clear(&w->shared);
 }
 
-/* Drop the hits that are known to be in another variant than that at w->path. */
-static void keep_variant(struct walk *w, struct data_hits *hits)
+/* Drop the hits that are on the tag, or known to be in another variant than that at w->path. */
+static void keep_variant(struct walk *w, struct data_member *variant)
 {
+	struct data_hits *hits = &variant->hits;
 	size_t nr = 0;
 
 	for (size_t i = 0; i < hits->nr; i++) {
 		const struct data_access *access = &hits->at[i].site->access;
 
+		if (hits->at[i].starts_here &&
+		    !data_field__find(variant->type, hits->at[i].offset, w->field, sizeof(w->field)))
+			continue;
 		if (access->type->original)
 			data_field__find(access->type, access->offset, w->field, sizeof(w->field));
 		if (!access->type->original || !hits->at[i].starts_here ||
@@ -273,7 +277,7 @@ static int walk_children(struct walk *w, const struct data_field_scope *scope,
 		else
 			err = clip(w, hits, members[i].offset, end, &child.hits);
 		if (scope->plain->has_variants)
-			keep_variant(w, &child.hits);
+			keep_variant(w, &child);
 		if (!err)
 			err = walk_member(w, scope, &child, len);
 		if (!child.note)

@@ -20,7 +20,7 @@
 #include "util/sample.h"
 #include "util/session.h"
 #include "util/thread.h"
-#include "util/typeinfo/dtype.h"
+#include "util/typeinfo/layout.h"
 #include "field.h"
 #include "profile.h"
 #include "text.h"
@@ -106,10 +106,12 @@ void data_profile__delete(struct data_profile *profile)
 	list_for_each_entry_safe(site, next_site, &profile->sites, node) {
 		map__put(site->map);
 		free(site->counts);
+		free(site->field);
 		free(site);
 	}
 	list_for_each_entry_safe(dt, next_type, &profile->types, node) {
 		free(dt->by_file.at);
+		free(dt->column_name);
 		free(dt->adt.self.type_name);
 		free(dt);
 	}
@@ -160,6 +162,14 @@ bool data_profile__handles(struct map_symbol *ms)
 	return data_profile__arch(ms->thread);
 }
 
+static bool is_typedef_of_number(struct dtype *type)
+{
+	struct dtype *plain = dtype__plain(type);
+
+	return plain && plain != type && plain->tag && !plain->is_enum &&
+	       (plain->kind == DTYPE_INTEGER || plain->kind == DTYPE_FLOAT);
+}
+
 static struct annotated_data_type *findnew_type(struct data_profile *profile, struct dtype *type)
 {
 	u64 signature = dtype__signature(type);
@@ -172,11 +182,15 @@ static struct annotated_data_type *findnew_type(struct data_profile *profile, st
 	if (!dt)
 		return NULL;
 
+	/* The variant of an enum that this site knows of is not that of the others. */
+	if (type->original && type->language == DTYPE_LANG_RUST && !dtype__holds(type, type->size))
+		type = type->original;
+
 	dt->profile = profile;
 	dt->adt.type = type;
 	dt->adt.signature = signature;
 	dt->adt.self.size = dtype__size(type);
-	dt->adt.self.type_name = data_text__printable(dtype__name(type));
+	dt->adt.self.type_name = data_text__printable(data_text__type_name(type));
 	INIT_LIST_HEAD(&dt->adt.self.children);
 	INIT_LIST_HEAD(&dt->sites);
 
@@ -187,6 +201,14 @@ static struct annotated_data_type *findnew_type(struct data_profile *profile, st
 		return NULL;
 	}
 	list_add_tail(&dt->node, &profile->types);
+
+	if (is_typedef_of_number(type)) {
+		struct annotated_data_type *number = findnew_type(profile, dtype__plain(type));
+
+		dt->number = number ? data_type__of(number) : NULL;
+		if (number)
+			dt->number->nr_typedefs++;
+	}
 	return &dt->adt;
 }
 
@@ -237,6 +259,26 @@ struct annotated_data_type *data_profile__type_of(struct data_profile *profile,
 	}
 }
 
+/* Where type and offset alone would name less.  NULL if they say all. */
+static char *name_field(const struct data_access *access)
+{
+	char field[FIELD_NAME_MAX];
+
+	if (dtype__is_aggregate(data_field__element(access->type))) {
+		if (access->type->language != DTYPE_LANG_RUST)
+			return NULL;
+		data_field__of_access(access->type, access->offset, access->width, field,
+				      sizeof(field));
+		return field[0] ? data_text__printable(field) : NULL;
+	}
+
+	/* The stand-in for a type that is not described has the variable's name already. */
+	if (!access->variable || access->type->is_opaque ||
+	    (access->storage != DATA_STATIC && access->storage != DATA_PER_CPU))
+		return NULL;
+	return data_text__printable(access->variable);
+}
+
 static struct data_site *add_site(struct data_profile *profile, struct hashmap *index,
 				  const struct data_site *key)
 {
@@ -254,6 +296,7 @@ static struct data_site *add_site(struct data_profile *profile, struct hashmap *
 	site->map = map__get(key->map);
 	site->is_rejected = profile->accepts && !profile->accepts(site, profile->filter);
 	list_add_tail(&site->node, &profile->sites);
+	site->field = site->adt->type ? name_field(&site->access) : NULL;
 	if (site->adt->type) {
 		list_add_tail(&site->type_node, &data_type__of(site->adt)->sites);
 		data_type__of(site->adt)->nr_sites++;

@@ -48,6 +48,7 @@ struct data_count {
  * @type_node: in the list of its type, if it has one
  * @map: one that it was seen in; NULL for the site of all samples in none
  * @adt: its type, or a pseudo type
+ * @field: if it knows more than its type and offset say: a variable, or an enum's variant
  * @is_rejected: by the profile's filter
  * @counts: by the event's index; use data_site__count()
  *
@@ -61,6 +62,7 @@ struct data_site {
 	u64				ip;
 	struct data_access		access;
 	struct annotated_data_type	*adt;
+	char				*field;
 	struct data_count		*counts;
 	int				nr_counts;
 	bool				is_rejected;
@@ -69,6 +71,10 @@ struct data_site {
 /**
  * struct data_type - a type that was sampled, one for each dtype__signature()
  * @by_file: its sites, sorted for the tables, of which each file has its own
+ * @column_name: see data_columns__type_name()
+ * @number: the integer or float that it is a typedef of
+ * @nr_typedefs: the types that have it as their @number
+ * @is_selected: the user has named it
  * @share: of the samples, while types are being ranked
  * @warned: the user has been told that it cannot be shown in full
  */
@@ -79,6 +85,10 @@ struct data_type {
 	struct list_head		sites;
 	size_t				nr_sites;
 	DECLARE_VECTOR(by_file, struct data_site *);
+	char				*column_name;
+	struct data_type		*number;
+	int				nr_typedefs;
+	bool				is_selected;
 	double				share;
 	bool				warned;
 };
@@ -97,6 +107,7 @@ struct data_type {
  * @threads: for the TUI, the samples of each site by thread
  * @nr_records: of the recording that have been looked at
  * @allows_guesses: annotate.type_guesses
+ * @joins_typedefs: the "type" key adds up those of one number
  * @ahead: what data_profile__look_ahead() has found, or NULL
  */
 struct data_profile {
@@ -116,6 +127,7 @@ struct data_profile {
 	struct data_threads	*threads;
 	u64			nr_records;
 	bool			allows_guesses;
+	bool			joins_typedefs;
 	struct data_ahead	*ahead;
 };
 

@@ -125,6 +125,7 @@ int data_profile__add_sample(struct hist_entry *he, struct perf_sample *sample)
 	if (s.site->is_rejected)
 		he->filtered |= 1 << HIST_FILTER__DATA_FIELD;
 	he->mem_type = s.site->adt;
+	he->mem_field = s.site->field;
 	he->mem_type_off = s.site->adt->type ? s.site->access.offset : 0;
 	return 0;
 }

@@ -8,8 +8,27 @@ struct data_selection;
 struct evsel;
 struct sharing_verdict;
 
-/* Whether the user means the type called @name.  Every view asks this.  NULL means any. */
-bool data_selection__matches(const char *wanted, const char *name);
+/* The first name of the comma-separated *@list, to be freed; NULL after the last. */
+char *data_selection__next(const char **list);
+
+/* Whether @wanted is the full or short name of a type, abridged or not, or a glob for either. */
+bool data_selection__matches_names(const char *wanted, const char *name, const char *short_name);
+
+/*
+ * The outermost of @type and its parts around *@offset that @wanted is a name or a
+ * glob for, or NULL.  *@offset is then in that.
+ */
+struct dtype *data_selection__find_part(const char *wanted, struct dtype *type, u64 *offset);
+
+/*
+ * After the last sample and before rows are collapsed, these add what @wanted names
+ * to the types that a selection with a name has.  False if that is nothing.
+ */
+bool data_selection__add(struct data_profile *profile, const char *wanted);
+/* A type that was hit inside others takes its samples from those that are not selected. */
+bool data_selection__add_parts(struct data_profile *profile, const char *wanted);
+
+bool data_selection__has(const struct data_selection *selection, const struct data_type *dt);
 
 /* By its share, and by the type of either side. */
 bool data_selection__has_verdict(const struct data_selection *selection,

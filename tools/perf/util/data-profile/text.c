@@ -1,7 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <stdlib.h>
 #include <string.h>
 #include <linux/kernel.h>
+#include <linux/string.h>
 
+#include "util/debug.h"
+#include "util/typeinfo/dtype.h"
+#include "util/typeinfo/spelling.h"
 #include "text.h"
 
 /* Not mbrtowc(): JSON is UTF-8 whatever the locale. */
@@ -56,6 +61,22 @@ char *data_text__printable(const char *text)
 	return copy;
 }
 
+const char *data_text__type_name(struct dtype *type)
+{
+	return verbose > 0 ? dtype__name(type) : dtype__short_name(type);
+}
+
+const char *data_text__bare(const char *name)
+{
+	static const char * const keywords[] = { "struct ", "class ", "union ", "enum " };
+
+	for (size_t i = 0; i < ARRAY_SIZE(keywords); i++) {
+		if (strstarts(name, keywords[i]))
+			return name + strlen(keywords[i]);
+	}
+	return name;
+}
+
 /* wcwidth() would depend on the locale.  No wide character comes before U+1100. */
 static int next_width(const char **text)
 {
@@ -73,7 +94,7 @@ int data_text__width(const char *text)
 	return width;
 }
 
-int data_text__fit(char *buf, const char *text, int width)
+static int cut_middle(char *buf, const char *text, int width)
 {
 	const char *head_end = text, *tail = text;
 	int left = data_text__width(text), head = 0;
@@ -90,4 +111,15 @@ int data_text__fit(char *buf, const char *text, int width)
 		  tail != text ? ".." : "", tail);
 	data_text__make_printable(buf);
 	return data_text__width(buf);
+}
+
+int data_text__fit(char *buf, const char *text, int width)
+{
+	char *copy = data_text__width(text) > width ? strdup(text) : NULL;
+
+	if (copy)
+		spelling__drop_arguments(copy, width);
+	width = cut_middle(buf, copy ?: text, width);
+	free(copy);
+	return width;
 }

@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <linux/types.h>
 
+struct dtype;
+
 /* A name from a binary may hold any byte. */
 
 #define DATA_TEXT_INVALID 0xfffd
@@ -22,12 +24,20 @@ void data_text__make_printable(char *text);
 /* The same in a copy, to be freed. */
 char *data_text__printable(const char *text);
 
+/* As programmers write it or, with -v, in full.  It may not be printable. */
+const char *data_text__type_name(struct dtype *type);
+/* Past "struct " and the like. */
+const char *data_text__bare(const char *name);
+
 /* Columns on a terminal, never too few. */
 int data_text__width(const char *text);
 
 #define DATA_TEXT_FIT_SIZE(width) (4 * (width) + 1)
 
-/* Printable and at most @width wide, with ".." for its middle if need be.  Returns its width. */
+/*
+ * Printable and at most @width wide, with ".." for its template arguments and then
+ * for its middle if need be.  Returns its width.
+ */
 int data_text__fit(char *buf, const char *text, int width);
 
 #endif /* __PERF_DATA_PROFILE_TEXT_H */

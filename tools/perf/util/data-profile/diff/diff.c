@@ -67,7 +67,7 @@ static void note_names(const struct data_diff *diff, struct side *side,
 {
 	for (int i = 0; i < diff->nr_names; i++) {
 		vector__for_each(&snapshot->types, type)
-			side->has_name[i] |= data_selection__matches(diff->names[i], type->name);
+			side->has_name[i] |= snapshot_type__is_named(type, diff->names[i]);
 	}
 }
 

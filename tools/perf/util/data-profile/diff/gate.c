@@ -14,10 +14,25 @@
 /* Contention that was there before counts as new only if its cost has grown so many times. */
 #define GROWTH		2
 
-bool data_diff__names(const struct data_diff *diff, const char *type)
+bool snapshot_type__is_named(const struct snapshot_type *type, const char *wanted)
+{
+	return data_selection__matches_names(wanted, type->name, type->short_name);
+}
+
+bool data_diff__names(const struct data_diff *diff, const struct snapshot_type *type)
 {
 	for (int i = 0; i < diff->nr_names; i++) {
-		if (data_selection__matches(diff->names[i], type))
+		if (snapshot_type__is_named(type, diff->names[i]))
+			return true;
+	}
+	return false;
+}
+
+static bool names_side(const struct data_diff *diff, const struct snapshot *snapshot,
+		       const struct snapshot_verdict *verdict)
+{
+	vector__for_each(&snapshot->types, type) {
+		if (snapshot_verdict__is_about(verdict, type) && data_diff__names(diff, type))
 			return true;
 	}
 	return false;
@@ -95,7 +110,7 @@ static bool has_spread(const struct snapshot *old, const struct snapshot_type *t
 		return false;
 
 	printf("FAIL: the hot fields of %s have spread from %" PRIu64 " to %" PRIu64 " lines.\n",
-	       type->name, before, after);
+	       type->short_name, before, after);
 	return true;
 }
 
@@ -116,8 +131,7 @@ int data_diff__check(const struct data_diff *diff, double threshold, const struc
 
 	vector__for_each(&new->verdicts, verdict) {
 		if (!is_new(verdict, threshold) ||
-		    (diff->nr_names && !data_diff__names(diff, verdict->written.type) &&
-		     !data_diff__names(diff, verdict->disturbed.type)))
+		    (diff->nr_names && !names_side(diff, new, verdict)))
 			continue;
 
 		printf("FAIL: new ");
@@ -130,7 +144,7 @@ int data_diff__check(const struct data_diff *diff, double threshold, const struc
 
 	vector__for_each(&new->types, type) {
 		if (type->pair &&
-		    (diff->nr_names ? data_diff__names(diff, type->name) :
+		    (diff->nr_names ? data_diff__names(diff, type) :
 				      data_count__share(&type->count, &new->total) >= threshold))
 			nr += has_spread(old, type, new->line_size);
 	}

@@ -217,7 +217,7 @@ static void print_title(const struct table *t, const struct snapshot_type *old,
 {
 	u32 line_size = t->sides[1]->line_size;
 
-	color_fprintf(stdout, PERF_COLOR_BOLD, "%s", (new ?: old)->name);
+	color_fprintf(stdout, PERF_COLOR_BOLD, "%s", (new ?: old)->short_name);
 	if (!old || !new)
 		printf(": has samples only in the %s profile\n", old ? "old" : "new");
 	else if (t->rows.nr == 1)
@@ -357,7 +357,7 @@ int data_diff__print(const struct data_diff *diff, const struct snapshot *old,
 	vector__for_each(&couples, c) {
 		const struct snapshot_type *type = c->new ?: c->old;
 
-		if (diff->nr_names ? data_diff__names(diff, type->name) :
+		if (diff->nr_names ? data_diff__names(diff, type) :
 		    c->share >= MIN_PERCENT || has_verdict(old, type) || has_verdict(new, type))
 			err = err ?: print_couple(old, new, c, diff->nr_names ? 0 : MIN_PERCENT);
 	}

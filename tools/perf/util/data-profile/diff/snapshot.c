@@ -151,10 +151,11 @@ static int read_type(struct snapshot *snapshot, const char *json, int event)
 		return access ? -ENOMEM : 0;
 
 	type->name = read_name(json, "name");
+	type->short_name = read_name(json, json_in__get(json, "short_name") ? "short_name" : "name");
 	type->id = read_name(json, "id");
 	type->size = read_u64(json, "size");
 	type->count = read_count(access);
-	if (!type->name || !type->id)
+	if (!type->name || !type->short_name || !type->id)
 		return -ENOMEM;
 
 	return read_fields(type, json, event) ?:
@@ -201,6 +202,7 @@ void snapshot__exit(struct snapshot *snapshot)
 			free(field->path);
 		free(type->fields.at);
 		free(type->name);
+		free(type->short_name);
 		free(type->id);
 	}
 	vector__for_each(&snapshot->verdicts, verdict) {

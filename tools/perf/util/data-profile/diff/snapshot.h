@@ -27,6 +27,7 @@ struct snapshot_field {
 
 struct snapshot_type {
 	char			*name;
+	char			*short_name;
 	char			*id;
 	u64			size;
 	struct data_count	count;
@@ -85,7 +86,8 @@ int data_diff__profile(const struct data_diff *diff, const char *path, const cha
 		       char **json);
 
 /* gate.c */
-bool data_diff__names(const struct data_diff *diff, const char *type);
+bool snapshot_type__is_named(const struct snapshot_type *type, const char *wanted);
+bool data_diff__names(const struct data_diff *diff, const struct snapshot_type *type);
 /* Whether it has @percent of the samples or the latency of @type, itself and not in a member. */
 bool snapshot_field__has_share(const struct snapshot_field *field, const struct snapshot_type *type,
 			       double percent);

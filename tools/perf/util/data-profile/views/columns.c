@@ -4,13 +4,18 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 #include <linux/string.h>
+#include <subcmd/pager.h>
 
+#include "ui/ui.h"
 #include "util/data-profile.h"
+#include "util/debug.h"
 #include "util/evlist.h"
 #include "util/evsel.h"
 #include "util/hist.h"
 #include "util/symbol.h"
+#include "util/typeinfo/spelling.h"
 #include "../field.h"
 #include "../profile.h"
 #include "../text.h"
@@ -18,6 +23,8 @@
 
 /* A longer name, as templates have, pushes aside only its own row. */
 #define MAX_COLUMN_WIDTH	72
+/* On a terminal, a name gives up template arguments until it is this short. */
+#define MAX_NAME_WIDTH		56
 /* type, typeoff and typecln */
 #define NR_TYPE_COLUMNS		3
 
@@ -29,6 +36,37 @@ static void widen(struct hists *hists, enum hist_column column, int width)
 static bool has_answer(struct hist_entry *he)
 {
 	return he->mem_type && data_profile__handles_thread(he->thread);
+}
+
+/* Were u64, size_t and unsigned long three rows, none would show what they come to. */
+struct annotated_data_type *data_columns__row_type(struct hist_entry *he)
+{
+	struct data_type *number = he->mem_type->type ? data_type__of(he->mem_type)->number : NULL;
+
+	if (number && number->profile->joins_typedefs &&
+	    number->nr_typedefs + !!number->nr_sites > 1)
+		return &number->adt;
+	return he->mem_type;
+}
+
+const char *data_columns__type_name(struct annotated_data_type *adt)
+{
+	struct data_type *dt;
+
+	if (!adt->type || strlen(adt->self.type_name) <= MAX_NAME_WIDTH || verbose > 0 ||
+	    symbol_conf.field_sep ||
+	    !(use_browser == 1 || pager_in_use() || isatty(STDOUT_FILENO)))
+		return adt->self.type_name;
+
+	dt = data_type__of(adt);
+	mutex_lock(&dt->profile->lock);
+	if (!dt->column_name) {
+		dt->column_name = strdup(adt->self.type_name);
+		if (dt->column_name)
+			spelling__drop_arguments(dt->column_name, MAX_NAME_WIDTH);
+	}
+	mutex_unlock(&dt->profile->lock);
+	return dt->column_name ?: adt->self.type_name;
 }
 
 void data_columns__measure(struct hists *hists, struct hist_entry *he)
@@ -44,11 +82,12 @@ void data_columns__measure(struct hists *hists, struct hist_entry *he)
 	if (adt->type) {
 		if (!data_profile__field_name(adt, he->mem_type_off, field, sizeof(field)))
 			strcpy(field, "no field");
-		place = snprintf(NULL, 0, " +%#" PRIx64 " (%s)", he->mem_type_off, field);
+		place = snprintf(NULL, 0, " +%#" PRIx64 " (%s)", he->mem_type_off,
+				 he->mem_field ?: field);
 	}
 
-	name = strlen(adt->self.type_name);
-	widen(hists, HISTC_TYPE, name);
+	name = strlen(data_columns__type_name(adt));
+	widen(hists, HISTC_TYPE, strlen(data_columns__type_name(data_columns__row_type(he))));
 	widen(hists, HISTC_TYPE_OFFSET, name + place);
 	widen(hists, HISTC_TYPE_CACHELINE, name + strlen(": cache-line 999"));
 	widen(hists, HISTC_SYMBOL_OFFSET,
@@ -68,7 +107,8 @@ size_t data_columns__overhang(struct hists *hists)
 		struct hist_entry *he = rb_entry(node, struct hist_entry, rb_node);
 
 		if (he->mem_type)
-			longest = max(longest, strlen(he->mem_type->self.type_name));
+			longest = max(longest, strlen(he->mem_type->self.type_name) +
+					       strlen(he->mem_field ?: ""));
 	}
 	/* Quoting may double it. */
 	return 2 * (NR_TYPE_COLUMNS * longest + FIELD_NAME_MAX + hists__sort_list_width(hists));

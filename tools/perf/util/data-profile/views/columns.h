@@ -6,6 +6,7 @@
 #include <stddef.h>
 #include <linux/compiler.h>
 
+struct annotated_data_type;
 struct evlist;
 struct hist_entry;
 struct hists;
@@ -14,6 +15,11 @@ typedef int data_columns__printer_t(struct hist_entry *he, char *buf, size_t siz
 				    unsigned int width);
 
 #ifdef HAVE_LIBDW_SUPPORT
+
+/* The type under which the "type" key adds up @he. */
+struct annotated_data_type *data_columns__row_type(struct hist_entry *he);
+/* The name of @adt.  On a terminal it leaves room for what follows it. */
+const char *data_columns__type_name(struct annotated_data_type *adt);
 
 void data_columns__measure(struct hists *hists, struct hist_entry *he);
 /* The bytes by which a row may be longer than its columns are wide. */
@@ -30,6 +36,9 @@ void data_columns__clean_events(struct evlist *evlist);
 char *data_columns__clean(char *text);
 
 #else /* HAVE_LIBDW_SUPPORT */
+
+#define data_columns__row_type(he)	((he)->mem_type)
+#define data_columns__type_name(adt)	((adt)->self.type_name)
 
 static inline void data_columns__measure(struct hists *hists __maybe_unused,
 					 struct hist_entry *he __maybe_unused)

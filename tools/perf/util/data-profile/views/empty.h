@@ -2,8 +2,6 @@
 #ifndef __PERF_DATA_PROFILE_EMPTY_H
 #define __PERF_DATA_PROFILE_EMPTY_H
 
-#include <stdbool.h>
-
 struct data_profile;
 struct perf_session;
 
@@ -11,8 +9,7 @@ struct perf_session;
 
 /* There is no sample, or none has passed the filters.  @function is one of them, or NULL. */
 void data_empty__no_samples(struct perf_session *session, const char *function);
-/* False, in silence, if a type of that name has samples. */
-bool data_empty__no_such_type(struct data_profile *profile, const char *name);
+void data_empty__no_such_type(struct data_profile *profile, const char *name);
 /* No type has samples, or none has @min_percent of them. */
 void data_empty__no_types(struct data_profile *profile, float min_percent);
 

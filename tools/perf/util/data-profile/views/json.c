@@ -246,6 +246,7 @@ static int put_type(struct data_json *e, struct data_type *dt)
 	scnprintf(id, sizeof(id), "%016" PRIx64, dt->adt.signature);
 	json_out__open(out, NULL, '{');
 	json_out__string(out, "name", dtype__name(dt->adt.type));
+	json_out__string(out, "short_name", dtype__short_name(dt->adt.type));
 	json_out__string(out, "id", id);
 	json_out__number(out, "size", dt->adt.self.size);
 	file = dtype__declared_at(dt->adt.type, &line);

@@ -52,7 +52,7 @@ static void print_side(FILE *file, const struct data_layout *layout,
 	if (dtype__same(side->type, layout->type) && sharing_side__path(side, path, sizeof(path)))
 		print_name(file, path, NAME_WIDTH);
 	else
-		print_name(file, side->variable ?: dtype__name(side->type), NAME_WIDTH);
+		print_name(file, side->variable ?: data_text__type_name(side->type), NAME_WIDTH);
 }
 
 /* It goes with the written field, if this type has that. */

@@ -112,7 +112,9 @@ static void widen(int *width, int needed)
 
 static const char *type_text(const struct data_layout_row *row)
 {
-	return row->continued ? "(continued)" : row->type ? dtype__name(row->type) : "";
+	if (row->continued)
+		return "(continued)";
+	return row->type ? data_text__type_name(row->type) : "";
 }
 
 static void measure_row(struct picture *p, const struct data_layout_row *row)
@@ -181,8 +183,8 @@ static int print_text(const struct picture *p, const char *name, const char *typ
 	    p->text_width - p->name_width <= MIN_TEXT_WIDTH)
 		return used;
 
-	if (data_text__width(type) > p->text_width - start && strstarts(type, "struct "))
-		type += strlen("struct ");
+	if (data_text__width(type) > p->text_width - start)
+		type = data_text__bare(type);
 	fprintf(p->file, "%*s", start - used, "");
 	return start + print_name(p, type, p->text_width - start);
 }

@@ -5,6 +5,7 @@
 #include <string.h>
 #include <linux/string.h>
 
+#include "ui/ui.h"
 #include "util/data-profile.h"
 #include "util/debug.h"
 #include "util/env.h"
@@ -20,11 +21,13 @@
 #include "../origin.h"
 #include "../samples.h"
 #include "../select.h"
+#include "../text.h"
 #include "columns.h"
 #include "empty.h"
 #include "report.h"
 
 #define WHOLE_TYPE	(1ULL << 62)
+#define NAME_WIDTH	90
 
 /* Whether the bytes [@start, @end) of @type reach into the field at @path, such as "node.prev". */
 static bool touches(const struct data_field_scope *outer, struct dtype *type, const char *path,
@@ -63,19 +66,22 @@ static bool touches(const struct data_field_scope *outer, struct dtype *type, co
 }
 
 /*
- * The FIELD of @only, "" if there is none, or NULL if it is not about @adt.
- * The name of a type may hold dots itself.
+ * The FIELD of @only, "" if there is none, or NULL if it is not about @access, which
+ * becomes one to the part that @only names.  The name of a type may hold dots itself.
  */
-static const char *field_of(const char *only, struct annotated_data_type *adt)
+static const char *field_of(const char *only, struct data_access *access)
 {
 	char *type = strdup(only), *dot;
 	const char *field = NULL;
 
 	while (type && !field) {
+		struct dtype *part = data_selection__find_part(type, access->type, &access->offset);
 		size_t len = strlen(type);
 
-		if (data_selection__matches(type, adt->self.type_name))
+		if (part) {
+			access->type = part;
 			field = only + len + !!only[len];
+		}
 
 		dot = strrchr(type, '.');
 		if (!dot)
@@ -86,12 +92,19 @@ static const char *field_of(const char *only, struct annotated_data_type *adt)
 	return field;
 }
 
-static bool accepts(const struct data_site *site, const char *only)
+static bool accepts(const struct data_site *site, const char *list)
 {
-	const char *field = field_of(only, site->adt);
-	u64 start = site->access.offset, end = start + (site->access.width ?: 1);
+	bool found = false;
 
-	return field && (!*field || touches(NULL, site->adt->type, field, start, end));
+	for (char *only; !found && (only = data_selection__next(&list)); free(only)) {
+		struct data_access access = site->access;
+		const char *field = site->adt->type ? field_of(only, &access) :
+				    strcmp(only, site->adt->self.type_name) ? NULL : "";
+
+		found = field && (!*field || touches(NULL, access.type, field, access.offset,
+						     access.offset + (access.width ?: 1)));
+	}
+	return found;
 }
 
 int data_report__prepare(struct data_report *report, struct perf_session *session)
@@ -101,6 +114,8 @@ int data_report__prepare(struct data_report *report, struct perf_session *sessio
 	if (!profile)
 		return -ENOMEM;
 
+	/* In the TUI a row leads to the table of one type. */
+	profile->joins_typedefs = use_browser != 1;
 	if (report->only) {
 		perf_hpp_list.data_type = 1;
 		profile->accepts = accepts;
@@ -112,9 +127,9 @@ int data_report__prepare(struct data_report *report, struct perf_session *sessio
 /* False, in silence, if there are samples that pass --data-type. */
 static bool tell_of_filter(struct data_profile *profile, const char *only)
 {
-	const char *field = NULL, *name = NULL;
+	char name[DATA_TEXT_FIT_SIZE(NAME_WIDTH)];
+	const char *field = NULL;
 	struct data_site *site;
-	struct data_type *dt;
 	bool exists = false;
 
 	list_for_each_entry(site, &profile->sites, node) {
@@ -122,13 +137,14 @@ static bool tell_of_filter(struct data_profile *profile, const char *only)
 			return false;
 	}
 
-	list_for_each_entry(dt, &profile->types, node) {
-		const char *rest = field_of(only, &dt->adt);
+	list_for_each_entry(site, &profile->sites, node) {
+		struct data_access access = site->access;
+		const char *rest = site->adt->type ? field_of(only, &access) : NULL;
 
 		if (rest && *rest) {
 			field = rest;
-			name = dt->adt.self.type_name;
-			exists |= touches(NULL, dt->adt.type, field, 0, WHOLE_TYPE);
+			data_text__fit(name, data_text__type_name(access.type), NAME_WIDTH);
+			exists |= touches(NULL, access.type, field, 0, WHOLE_TYPE);
 		}
 	}
 
@@ -223,7 +239,7 @@ static bool has_text(struct hist_entry *he, const char *text)
 	struct data_type *dt;
 	bool found = false;
 
-	if (strstr(adt->self.type_name, text) ||
+	if (strstr(adt->self.type_name, text) || strstr(he->mem_field ?: "", text) ||
 	    (hists__has(he->hists, sym) && he->ms.sym && strstr(he->ms.sym->name, text)))
 		return true;
 	if (!adt->type)

@@ -52,7 +52,9 @@ static struct annotated_data_type *find(struct perf_sample *sample, struct addr_
 		return &unknown_type;
 
 	*offset = s.site->access.offset;
-	if (s.site->adt->type)
+	if (s.site->field)
+		strlcpy(field, s.site->field, FIELD_NAME_MAX);
+	else if (s.site->adt->type)
 		data_profile__field_name(s.site->adt, *offset, field, FIELD_NAME_MAX);
 	return s.site->adt;
 }

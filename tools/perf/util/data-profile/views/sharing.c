@@ -56,13 +56,13 @@ static int print_side(const char *label, const struct sharing_side *side)
 
 	printf("  %-11s", label);
 	if (sharing_side__path(side, path, sizeof(path))) {
-		print_name(dtype__name(side->type));
+		print_name(data_text__type_name(side->type));
 		printf(" +%#" PRIx64 " (", side->offset);
 		print_name(path);
 		printf(side->variable ? ") of " : ")");
 		print_name(side->variable ?: "");
 	} else {
-		print_name(dtype__name(side->type));
+		print_name(data_text__type_name(side->type));
 		printf(side->variable ? " " : "");
 		print_name(side->variable ?: "");
 	}

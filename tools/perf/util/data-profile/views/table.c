@@ -84,7 +84,7 @@ static struct annotated_member *add_row(struct annotated_data_type *loaded,
 
 	INIT_LIST_HEAD(&row->children);
 	list_add_tail(&row->node, &parent->children);
-	row->type_name = data_text__printable(dtype__name(type));
+	row->type_name = data_text__printable(data_text__type_name(type));
 	row->var_name = data_text__printable(name);
 
 	if (!row->type_name || !row->var_name || count_hits(row, hits, loaded->nr_histograms))

@@ -133,6 +133,25 @@ static int show_one(const struct data_views *views, enum data_view view,
 	return err;
 }
 
+/* Parts come last, as they leave alone the types that are shown themselves. */
+static bool select_types(struct data_profile *profile, const char *names)
+{
+	const char *list = names;
+	bool found = true;
+	char *name;
+
+	for (; (name = data_selection__next(&list)); free(name))
+		data_selection__add(profile, name);
+
+	for (list = names; (name = data_selection__next(&list)); free(name)) {
+		if (!data_selection__add(profile, name) && !data_selection__add_parts(profile, name)) {
+			data_empty__no_such_type(profile, name);
+			found = false;
+		}
+	}
+	return found;
+}
+
 int data_views__show(const struct data_views *views, struct perf_session *session)
 {
 	struct data_profile *profile = session->data_profile;
@@ -143,7 +162,7 @@ int data_views__show(const struct data_views *views, struct perf_session *sessio
 		data_empty__no_samples(session, views->function);
 		return -ENOENT;
 	}
-	if (name && profile->arch && data_empty__no_such_type(profile, name))
+	if (name && profile->arch && !select_types(profile, name))
 		return -ENOENT;
 
 	for (int i = 0; i < DATA_NR_VIEWS && !err; i++) {
@@ -156,7 +175,7 @@ int data_views__show(const struct data_views *views, struct perf_session *sessio
 
 bool data_views__has_table(const struct data_views *views, struct annotated_data_type *adt)
 {
-	return data_selection__matches(views->selection.name, adt->self.type_name);
+	return data_selection__has(&views->selection, data_type__of(adt));
 }
 
 int data_views__finish(const struct data_views *views, struct perf_session *session)
