@@ -106,6 +106,41 @@ test_gate() {
 		"$(gate 5 --data-type=S --data-type=T apart.json only-s.json)"
 }
 
+# sharing FILE WRITTEN:DISTURBED:SHARE...: near.json with these verdicts, and a mutex in S
+sharing() {
+	python3 - "$@" <<-END
+		import json, sys
+		document = json.load(open("near.json"))
+		side = lambda path: {"type": "struct S", "path": path}
+		document["sharing_lacks"] = None
+		document["sharing"] = [
+		    {"kind": "false", "written": side(written), "disturbed": side(disturbed),
+		     "share": int(share), "cycles": 100 * int(share), "samples": 5 * int(share)}
+		    for written, disturbed, share in (word.split(":") for word in sys.argv[2:])]
+		members = document["types"][0]["members"]
+		members[1:1] = [{**members[0], "name": name, "path": "a." + name, "depth": 2}
+		                for name in ("__size", "__align")]
+		json.dump(document, open(sys.argv[1], "w"))
+	END
+}
+
+test_verdicts() {
+	sharing both.json c:a:20 c:dropped:2
+	sharing one.json c:dropped:12
+	sharing slight.json c:dropped:2 a:dropped:1
+	assert_match "a cost that only passes to another field" "^0 PASS" \
+		"$(gate 5 both.json one.json)"
+	assert_equal "one that grows" "1 FAIL: new false sharing: struct S.c disturbs dropped, 12.0%." \
+		"$(gate 5 slight.json one.json)"
+	assert_equal "verdicts, with noise marked" "\
+went: false sharing: c disturbs a, 20.0%
+stays: false sharing: c disturbs dropped, 2.0%, at 1.0 times the old cost ~
+came: false sharing: a disturbs dropped, 1.0% ~" \
+		"$(compare --data-type=S both.json slight.json | grep sharing:)"
+	assert_equal "a library's type is one field" a \
+		"$(compare --data-type=S both.json one.json | grep -o '^a[^ ]*')"
+}
+
 test_mistakes() {
 	echo '{"name": "something else"}' > other.json
 	echo '{"version": 2, "types": []}' > later.json
@@ -127,4 +162,5 @@ test_mistakes() {
 test_table
 test_shares
 test_gate
+test_verdicts
 test_mistakes

@@ -19,6 +19,12 @@ static inline bool data_text__is_control(u32 c)
 	return c < 0x20 || (c >= 0x7f && c < 0xa0);
 }
 
+/* C and C++ keep such names for their own libraries. */
+static inline bool data_text__is_reserved(const char *name)
+{
+	return name[0] == '_' && (name[1] == '_' || (name[1] >= 'A' && name[1] <= 'Z'));
+}
+
 /* Put '?' for whatever a terminal might obey rather than show. */
 void data_text__make_printable(char *text);
 /* The same in a copy, to be freed. */

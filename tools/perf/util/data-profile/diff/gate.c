@@ -41,14 +41,13 @@ static bool names_side(const struct data_diff *diff, const struct snapshot *snap
 bool snapshot_field__has_share(const struct snapshot_field *field, const struct snapshot_type *type,
 			       double percent)
 {
-	return !field->has_hot_member &&
-	       (100.0 * (field->count.samples + field->covered) >= percent * type->count.samples ||
-		100.0 * field->count.latency > percent * type->count.latency);
+	return 100.0 * (field->count.samples + field->covered) >= percent * type->count.samples ||
+	       100.0 * field->count.latency > percent * type->count.latency;
 }
 
 static bool is_hot(const struct snapshot_field *field, const struct snapshot_type *type)
 {
-	return field->count.samples + field->covered >= HOT_SAMPLES &&
+	return !field->has_hot_member && field->count.samples + field->covered >= HOT_SAMPLES &&
 	       snapshot_field__has_share(field, type, HOT_PERCENT);
 }
 
@@ -114,14 +113,32 @@ static bool has_spread(const struct snapshot *old, const struct snapshot_type *t
 	return true;
 }
 
-static bool is_new(const struct snapshot_verdict *verdict, double threshold)
+static double cost_of_writing(const struct snapshot *side, const struct snapshot_party *writer)
+{
+	double cost = 0;
+
+	vector__for_each(&side->verdicts, verdict) {
+		if (is_avoidable(verdict) && snapshot_party__equal(&verdict->written, writer))
+			cost += verdict->cost;
+	}
+	return cost;
+}
+
+/*
+ * A write's cost is divided among the fields that it disturbs.  When one of them
+ * moves away the others get more of it, though nothing has become slower.
+ */
+static bool is_new(const struct snapshot *old, const struct snapshot *new,
+		   const struct snapshot_verdict *verdict, double threshold)
 {
 	const struct snapshot_verdict *before = verdict->pair;
 
 	if (verdict->is_candidate || !is_avoidable(verdict) || verdict->share < threshold)
 		return false;
 	return !before || (!before->is_candidate && before->share < threshold &&
-			   GROWTH * before->cost < verdict->cost);
+			   GROWTH * before->cost < verdict->cost &&
+			   cost_of_writing(old, &verdict->written) <
+			   cost_of_writing(new, &verdict->written));
 }
 
 int data_diff__check(const struct data_diff *diff, double threshold, const struct snapshot *old,
@@ -130,12 +147,12 @@ int data_diff__check(const struct data_diff *diff, double threshold, const struc
 	int nr = 0;
 
 	vector__for_each(&new->verdicts, verdict) {
-		if (!is_new(verdict, threshold) ||
+		if (!is_new(old, new, verdict, threshold) ||
 		    (diff->nr_names && !names_side(diff, new, verdict)))
 			continue;
 
 		printf("FAIL: new ");
-		snapshot_verdict__print(verdict);
+		snapshot_verdict__print(verdict, NULL);
 		printf(", %.1f%%.\n", verdict->share);
 		nr++;
 	}

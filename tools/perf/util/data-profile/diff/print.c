@@ -9,6 +9,7 @@
 #include <string.h>
 
 #include "util/color.h"
+#include "../layout.h"
 #include "../text.h"
 #include "diff.h"
 #include "snapshot.h"
@@ -116,7 +117,8 @@ static struct row *add_row(struct table *t, const char *name, const struct data_
 
 static bool is_shown(const struct table *t, int side, const struct snapshot_field *field)
 {
-	return field && (field->count.samples || field->covered) &&
+	return field && (field->count.samples || field->covered) && !field->is_wrapped &&
+	       !(field->has_hot_member && field->has_own_member) &&
 	       snapshot_field__has_share(field, t->types[side], t->min_percent);
 }
 
@@ -235,20 +237,32 @@ static void print_title(const struct table *t, const struct snapshot_type *old,
 	printf("\n");
 }
 
-static void print_party(const struct snapshot_party *party)
+static void print_party(const struct snapshot_party *party, const char *within)
 {
-	printf("%s%s%s", party->type, party->what[0] ? "." : "", party->what);
+	if (within && party->what[0] && !strcmp(party->type, within))
+		printf("%s", party->what);
+	else
+		printf("%s%s%s", party->type, party->what[0] ? "." : "", party->what);
 }
 
-void snapshot_verdict__print(const struct snapshot_verdict *verdict)
+void snapshot_verdict__print(const struct snapshot_verdict *verdict, const char *within)
 {
 	printf("%s%s sharing: ", verdict->is_candidate ? "candidate for " : "", verdict->kind);
-	print_party(&verdict->written);
+	print_party(&verdict->written, within);
+	if (!strcmp(verdict->kind, "true") &&
+	    snapshot_party__equal(&verdict->written, &verdict->disturbed))
+		return;
+
 	printf(" disturbs ");
-	if (strcmp(verdict->written.type, verdict->disturbed.type) || !verdict->disturbed.what[0])
-		print_party(&verdict->disturbed);
-	else
-		printf("%s", verdict->disturbed.what);
+	print_party(&verdict->disturbed, within ?: verdict->written.type);
+}
+
+static bool is_verdict_noise(const struct table *t, int side, const struct snapshot_verdict *verdict)
+{
+	u64 other = verdict->pair ? verdict->pair->samples : 0;
+
+	return side ? is_rate_noise(t, other, verdict->samples) :
+		      is_rate_noise(t, verdict->samples, other);
 }
 
 /* A side that has only candidates cannot show that a verdict came or went. */
@@ -264,11 +278,14 @@ static void print_verdicts(const struct table *t, int side, const struct snapsho
 			continue;
 
 		printf("  %s: ", pair ? "stays" : labels[side][is_sure]);
-		snapshot_verdict__print(verdict);
+		snapshot_verdict__print(verdict, type->name);
 		if (!verdict->is_candidate)
 			printf(", %.1f%%", verdict->share);
 		if (pair && pair->cost && verdict->cost)
 			printf(", at %.1f times the old cost", verdict->cost / pair->cost);
+		if (verdict->samples && (pair ? pair->samples : is_sure) &&
+		    is_verdict_noise(t, side, verdict))
+			printf(" ~");
 		printf("\n");
 	}
 }
@@ -303,6 +320,13 @@ static int print_couple(const struct snapshot *old, const struct snapshot *new,
 	return err;
 }
 
+/* Its percentage of the samples or of the latency, whichever is more. */
+static double weight_of(const struct snapshot_type *type, const struct snapshot *side)
+{
+	return type ? fmax(data_count__share(&type->count, &side->total),
+			   data_count__heat(&type->count, &side->total)) : 0;
+}
+
 static int couple_cmp(const void *a, const void *b)
 {
 	const struct couple *x = a, *y = b;
@@ -324,8 +348,11 @@ static void print_heading(const char *label, const struct snapshot *side)
 {
 	char *path = data_text__printable(side->path);
 
-	printf("# %s: %s, %" PRIu64 " samples of %s\n", label, path ?: "?", side->total.samples,
+	printf("# %s: %s, %" PRIu64 " samples of %s", label, path ?: "?", side->total.samples,
 	       side->event);
+	if (side->total.with_latency)
+		printf(", mean latency %.1f", mean_latency(&side->total));
+	printf("\n");
 	free(path);
 }
 
@@ -344,10 +371,8 @@ int data_diff__print(const struct data_diff *diff, const struct snapshot *old,
 		if (!type->pair)
 			couples.at[couples.nr++] = (struct couple){ .old = type };
 	}
-	vector__for_each(&couples, c) {
-		c->share = fmax(c->old ? data_count__share(&c->old->count, &old->total) : 0,
-				c->new ? data_count__share(&c->new->count, &new->total) : 0);
-	}
+	vector__for_each(&couples, c)
+		c->share = fmax(weight_of(c->old, old), weight_of(c->new, new));
 	vector__sort(&couples, couple_cmp);
 
 	print_heading("old", old);

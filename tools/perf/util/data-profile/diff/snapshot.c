@@ -58,6 +58,22 @@ static void drop_bit_width(char *path)
 		*colon = '\0';
 }
 
+static void find_wrappers(struct snapshot_type *type)
+{
+	for (size_t i = type->fields.nr; i--;) {
+		struct snapshot_field *field = &type->fields.at[i];
+		const char *dot = strrchr(field->path, '.');
+
+		if (field->parent && (field->has_own_member || !dot ||
+				      !data_text__is_reserved(dot + 1)))
+			type->fields.at[field->parent - 1].has_own_member = true;
+	}
+	vector__for_each(&type->fields, field) {
+		field->is_wrapped = field->parent &&
+				    !type->fields.at[field->parent - 1].has_own_member;
+	}
+}
+
 static int read_fields(struct snapshot_type *type, const char *json, int event)
 {
 	/* By depth, the named member that the next one is in, counted from 1. */
@@ -84,6 +100,7 @@ static int read_fields(struct snapshot_type *type, const char *json, int event)
 			.size		= read_u64(member, "size"),
 			.count		= read_count(access),
 			.covered	= read_u64(json_in__get(access, "covered"), "samples"),
+			.parent		= parent,
 		};
 		if (!field->path)
 			return -ENOMEM;
@@ -92,6 +109,7 @@ static int read_fields(struct snapshot_type *type, const char *json, int event)
 		if (access && parent)
 			type->fields.at[parent - 1].has_hot_member = true;
 	}
+	find_wrappers(type);
 	return 0;
 }
 
@@ -190,6 +208,7 @@ int snapshot__read(struct snapshot *snapshot, const char *json, int event)
 			.disturbed	= read_party(verdict, "disturbed"),
 			.share		= share,
 			.cost		= cost ?: share,
+			.samples	= read_u64(verdict, "samples"),
 		});
 	}
 	return snapshot->event ? err : -ENOMEM;
@@ -271,25 +290,20 @@ static void pair_by_name(struct snapshot *old, struct snapshot *new, bool by_lay
 	}
 }
 
-static bool is_same_party(const struct snapshot_party *a, const struct snapshot_party *b)
-{
-	return !strcmp(a->type, b->type) && !strcmp(a->what, b->what);
-}
-
 /* Where both fields are written, either may be named first.  A candidate names any reader. */
 static bool is_same_verdict(const struct snapshot_verdict *a, const struct snapshot_verdict *b,
 			    bool exactly)
 {
-	bool same_writer = is_same_party(&a->written, &b->written);
+	bool same_writer = snapshot_party__equal(&a->written, &b->written);
 
 	if (strcmp(a->kind, b->kind))
 		return false;
 	if (exactly)
-		return same_writer && is_same_party(&a->disturbed, &b->disturbed);
+		return same_writer && snapshot_party__equal(&a->disturbed, &b->disturbed);
 	if (a->is_candidate || b->is_candidate)
 		return same_writer;
-	return is_same_party(&a->written, &b->disturbed) &&
-	       is_same_party(&a->disturbed, &b->written);
+	return snapshot_party__equal(&a->written, &b->disturbed) &&
+	       snapshot_party__equal(&a->disturbed, &b->written);
 }
 
 static void find_pairs(struct snapshot *side, struct snapshot *other, bool exactly)

@@ -12,7 +12,10 @@ struct data_diff;
  * struct snapshot_field - a member at any depth
  * @path: without the width of a bitfield, which may change
  * @covered: samples that touch it but are counted in an earlier field
- * @has_hot_member: its samples are shown in its own members
+ * @has_hot_member: its samples are also counted in its own members
+ * @has_own_member: at some depth, one whose name is not reserved for the language's library
+ * @is_wrapped: it is inside a library's type, such as std::atomic, which is shown whole
+ * @parent: the named member that it is in, counted from 1, until the fields are sorted
  * @pair: the field of that path on the other side
  */
 struct snapshot_field {
@@ -22,6 +25,9 @@ struct snapshot_field {
 	struct data_count	count;
 	u64			covered;
 	bool			has_hot_member;
+	bool			has_own_member;
+	bool			is_wrapped;
+	size_t			parent;
 	struct snapshot_field	*pair;
 };
 
@@ -45,6 +51,7 @@ struct snapshot_party {
  * struct snapshot_verdict - two fields that fight over a line
  * @share: percent of all latency, which also rises when something else gets faster
  * @cost: cycles lost per 1000 samples, which does not; without latencies, @share
+ * @samples: that waited
  * @is_candidate: it was guessed from the layout, for lack of data addresses
  */
 struct snapshot_verdict {
@@ -53,6 +60,7 @@ struct snapshot_verdict {
 	struct snapshot_party	disturbed;
 	double			share;
 	double			cost;
+	u64			samples;
 	bool			is_candidate;
 	struct snapshot_verdict	*pair;
 };
@@ -74,6 +82,12 @@ void snapshot__exit(struct snapshot *snapshot);
 /* Set every @pair. */
 void snapshot__pair(struct snapshot *old, struct snapshot *new);
 
+static inline bool snapshot_party__equal(const struct snapshot_party *a,
+					 const struct snapshot_party *b)
+{
+	return !strcmp(a->type, b->type) && !strcmp(a->what, b->what);
+}
+
 static inline bool snapshot_verdict__is_about(const struct snapshot_verdict *verdict,
 					      const struct snapshot_type *type)
 {
@@ -88,7 +102,7 @@ int data_diff__profile(const struct data_diff *diff, const char *path, const cha
 /* gate.c */
 bool snapshot_type__is_named(const struct snapshot_type *type, const char *wanted);
 bool data_diff__names(const struct data_diff *diff, const struct snapshot_type *type);
-/* Whether it has @percent of the samples or the latency of @type, itself and not in a member. */
+/* Whether it has @percent of the samples or the latency of @type. */
 bool snapshot_field__has_share(const struct snapshot_field *field, const struct snapshot_type *type,
 			       double percent);
 /* The cache lines that the fields which are hot on either side take up in @type. */
@@ -100,6 +114,7 @@ int data_diff__check(const struct data_diff *diff, double threshold, const struc
 /* print.c */
 int data_diff__print(const struct data_diff *diff, const struct snapshot *old,
 		     const struct snapshot *new);
-void snapshot_verdict__print(const struct snapshot_verdict *verdict);
+/* The name of the type @within, unless NULL, goes without saying. */
+void snapshot_verdict__print(const struct snapshot_verdict *verdict, const char *within);
 
 #endif /* __PERF_DATA_PROFILE_SNAPSHOT_H */

@@ -290,6 +290,10 @@ static void put_event(struct data_json *e, struct evsel *evsel)
 	json_out__open(&e->out, NULL, '{');
 	json_out__string(&e->out, "name", evsel__name(evsel));
 	data_json__put_count(&e->out, &total);
+	if (total.with_latency) {
+		json_out__number(&e->out, "total_latency", total.latency);
+		json_out__number(&e->out, "samples_with_latency", total.with_latency);
+	}
 	json_out__open(&e->out, "results", '{');
 	for (int i = 0; i < DATA_ACCESS_NR_RESULTS; i++) {
 		if (results[i].samples)
