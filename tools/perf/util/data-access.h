@@ -69,8 +69,11 @@ typedef void (*data_access__visit_t)(const struct data_access *access, u64 ip, v
 void data_access__for_each(const struct arch *arch, const struct data_access_frame *frame,
 			   data_access__visit_t visit, void *ctx);
 
-/* Those of @ms's map that will be asked about, in rising order.  It only saves time. */
+/*
+ * Those of @ms's map that will be asked about, in rising order, and whether these are
+ * likely to be all.  It only saves time.
+ */
 void data_access__expect(const struct arch *arch, struct map_symbol *ms, const u64 *ips,
-			 size_t nr_ips);
+			 size_t nr_ips, bool are_all);
 
 #endif /* __PERF_DATA_ACCESS_H */

@@ -39,6 +39,28 @@ patch_byte() {
 	printf '%b' "\\$(printf %03o "$3")" | dd of="$1" bs=1 seek="$2" conv=notrunc status=none
 }
 
+# Neither is mended by putting a file back.
+test_remedies() {
+	build prog
+	patch_byte prog 18 40	# EM_ARM
+	record prog
+	told "32-bit Arm" "/prog is for another architecture"
+	assert_no_match "32-bit Arm" "Put the recorded file" "$(cat report.err)"
+
+	python3 - <<-END
+		from perf_recording import Recording
+		r = Recording()
+		r.program("good.so")
+		r.sample("second_of")
+		r.mmap("[vdso]", 0x7f000000, 0x1000, 0)
+		r.sample(0x7f000300)
+		r.write("perf.data")
+	END
+	analyse vdso perf.data
+	assert_no_match "vdso" "perf-vdso.so-|Put the recorded file" "$(cat report.err)"
+	[ "$(uname -m)" = aarch64 ] || assert_told vdso "kernel's \[vdso\] was not found"
+}
+
 test_binary() {
 	build whole
 	record whole name="$tmp/prog" build_id=yes
@@ -268,6 +290,7 @@ EOF
 arm64_gcc -O2 -g -shared good.c -o good.so
 
 test_binary
+test_remedies
 test_name_stays_text
 test_debug_file
 test_split_dwarf

@@ -188,6 +188,25 @@ test_many_libraries() {
 	)
 }
 
+test_same_base_name() {
+	mkdir one two
+	build one/prog
+	build two/prog -O1
+	python3 - <<-END
+		from perf_recording import Recording
+		r = Recording()
+		for tid, path, count in (6, "one/prog", 3), (7, "two/prog", 50):
+		    r.thread(tid)
+		    r.files = []
+		    r.program(path)
+		    r.sample_each("walk", count=count)
+		r.write("perf.data")
+	END
+	perf annotate --stdio --data-type=leaf > out
+	assert_match "the first file" "^Annotate.*/one/prog \(3 samples" "$(cat out)"
+	assert_match "the second file" "^Annotate.*/two/prog \(50 samples" "$(cat out)"
+}
+
 test_recording_forms() {
 	local script=$'program prog build_id=yes\nsample_each walk'
 
@@ -212,4 +231,5 @@ test_symfs_on_x86
 test_dwz
 test_odd_path
 test_many_libraries
+test_same_base_name
 test_recording_forms

@@ -97,6 +97,78 @@ compare() {
 	cmp -s one.out four.out || fail "$1: the output differs" "$(diff one.out four.out | head)"
 }
 
+# program_script COMMAND: samples in every function of the same code, as a program
+program_script() {
+	echo "program prog"
+	grep -ho 'f[0-9]*_[0-9]*' unit*.c | while read -r function; do
+		printf '%s\n' "$1 $function+"{0,4,28,32,56,60,96,100}" $2"
+	done
+}
+
+write_directory() {
+	python3 - <<-END
+		import os
+		from perf_recording import Recording, u64s
+		r = Recording()
+		r.program("prog")
+		r.event("cycles")
+		r.features[24] = u64s(1)  # HEADER_DIR_FORMAT
+		os.mkdir("directory")
+		r.write("directory/data")
+		places = [line.split()[1] for line in open("script") if line.startswith("sample")]
+		for n in range(2):
+		    r.records = []
+		    for place in places[n::2]:
+		        r.sample(place)
+		    open(f"directory/data.{n}", "wb").write(b"".join(map(r._pack, r.records)))
+	END
+}
+
+rows() {
+	grep '^ *[0-9]' "$1" | squeeze | sort
+}
+
+# same_rows WHAT RECORDING: with threads, as those of the plain file with none
+same_rows() {
+	local input=$2
+
+	[[ $2 != *.pipe ]] || input=-
+	on_cpus 4 report -i "$input" --stdio -F sample,symoff,typeoff -s symoff,typeoff \
+		< <(cat "$2" 2> /dev/null) > form.out
+	[ "$(wc -l < threads)" -ge 3 ] || fail "$1: four CPUs start $(wc -l < threads) threads"
+	assert_equal "$1" "$(rows plain.out)" "$(rows form.out)"
+}
+
+test_recording_forms() {
+	arm64_gcc -nostdlib -static -Wl,-e,0,--unresolved-symbols=ignore-all kernel.o unit*.o -o prog
+	program_script sample > script
+	perf_recording prog.data < script
+	compare program report -i prog.data --stdio -F sample,symoff,typeoff -s symoff,typeoff
+	mv one.out plain.out
+
+	perf_recording --pipe prog.pipe < script
+	same_rows pipe prog.pipe
+	write_directory
+	same_rows directory directory
+	program_script load | python3 "$lib/spe_recording.py" spe.data
+	same_rows SPE spe.data
+	if perf check feature -q zstd; then
+		perf_recording --compress compressed.data < script
+		same_rows compressed compressed.data
+	fi
+}
+
+# Without call chains only the sampled accesses are solved, until the advice asks for the rest.
+test_partial_solutions() {
+	program_script sample callers=0x10 | perf_recording chains.data
+	assert_equal "all accesses solved" "$(rows plain.out)" "$(rows <(perf report -i chains.data \
+		--stdio --no-children -g none -F sample,symoff,typeoff -s symoff,typeoff))"
+	assert_equal "advice" "$(perf annotate -i chains.data --type-advice)" \
+		"$(perf annotate -i prog.data --type-advice)"
+}
+
 build
 compare report report -k vmlinux --stdio -s symoff,typeoff
 compare JSON annotate -k vmlinux --type-json -
+test_recording_forms
+test_partial_solutions

@@ -138,7 +138,7 @@ static void ask_function(const struct data_access_frame *frames, int nr_frames,
 	const struct objfile_symbol *symbol = objfile__symbol_at(at->solver->binary, at->address);
 	struct typeflow_insn site;
 
-	at->solution = access_solver__solve(at->solver, at->address);
+	at->solution = access_solver__solve_access(at->solver, at->address);
 	access_solution__answer(at->solution, at->address, ACCESS_OF_INSN, answer);
 	if (access_symbol__is_outlined(symbol) && answer->result != DATA_ACCESS_STACK_OP) {
 		access->via_parameter = true;

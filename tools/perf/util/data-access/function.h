@@ -18,6 +18,8 @@ struct access_function {
 	struct typeinfo			*info;
 	struct typeinfo_function	described;
 	struct typeflow_input		input;
+	/* If there are any, only these accesses get an answer. */
+	struct access_addresses		wanted;
 	u32				nr_real, returned;
 	bool				is_recursive;
 	int				err;

@@ -26,17 +26,20 @@ struct run {
 };
 
 struct job {
-	DECLARE_VECTOR(addresses, u64);
+	struct access_addresses	addresses;
 	DECLARE_VECTOR(runs, struct run);
 	struct access_solver	*solvers[MAX_WORKERS];
 	struct ui_progress	progress;
 	size_t			next;
+	bool			are_all;
 };
 
 static void solve_runs(void *ctx, int number)
 {
 	struct job *job = ctx;
 	struct access_solver *solver = job->solvers[number];
+	struct access_addresses wanted = job->are_all ? job->addresses :
+							(struct access_addresses) {};
 
 	for (int nr_runs = 0;; nr_runs++) {
 		size_t next = __atomic_fetch_add(&job->next, 1, __ATOMIC_RELAXED);
@@ -50,7 +53,7 @@ static void solve_runs(void *ctx, int number)
 			objfile__release_pages(solver->binary);
 
 		for (size_t i = job->runs.at[next].first; i < job->runs.at[next].end; i++)
-			access_solver__solve(solver, job->addresses.at[i]);
+			access_solver__prepare(solver, job->addresses.at[i], &wanted);
 	}
 }
 
@@ -106,11 +109,11 @@ static void run_job(struct job *job, struct access_solver *solver)
 }
 
 void data_access__expect(const struct arch *arch, struct map_symbol *ms,
-			 const u64 *ips, size_t nr_ips)
+			 const u64 *ips, size_t nr_ips, bool are_all)
 {
 	struct objfile *binary = objfile__of(ms, arch->typeflow->objfile);
 	struct access_solver *solver = binary ? access_solver__of(arch->typeflow, binary) : NULL;
-	struct job job = {};
+	struct job job = { .are_all = are_all };
 
 	if (!solver || !objfile__share(binary) || vector__reserve(&job.addresses, nr_ips))
 		return;

@@ -47,6 +47,7 @@ void data_access__visit_passes(const struct arch *arch, const struct data_access
 	if (!caller || caller->result != DATA_ACCESS_TYPED)
 		return;
 
+	caller = access_solver__solve(solver, sampled);
 	for (u32 i = 0; i < caller->nr_ranges; i++) {
 		const struct typeinfo_range *range = &caller->ranges[i].range;
 
@@ -58,7 +59,9 @@ void data_access__visit_passes(const struct arch *arch, const struct data_access
 			callee = insn.control != TYPEFLOW_CALL ? NULL :
 				 access_solver__find_solution(solver, insn.target);
 			if (callee && callee != caller)
-				match_parameters(caller, &insn, callee, &pass, visit, ctx);
+				match_parameters(caller, &insn,
+						 access_solver__solve(solver, insn.target), &pass,
+						 visit, ctx);
 		}
 	}
 }

@@ -127,6 +127,14 @@ void access_solution__answer(const struct access_solution *solution, u64 address
 	}
 }
 
+bool access_solution__has_access(const struct access_solution *solution, u64 address)
+{
+	u64 key = key_of(solution, address, ACCESS_OF_INSN);
+	size_t rank = vector__rank(&solution->answers, key, key);
+
+	return rank && solution->answers.at[rank - 1].key == key;
+}
+
 u64 access_solution__next_access(const struct access_solution *solution, u64 address)
 {
 	u64 key = key_of(solution, address, ACCESS_OF_INSN);

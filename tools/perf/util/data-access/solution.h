@@ -25,6 +25,7 @@ struct solved_range {
  * struct access_solution - all that is kept of a function
  * @callbacks: those that it registers
  * @as_callback: how it is registered itself; no address until that has been sought
+ * @partial_at: unless it is 0, only some accesses have an answer, and it was solved for this
  * @result: why it has no types; DATA_ACCESS_TYPED if it has
  * @nr_linked: how many of its @ranges are in a solver's tree
  */
@@ -32,6 +33,7 @@ struct access_solution {
 	DECLARE_VECTOR(answers, struct kept_answer);
 	DECLARE_VECTOR(callbacks, struct typeflow_callback);
 	struct typeflow_callback as_callback;
+	u64			partial_at;
 	bool			takes_void_pointer;
 	u8			result;
 	bool			is_recursive;
@@ -56,6 +58,7 @@ int access_solution__add(struct access_solution *solution, u64 address, u8 reg,
 			 const struct typeflow_answer *answer);
 void access_solution__answer(const struct access_solution *solution, u64 address, u8 reg,
 			     struct typeflow_answer *answer);
+bool access_solution__has_access(const struct access_solution *solution, u64 address);
 /* The address of the next access after @address, or of the first if that is 0; else 0. */
 u64 access_solution__next_access(const struct access_solution *solution, u64 address);
 
@@ -81,5 +84,11 @@ bool access_solver__may_reenter(struct access_solver *solver,
 
 /* solve.c: of the function that holds @address, which is solved on first use. */
 const struct access_solution *access_solver__solve(struct access_solver *solver, u64 address);
+/* The same, but it may have no other answer than that of the access at @address. */
+const struct access_solution *access_solver__solve_access(struct access_solver *solver,
+							  u64 address);
+/* Solve it unless it is, for just the accesses at @wanted if there are any. */
+void access_solver__prepare(struct access_solver *solver, u64 address,
+			    const struct access_addresses *wanted);
 
 #endif /* __PERF_DATA_ACCESS_SOLUTION_H */

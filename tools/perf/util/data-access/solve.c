@@ -69,6 +69,31 @@ static enum data_access_result describe(struct access_function *function, u64 ad
 	return DATA_ACCESS_NO_DEBUG_INFO;
 }
 
+static int compare_addresses(const void *a, const void *b)
+{
+	return compare_numbers(*(const u64 *)a, *(const u64 *)b);
+}
+
+static bool is_wanted(const struct access_function *function, const struct typeflow_insn *insn)
+{
+	const struct access_addresses *wanted = &function->wanted;
+
+	return !wanted->nr ||
+	       (insn->has_access && bsearch(&insn->address, wanted->at, wanted->nr, sizeof(u64),
+					    compare_addresses));
+}
+
+/* The trace alone tells a saved register or a canary. */
+static bool needs_types(struct access_function *function, struct typeflow *flow)
+{
+	for (u32 i = 0; i < function->nr_real; i++) {
+		if (is_wanted(function, access_function__insn(function, i)) &&
+		    !typeflow__is_classified(flow, i))
+			return true;
+	}
+	return false;
+}
+
 static int run(struct access_function *function, struct typeflow *flow)
 {
 	bool adopted = false;
@@ -86,7 +111,9 @@ static int run(struct access_function *function, struct typeflow *flow)
 			break;
 		adopted = true;
 	}
-	return function->err ?: typeflow__infer(flow);
+	if (function->err || !needs_types(function, flow))
+		return function->err;
+	return typeflow__infer(flow);
 }
 
 static int keep_detour(struct access_function *function, struct typeflow *flow,
@@ -128,6 +155,8 @@ static int keep_answers(struct access_function *function, struct typeflow *flow,
 	for (u32 i = 0; i < function->nr_real && !err; i++) {
 		const struct typeflow_insn *insn = access_function__insn(function, i);
 
+		if (!is_wanted(function, insn))
+			continue;
 		if (insn->has_access) {
 			typeflow__answer(flow, i, &answer);
 			if (insn->is_frame_op)
@@ -250,29 +279,30 @@ static void refuse(struct objfile *binary, struct access_solution *solution, int
 	}
 }
 
-const struct access_solution *access_solver__solve(struct access_solver *solver, u64 address)
+/* @solution is NULL, or a partial one to fill. */
+static const struct access_solution *solve_at(struct access_solver *solver, u64 address,
+					      struct access_solution *solution,
+					      struct access_addresses wanted)
 {
 	static const struct access_solution assembly = { .result = DATA_ACCESS_ASSEMBLY };
 	static const struct access_solution no_debug_info = { .result = DATA_ACCESS_NO_DEBUG_INFO };
 	static const struct access_solution no_memory = { .result = DATA_ACCESS_NOT_SOLVED };
-	struct access_solution *solution = access_solver__find_solution(solver, address);
-	struct access_function function = { .solver = solver };
-	u8 result;
+	struct access_function function = { .solver = solver, .wanted = wanted };
+	u8 result = describe(&function, address);
 
-	if (solution)
-		return solution;
-
-	result = describe(&function, address);
 	if (!function.described.nr_ranges && !function.err) {
 		typeinfo_function__exit(&function.described);
 		return result == DATA_ACCESS_ASSEMBLY ? &assembly : &no_debug_info;
 	}
 
-	if (function.described.nr_ranges)
+	if (!solution && function.described.nr_ranges)
 		solution = access_solver__add_solution(solver, &function.described);
 	if (solution) {
-		int err = function.err ?: solve(&function, solution);
+		int err;
 
+		solution->answers.nr = solution->callbacks.nr = 0;
+		err = function.err ?: solve(&function, solution);
+		solution->partial_at = wanted.nr && !err ? address : 0;
 		solution->result = result;
 		if (err)
 			refuse(solver->binary, solution, err);
@@ -283,4 +313,30 @@ const struct access_solution *access_solver__solve(struct access_solver *solver,
 	free(function.input.range_starts);
 	free(function.input.edges.at);
 	return solution ?: &no_memory;
+}
+
+const struct access_solution *access_solver__solve(struct access_solver *solver, u64 address)
+{
+	struct access_solution *solution = access_solver__find_solution(solver, address);
+
+	if (solution && !solution->partial_at)
+		return solution;
+	return solve_at(solver, solution ? solution->partial_at : address, solution,
+			(struct access_addresses) {});
+}
+
+const struct access_solution *access_solver__solve_access(struct access_solver *solver,
+							  u64 address)
+{
+	struct access_solution *solution = access_solver__find_solution(solver, address);
+
+	return solution && access_solution__has_access(solution, address) ?
+	       solution : access_solver__solve(solver, address);
+}
+
+void access_solver__prepare(struct access_solver *solver, u64 address,
+			    const struct access_addresses *wanted)
+{
+	if (!access_solver__find_solution(solver, address))
+		solve_at(solver, address, NULL, *wanted);
 }

@@ -6,6 +6,12 @@
 #include "../hashmap.h"
 #include "../typeflow/typeflow.h"
 
+/* In rising order. */
+struct access_addresses {
+	u64	*at;
+	size_t	nr, room;
+};
+
 /* The call or jump at @address leads to the outlined code at @target. */
 struct access_site {
 	u64	target, address;

@@ -116,7 +116,7 @@ static int compare_ips(const void *a, const void *b)
 	return compare_numbers(*(const u64 *)a, *(const u64 *)b);
 }
 
-static void announce(const struct arch *arch, struct ahead_file *file, struct map_symbol *ms)
+static void announce(struct data_profile *profile, struct ahead_file *file, struct map_symbol *ms)
 {
 	size_t nr = 0;
 
@@ -127,7 +127,7 @@ static void announce(const struct arch *arch, struct ahead_file *file, struct ma
 		else if (*ip >= map__start(ms->map) && *ip < map__end(ms->map))
 			file->ips.at[nr++] = map__map_ip(ms->map, *ip);
 	}
-	data_access__expect(arch, ms, file->ips.at, nr);
+	data_access__expect(profile->arch, ms, file->ips.at, nr, !profile->ahead->has_more);
 	zfree(&file->ips.at);
 	file->ips.nr = 0;
 }
@@ -150,5 +150,5 @@ void data_ahead__sample(struct data_profile *profile, const struct data_sample *
 	/* Each section of vmlinux but .text has a map of its own, with few of the samples. */
 	file->last = ms->sym;
 	if (++file->nr_changes > MIN_FUNCTION_CHANGES && (*file->name || __map__is_kernel(ms->map)))
-		announce(profile->arch, file, ms);
+		announce(profile, file, ms);
 }

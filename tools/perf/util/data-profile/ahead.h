@@ -29,11 +29,13 @@ struct ahead_file {
 /**
  * struct data_ahead - what the start of a recording holds
  * @files: struct ahead_file by name
+ * @has_more: other addresses will be asked about too: those of later samples, or of callers
  * @nr_downloads: how many of them still want a download
  */
 struct data_ahead {
 	struct hashmap		files;
 	u64			samples;
+	bool			has_more;
 	int			nr_downloads;
 };
 

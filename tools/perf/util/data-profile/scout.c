@@ -45,7 +45,7 @@ static struct {
 } scout;
 
 struct file_header {
-	u64	samples, nr_ips, name_size;
+	u64	samples, nr_ips, name_size, has_more;
 };
 
 static __noreturn void scout__finish(void)
@@ -55,7 +55,9 @@ static __noreturn void scout__finish(void)
 
 	hashmap__for_each_entry(&scout.ahead->files, entry, bucket) {
 		struct ahead_file *file = entry->pvalue;
-		struct file_header header = { file->samples, file->ips.nr, strlen(file->name) + 1 };
+		struct file_header header = {
+			file->samples, file->ips.nr, strlen(file->name) + 1, scout.ahead->has_more
+		};
 
 		fwrite(&header, sizeof(header), 1, scout.out);
 		fwrite(file->name, header.name_size, 1, scout.out);
@@ -101,7 +103,9 @@ static int scout__sample(const struct perf_tool *tool __maybe_unused,
 	map__put(map);
 	thread__put(thread);
 
-	if (++scout.ahead->samples == MAX_SAMPLES)
+	scout.ahead->has_more |= ++scout.ahead->samples == MAX_SAMPLES || sample->callchain ||
+				 sample->branch_stack;
+	if (scout.ahead->samples == MAX_SAMPLES)
 		scout__finish();
 	return 0;
 }
@@ -174,6 +178,7 @@ static bool read_file(struct data_ahead *ahead, int in)
 	file->ips.nr = header.nr_ips;
 	file->samples = header.samples;
 	ahead->samples += header.samples;
+	ahead->has_more = header.has_more;
 	return true;
 }
 
@@ -287,6 +292,8 @@ static struct data_ahead *scout_pipe(struct perf_session *session, int fd)
 		lseek(spool, 0, SEEK_SET);
 		dup2(spool, fd);
 		ahead = send_scout(session, fd);
+		if (ahead)
+			ahead->has_more |= !is_whole;
 		if (!is_whole && rejoin(fd, rest))
 			pr_err("Only the start of the recording can be read: %m\n");
 	}

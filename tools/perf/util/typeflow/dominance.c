@@ -30,6 +30,7 @@ void flow__find_dominators(struct typeflow *flow)
 		for (u32 n = 1; n < block->nr_preds && block->preds[n] < i; n++)
 			block->idom = common_dominator(blocks, block->idom, block->preds[n]);
 		block->dom_size = 1;
+		block->unwinds = flow__insn(flow, block->first)->is_unwinder;
 	}
 
 	/* First as a distance from the dominator's number. */
@@ -41,10 +42,21 @@ void flow__find_dominators(struct typeflow *flow)
 		blocks[i].dom_first += blocks[blocks[i].idom].dom_first;
 }
 
-/* A compiler's word on what comes next does not count on exceptions. */
-static bool unwinds(struct typeflow *flow, u32 block)
+/*
+ * Any way from @from to @to leads through the highest dominator of @to that comes after
+ * @from.  That rules out most pairs, such as two cases of a switch, with no search.
+ */
+static bool may_reach(struct typeflow *flow, u32 from, u32 to)
 {
-	return flow__insn(flow, flow->blocks[block].first)->is_unwinder;
+	const struct block *block = &flow->blocks[to];
+
+	if (flow__dominates(flow, from, to))
+		return true;
+
+	while (block->idom > from)
+		block = &flow->blocks[block->idom];
+	return block->is_root || block->is_loop_head ||
+	       (block->nr_preds > 1 && flow__dominates(flow, block->idom, from));
 }
 
 /* Within one turn of any loop around @from, as the next turn has new values. */
@@ -53,19 +65,23 @@ static enum flow_path search_paths(struct typeflow *flow, u32 from, u32 to)
 	bool reaches = false, avoids = false;
 	u32 queue[MAX_SEARCH], nr = 0;
 
+	if (!may_reach(flow, from, to))
+		return PATH_NEVER;
+
 	flow->nr_searches++;
 	queue[nr++] = from;
 	for (u32 i = 0; i < nr && !(reaches && avoids); i++) {
 		const struct block *block = &flow->blocks[queue[i]];
 
 		avoids |= !block->nr_succs ||
-			  (block->nr_succs == 1 && unwinds(flow, block->succs[0]));
+			  (block->nr_succs == 1 && flow->blocks[block->succs[0]].unwinds);
 		for (u32 n = 0; n < block->nr_succs; n++) {
 			u32 next = block->succs[n];
 
 			if (next == to) {
 				reaches = true;
-			} else if (unwinds(flow, next)) {
+			} else if (flow->blocks[next].unwinds) {
+				/* A compiler's word on what comes next leaves out exceptions. */
 				reaches |= flow__dominates(flow, next, to);
 			} else if (next <= from || next > to || nr == MAX_SEARCH) {
 				avoids = true;

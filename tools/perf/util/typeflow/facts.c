@@ -4,8 +4,6 @@
 #include <linux/kernel.h>
 #include "idioms/idioms.h"
 
-#define MAX_FACTS	256
-
 /* An allocator or a comparator with no data lies wherever something else does. */
 static bool is_empty(struct dtype *type)
 {
@@ -51,7 +49,7 @@ bool flow__add_fact(struct typeflow *flow, struct typeflow_value value, struct f
 			is_superseded |= is_reread && flow_place__is_aggregate(&fact->place);
 		else if (fact->insn == insn ||
 			 (!is_superseded &&
-			  flow__dominates(flow, flow__block_of(flow, fact->insn), block)))
+			  flow__dominates(flow, fact->block, block)))
 			return false;
 	}
 
@@ -59,7 +57,7 @@ bool flow__add_fact(struct typeflow *flow, struct typeflow_value value, struct f
 	if (!fact)
 		return false;
 
-	*fact = (struct fact) { place, value.scale, insn, def->first_fact };
+	*fact = (struct fact) { place, value.scale, insn, block, def->first_fact };
 	def->first_fact = flow->facts.nr - 1;
 	def->nr_facts++;
 	def->changed = ++flow->clock;

@@ -40,6 +40,8 @@ struct block {
 	/* The entry, or code that no edge leads to. */
 	bool	is_root;
 	bool	is_loop_head;
+	/* It starts with an instruction that is_unwinder. */
+	bool	unwinds;
 	/* If it @has_equal, these registers are equal on one of its two ways out. */
 	bool	has_equal, is_equal_if_taken;
 	u8	equal[2];
@@ -95,11 +97,11 @@ struct ssa_def {
 	bool			is_per_cpu;
 };
 
-/* The definition, times @scale, points to @place, as seen at @insn. */
+/* The definition, times @scale, points to @place, as seen at @insn, in @block. */
 struct fact {
 	struct flow_place place;
 	s32		scale;
-	u32		insn;
+	u32		insn, block;
 	u32		next;
 };
 
@@ -165,6 +167,7 @@ struct sighting {
 	u32			first, end;
 };
 
+#define MAX_FACTS	256
 #define NR_KNOWN_PATHS	1024
 #define NR_FRAME_WORDS	512
 

@@ -37,7 +37,7 @@ static inline struct flow_place shifted(const struct query *query, const struct 
 /* What was said last before the access counts most, then what is said first after it. */
 static u32 recency(struct typeflow *flow, const struct fact *fact, u32 insn)
 {
-	u32 block = flow__block_of(flow, fact->insn);
+	u32 block = fact->block;
 	u32 depth = min(fact->place.recency, 63U);
 	u32 distance;
 
@@ -63,29 +63,33 @@ static bool is_plausible(const struct query *query, const struct fact *fact)
 	return fact->scale == query->value.scale;
 }
 
-static void add_facts(struct typeflow *flow, const struct query *query, bool dominating)
+/* First those that dominate the access, which often make the others needless. */
+static void add_facts(struct typeflow *flow, const struct query *query)
 {
-	u32 block = flow__block_of(flow, query->insn);
-	const struct fact *fact;
+	u32 block = flow__block_of(flow, query->insn), nr_others = 0;
+	const struct fact *fact, *others[MAX_FACTS];
+	struct flow_place place;
 
 	for (u32 at = flow__def(flow, query->value)->first_fact; at != TYPEFLOW_NONE;
 	     at = fact->next) {
-		struct flow_place place;
-		u32 there;
-
 		fact = &flow->facts.at[at];
-		there = flow__block_of(flow, fact->insn);
-		if (flow__dominates(flow, there, block) != dominating ||
-		    (fact->place.is_outgoing && there < block) || !is_plausible(query, fact))
+		if ((fact->place.is_outgoing && fact->block < block) || !is_plausible(query, fact))
 			continue;
 
-		place = shifted(query, &fact->place);
-		if (dominating)
-			place.recency = recency(flow, fact, query->insn);
-		else if (!flow_places__may_gain(query->set, &place) ||
-			 !idiom__some_paths(flow, there, block, &place))
+		if (!flow__dominates(flow, fact->block, block)) {
+			others[nr_others++] = fact;
 			continue;
+		}
+		place = shifted(query, &fact->place);
+		place.recency = recency(flow, fact, query->insn);
 		flow_places__add(query->set, &place);
+	}
+
+	for (u32 i = 0; i < nr_others; i++) {
+		place = shifted(query, &others[i]->place);
+		if (flow_places__may_gain(query->set, &place) &&
+		    idiom__some_paths(flow, others[i]->block, block, &place))
+			flow_places__add(query->set, &place);
 	}
 }
 
@@ -180,10 +184,8 @@ void flow__gather(struct typeflow *flow, struct typeflow_value value, u32 insn,
 	for (int depth = 0; depth < MAX_CHAIN; depth++) {
 		if (query.value.scale == 1)
 			add_definition(flow, &query);
-		if (flow__def(flow, query.value)->nr_facts) {
-			add_facts(flow, &query, true);
-			add_facts(flow, &query, false);
-		}
+		if (flow__def(flow, query.value)->nr_facts)
+			add_facts(flow, &query);
 		if (!step_to_base(flow, &query))
 			break;
 	}

@@ -52,6 +52,13 @@ bool typeflow__is_orphan(struct typeflow *flow, u32 insn)
 	return insn && block->is_root && block->first == insn;
 }
 
+bool typeflow__is_classified(struct typeflow *flow, u32 insn)
+{
+	u32 access = flow->steps[insn].access;
+
+	return access != TYPEFLOW_NONE && flow->accesses.at[access].result;
+}
+
 u32 typeflow__writer(struct typeflow *flow, u32 insn, u8 reg)
 {
 	for (u32 first = typeflow__block_start(flow, insn); insn-- > first;) {

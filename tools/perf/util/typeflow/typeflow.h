@@ -152,6 +152,8 @@ const struct typeflow_input *typeflow__input(const struct typeflow *flow);
  */
 int typeflow__trace(struct typeflow *flow);
 int typeflow__infer(struct typeflow *flow);
+/* Whether the answer for the access of @insn can be had without that. */
+bool typeflow__is_classified(struct typeflow *flow, u32 insn);
 
 /* After typeflow__trace(). */
 struct typeflow_value typeflow__value_before(struct typeflow *flow, u32 insn, u8 reg);
