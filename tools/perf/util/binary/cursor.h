@@ -56,9 +56,19 @@ static inline u64 cursor__number(struct cursor *cursor, unsigned int size)
 	const u8 *bytes = cursor__skip(cursor, size);
 	u64 number = 0;
 
-	if (bytes && size == 4)
+	if (!bytes)
+		return 0;
+
+	/* A size that is not constant would make memcpy() a call. */
+	if (size == 1)
+		return *bytes;
+	if (size == 2)
+		memcpy(&number, bytes, 2);
+	else if (size == 4)
 		memcpy(&number, bytes, 4);
-	else if (bytes)
+	else if (size == 8)
+		memcpy(&number, bytes, 8);
+	else
 		memcpy(&number, bytes, size);
 	return le64_to_cpu(number);
 }

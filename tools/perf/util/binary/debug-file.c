@@ -10,6 +10,11 @@
 #include "internal.h"
 #include "workers.h"
 
+#ifndef MADV_POPULATE_WRITE
+#define MADV_POPULATE_WRITE	23
+#endif
+#define POPULATE_STEP		SZ_8M
+
 const char * const debug_section_names[NR_DEBUG_SECTIONS] = {
 	[DEBUG_INFO]		= ".debug_info",
 	[DEBUG_TYPES]		= ".debug_types",
@@ -23,8 +28,6 @@ const char * const debug_section_names[NR_DEBUG_SECTIONS] = {
 	[DEBUG_LOC]		= ".debug_loc",
 	[DEBUG_LOCLISTS]	= ".debug_loclists",
 	[DEBUG_LINE]		= ".debug_line",
-	[DEBUG_NAMES]		= ".debug_names",
-	[DEBUG_GDB_INDEX]	= ".gdb_index",
 	[DEBUG_CU_INDEX]	= ".debug_cu_index",
 	[DEBUG_TU_INDEX]	= ".debug_tu_index",
 };
@@ -119,10 +122,25 @@ static u8 *piece__memory(const struct piece *piece, const struct debug_file *fil
 	return (u8 *)file->sections[piece->id].bytes + piece->offset;
 }
 
-static void loader__unpack(void *ctx, int number __maybe_unused)
+/* One thread has to inflate all of .debug_info.  Another can spare it the clearing of pages. */
+static void loader__populate(const struct loader *loader)
+{
+	const struct byte_range *info = &loader->file->sections[DEBUG_INFO];
+
+	if (!(loader->file->owned & BIT(DEBUG_INFO)) || loader->file->has_lines)
+		return;
+
+	for (size_t at = POPULATE_STEP; at + POPULATE_STEP <= info->size; at += POPULATE_STEP)
+		madvise((void *)info->bytes + at, POPULATE_STEP, MADV_POPULATE_WRITE);
+}
+
+static void loader__unpack(void *ctx, int number)
 {
 	struct loader *loader = ctx;
 	size_t next;
+
+	if (number == 1)
+		loader__populate(loader);
 
 	while ((next = __atomic_fetch_add(&loader->next, 1, __ATOMIC_RELAXED)) < loader->pieces.nr) {
 		struct piece *piece = &loader->pieces.at[next];
@@ -233,4 +251,10 @@ void debug_file__release_pages(struct debug_file *file)
 {
 	if (file->sections[DEBUG_INFO].size >= SZ_32M)
 		elf_image__release_pages(file->image, &file->image->file);
+}
+
+void debug_file__release_section(const struct debug_file *file, enum debug_section id)
+{
+	if (!(file->owned & BIT(id)) && file->sections[id].size >= SZ_8M)
+		elf_image__release_pages(file->image, &file->sections[id]);
 }

@@ -20,8 +20,6 @@ enum debug_section {
 	DEBUG_LOCLISTS,
 	DEBUG_LINE,
 	/* Those from here on are not for libdw. */
-	DEBUG_NAMES,
-	DEBUG_GDB_INDEX,
 	DEBUG_CU_INDEX,
 	DEBUG_TU_INDEX,
 	NR_DEBUG_SECTIONS
@@ -62,5 +60,6 @@ void debug_file__delete(struct debug_file *file);
 void debug_file__read_lines(struct debug_file *file);
 /* Unmap the pages of the file that have been read.  They come back if they are needed. */
 void debug_file__release_pages(struct debug_file *file);
+void debug_file__release_section(const struct debug_file *file, enum debug_section id);
 
 #endif /* __PERF_BINARY_DEBUG_FILE_H */

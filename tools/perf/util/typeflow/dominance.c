@@ -53,7 +53,8 @@ static bool may_reach(struct typeflow *flow, u32 from, u32 to)
 	if (flow__dominates(flow, from, to))
 		return true;
 
-	while (block->idom > from)
+	/* That does not hold of a loop with two ways in. */
+	while (block->idom > from && !block->is_loop_head)
 		block = &flow->blocks[block->idom];
 	return block->is_root || block->is_loop_head ||
 	       (block->nr_preds > 1 && flow__dominates(flow, block->idom, from));

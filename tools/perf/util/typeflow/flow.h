@@ -77,6 +77,7 @@ enum meaning_kind {
  * @base: the operand of a sum that is the pointer, 1 or 2; else 0
  * @from_bits: a shift or mask went into it
  * @is_per_cpu: 0 was added to it, which in a kernel is TYPEFLOW_PER_CPU_OFFSET
+ * @first_input: of a phi, in typeflow.phi_inputs, once @nr_inputs is set
  * @changed: when its meaning or its facts last changed
  */
 struct ssa_def {
@@ -86,6 +87,7 @@ struct ssa_def {
 	u32			insn;
 	u32			first_derived, next_derived;
 	u32			first_fact;
+	u32			first_input, nr_inputs;
 	u32			changed, evaluated;
 	u16			index;
 	u16			nr_facts;
@@ -95,6 +97,13 @@ struct ssa_def {
 	u8			nr_changes;
 	bool			from_bits;
 	bool			is_per_cpu;
+};
+
+/* One of the values that a phi or a select may be. */
+struct phi_input {
+	struct typeflow_value	value;
+	u32			insn;
+	bool			closes_loop;
 };
 
 /* The definition, times @scale, points to @place, as seen at @insn, in @block. */
@@ -190,6 +199,7 @@ struct typeflow {
 
 	struct step			*steps;
 	DECLARE_VECTOR(defs, struct ssa_def);
+	DECLARE_VECTOR(phi_inputs, struct phi_input);
 	DECLARE_VECTOR(chunks, struct chunk);
 	DECLARE_VECTOR(states, u32);
 	DECLARE_VECTOR(writes, struct write);
@@ -374,15 +384,20 @@ struct dtype *flow__pointer_at(struct typeflow *flow, struct typeflow_value addr
 
 /* phi-inputs.c */
 
-/* One of the values that a phi or a select may be. */
-struct phi_input {
-	struct typeflow_value	value;
-	u32			insn;
-	bool			closes_loop;
-};
+void flow__list_inputs(struct typeflow *flow, struct ssa_def *def);
 
-bool flow__phi_input(struct typeflow *flow, const struct ssa_def *def, u32 n,
-		     struct phi_input *input);
+/* Those that close a loop come last.  False past the end. */
+static inline bool flow__phi_input(struct typeflow *flow, const struct ssa_def *def, u32 n,
+				   struct phi_input *input)
+{
+	if (!def->nr_inputs)
+		flow__list_inputs(flow, (struct ssa_def *)def);
+	if (n >= def->nr_inputs)
+		return false;
+
+	*input = flow->phi_inputs.at[def->first_input + n];
+	return true;
+}
 
 #define for_each_phi_input(flow, def, with_loops, input)		\
 	for (u32 __n = 0; flow__phi_input(flow, def, __n, input) &&	\

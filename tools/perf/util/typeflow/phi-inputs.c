@@ -2,25 +2,30 @@
 /* The values that a phi or a select may be, and what is known of each. */
 #include "flow.h"
 
-/* Those that close a loop come last.  False past the end. */
-bool flow__phi_input(struct typeflow *flow, const struct ssa_def *def, u32 n,
-		     struct phi_input *input)
+static void add_input(struct typeflow *flow, struct typeflow_value value, u32 insn,
+		      bool closes_loop)
+{
+	struct phi_input *input = flow__push(flow, &flow->phi_inputs);
+
+	if (input)
+		*input = (struct phi_input) { value, insn, closes_loop };
+}
+
+/* Each round asks for them again, and the states are slow to read. */
+void flow__list_inputs(struct typeflow *flow, struct ssa_def *def)
 {
 	u32 number = flow__block_of(flow, def->insn);
 	const struct block *block = &flow->blocks[number];
 
-	*input = (struct phi_input) { .value = n ? def->b : def->a, .insn = def->insn };
+	def->first_input = flow->phi_inputs.nr;
+	if (def->kind == SSA_SELECT || block->is_root)
+		add_input(flow, def->a, def->insn, false);
 	if (def->kind == SSA_SELECT)
-		return n < 2;
-	if (block->is_root && !n--)
-		return true;
-	if (n >= block->nr_preds)
-		return false;
-
-	input->value = flow__value_in(flow, block, n, def->index);
-	input->insn = flow->blocks[block->preds[n]].last;
-	input->closes_loop = block->preds[n] >= number;
-	return true;
+		add_input(flow, def->b, def->insn, false);
+	for (u32 n = 0; def->kind != SSA_SELECT && n < block->nr_preds; n++)
+		add_input(flow, flow__value_in(flow, block, n, def->index),
+			  flow->blocks[block->preds[n]].last, block->preds[n] >= number);
+	def->nr_inputs = flow->phi_inputs.nr - def->first_input;
 }
 
 bool flow__is_constant(struct typeflow *flow, struct typeflow_value value)

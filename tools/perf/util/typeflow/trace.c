@@ -51,6 +51,7 @@ void typeflow__delete(struct typeflow *flow)
 	free(flow->links);
 	free(flow->steps);
 	free(flow->defs.at);
+	free(flow->phi_inputs.at);
 	free(flow->chunks.at);
 	free(flow->states.at);
 	free(flow->writes.at);
@@ -78,6 +79,18 @@ static u32 chunk_of(const struct typeflow *flow, struct state state, u32 cell)
 				       TYPEFLOW_NONE;
 }
 
+static bool is_same(const struct chunk *chunk, const struct typeflow_value *cells)
+{
+	u64 a[sizeof(*chunk) / sizeof(u64)], b[ARRAY_SIZE(a)], difference = 0;
+
+	/* This becomes a few vector instructions, where memcmp() is a call. */
+	memcpy(a, chunk, sizeof(a));
+	memcpy(b, cells, sizeof(b));
+	for (size_t i = 0; i < ARRAY_SIZE(a); i++)
+		difference |= a[i] ^ b[i];
+	return !difference;
+}
+
 static void save_state(struct typeflow *flow, struct state *state)
 {
 	u32 nr = DIV_ROUND_UP(nr_cells(flow), CHUNK_CELLS);
@@ -98,7 +111,7 @@ static void save_state(struct typeflow *flow, struct state *state)
 		u32 chunk = chunk_of(flow, flow->last_state, cell);
 
 		if (chunk == TYPEFLOW_NONE ||
-		    memcmp(&flow->chunks.at[chunk], &flow->cells[cell], sizeof(struct chunk))) {
+		    !is_same(&flow->chunks.at[chunk], &flow->cells[cell])) {
 			chunk = flow->chunks.nr++;
 			memcpy(&flow->chunks.at[chunk], &flow->cells[cell], sizeof(struct chunk));
 		}
@@ -247,7 +260,7 @@ static void compare_edge(struct typeflow *flow, const struct block *block, u32 p
 
 static void enter_block(struct typeflow *flow, u32 number)
 {
-	const struct block *block = &flow->blocks[number];
+	struct block *block = &flow->blocks[number];
 	DECLARE_BITMAP(differs, MAX_CELLS);
 	unsigned int cell;
 
@@ -262,6 +275,12 @@ static void enter_block(struct typeflow *flow, u32 number)
 		compare_edge(flow, block, i, differs);
 	for_each_set_bit(cell, differs, nr_cells(flow))
 		flow->cells[cell] = merge_cell(flow, block, cell, differs);
+
+	if (!block->is_root && !flow->blocks[block->preds[0]].has_equal &&
+	    bitmap_empty(differs, nr_cells(flow)) && flow->last_state.nr_cells == nr_cells(flow))
+		block->in = flow->last_state;
+	else
+		save_state(flow, &block->in);
 }
 
 /* True if the loop that starts at @head changes more than was assumed. */
@@ -303,7 +322,6 @@ static void run_insn(struct typeflow *flow, const struct typeflow_insn *insn)
 
 static void run_block(struct typeflow *flow, struct block *block)
 {
-	save_state(flow, &block->in);
 	for (u32 insn = block->first; insn <= block->last && !flow->err; insn++) {
 		struct step *step = &flow->steps[insn];
 
@@ -323,6 +341,7 @@ static bool run_pass(struct typeflow *flow, bool give_up)
 	bool again = false;
 
 	flow->defs.nr = 0;
+	flow->phi_inputs.nr = 0;
 	flow->chunks.nr = 0;
 	flow->states.nr = 0;
 	flow->last_state.nr_cells = 0;

@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The units of a binary's DWARF, and which of them has the code at an address. */
 #include <stdio.h>
+#include <linux/sizes.h>
 #include <linux/string.h>
 #include <linux/zalloc.h>
+#include "../binary/workers.h"
 #include "dwarf-file.h"
 
 static void note_damage(struct dwarf_file *file, const char *what)
@@ -81,20 +83,21 @@ static bool is_cut_short(const struct byte_range *section, enum debug_section id
 	return cursor.failed;
 }
 
-/* What is lost with a cut would look like code that has no debug info. */
-static void check_lengths(struct dwarf_file *file)
+/* What is lost with a cut would look like code that has no debug info.  Returns its name. */
+static const char *find_cut_section(const struct debug_file *debug)
 {
-	static const u8 ids[] = { DEBUG_INFO, DEBUG_LOC, DEBUG_LOCLISTS, DEBUG_RNGLISTS };
-	char what[64];
+	static const u8 ids[] = { DEBUG_LOC, DEBUG_LOCLISTS, DEBUG_RNGLISTS, DEBUG_INFO };
+	const char *name = NULL;
 
 	for (size_t i = 0; i < ARRAY_SIZE(ids); i++) {
-		const struct byte_range *section = &file->main.sections[ids[i]];
+		const struct byte_range *section = &debug->sections[ids[i]];
 
-		if (section->size && is_cut_short(section, ids[i])) {
-			snprintf(what, sizeof(what), "%s is cut short", debug_section_names[ids[i]]);
-			note_damage(file, what);
-		}
+		if (section->size && is_cut_short(section, ids[i]))
+			name = debug_section_names[ids[i]];
+		if (ids[i] == DEBUG_LOCLISTS)
+			debug_file__release_section(debug, ids[i]);
 	}
+	return name;
 }
 
 bool raw_die__shows_types(const struct raw_die *die)
@@ -146,11 +149,38 @@ static bool open_part(struct dwarf_file *file, struct dwarf_part *part, struct d
 	return dwarf_file__check(file, err) || err != -ENOMEM;
 }
 
+struct opening {
+	struct dwarf_file	*file;
+	struct debug_file	*debug;
+	const char		*cut_section;
+	int			nr_workers;
+	bool			is_open;
+};
+
+/* In a large file that is not compressed, both walks mostly wait for page faults. */
+static void open_and_check(void *ctx, int number)
+{
+	struct opening *opening = ctx;
+	struct dwarf_file *file = opening->file;
+	struct debug_file *debug = opening->debug;
+
+	if (!number)
+		opening->is_open = open_part(file, &file->main, debug) &&
+				   (!debug->alt || open_part(file, &file->alt, debug->alt));
+	if (number == opening->nr_workers - 1)
+		opening->cut_section = find_cut_section(debug);
+}
+
 struct dwarf_file *dwarf_file__new(struct objfile *binary, struct debug_file *debug)
 {
 	struct dwarf_file *file = zalloc(sizeof(*file));
+	struct opening opening = {
+		.file = file, .debug = debug,
+		.nr_workers = min(workers__count(debug->sections[DEBUG_INFO].size, SZ_16M), 2),
+	};
 	int cause = ENOMEM;
 	struct raw_die root;
+	char what[64];
 
 	if (!file)
 		goto fail;
@@ -159,22 +189,27 @@ struct dwarf_file *dwarf_file__new(struct objfile *binary, struct debug_file *de
 	mutex_init(&file->lock);
 	mutex_init(&file->index_lock);
 	file->main.alt = debug->alt ? &file->alt : NULL;
-	if (!open_part(file, &file->main, debug) ||
-	    (debug->alt && !open_part(file, &file->alt, debug->alt)))
+	workers__run(opening.nr_workers, open_and_check, &opening);
+	if (!opening.is_open)
 		goto fail;
 
 	cause = OBJFILE_LINES_ONLY;
 	if (has_lines_only(&file->main))
 		goto fail;
 
+	if (opening.cut_section) {
+		snprintf(what, sizeof(what), "%s is cut short", opening.cut_section);
+		note_damage(file, what);
+	}
+
 	/* Clang writes no .debug_aranges, and the linker leaves discarded code in those of GCC. */
-	check_lengths(file);
 	vector__for_each(&file->main.units[DEBUG_INFO], unit) {
 		if ((unit->type == DW_UT_compile || unit->type == DW_UT_skeleton) &&
 		    raw_unit__root(unit, &root))
 			dwarf_spans__add_code(&file->code, file, unit, &root);
 	}
 	dwarf_spans__sort(&file->code);
+	debug_file__release_pages(debug);
 	return file;
 fail:
 	objfile__note(binary, OBJFILE_LOST_DWARF, cause, debug->path, NULL);

@@ -108,9 +108,14 @@ bool raw_die__value(const struct raw_unit *unit, const struct raw_die *die, u16 
 
 	for (;;) {
 		u64 attribute = cursor__uleb128(&specs), form = cursor__uleb128(&specs);
+		int size = attribute == name ? 0 : raw_form__size(unit, form);
 
 		if (!form)
 			return false;
+		if (size > 0) {
+			cursor__skip(&values, size);
+			continue;
+		}
 		if (form == DW_FORM_implicit_const)
 			*value = (struct raw_value) { cursor__sleb128(&specs), NULL, form };
 		else

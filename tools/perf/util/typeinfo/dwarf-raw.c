@@ -266,6 +266,10 @@ static __always_inline bool read_die(struct raw_reader *reader, const u8 *at, st
 	if (!abbrev)
 		goto damaged;
 
+	/* A walk hops from sibling to sibling, in steps that the hardware cannot foresee. */
+	__builtin_prefetch(at + 512);
+	__builtin_prefetch(at + 1024);
+
 	die->attributes = cursor.at;
 	for (const struct raw_step *step = &reader->steps.at[abbrev->first_step];; step++) {
 		struct raw_value value;

@@ -112,6 +112,12 @@ static bool variable_in_any_unit(struct dwarf_provider *dp, const struct objfile
 	return search.is_found;
 }
 
+static bool is_made_by_compiler(const char *name)
+{
+	return strstarts(name, "_ZTV") || strstarts(name, "_ZTT") || strstarts(name, "_ZTC") ||
+	       strstarts(name, "_ZTI") || strstarts(name, "_ZTS") || strstarts(name, "_ZGV");
+}
+
 bool dwarf_variable__find(struct typeinfo *info, struct typeinfo_unit *unit,
 			  const struct objfile_symbol *symbol, u64 address,
 			  struct typeinfo_variable *variable)
@@ -121,7 +127,8 @@ bool dwarf_variable__find(struct typeinfo *info, struct typeinfo_unit *unit,
 	if (unit && variable_in_spans(dp, dwarf_unit__variables(dp, unit, false), symbol, address,
 				      variable))
 		return true;
-	if (!symbol)
+	/* To look for a vtable, RTTI or a guard would read the whole unit in vain. */
+	if (!symbol || is_made_by_compiler(symbol->name))
 		return false;
 	if (variable_by_name(dp, unit, symbol, variable))
 		return true;
