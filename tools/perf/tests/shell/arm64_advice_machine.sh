@@ -23,7 +23,7 @@ score() {
 advice() { perf annotate -i "machine/$1/perf.data" --type-advice | tr -s ' \t\n' ' '; }
 
 score 1.1 chains phases counters outline pipes private skewed table \
-	"$own"/{guarded,helpers,orders,parted,relay,roles,scatter,snug,stream}.c
+	"$own"/{arms,guarded,heap,helpers,orders,parted,relay,roles,scatter,sets,snug,stream}.c
 
 assert_match "used together" ': read with .[a-z]+. in .find\(\).' "$(advice chains)"
 assert_match "the lines" 'lines touched by find (2\.[89]|3\.[0-2]) 1\.0' "$(advice chains)"
@@ -35,5 +35,5 @@ assert_match "neighbours" 'Keep the order, and align.*size class of 16 to that o
 	"$(advice counters)"
 assert_match "private objects" 'Leave it as it is' "$(advice private)"
 
-score 1.25 --bare chains phases private "$own"/{helpers,snug,stream}.c
+score 1.25 --bare chains phases buckets "$own"/{guarded,sets}.c
 assert_match "no latencies" 'That is a guess' "$(advice chains)"

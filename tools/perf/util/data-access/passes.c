@@ -54,7 +54,10 @@ void data_access__visit_passes(const struct arch *arch, const struct data_access
 		for (u64 at = range->start;
 		     at < range->end && access_solver__read_insn(solver, at, &insn);
 		     at += insn.length ?: 1) {
-			struct data_pass pass = { .callee = frame->ip + insn.target - sampled };
+			struct data_pass pass = {
+				.call	= frame->ip + at - sampled,
+				.callee	= frame->ip + insn.target - sampled,
+			};
 
 			callee = insn.control != TYPEFLOW_CALL ? NULL :
 				 access_solver__find_solution(solver, insn.target);

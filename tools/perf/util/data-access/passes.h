@@ -7,13 +7,14 @@
 /**
  * struct data_pass - an object that a function hands to one that it calls
  * @base: of the object in the caller, as in struct data_access
- * @callee: its entry, in the space of the caller's ip
+ * @call: the instruction, in the space of the caller's ip
+ * @callee: its entry, in the same
  * @callee_base: of the same object there
  */
 struct data_pass {
 	struct dtype	*type;
 	u64		base;
-	u64		callee;
+	u64		call, callee;
 	u64		callee_base;
 };
 

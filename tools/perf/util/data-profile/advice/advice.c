@@ -14,7 +14,7 @@
 
 /* The least gain that is worth a change. */
 #define MIN_GAIN		0.05
-#define MIN_GAIN_IF_ASSUMED	0.10
+#define MIN_GAIN_IF_ASSUMED	0.15
 
 /* The weaker the evidence, the more each change has to earn. */
 static const double caution[] = {
@@ -123,6 +123,7 @@ static int find_order(struct advice *advice)
 			      "the contention is inside a member" : "its accesses hit the cache");
 	}
 
+	for (u32 i = 0; getenv("DUMP") && i < 8 && i < model->nr_visits; i++) { const struct model_visit *v = &model->visits[i]; fprintf(stderr, "%s cost %.0f/%.0f (fixed %.0f cont %.0f) rate %.0f lines %.1f other %.2f sc %.1f:", v->name, v->cost, advice->cost_before.total, model->fixed, model->contention, v->rate, v->lines, v->other_lines, v->scattered); for (u32 j = 0; j < v->nr_touches; j++) fprintf(stderr, " %s%s %.2f", advice__unit_name(advice, model->uses[v->touches[j].use].unit), model->uses[v->touches[j].use].is_write ? "=" : "", v->touches[j].chance); fprintf(stderr, "\n"); }//X
 	err = order__init(&advice->after, &advice->shape) ?:
 	      search__improve(&advice->after, model, &terms);
 	if (err)
@@ -135,6 +136,11 @@ static int find_order(struct advice *advice)
 		 100 * advice->gain);
 	if (!(advice->gain >= least))
 		return decide(advice, ADVICE_LEAVE, "no other order gains enough to pay for the change");
+
+	if (!survey__has_costs(advice->survey) && !advice->evidence.habits.nr_objects &&
+	    !order__nr_moved(&advice->after) && advice->evidence.guessed_writer < 0)
+		return decide(advice, ADVICE_LEAVE,
+			      "only alignment could help, and it takes data addresses to tell");
 
 	err = can_be_spelled(&advice->shape);
 	if (!err)

@@ -33,6 +33,7 @@ static void add_call(const struct data_pass *pass, void *ctx)
 	struct object_calls *calls = search->calls;
 	struct object_call *slot, call = {
 		.signature	= dtype__signature(pass->type),
+		.ip		= pass->call,
 		.caller		= { caller->function, pass->base },
 		.callee		= { map__find_symbol(caller->site->map, pass->callee),
 				    pass->callee_base },
@@ -41,8 +42,10 @@ static void add_call(const struct data_pass *pass, void *ctx)
 
 	for (size_t i = search->first; i < calls->nr; i++) {
 		if (object_view__equal(calls->at[i].caller, call.caller) &&
-		    object_view__equal(calls->at[i].callee, call.callee))
+		    object_view__equal(calls->at[i].callee, call.callee)) {
+			calls->at[i].ip = 0;
 			return;
+		}
 	}
 	if (!call.callee.function || calls->nr == MAX_CALLS)
 		return;

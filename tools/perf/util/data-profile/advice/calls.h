@@ -13,10 +13,11 @@ struct object_view {
 /**
  * struct object_call - a function that hands an object to another
  * @signature: of its type
+ * @ip: of the call; 0 if the caller has several
  * @rate: the samples of the caller's hottest instruction
  */
 struct object_call {
-	u64			signature;
+	u64			signature, ip;
 	struct object_view	caller, callee;
 	double			rate;
 };

@@ -132,7 +132,7 @@ static double assumed_apart(const struct evidence *evidence)
 		return ASSUMED_APART_IF_ATOMIC;
 	if (evidence->habits.nr_objects)
 		return evidence->habits.apart;
-	return evidence->habits.has_threads ? ASSUMED_APART : 0;
+	return evidence->habits.has_threads || evidence->is_kernel ? ASSUMED_APART : 0;
 }
 
 static int find_apart(struct evidence *evidence, struct data_type *dt)
@@ -157,21 +157,17 @@ static int find_apart(struct evidence *evidence, struct data_type *dt)
 	return 0;
 }
 
-/* Two fields that fight are apart, also if the pairs missed it. */
-static void set_apart(struct model *model, u32 written, u32 disturbed)
+/* Two fields that fight are apart at least as often as they paid, also if the pairs missed it. */
+static void set_apart(struct model *model, u32 written, u32 disturbed, u64 samples)
 {
-	float most = 0;
+	for (u32 i = 0; i < model->nr_uses; i++) {
+		for (u32 j = 0; j < model->nr_uses; j++) {
+			const struct model_use *a = &model->uses[i], *b = &model->uses[j];
+			double least = fmin(samples / fmax(a->rate, b->rate), 0.5);
 
-	for (int pass = 0; pass < 2 && most < ASSUMED_APART; pass++) {
-		for (u32 i = 0; i < model->nr_uses; i++) {
-			for (u32 j = 0; j < model->nr_uses; j++) {
-				if (model->uses[i].unit != written || !model->uses[i].is_write ||
-				    model->uses[j].unit != disturbed)
-					continue;
-				if (pass)
-					model->apart[i][j] = model->apart[j][i] = 0.5;
-				most = fmax(most, model->apart[i][j]);
-			}
+			if (a->unit == written && a->is_write && b->unit == disturbed &&
+			    model->apart[i][j] < least)
+				model->apart[i][j] = model->apart[j][i] = least;
 		}
 	}
 }
@@ -191,7 +187,7 @@ static void add_verdicts(struct evidence *evidence)
 			evidence->inner += evidence__cost_of(verdict);
 		} else if (written >= 0 && disturbed >= 0) {
 			model->contention += evidence__cost_of(verdict);
-			set_apart(model, written, disturbed);
+			set_apart(model, written, disturbed, verdict->samples);
 		}
 	}
 }
@@ -263,6 +259,10 @@ static void find_starts(struct evidence *evidence)
 	for (int i = 0; i < MODEL_STARTS; i++)
 		model->starts_by_luck |= model->starts[i] > 0.9 && !evidence->is_kernel;
 
+	model->from_malloc = evidence->habits.is_spaced && !evidence->is_kernel && !model->is_few &&
+			     model->starts[0] < 0.9 &&
+			     model->shape->alignment < model->shape->line_size;
+
 	/* The slab allocator starts such an object at a line, so aligning it would gain nothing. */
 	if (!evidence->habits.nr_objects && evidence->is_kernel &&
 	    2 * model->shape->type->size > model->shape->line_size)
@@ -290,7 +290,7 @@ int evidence__build_model(struct evidence *evidence, const struct survey *survey
 	find_starts(evidence);
 	add_verdicts(evidence);
 	model__calibrate(model, present);
-	bytes = nr_objects * model->whole.footprint * shape->line_size;
+	bytes = nr_objects * model->pressure * shape->line_size;
 
 	if (survey__has_costs(survey)) {
 		if (evidence->count.with_level && evidence->count.misses < MIN_MISSES)
@@ -304,6 +304,8 @@ int evidence__build_model(struct evidence *evidence, const struct survey *survey
 	/* At worst, the caches hold no more than they are seen to. */
 	model->from_memory = fmin(cost_of_misses(model) / lines_touched(model) / MODEL_MEMORY, 1);
 	model->room = fmax(1 - model->from_memory, bytes ? SECOND_LEVEL / bytes : 0);
+	model->held = survey__has_costs(survey) ?
+		      (1 - model->from_memory) * model->whole.scattered : 0;
 	if (evidence->guessed_writer >= 0)
 		model->room = INFINITY;
 

@@ -20,6 +20,8 @@
 #define SEEN_BITS	15
 #define MAX_PAIRS	(1 << 18)
 #define MAX_OBJECTS	1e9
+/* Objects that lie apart at random are still a whole number apart up to half of the time. */
+#define IN_ARRAY	0.75
 
 /* A thread that migrates is still one, and so are the tasks that take turns on a CPU. */
 struct actor {
@@ -37,12 +39,15 @@ struct pair_count {
 	u64	nr, nr_apart;
 };
 
-/* @seen has a bit for the hash of each object; @pairs goes from two uses to their count. */
+/*
+ * @seen has a bit for the hash of each object; @pairs goes from two uses to their count.
+ * Of @nr_steps from one object to another, @nr_whole_steps were a multiple of the size.
+ */
 struct type_record {
 	struct actor	first, first_atomic;
 	bool		has_atomic, has_threads, has_atomic_threads;
 	u64		starts[MODEL_STARTS];
-	u64		nr_samples;
+	u64		nr_samples, last_start, nr_steps, nr_whole_steps;
 	unsigned long	*seen;
 	struct hashmap	pairs;
 };
@@ -158,7 +163,7 @@ static int add_address(struct data_habits *habits, struct type_record *record,
 {
 	const struct data_access *access = &s->site->access;
 	u32 line_size = data_profile__line_size(data_type__of(s->site->adt)->profile);
-	u64 start = s->sample->addr - access->offset;
+	u64 start = s->sample->addr - access->offset, size = s->site->adt->self.size;
 	u64 space = s->sample->cpumode == PERF_RECORD_MISC_USER ? s->sample->pid : 0;
 	struct recent *before, now = {
 		.object	= scramble(start + scramble(s->site->adt->signature + space)),
@@ -171,7 +176,11 @@ static int add_address(struct data_habits *habits, struct type_record *record,
 	if (!record->seen)
 		return -ENOMEM;
 
-	record->nr_samples++;
+	if (record->nr_samples++ && start != record->last_start) {
+		record->nr_steps++;
+		record->nr_whole_steps += start % size == record->last_start % size;
+	}
+	record->last_start = start;
 	record->starts[start % line_size / max(line_size / MODEL_STARTS, 1U)]++;
 	__set_bit(now.object >> (64 - SEEN_BITS), record->seen);
 
@@ -261,6 +270,7 @@ void data_habits__of_type(struct data_habits *habits, const struct data_type *dt
 	for (int i = 0; i < MODEL_STARTS; i++)
 		result->starts[i] = 1.0 * record->starts[i] / record->nr_samples;
 	result->nr_objects = count_objects(record);
+	result->is_spaced = record->nr_whole_steps < IN_ARRAY * record->nr_steps;
 	data_habits__visit_pairs(habits, dt, add_pair, &sum);
 	result->apart = sum.nr ? 1.0 * sum.nr_apart / sum.nr : 0;
 }

@@ -12,6 +12,7 @@ struct data_type;
  * struct type_habits - what single samples say of the objects of a type
  * @starts: the share of the samples whose object starts at each step of a line
  * @nr_objects: an estimate; 0 if the samples have no data address
+ * @is_spaced: they are not a whole number of objects apart, as they would be in an array
  * @has_threads: more than one thread uses the type
  * @has_atomic_threads: more than one does so with atomics
  * @apart: the chance that two samples in a row on one object are by different threads
@@ -19,7 +20,7 @@ struct data_type;
 struct type_habits {
 	double	starts[MODEL_STARTS];
 	double	nr_objects;
-	bool	has_threads, has_atomic_threads;
+	bool	is_spaced, has_threads, has_atomic_threads;
 	double	apart;
 };
 

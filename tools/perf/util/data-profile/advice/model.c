@@ -5,7 +5,8 @@
  *
  * - Misses follow the lines that a function touches of one object.
  * - Contention follows the times that a line changes hands between threads.
- * - Growth adds the misses of hot lines that no longer fit in the caches.
+ * - Growth adds the misses of hot lines that no longer fit in the caches, or in
+ *   the sets of them that objects of this size leave to those lines.
  *
  * Each is averaged over the places in a line at which an object may start.
  */
@@ -23,6 +24,20 @@
 #define CONTENDED	0.02
 /* Lines this far apart in one object are mistaken for each other. */
 #define MAX_LINES	512
+/* The sets that the lines of one page map to.  Beyond that, physical addresses mix them. */
+#define MAX_SETS	64
+/* The part of the misses that a smaller footprint may be credited with. */
+#define SHRINK_SHARE	0.5
+
+#define MALLOC_HEADER	8
+#define MALLOC_STEP	16
+
+/* Where objects lie: @stride apart, and at @starts or else at any multiple of @step. */
+struct spacing {
+	const double	*starts;
+	u64		stride;
+	u32		step;
+};
 
 /* The lines of each use, for one order and one start. */
 struct placement {
@@ -32,7 +47,7 @@ struct placement {
 	bool			spills[MODEL_MAX_USES];
 };
 
-static void place(struct placement *p, const struct order *order, u32 start)
+static void place(struct placement *p, const struct order *order, u32 start, u64 stride)
 {
 	int shift = __builtin_ctz(order->shape->line_size);
 
@@ -42,7 +57,7 @@ static void place(struct placement *p, const struct order *order, u32 start)
 
 		p->first[i] = from >> shift;
 		p->last[i] = (from + use->width - 1) >> shift;
-		p->spills[i] = from + use->width > order->size;
+		p->spills[i] = from + use->width > stride;
 	}
 }
 
@@ -70,6 +85,33 @@ static double count_lines(const struct placement *p, const struct model_visit *v
 	}
 	*footprint = lines - min(first_line, spilled);
 	return lines;
+}
+
+/*
+ * In an array of objects of 4 lines, the first line of each is in one of a
+ * quarter of the sets.  If only that line is hot, it fills the cache as 4 would.
+ */
+static double count_pressure(const struct placement *p, u64 stride, double footprint)
+{
+	const struct model_visit *whole = &p->model->whole;
+	u64 period = min_t(u64, (stride & -stride) / p->model->shape->line_size, MAX_SETS);
+	DECLARE_BITMAP(seen, MAX_LINES) = {};
+	double sets[MAX_SETS], most = 0;
+
+	if (period < 2 || p->model->is_few)
+		return footprint;
+
+	memset(sets, 0, period * sizeof(*sets));
+	model_visit__for_each_touch(whole, t) {
+		for (u32 line = p->first[t->use]; line <= p->last[t->use]; line++) {
+			if (!test_bit(line % MAX_LINES, seen))
+				sets[line % period] += t->chance;
+			__set_bit(line % MAX_LINES, seen);
+			most = fmax(most, sets[line % period]);
+		}
+	}
+	return fmax(period * fmin(most, stride / p->model->shape->line_size / period) +
+		    whole->other_lines, footprint);
 }
 
 /* Of the uses in one line, the rate of those that are not sure to find it as they need it. */
@@ -175,7 +217,7 @@ static double count_bounces(const struct placement *p, double *nr_contended)
 /* Averages over the starts; the last visit is the whole. */
 struct measure {
 	double	lines[MODEL_MAX_VISITS + 1], footprint[MODEL_MAX_VISITS + 1];
-	double	bounces, nr_contended;
+	double	pressure, bounces, nr_contended;
 };
 
 static const struct model_visit *visit_at(const struct model *model, u32 index)
@@ -183,27 +225,28 @@ static const struct model_visit *visit_at(const struct model *model, u32 index)
 	return index < model->nr_visits ? &model->visits[index] : &model->whole;
 }
 
-/* With no @starts, all that the alignment allows are as likely. */
-static void measure(const struct model *model, const struct order *order, const double *starts,
+static void measure(const struct model *model, const struct order *order, struct spacing spacing,
 		    struct measure *m)
 {
-	u32 line_size = model->shape->line_size, step = max(line_size / MODEL_STARTS, 1U);
-	u32 stride = starts ? step : max(order->alignment, 8U);
+	const double *starts = spacing.starts;
+	u32 line_size = model->shape->line_size;
+	u32 step = starts ? max(line_size / MODEL_STARTS, 1U) : spacing.step;
 	struct placement p = { .model = model };
 
 	*m = (struct measure){};
-	for (u32 start = 0; start < line_size; start += stride) {
-		double share = starts ? starts[start / step] : fmin(1.0 * stride / line_size, 1);
-		double footprint, nr_contended = 0;
+	for (u32 start = 0; start < line_size; start += step) {
+		double share = starts ? starts[start / step] : fmin(1.0 * step / line_size, 1);
+		double footprint = 0, nr_contended = 0;
 
 		if (!share)
 			continue;
 
-		place(&p, order, start);
+		place(&p, order, start, spacing.stride);
 		for (u32 i = 0; i <= model->nr_visits; i++) {
 			m->lines[i] += share * count_lines(&p, visit_at(model, i), &footprint);
 			m->footprint[i] += share * footprint;
 		}
+		m->pressure += share * count_pressure(&p, spacing.stride, footprint);
 		if (model->can_bounce)
 			m->bounces += share * count_bounces(&p, &nr_contended);
 		m->nr_contended += share * nr_contended;
@@ -217,6 +260,25 @@ static const double *seen_starts(const struct model *model)
 			return model->starts;
 	}
 	return NULL;
+}
+
+static struct spacing as_declared(const struct order *order)
+{
+	return (struct spacing){ .stride = order->size, .step = max(order->alignment, 8U) };
+}
+
+/* As objects are allocated now, whatever alignment @order asks for. */
+static struct spacing as_allocated(const struct model *model, const struct order *order,
+				   const double *starts)
+{
+	struct spacing spacing = as_declared(order);
+
+	if (model->from_malloc) {
+		spacing.stride = ALIGN(order->size + MALLOC_HEADER, (u64)MALLOC_STEP);
+		spacing.step = MALLOC_STEP;
+	}
+	spacing.starts = starts;
+	return spacing;
 }
 
 /*
@@ -237,6 +299,7 @@ static double scattered(const struct model *model, const struct model_visit *vis
 void model__calibrate(struct model *model, const struct order *present)
 {
 	struct model_visit *whole = &model->whole;
+	struct model_cost seen;
 	struct measure m;
 	double cost = 0;
 
@@ -246,7 +309,8 @@ void model__calibrate(struct model *model, const struct order *present)
 			model->can_bounce |= model->uses[i].is_write && model->apart[i][j];
 	}
 
-	measure(model, present, seen_starts(model), &m);
+	measure(model, present, as_allocated(model, present, seen_starts(model)), &m);
+	model->pressure = m.pressure;
 	model->bounces = m.bounces;
 	whole->lines = m.lines[model->nr_visits];
 	whole->footprint = m.footprint[model->nr_visits];
@@ -263,6 +327,9 @@ void model__calibrate(struct model *model, const struct order *present)
 	}
 	if (cost)
 		whole->scattered /= cost;
+
+	model__cost(model, present, &seen);
+	model->total = seen.total;
 }
 
 static double factor_of_misses(const struct model *model, const struct measure *m, u32 index)
@@ -287,14 +354,19 @@ static double cost_of_misses(const struct model *model, const struct measure *m)
 	return sum;
 }
 
-static double cost_of_growth(const struct model *model, const struct measure *m)
+/* Negative if more fits than did.  Padding only to reach other sets earns nothing. */
+static double cost_of_growth(const struct model *model, const struct measure *m, double misses)
 {
-	double held = model->room * model->whole.footprint / m->footprint[model->nr_visits];
-	double touched = 0;
+	double fits = model->pressure / m->pressure, touched = 0, gained;
 
 	for (u32 i = 0; i < model->nr_visits; i++)
 		touched += model->visits[i].rate * m->lines[i];
-	return touched * fmax(1 - held - model->from_memory, 0) * MODEL_MEMORY;
+	if (fits <= 1)
+		return touched * fmax(1 - model->room * fits - model->from_memory, 0) * MODEL_MEMORY;
+
+	fits = fmin(fits, fmax(model->whole.footprint / m->footprint[model->nr_visits], 1));
+	gained = touched * model->held * (fits - 1) * MODEL_MEMORY;
+	return -SHRINK_SHARE * fmin(gained, misses);
 }
 
 /*
@@ -314,16 +386,16 @@ static double cost_of_contention(const struct model *model, const struct measure
 	return beside + model->contention * m->bounces / model->bounces;
 }
 
-static void cost_at(const struct model *model, const struct order *order, const double *starts,
+static void cost_at(const struct model *model, const struct order *order, struct spacing spacing,
 		    struct model_cost *cost)
 {
 	bool is_aligned = order->alignment >= model->shape->line_size;
 	struct measure m;
 
-	measure(model, order, starts, &m);
+	measure(model, order, spacing, &m);
 	memcpy(cost->lines, m.lines, sizeof(cost->lines));
 	cost->misses = cost_of_misses(model, &m);
-	cost->growth = cost_of_growth(model, &m);
+	cost->growth = cost_of_growth(model, &m, cost->misses);
 	cost->contention = cost_of_contention(model, &m, is_aligned);
 	cost->total = model->fixed + cost->misses + cost->growth + cost->contention;
 	cost->nr_contended = model->contention ? m.nr_contended : 0;
@@ -344,14 +416,31 @@ void model__cost(const struct model *model, const struct order *order, struct mo
 {
 	bool is_aligned = order->alignment >= model->shape->line_size;
 	const double *starts = is_aligned ? NULL : seen_starts(model);
+	struct spacing spacing = is_aligned ? as_declared(order) :
+					      as_allocated(model, order, starts);
 	struct model_cost elsewhere;
 
-	cost_at(model, order, starts, cost);
+	/* An array of another size has other starts, even if it begins a line. */
+	if (starts && !model->from_malloc && order->size != model->shape->type->size) {
+		spacing.starts = NULL;
+		spacing.step = min_t(u64, max_t(u64, order->size & -order->size, 8),
+				     model->shape->line_size);
+	}
+	cost_at(model, order, spacing, cost);
+
+	/* The allocation may be left as it is, and then the change must do no harm. */
+	if (is_aligned && model->from_malloc) {
+		double ignored;
+
+		cost_at(model, order, as_allocated(model, order, NULL), &elsewhere);
+		ignored = elsewhere.total - elsewhere.contention + cost->contention;
+		cost->total = ignored > model->total ? ignored : (ignored + cost->total) / 2;
+	}
 
 	/* A change must not rely on luck, and objects of another size will lie elsewhere. */
 	if (starts && (model->starts_by_luck || order->size != model->shape->type->size) &&
 	    !is_present(order)) {
-		cost_at(model, order, NULL, &elsewhere);
+		cost_at(model, order, as_allocated(model, order, NULL), &elsewhere);
 		if (elsewhere.total > cost->total)
 			*cost = elsewhere;
 	}

@@ -67,12 +67,16 @@ struct model_visit {
  * @starts: the share of objects at each step of a line; all 0 if not known
  * @starts_by_luck: another run or build may well put them elsewhere
  * @is_few: so few objects that their size does not matter
+ * @from_malloc: many objects that seem to come from an allocator that ignores their alignment
  * @room: how many times their present footprint the caches would hold
  * @from_memory: the share of the lines that are touched which no cache held
+ * @held: the share of them that a cache is known to have held from an earlier visit
  * @fixed: the cost that no order changes
  * @contention: that of lines that bounce because of one object
  * @neighbours: that of lines that bounce between an object and what lies beside it
  * @bounces: of the present order; model__calibrate() sets this and the rest
+ * @pressure: the lines of a cache that each object takes from others
+ * @total: its cost
  */
 struct model {
 	const struct shape	*shape;
@@ -81,11 +85,11 @@ struct model {
 	u32			nr_uses, nr_visits;
 	float			apart[MODEL_MAX_USES][MODEL_MAX_USES];
 	double			starts[MODEL_STARTS];
-	bool			starts_by_luck, is_few;
-	double			room, from_memory;
+	bool			starts_by_luck, is_few, from_malloc;
+	double			room, from_memory, held;
 	double			fixed, contention, neighbours;
 
-	double			bounces;
+	double			bounces, pressure, total;
 	bool			can_bounce;
 };
 

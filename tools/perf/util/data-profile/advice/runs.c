@@ -2,11 +2,13 @@
 /*
  * Group the accesses to a type into runs: those that one function makes
  * through one base value, and so to one object at about one time.  What a callee
- * does to the object on most calls is part of the caller's run.
+ * does to the object on most calls is part of the caller's run.  The arms of a
+ * branch that goes both ways are runs of their own.
  */
 #include <math.h>
 
 #include "util/binary/vector.h"
+#include "util/data-access/paths.h"
 #include "util/map.h"
 #include "util/map_symbol.h"
 #include "util/symbol.h"
@@ -18,11 +20,15 @@
 /* A callee joins a caller that makes this part of its calls, and calls it this often. */
 #define JOINS		0.2
 #define MAX_DEPTH	3
+/* An arm is a run of its own if it is taken this often. */
+#define TAKEN		0.15
+#define MAX_PATHS	6
 
 struct collector {
 	const struct survey	*survey;
 	struct data_type	*dt;
 	struct runs		*runs;
+	u32			nr_paths;
 	int			err;
 };
 
@@ -44,11 +50,13 @@ static struct access *add_access(struct collector *c, const struct data_site *si
 		.site		= site,
 		.view		= { map__find_symbol(site->map, site->ip), answer->base },
 		.ip		= ip,
+		.place		= ip,
 		.offset		= answer->offset,
 		.stride		= answer->stride,
 		.width		= answer->width ?: 1,
 		.is_write	= answer->kind != DATA_ACCESS_LOAD,
 	};
+	access->function = access->view.function;
 	if (c->survey->basis == SURVEY_TIME)
 		access->weight = survey__samples_near(c->survey, site->dso, ip);
 	return access;
@@ -59,7 +67,7 @@ static int compare_accesses(const void *a, const void *b)
 	const struct access *x = a, *y = b;
 
 	return compare_numbers((uintptr_t)x->view.function, (uintptr_t)y->view.function) ?:
-	       compare_numbers(x->view.base, y->view.base) ?:
+	       compare_numbers(x->view.base, y->view.base) ?: compare_numbers(x->path, y->path) ?:
 	       compare_numbers(y->weight, x->weight) ?:
 	       compare_numbers(x->ip, y->ip) ?: compare_numbers(x->offset, y->offset);
 }
@@ -70,7 +78,9 @@ static int compare_runs(const void *a, const void *b)
 
 	return compare_numbers(y->cost + MODEL_HIT * y->samples,
 			       x->cost + MODEL_HIT * x->samples) ?:
-	       compare_numbers(x->first->ip, y->first->ip);
+	       compare_numbers(x->first->ip, y->first->ip) ?:
+	       compare_numbers(x->first->place, y->first->place) ?:
+	       compare_numbers(x->first->path, y->first->path);
 }
 
 /* Costliest first. */
@@ -81,7 +91,8 @@ static void find_runs(struct collector *c)
 	c->runs->list.nr = 0;
 	vector__sort(&c->runs->accesses, compare_accesses);
 	vector__for_each(&c->runs->accesses, access) {
-		if (!run || !object_view__equal(access->view, run->first->view)) {
+		if (!run || !object_view__equal(access->view, run->first->view) ||
+		    access->path != run->first->path) {
 			run = vector__push(&c->runs->list);
 			if (!run) {
 				c->err = -ENOMEM;
@@ -155,6 +166,20 @@ static void scale_access(struct access *access, double share)
 	access->cost *= share;
 }
 
+static struct access *copy_access(struct collector *c, const struct access *access, double share,
+				  struct runs *moved)
+{
+	struct access *copy = vector__push(&moved->accesses);
+
+	if (!copy) {
+		c->err = -ENOMEM;
+		return NULL;
+	}
+	*copy = *access;
+	scale_access(copy, share);
+	return copy;
+}
+
 /* Share out a callee's accesses by the rates of its callers.  Their copies go to @moved. */
 static void give_to_callers(struct collector *c, const struct run *run, struct runs *moved)
 {
@@ -174,15 +199,12 @@ static void give_to_callers(struct collector *c, const struct run *run, struct r
 
 		left -= share;
 		for (size_t i = 0; i < run->nr; i++) {
-			struct access *copy = vector__push(&moved->accesses);
+			struct access *copy = copy_access(c, &run->first[i], share, moved);
 
-			if (!copy) {
-				c->err = -ENOMEM;
+			if (!copy)
 				return;
-			}
-			*copy = run->first[i];
 			copy->view = call->caller;
-			scale_access(copy, share);
+			copy->place = call->ip;
 		}
 	}
 
@@ -190,13 +212,84 @@ static void give_to_callers(struct collector *c, const struct run *run, struct r
 		scale_access(&run->first[i], left > 1e-6 ? left : 0);
 }
 
-static void join_callers(struct collector *c)
+/* Of the first accesses of a run: those that are made on each path, and how often it is taken. */
+struct paths {
+	u64	members[MAX_PATHS];
+	double	weights[MAX_PATHS];
+	u32	nr;
+};
+
+/* A path starts with the most frequent access that is on none yet, and takes in all that it can. */
+static void find_paths(const struct run *run, const u64 *excludes, u32 nr, struct paths *paths)
+{
+	u64 covered = 0, shared = 0;
+
+	for (u32 i = 0; i < nr && paths->nr < MAX_PATHS; i++) {
+		u64 members = 1ULL << i;
+
+		if (covered & members || run->first[i].weight < TAKEN * run->first->weight)
+			continue;
+		for (u32 j = 0; j < nr; j++)
+			members |= (u64)!(excludes[j] & members) << j;
+		shared |= covered & members;
+		covered |= members;
+		paths->members[paths->nr++] = members;
+	}
+
+	for (u32 i = 0; i < paths->nr; i++) {
+		u64 own = paths->members[i] & ~shared ?: paths->members[i];
+
+		paths->weights[i] = run->first[__builtin_ctzll(own)].weight;
+	}
+}
+
+/* Share out each access among the paths that make it.  One that is on none is rare. */
+static void split_paths(struct collector *c, const struct run *run, struct runs *moved)
+{
+	struct map_symbol ms = { .map = run->first->site->map, .sym = run->first->view.function };
+	struct data_access_frame frame = { .ms = &ms, .ip = ms.sym ? ms.sym->start : 0 };
+	u64 places[DATA_PATHS_MAX_PLACES], excludes[DATA_PATHS_MAX_PLACES];
+	u32 nr = min_t(size_t, run->nr, DATA_PATHS_MAX_PLACES);
+	struct paths paths = {};
+
+	if (nr < 3 || !ms.sym || run->first[2].weight < TAKEN * run->first->weight)
+		return;
+
+	for (u32 i = 0; i < nr; i++)
+		places[i] = run->first[i].place;
+	c->err = c->err ?: data_access__find_exclusive(c->survey->profile->arch, &frame, places, nr,
+						       excludes);
+	if (!c->err)
+		find_paths(run, excludes, nr, &paths);
+
+	for (u32 i = 0; i < nr && paths.nr > 1; i++) {
+		double sum = 0;
+
+		for (u32 path = 0; path < paths.nr; path++)
+			sum += paths.members[path] >> i & 1 ? paths.weights[path] : 0;
+		for (u32 path = 1; path < paths.nr && sum; path++) {
+			struct access *copy = !(paths.members[path] >> i & 1) ? NULL :
+				copy_access(c, &run->first[i], paths.weights[path] / sum, moved);
+
+			if (copy)
+				copy->path = c->nr_paths + path;
+		}
+		if (sum)
+			scale_access(&run->first[i],
+				     paths.members[0] >> i & 1 ? paths.weights[0] / sum : 0);
+	}
+	c->nr_paths += paths.nr;
+}
+
+/* Let @move take accesses out of each of the costliest runs, and into others. */
+static void regroup(struct collector *c,
+		    void (*move)(struct collector *c, const struct run *run, struct runs *moved))
 {
 	struct runs moved = {};
 
 	for (size_t i = 0; i < c->runs->list.nr && i < 2 * MODEL_MAX_VISITS; i++) {
 		if (c->runs->list.at[i].samples)
-			give_to_callers(c, &c->runs->list.at[i], &moved);
+			move(c, &c->runs->list.at[i], &moved);
 	}
 
 	if (vector__reserve(&c->runs->accesses, c->runs->accesses.nr + moved.accesses.nr))
@@ -229,8 +322,11 @@ int runs__init(struct runs *runs, const struct survey *survey, struct data_type 
 	find_runs(&c);
 	search_functions(&c);
 	find_runs(&c);
-	for (int depth = 0; depth < MAX_DEPTH && !c.err; depth++)
-		join_callers(&c);
+	regroup(&c, split_paths);
+	for (int depth = 0; depth < MAX_DEPTH && !c.err; depth++) {
+		regroup(&c, give_to_callers);
+		regroup(&c, split_paths);
+	}
 	return c.err;
 }
 

@@ -10,6 +10,9 @@
 /**
  * struct access - an instruction that touches the type
  * @site: it or, if it has no samples, another in its function
+ * @function: that it is in; that of @view may be a caller
+ * @place: in the function of @view, its address or that of the call that leads to it; or 0
+ * @path: tells the ways through that function apart
  * @weight: how often it runs, relative to the others of its visit
  * @misses: negative if not known
  * @cost: of its misses; its samples if that is not known
@@ -17,9 +20,10 @@
 struct access {
 	const struct data_site	*site;
 	struct object_view	view;
-	u64			ip;
+	struct symbol		*function;
+	u64			ip, place;
 	u64			offset;
-	u32			stride;
+	u32			stride, path;
 	u16			width;
 	bool			is_write;
 	double			weight, samples, misses, cost;

@@ -20,9 +20,12 @@
 #define MANY_MOVES		16.0
 /* Whoever allocates the struct has to know. */
 #define PRICE_OF_ALIGNMENT	0.015
+#define PRICE_OF_ALLOCATOR	0.1
 /* Times the logarithm of the growth: memory and the TLB, which the model leaves out. */
 #define PRICE_OF_SIZE		0.15
 #define PRICE_OF_SIZE_IF_FEW	0.01
+/* On top of that, for more than rounds it up to a line, unless that parts threads. */
+#define PRICE_OF_PADDING	0.5
 
 #define LEAST_CHANCE		0.05
 #define TIE			1e-9
@@ -68,6 +71,7 @@ static double growth(const struct search *s, const struct order *order)
 
 static double score(const struct search *s, struct order *order)
 {
+	u64 rounded = ALIGN(s->shape->type->size, (u64)s->shape->line_size);
 	double moves, price;
 	struct model_cost cost;
 
@@ -80,8 +84,10 @@ static double score(const struct search *s, struct order *order)
 
 	price = PRICE_OF_MOVE * moves * (1 + moves / MANY_MOVES / 2);
 	price += growth(s, order) * (s->model->is_few ? PRICE_OF_SIZE_IF_FEW : PRICE_OF_SIZE);
+	if (order->size > rounded && !s->model->contention && !s->model->neighbours)
+		price += PRICE_OF_PADDING * log(1.0 * order->size / rounded);
 	if (order->alignment > s->shape->alignment)
-		price += PRICE_OF_ALIGNMENT;
+		price += s->model->from_malloc ? PRICE_OF_ALLOCATOR : PRICE_OF_ALIGNMENT;
 
 	model__cost(s->model, order, &cost);
 	return log(cost.total) + s->terms->caution * price;

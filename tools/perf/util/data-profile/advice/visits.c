@@ -155,6 +155,19 @@ static double weight_of_visit(const struct run *run)
 	return run->first->weight;
 }
 
+/* A caller is named only if it adds to what one function does. */
+static const char *name_of_visit(const struct run *run)
+{
+	struct symbol *function = run->first->function;
+	double samples = 0;
+
+	for (const struct access *a = run->first; a < run->first + run->nr; a++)
+		samples += a->function == function ? a->samples : 0;
+	if (samples < 0.9 * run->samples)
+		function = run->first->view.function;
+	return function ? function->name : "?";
+}
+
 static void add_visit(struct model *model, const struct run *run, struct model_visit *visit)
 {
 	double weight = weight_of_visit(run), scale, sum = 0;
@@ -164,7 +177,7 @@ static void add_visit(struct model *model, const struct run *run, struct model_v
 
 	/* Weights from the samples nearby count a sample many times. */
 	scale = run->samples / sum;
-	visit->name = run->first->view.function ? run->first->view.function->name : "?";
+	visit->name = name_of_visit(run);
 	visit->rate = weight * scale;
 	visit->cost = run->cost;
 	visit->misses = run->misses / visit->rate;
