@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 
 import kernel_case
+import kernel_clang
 import kernel_variants
 import named_case
 import user_case
@@ -48,7 +49,7 @@ VARIANTS = {"btf": kernel_variants.btf, "wide": kernel_variants.wide}
 BASES: dict[str, set[str]] = {
     "": {*KERNELS, *PROGRAMS, *CXX_PROGRAMS, *PACKAGES, *LANGUAGES},
     "x86": {*KERNELS, *PROGRAMS},
-    "clang": {*PROGRAMS, *CXX_PROGRAMS},
+    "clang": {"kernel", *PROGRAMS, *CXX_PROGRAMS},
 } | {variant: set(KERNELS) for variant in VARIANTS}
 
 
@@ -65,6 +66,8 @@ def ready(name: str) -> Path:
     if suffix in VARIANTS:
         VARIANTS[suffix](case, ready(base))
     elif base in KERNELS:
+        if suffix == "clang" and not (case / "vmlinux").exists():
+            kernel_clang.build(case, *KERNELS[base])
         kernel_case.make(case, *KERNELS[base], arch)
     elif base in PACKAGES:
         wide_case.packaged(case, "bookworm", *PACKAGES[base])
