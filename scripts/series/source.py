@@ -6,9 +6,13 @@ import shlex
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from series.syntax import code_of, names_in
+
 TOP = Path(__file__).resolve().parents[2]
 PATCHES = TOP / "tools/perf/patches"
 BUILD = TOP / "build"
+# Where a header's paths, and an #include, may start.
+FOLDERS = Path("tools/perf/util"), Path("tools/perf")
 HEADER_END = re.compile(r"^---(?: |$)", re.MULTILINE)
 SERIES_HEADING = re.compile(r"# \[([\w-]+)\](?: on ([\w -]+))?")
 
@@ -18,7 +22,10 @@ class Patch:
     path: Path
     section: str
     message: str = ""
-    has_diff: bool = False
+    # The files of Linux that its diff changes.
+    diffed: list[Path] = field(default_factory=list)
+    # Those that its diff uses in C.
+    names: set[str] = field(default_factory=set)
     overlay: set[Path] = field(default_factory=set)
     # The parts of earlier overlay files that wait for this patch: see earlier.py.
     adds: list[tuple[Path, str]] = field(default_factory=list)
@@ -44,34 +51,37 @@ def included(file: Path, line: str) -> Path | None:
     include = re.match(r'\s*#\s*include\s*["<](.*?)[">]', line)
     if not include:
         return None
-    folders = file.parent, Path("tools/perf/util"), Path("tools/perf")
-    paths = (Path(os.path.normpath(folder / include[1])) for folder in folders)
+    paths = (Path(os.path.normpath(folder / include[1])) for folder in (file.parent, *FOLDERS))
     return next((path for path in paths if (TOP / path).is_file()), None)
 
 
 def expand(glob: str, files: set[Path], patch: Path) -> set[Path]:
     """The overlay files that the glob names, or that lie in a directory that it names."""
-    matches = {path.relative_to(TOP) for path in TOP.glob(glob.rstrip("/"))}
-    found = {file for file in files if matches & {file, *file.parents}}
-    if not found:
-        raise SystemExit(f"{patch.name}: no overlay file matches {glob}")
-    return found
+    for folder in Path(), *FOLDERS:
+        matches = [each for path in (TOP / folder).glob(glob.rstrip("/"))
+                   for each in (path, *path.rglob("*"))]
+        if found := files.intersection(path.relative_to(TOP) for path in matches):
+            return found
+    raise SystemExit(f"{patch.name}: no overlay file matches {glob}")
 
 
 def read_patch(path: Path, section: str, files: set[Path]) -> Patch:
     text = path.read_text()
     if not text.startswith("Subject: "):
         raise SystemExit(f"{path.name}: the first line must be 'Subject: ...'")
-    patch = Patch(path, section, has_diff="\n+++ " in text)
+    patch = Patch(path, section, diffed=[*map(Path, re.findall(r"(?m)^\+\+\+ b/(\S+)", text))])
+    for diff in re.findall(r"(?ms)^\+\+\+ \S+\.[ch]\n(.*?)(?=^--- |\Z)", text):
+        patch.names |= names_in(code_of("".join(re.findall(r"(?m)^\+(.*\n)", diff))))
     for line in HEADER_END.split(text.removeprefix("Subject: "))[0].splitlines():
         if line.startswith("Overlay:"):
             patch.overlay.update(*(expand(glob, files, path) for glob in line.split()[1:]))
         elif line.startswith("Adds:"):
             try:
-                _, file, first, *rest = shlex.split(line)
+                _, glob, first, *rest = shlex.split(line)
             except ValueError:
                 raise SystemExit(f"{path.name}: expected 'Adds: FILE PART...', not: {line}")
-            patch.adds += [(Path(file), part) for part in (first, *rest)]
+            patch.adds += [(file, part) for file in sorted(expand(glob, files, path))
+                           for part in (first, *rest)]
         else:
             patch.message += line + "\n"
     return patch
