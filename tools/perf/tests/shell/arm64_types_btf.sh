@@ -114,7 +114,7 @@ test_what_btf_knows() {
 
 	for address in $("${cross}nm" vmlinux | awk '$3 == "twin" { print $1 }'); do
 		printf 'kernel vmlinux\nsample 0x%s\n' "$address" | perf_recording perf.data
-		expect_clean "shared name" "" perf.data -k btf/vmlinux
+		expect_told "shared name" "nothing says what" "" perf.data -k btf/vmlinux
 	done
 
 	assert_equal "entry code" "(unknown)" "$(answers vector)"

@@ -193,13 +193,13 @@ test_same_base_name() {
 	build one/prog
 	build two/prog -O1
 	python3 - <<-END
-		from perf_recording import Recording
+		from perf_recording import Recording, run_line
 		r = Recording()
 		for tid, path, count in (6, "one/prog", 3), (7, "two/prog", 50):
 		    r.thread(tid)
 		    r.files = []
 		    r.program(path)
-		    r.sample_each("walk", count=count)
+		    run_line(r, "sample_each", "walk", f"count={count}")
 		r.write("perf.data")
 	END
 	perf annotate --stdio --data-type=leaf > out

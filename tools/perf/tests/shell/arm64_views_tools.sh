@@ -77,7 +77,7 @@ test_csv() {
 		sample second
 	END
 	assert_equal "as a CSV reader takes it" \
-		"'=1+\"x\"|Pair<long int, long int> +0x8 (b)|[.] second" \
+		"'=1+\"x\"|Pair<long, long> +0x8 (b)|[.] second" \
 		"$(perf report --stdio -q -t, -F comm,typeoff,sym -s comm,typeoff,sym |
 			python3 -c 'import csv, sys
 print(*next(csv.reader(sys.stdin, strict=True))[:3], sep="|")' | sed 's/|struct /|/')"

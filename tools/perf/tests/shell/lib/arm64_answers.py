@@ -7,8 +7,8 @@
 SOURCE is a file in ../arm64_types.
 
 An answer is TYPE.FIELD, TYPE+OFFSET, "TYPE." for any field, a scalar type, "unknown", or one of
-perf's own in parentheses. "A | B" accepts either. "A by HEURISTIC" must be that guess, and
-"A proven" none.
+perf's own in parentheses. The FIELD of a scalar is its variable. "A | B" accepts either.
+"A by HEURISTIC" must be that guess, and "A proven" none.
 
 A .cases file is C, in which a prototype may be followed by indented instructions. There and in
 a .S file, the answer is for the last instruction of its line.
@@ -34,6 +34,7 @@ MARK = re.compile(r"\s*(?://|/\*) => (.*?)(?: \*/)?$")
 PROTOTYPE = re.compile(r"[a-z].*\)$")
 FUNCTION = re.compile(r"(?=\w).*?([\w:]+)\((?!\(|noinline)")
 GUESS = re.compile(r"^(\S+): .*\n(?:  .*\n)*?  guess: (\w+)", re.MULTILINE)
+SCALAR = re.compile(r"[]*]$|\b(char|short|int|long)$")
 FRAME_POINTER, STACK_POINTER = 29, 31
 
 Row = namedtuple("Row", "place answer guess")
@@ -139,6 +140,8 @@ def spellings(answer):
     name, offset, field = parts.groups()
     if field == "no field":
         return {name, f"{name}+{offset}"}
+    if SCALAR.search(name):
+        return {name, f"{name}.{field}"}
     return {f"{name}.{field}", f"{name}.", f"{name}+{offset}"}
 
 
