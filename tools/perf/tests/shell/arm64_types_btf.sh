@@ -114,7 +114,9 @@ test_what_btf_knows() {
 
 	for address in $("${cross}nm" vmlinux | awk '$3 == "twin" { print $1 }'); do
 		printf 'kernel vmlinux\nsample 0x%s\n' "$address" | perf_recording perf.data
-		expect_told "shared name" "nothing says what" "" perf.data -k btf/vmlinux
+		analyse "shared name" perf.data -k btf/vmlinux
+		assert_fields "shared name" ""
+		assert_match "shared name" "nothing says what" "$(cat annotate.err)"
 	done
 
 	assert_equal "entry code" "(unknown)" "$(answers vector)"

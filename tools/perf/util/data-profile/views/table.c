@@ -12,15 +12,16 @@
 #include "util/evsel.h"
 #include "util/hist.h"
 #include "util/map.h"
+#include "util/sort.h"
 #include "../field.h"
 #include "../members.h"
 #include "../profile.h"
 #include "../text.h"
 
-/* As `--sort dso` tells files apart. */
+/* As the dso key tells files apart. */
 static const char *dso_key(struct dso *dso)
 {
-	return verbose > 0 ? dso__long_name(dso) : dso__short_name(dso);
+	return verbose > 0 || sort__dso_by_path ? dso__long_name(dso) : dso__short_name(dso);
 }
 
 static int file_cmp(const void *a, const void *b)
