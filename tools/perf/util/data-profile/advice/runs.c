@@ -29,6 +29,7 @@ struct collector {
 	struct data_type	*dt;
 	struct runs		*runs;
 	u32			nr_paths;
+	int			round;
 	int			err;
 };
 
@@ -180,10 +181,26 @@ static struct access *copy_access(struct collector *c, const struct access *acce
 	return copy;
 }
 
+/* Whether @view hands its object down through more than @depth calls. */
+static bool has_callees(const struct collector *c, struct object_view view, int depth)
+{
+	vector__for_each(&c->survey->calls, call) {
+		if (call->signature == c->dt->adt.signature &&
+		    object_view__equal(call->caller, view) &&
+		    (!depth || has_callees(c, call->callee, depth - 1)))
+			return true;
+	}
+	return false;
+}
+
 /* Share out a callee's accesses by the rates of its callers.  Their copies go to @moved. */
 static void give_to_callers(struct collector *c, const struct run *run, struct runs *moved)
 {
 	double rate = run->first->weight, calls = 0, left = 1;
+
+	/* Its own callees come first, while it is known on which of its paths they are. */
+	if (c->round < MAX_DEPTH - 1 && has_callees(c, run->first->view, c->round))
+		return;
 
 	vector__for_each(&c->survey->calls, call)
 		calls += is_call_of(c, call, run) ? call->rate : 0;
@@ -323,7 +340,7 @@ int runs__init(struct runs *runs, const struct survey *survey, struct data_type 
 	search_functions(&c);
 	find_runs(&c);
 	regroup(&c, split_paths);
-	for (int depth = 0; depth < MAX_DEPTH && !c.err; depth++) {
+	for (; c.round < MAX_DEPTH && !c.err; c.round++) {
 		regroup(&c, give_to_callers);
 		regroup(&c, split_paths);
 	}
