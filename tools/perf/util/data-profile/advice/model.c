@@ -346,10 +346,12 @@ static double cost_of_misses(const struct model *model, const struct measure *m)
 {
 	double whole = factor_of_misses(model, m, model->nr_visits);
 	double sum = model->whole.cost * whole;
+	/* If nearly every line comes from memory, no visit finds those of the one before. */
+	double share = WHOLE_SHARE * fmin(2 * (1 - model->from_memory), 1);
 
 	for (u32 i = 0; i < model->nr_visits; i++) {
 		sum += model->visits[i].cost *
-		       ((1 - WHOLE_SHARE) * factor_of_misses(model, m, i) + WHOLE_SHARE * whole);
+		       ((1 - share) * factor_of_misses(model, m, i) + share * whole);
 	}
 	return sum;
 }
