@@ -7,7 +7,8 @@ set -e
 . "$(dirname "$0")/lib/x86_answers.sh"
 need_tools go
 
-GOOS=linux GOARCH=amd64 CGO_ENABLED=0 GOCACHE=$PWD/cache go build -o calls "${sources:?}/calls.go"
+GOOS=linux GOARCH=amd64 CGO_ENABLED=0 GOCACHE=$PWD/cache go build -o calls \
+	"${lib:?}/../arm64_types/calls.go"
 {
 	echo "program calls"
 	"${x86:?}objdump" -d --no-show-raw-insn calls | awk -F '[ :]+' '
@@ -32,3 +33,5 @@ expect inResults 'runtime\.g \+0x10 \(stackguard0\)' 'main\.Store \+0 \(count\)'
 expect inNew 'main\.Item \+0x8 \(price\)'
 expect inBarrier 'main\.Item \+0x8 \(price\)' 'main\.Store \+0 \(count\)'
 expect inCopy 'main\.Store \+0x8 \(first\)' 'main\.Item \+0 \(id\)'
+expect inSwitch 'main\.Item \+0x8 \(price\)' 'main\.Store \+0 \(count\)'
+expect inAssertion 'main\.Item \+0 \(id\)'

@@ -48,6 +48,7 @@ struct typeflow_routine {
  * @saved: those that a prologue saves for the caller
  * @goroutine: the one of @arguments that points to Go's running goroutine, or 0
  * @closure: the one that points to a function literal's closure, or 0
+ * @go: the order of Go's registers, or NULL
  * @routines: optional; up to one with no names
  * @arguments_of: optional; the part of @arguments that a call to this function may use
  * @place: fill in an empty @convention, as far as it is certain
@@ -55,6 +56,7 @@ struct typeflow_routine {
 struct typeflow_abi {
 	u32	arguments, results, clobbered, saved;
 	u32	goroutine, closure;
+	const struct go_registers *go;
 	const struct typeflow_routine *routines;
 	u32	(*arguments_of)(const struct typeinfo_prototype *prototype);
 	void	(*place)(struct dtype *function, struct typeflow_convention *convention);

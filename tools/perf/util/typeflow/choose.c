@@ -94,6 +94,27 @@ static enum data_access_result best_of(const struct flow_places *set, bool doubt
 	return DATA_ACCESS_TYPED;
 }
 
+/* Casts that disagree on the whole may agree on a header: the largest that nests with all. */
+static enum data_access_result common_part(const struct flow_places *set, struct flow_place *result)
+{
+	const struct flow_place *best = NULL;
+
+	for (const struct flow_place *part = set->at; part < set->at + set->nr; part++) {
+		bool is_common = !part->is_doubtful && worth(part) == WORTH_DEFINED;
+
+		for (const struct flow_place *each = set->at; each < set->at + set->nr; each++) {
+			is_common &= each->is_doubtful || !flow_place__is_aggregate(each) ||
+				     flow_place__contains(each, part) ||
+				     flow_place__contains(part, each);
+		}
+		if (is_common && (!best || flow_place__contains(part, best)))
+			best = part;
+	}
+	if (best)
+		*result = *best;
+	return best ? DATA_ACCESS_TYPED : DATA_ACCESS_CONFLICT;
+}
+
 /* Where a struct is a part of another, only that says where an index leads from it. */
 static void mark_members(struct flow_places *set)
 {
@@ -152,6 +173,8 @@ enum data_access_result flow_places__choose(struct flow_places *set, u32 width,
 	result = best_of(set, false, width, best);
 	if (result == DATA_ACCESS_NO_TYPE)
 		result = best_of(set, true, width, best);
+	else if (result == DATA_ACCESS_CONFLICT)
+		result = common_part(set, best);
 
 	/* A likely struct tells more than a certain pointer to a scalar. */
 	if (result == DATA_ACCESS_TYPED && worth(best) != WORTH_DEFINED &&

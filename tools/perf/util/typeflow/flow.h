@@ -51,6 +51,11 @@ struct block {
 	DECLARE_BITMAP(drifts, MAX_CELLS);
 };
 
+static inline bool block__is_equal_into(const struct block *from, const struct block *to)
+{
+	return from->has_equal && from->is_equal_if_taken != (to->first == from->last + 1);
+}
+
 enum ssa_kind {
 	SSA_UNKNOWN,
 	SSA_INTEGER,

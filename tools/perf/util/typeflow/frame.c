@@ -146,8 +146,13 @@ static void find_extent(struct typeflow *flow, s64 offset, s64 *start, s64 *end)
 		*start = min(*start, local->start);
 		*end = max(*end, local->end);
 	}
-	if (*end == offset)
-		*end = flow->input->function->nr_locations ? offset + TEMPORARY_SIZE : INT64_MAX;
+	if (*end != offset)
+		return;
+
+	*end = flow->input->function->nr_locations ? offset + TEMPORARY_SIZE : INT64_MAX;
+	/* It does not reach into the caller's frame, where Go spills its arguments. */
+	if (offset < 0)
+		*end = min_t(s64, *end, 0);
 }
 
 /* True if the last pass trusted a slot that it should not have. */

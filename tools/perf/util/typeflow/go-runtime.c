@@ -7,6 +7,8 @@
 #include <linux/bitops.h>
 #include <linux/kernel.h>
 #include <linux/string.h>
+#include "../binary/objfile.h"
+#include "../typeinfo/habit.h"
 #include "flow.h"
 #include "go.h"
 
@@ -115,6 +117,37 @@ static void amend_call(struct typeflow *flow, const struct call *call, const cha
 	}
 }
 
+/* Go takes the address of code only to start a closure, as in the frame for a defer. */
+void flow__go_closures(struct typeflow *flow)
+{
+	struct typeflow_input *input = flow->input;
+	struct flow_place closure;
+
+	if (!input->abi->go)
+		return;
+
+	closure = flow_place__behind(go__any_function(input->function->prototype.type),
+				     SOURCE_VARIABLE);
+	vector__for_each(&flow->accesses, access) {
+		struct typeflow_value code = access->transfers[0].value;
+
+		if (access->nr_transfers && !access->transfers[0].offset &&
+		    typeflow__is_at(access->address, TYPEFLOW_FRAME) &&
+		    typeflow__is_at(code, TYPEFLOW_IMAGE) &&
+		    flow__insn(flow, access->insn)->access == DATA_ACCESS_STORE &&
+		    objfile__is_code(input->binary, code.offset))
+			flow__add_fact(flow, access->address, closure, access->insn);
+	}
+}
+
+static bool calls_closure(struct typeflow *flow, const struct call *call)
+{
+	const struct ssa_def *target = flow__def(flow, call->target);
+
+	return target->kind == SSA_LOAD && call->abi->closure &&
+	       typeflow__equal(target->a, flow__argument(flow, call, __ffs(call->abi->closure)));
+}
+
 /* Add to @convention what the prototype of a call in Go code leaves out. */
 void flow__go_convention(struct typeflow *flow, const struct call *call,
 			 struct typeflow_convention *convention)
@@ -125,9 +158,10 @@ void flow__go_convention(struct typeflow *flow, const struct call *call,
 	if (call->callee == own) {
 		convention->arguments[__ffs(call->abi->goroutine)] = pointer_to_named(flow,
 										      "runtime.g");
-		if (own->closure)
-			convention->arguments[__ffs(call->abi->closure)] =
-				dtype__pointer_to(own->closure);
+		convention->arguments[__ffs(call->abi->closure)] =
+			own->closure ? dtype__pointer_to(own->closure) : go__any_function(own->type);
+	} else if (!callee && calls_closure(flow, call)) {
+		convention->arguments[__ffs(call->abi->closure)] = go__any_function(own->type);
 	} else if (callee && callee->symbol && strstarts(callee->symbol->name, "runtime.")) {
 		amend_call(flow, call, callee->symbol->name + strlen("runtime."), convention);
 	}

@@ -21,7 +21,11 @@ u32 go_abi__arguments(const struct go_registers *go, const struct typeinfo_proto
 struct call;
 
 struct dtype *flow__go_described(struct typeflow *flow, struct typeflow_value value, bool element);
+void flow__go_closures(struct typeflow *flow);
 void flow__go_convention(struct typeflow *flow, const struct call *call,
 			 struct typeflow_convention *convention);
+
+/* go-assertion.c */
+void flow__go_assertions(struct typeflow *flow);
 
 #endif /* __PERF_TYPEFLOW_GO_H */

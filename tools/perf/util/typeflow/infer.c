@@ -8,6 +8,7 @@
  * That may type more loads, so the two alternate.
  */
 #include <linux/kernel.h>
+#include "go.h"
 #include "idioms/idioms.h"
 
 #define MAX_ALTERNATIONS	4
@@ -219,6 +220,8 @@ int typeflow__infer(struct typeflow *flow)
 	flow__find_dominators(flow);
 	define_parameters(flow);
 	idiom__rust_calls(flow);
+	flow__go_assertions(flow);
+	flow__go_closures(flow);
 	flow__read_locations(flow);
 
 	run_forwards(flow);

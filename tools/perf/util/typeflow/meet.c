@@ -9,6 +9,7 @@ static bool meet_same_type(struct flow_place *a, const struct flow_place *b, boo
 
 	both.is_falling |= b->is_falling || b->offset < a->offset;
 	both.is_single |= b->is_single;
+	both.is_element &= b->is_element;
 	both.is_handle = !distance && (a->is_handle || b->is_handle);
 	both.stride = stride_of_sum(stride_of_sum(a->stride, b->stride), distance);
 	if (distance && !is_step && !a->stride && !b->stride) {
@@ -74,6 +75,7 @@ static bool meet(struct flow_place *a, const struct flow_place *b, bool is_step)
 			return true;
 		part.type = dtype__descend(part.type, &offset);
 		part.offset = offset;
+		part.is_element = false;
 	}
 	return false;
 }

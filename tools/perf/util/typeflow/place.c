@@ -19,6 +19,7 @@ struct flow_place flow_place__behind(struct dtype *pointer, enum flow_source sou
 	struct flow_place place = { .type = dtype__pointee(pointer), .source = source };
 
 	place.offset = place.type ? dtype__plain(pointer)->target_offset : 0;
+	place.is_element = place.type && pointer->is_to_elements;
 	place.is_handle = place.type && pointer->kind == DTYPE_TYPEDEF &&
 			  dtype__size(place.type) == 1;
 	return place;
@@ -136,6 +137,7 @@ void flow_places__add(struct flow_places *set, const struct flow_place *place)
 	slot = find_same(set, place);
 	if (slot) {
 		bool is_handle = slot->is_handle || place->is_handle;
+		bool is_element = slot->is_element || place->is_element;
 		bool is_proven = !slot->guess || !place->guess;
 
 		if (is_firmer(place, slot))
@@ -143,6 +145,7 @@ void flow_places__add(struct flow_places *set, const struct flow_place *place)
 		if (is_proven)
 			slot->guess = DATA_PROVEN;
 		slot->is_handle = is_handle;
+		slot->is_element = is_element;
 	} else if (set->nr < MAX_PLACES) {
 		set->at[set->nr++] = *place;
 	} else if (!is_spare(set, place)) {

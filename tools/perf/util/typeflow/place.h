@@ -26,6 +26,7 @@ enum flow_source {
  * @is_single: it is a member, so nothing lies before or after it as in an array
  * @is_falling: the multiple of @stride may be negative
  * @is_handle: the pointer was to bytes, but its type has a name of its own
+ * @is_element: it is known to be in an array, so more of its type follow
  */
 struct flow_place {
 	struct dtype	*type;
@@ -40,6 +41,7 @@ struct flow_place {
 	bool		is_single:1;
 	bool		is_falling:1;
 	bool		is_handle:1;
+	bool		is_element:1;
 };
 
 #define MAX_PLACES	16

@@ -125,6 +125,8 @@ enum data_access_result flow_place__settle(struct flow_place *place, u32 width)
 	    !dtype__is_aggregate(plain))
 		return settle_scalar(place, plain->size, width);
 
+	if (place->is_element && plain->size && place->offset > 0)
+		flow_place__wrap(place, plain->size);
 	if (plain->is_opaque)
 		place->stride = 0;
 	is_indexed = place->stride;

@@ -153,8 +153,8 @@ struct typeflow_value flow__value_in(struct typeflow *flow, const struct block *
 	const struct block *from = &flow->blocks[block->preds[pred]];
 	struct typeflow_value value = flow__value_out(flow, block->preds[pred], cell), start, end;
 
-	if (!from->has_equal || (cell != from->equal[0] && cell != from->equal[1]) ||
-	    from >= block || from->is_equal_if_taken == (block->first == from->last + 1))
+	if (!block__is_equal_into(from, block) || from >= block ||
+	    (cell != from->equal[0] && cell != from->equal[1]))
 		return value;
 
 	start = typeflow__first_turn(flow, value);

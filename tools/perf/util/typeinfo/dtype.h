@@ -105,6 +105,7 @@ typedef struct dtype *(*dtype_finder_t)(struct dtype *pointer);
  * Providers fill in those.  The habits of a language (habit.h) set these, with the members:
  *
  * @is_synthetic: no programmer laid it out, as with a vtable
+ * @is_to_elements: a pointer to the first of an array
  * @is_sealed: a library's type whose members mean little to its users
  * @is_dynamic: it has a vtable
  * @payload: of a library's node, the name of the member that is the user's element
@@ -143,6 +144,7 @@ struct dtype {
 
 	bool			is_synthetic:1;
 	bool			is_sealed:1;
+	bool			is_to_elements:1;
 	const char		*payload;
 	struct dtype		*original;
 	dtype_finder_t		find_target;

@@ -29,6 +29,8 @@ bool dwarf_folded__find(struct dwarf_provider *dp, const struct objfile_symbol *
 
 /* dwarf-go.c */
 struct dtype *dwarf_go__described_at(struct typeinfo *info, u64 address, bool element);
+bool dwarf_go__made_variable(struct typeinfo *info, const struct objfile_symbol *symbol,
+			     struct typeinfo_variable *variable);
 struct dtype *dwarf_go__closure(struct dwarf_provider *dp, Dwarf_Die *function, struct dtype *like);
 
 /* dwarf-prototype.c */

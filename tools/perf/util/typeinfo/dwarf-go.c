@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What Go adds to DWARF: the descriptor that its runtime has of a type, and closures. */
+/* What Go adds to DWARF: the descriptors of types, closures, and variables of its own. */
 #include <errno.h>
+#include <string.h>
 #include "dwarf-call.h"
 #include "habit.h"
 
@@ -52,6 +53,28 @@ struct dtype *dwarf_go__described_at(struct typeinfo *info, u64 address, bool el
 	    (element && !die_follow(&die, AT_GO_ELEM, &die)))
 		return NULL;
 	return typeinfo__type(info, (uintptr_t)die.addr);
+}
+
+/* The compiler makes variables that it does not describe, of structs that the runtime has. */
+bool dwarf_go__made_variable(struct typeinfo *info, const struct objfile_symbol *symbol,
+			     struct typeinfo_variable *variable)
+{
+	static const struct { const char *mark, *tag; } kinds[] = {
+		{ "..typeAssert.", "internal/abi.TypeAssert" },
+		{ "..interfaceSwitch.", "internal/abi.InterfaceSwitch" },
+		{ "go:itab.", "internal/abi.ITab" },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(kinds); i++) {
+		if (strstr(symbol->name, kinds[i].mark)) {
+			*variable = (struct typeinfo_variable) {
+				.name = symbol->name, .address = symbol->start,
+				.type = info->ops->struct_named(info, NULL, kinds[i].tag),
+			};
+			return variable->type;
+		}
+	}
+	return false;
 }
 
 static bool read_capture(struct dwarf_provider *dp, Dwarf_Die *die, struct dtype_member *member)

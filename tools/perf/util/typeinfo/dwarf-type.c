@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <string.h>
 #include <linux/overflow.h>
+#include <linux/string.h>
 #include "dwarf-call.h"
 #include "habit.h"
 
@@ -42,6 +43,12 @@ uintptr_t dwarf_type__skip_qualifiers(struct typeinfo *info, uintptr_t ref)
 			if (!die_follow(&die, DW_AT_type, &die))
 				return 0;
 			break;
+		case DW_TAG_typedef:
+			/* Go names the type arguments of a generic function ".param0" and so on. */
+			if (strstarts(dwarf_diename(&die) ?: "", ".param") &&
+			    die_follow(&die, DW_AT_type, &die))
+				break;
+			fallthrough;
 		default:
 			/* What is left in a unit of a type that moved to a type unit. */
 			if (!die_follow(&die, DW_AT_signature, &die))
@@ -225,6 +232,8 @@ int dwarf_type__read(struct typeinfo *info, struct dtype *type)
 		if (encoding == DW_ATE_float || encoding == DW_ATE_complex_float)
 			type->kind = DTYPE_FLOAT;
 		type->is_pair = encoding == DW_ATE_complex_float;
+		if (type->language == DTYPE_LANG_GO)
+			go__adopt_number(type);
 		return 0;
 	case DW_TAG_enumeration_type:
 		type->is_enum = true;

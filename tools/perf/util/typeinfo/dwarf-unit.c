@@ -89,6 +89,8 @@ static struct typeinfo_unit *indexed(struct dwarf_provider *dp, struct typeinfo_
 
 	err = raw_reader__start(&unit->reader, unit->raw);
 	unit->has_entries = !err;
+	/* Go has all its types in one unit, and only functions in the others. */
+	unit->shows_types = unit->raw->language == DW_LANG_Go;
 	if (!err && raw_reader__die(&unit->reader, unit->raw->root, &root))
 		err = add_entries(dp, unit, &root, 0, 0);
 	check_walk(dp, unit, err);

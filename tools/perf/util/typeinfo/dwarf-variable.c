@@ -2,7 +2,7 @@
 /* The static variable at an address. */
 #include <string.h>
 #include <linux/string.h>
-#include "dwarf-provider.h"
+#include "dwarf-call.h"
 
 static bool read_variable(struct dwarf_provider *dp, Dwarf_Die *die, u64 start, u64 address,
 			  struct typeinfo_variable *variable)
@@ -130,7 +130,8 @@ bool dwarf_variable__find(struct typeinfo *info, struct typeinfo_unit *unit,
 	/* To look for a vtable, RTTI or a guard would read the whole unit in vain. */
 	if (!symbol || is_made_by_compiler(symbol->name))
 		return false;
-	if (variable_by_name(dp, unit, symbol, variable))
+	if (dwarf_go__made_variable(info, symbol, variable) ||
+	    variable_by_name(dp, unit, symbol, variable))
 		return true;
 	if (symbol->is_undefined)
 		return false;

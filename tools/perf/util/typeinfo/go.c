@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The habits of Go.  Its linker already describes slices, strings and maps by their elements. */
+#include <fnmatch.h>
 #include <string.h>
 #include <linux/kernel.h>
 #include <linux/string.h>
@@ -29,7 +30,7 @@ static struct dtype *make_code_pointer(struct dtype *value)
 	if (function && word) {
 		function->ref = value->ref;
 		function->convention = value->convention;
-		function->has_members = false;
+		function->has_members = !value->ref;
 		word->kind = DTYPE_POINTER;
 		word->name = word->tag;
 		word->target = function;
@@ -61,6 +62,55 @@ void go__adopt_function(struct dtype *type)
 	type->find_target = find_closure;
 }
 
+struct dtype *go__any_function(struct dtype *like)
+{
+	struct typeinfo *info = like->info;
+
+	if (!info->go_function) {
+		info->go_function = habit__make_word(like, "func");
+		if (info->go_function) {
+			info->go_function->name = info->go_function->tag;
+			go__adopt_function(info->go_function);
+		}
+	}
+	return info->go_function;
+}
+
+static struct dtype *find_hidden(struct dtype *pointer)
+{
+	struct typeinfo *info = pointer->info;
+
+	return info->ops->struct_named(info, NULL, typeinfo__format(info, "runtime.%c",
+								    pointer->tag[strlen("runtime.")]));
+}
+
+/* The scheduler hides its pointers to a g, m or p from the collector. */
+void go__adopt_number(struct dtype *type)
+{
+	if (type->tag && !fnmatch("runtime.[gmp]uintptr", type->tag, 0)) {
+		type->kind = DTYPE_POINTER;
+		type->name = type->tag;
+		type->find_target = find_hidden;
+	}
+}
+
+/* A slice is described as pointing to one element, which s[1] would be outside of. */
+static void open_slice(struct dtype *plain)
+{
+	struct dtype *pointer;
+
+	if (plain->nr_members != 3 || strcmp(plain->members[0].name ?: "", "array") ||
+	    strcmp(plain->members[2].name ?: "", "cap"))
+		return;
+
+	pointer = dtype__plain(dtype__member_type(plain, &plain->members[0]));
+	pointer = pointer && habit__edit(plain, 0) ? habit__copy(pointer) : NULL;
+	if (pointer) {
+		pointer->is_to_elements = true;
+		plain->members[0].type = pointer;
+	}
+}
+
 void go__reshape(struct dtype *plain)
 {
 	static const char * const sealed[] = {
@@ -71,6 +121,7 @@ void go__reshape(struct dtype *plain)
 	if (!plain->tag)
 		return;
 
+	open_slice(plain);
 	plain->is_sealed = !strcmp(plain->tag, "string");
 	for (size_t i = 0; i < ARRAY_SIZE(sealed); i++)
 		plain->is_sealed |= strstarts(plain->tag, sealed[i]);

@@ -75,8 +75,11 @@ struct dtype *cxx_extern__define(struct dtype *declaration);
 void cxx_vtable__attach(struct dtype *plain);
 void cxx_library__reshape(struct dtype *plain);
 
-/* What Go describes as a typedef and as a function, but holds as two words and a pointer. */
+/* What Go describes as a typedef, a function or a number, but holds as two words or a pointer. */
 void go__adopt_interface(struct dtype *type);
 void go__adopt_function(struct dtype *type);
+void go__adopt_number(struct dtype *type);
+/* A func value whose parameters are not known; NULL if memory is short. */
+struct dtype *go__any_function(struct dtype *like);
 
 #endif /* __PERF_TYPEINFO_HABIT_H */

@@ -189,6 +189,7 @@ struct typeinfo {
 	size_t				nr_types;
 	int				slot_bits;
 	struct typeinfo_chunk		*chunks;
+	struct dtype			*go_function;
 	struct typeinfo_walk		walks[1 << TYPEINFO_WALK_BITS];
 };
 

@@ -115,6 +115,7 @@ static const struct typeflow_abi go = {
 	.saved		= FRAME_RECORD,
 	.goroutine	= X(GO_G),
 	.closure	= X(GO_CLOSURE),
+	.go		= &go_registers,
 	.routines	= go_routines,
 	.arguments_of	= go_arguments_of,
 	.place		= place_go,

@@ -59,8 +59,15 @@ enum x86_op {
 	X86_INT3,
 };
 
-/* Those that guard a switch, as they are encoded. */
-enum x86_cond { X86_BELOW = 2, X86_ABOVE_OR_EQUAL = 3, X86_BELOW_OR_EQUAL = 6, X86_ABOVE = 7 };
+/* As they are encoded. */
+enum x86_cond {
+	X86_BELOW = 2,
+	X86_ABOVE_OR_EQUAL,
+	X86_EQUAL,
+	X86_NOT_EQUAL,
+	X86_BELOW_OR_EQUAL,
+	X86_ABOVE,
+};
 
 /**
  * struct x86_insn - a decoded instruction

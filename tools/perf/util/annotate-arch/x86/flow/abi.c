@@ -117,6 +117,7 @@ static const struct typeflow_abi go = {
 	.saved		= X86_BIT(RBP),
 	.goroutine	= GO_G,
 	.closure	= GO_CLOSURE,
+	.go		= &go_registers,
 	.routines	= go_routines,
 	.arguments_of	= go_arguments_of,
 	.place		= place_go,

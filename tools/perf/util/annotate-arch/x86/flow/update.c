@@ -152,6 +152,23 @@ static void touch(struct x86_step *step)
 		x86_write(step, &insn->dst, typeflow__unknown(step->flow));
 }
 
+/* Compilers keep a comparison next to its branch, as the processor fuses the two. */
+static void branch(struct typeflow *flow, const struct typeflow_insn *outline)
+{
+	u32 index = outline - typeflow__input(flow)->insns.at;
+	u8 cond = x86_insn(outline)->cond;
+	const struct x86_insn *cmp;
+
+	if ((cond != X86_EQUAL && cond != X86_NOT_EQUAL) ||
+	    typeflow__block_start(flow, index) == index)
+		return;
+
+	cmp = x86_insn(outline - 1);
+	if (cmp->op == X86_CMP && x86_is_reg(&cmp->src[0]) && x86_is_reg(&cmp->src[1]) &&
+	    cmp->src[0].size == sizeof(u64))
+		typeflow__branch_on_equal(flow, cmp->src[0].reg, cmp->src[1].reg, cond == X86_EQUAL);
+}
+
 void x86_update_insn_state(struct typeflow *flow, const struct typeflow_insn *outline)
 {
 	const struct x86_insn *insn = x86_insn(outline);
@@ -183,6 +200,9 @@ void x86_update_insn_state(struct typeflow *flow, const struct typeflow_insn *ou
 	case X86_POP:
 	case X86_LEAVE:
 		x86_pop(&step);
+		break;
+	case X86_JCC:
+		branch(flow, outline);
 		break;
 	case X86_JMP:
 	case X86_CALL:

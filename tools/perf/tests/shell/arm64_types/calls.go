@@ -47,7 +47,37 @@ func inCopy(to, from *Large, store *Store) int {
 	return store.first.id
 }
 
+//go:noinline
+func inSwitch(value interface{}) int {
+	switch value.(type) {
+	case *Item:
+		return value.(*Item).price
+	case *Store:
+		return value.(*Store).count
+	}
+	return 0
+}
+
+type Priced interface{ Price() int }
+
+func (item *Item) Price() int { return item.price }
+
+//go:noinline
+func inAssertion(values []Priced) int { return values[1].(*Item).id }
+
+//go:noinline
+func inClosure(step int) func() int { return func() int { return step } }
+
+//go:noinline
+func inDefer(store *Store) { defer func() { store.count++ }(); kept = store }
+
+//go:noinline
+func inSecond(items []Item) int { return items[1].price }
+
 func main() {
+	inDefer(new(Store))
+	println(inSecond(make([]Item, 2)))
 	kept = &Store{first: inNew()}
 	println(inResults(kept), inBarrier(kept, inNew()), inCopy(new(Large), new(Large), kept))
+	println(inSwitch(kept), inAssertion([]Priced{nil, inNew()}), inClosure(1)())
 }
