@@ -5,6 +5,9 @@
 #include <linux/kernel.h>
 #include "symbols.h"
 
+#define RADIX_BITS	11
+#define RADIX		(1 << RADIX_BITS)
+
 void symbol_table__exit(struct symbol_table *table)
 {
 	vector__for_each(&table->entries, entry) {
@@ -38,6 +41,34 @@ static int span__cmp(const void *left, const void *right)
 	const struct symbol_span *a = left, *b = right;
 
 	return compare_numbers(a->start, b->start) ?: compare_numbers(a->entry, b->entry);
+}
+
+/* A stable radix sort: for a kernel's symbols, qsort() took as long as to read them. */
+static void sort_spans(struct symbol_span *spans, size_t nr)
+{
+	struct symbol_span *spare = nr ? reallocarray(NULL, nr, sizeof(*spare)) : NULL;
+	u64 differs = 0;
+
+	if (!spare) {
+		if (nr)
+			qsort(spans, nr, sizeof(*spans), span__cmp);
+		return;
+	}
+
+	for (size_t i = 0; i < nr; i++)
+		differs |= spans[i].start ^ spans[0].start;
+	for (int shift = 0; shift < 64 && differs >> shift; shift += RADIX_BITS) {
+		u32 next[RADIX + 1] = {};
+
+		for (size_t i = 0; i < nr; i++)
+			next[(spans[i].start >> shift) % RADIX + 1]++;
+		for (u32 digit = 0; digit < RADIX; digit++)
+			next[digit + 1] += next[digit];
+		for (size_t i = 0; i < nr; i++)
+			spare[next[(spans[i].start >> shift) % RADIX]++] = spans[i];
+		memcpy(spans, spare, nr * sizeof(*spans));
+	}
+	free(spare);
 }
 
 static bool is_better_alias(const struct objfile_symbol *a, const struct objfile_symbol *b)
@@ -111,7 +142,7 @@ int symbol_table__index(struct symbol_table *table)
 		if (extent(symbol))
 			table->spans.at[table->spans.nr++] = (struct symbol_span) { symbol->start, i, 0 };
 	}
-	vector__sort(&table->spans, span__cmp);
+	sort_spans(table->spans.at, table->spans.nr);
 	symbol_table__drop_aliases(table);
 	symbol_table__add_labels(table);
 
@@ -148,7 +179,7 @@ static void symbol_table__index_labels(struct symbol_table *table)
 			label->entry = entry - table->entries.at;
 		}
 	}
-	vector__sort(&table->labels, span__cmp);
+	sort_spans(table->labels.at, table->labels.nr);
 }
 
 struct symbol_entry *symbol_table__near(struct symbol_table *table, u64 address)

@@ -186,6 +186,7 @@ struct dwarf_file *dwarf_file__new(struct objfile *binary, struct debug_file *de
 		goto fail;
 
 	file->binary = binary;
+	file->may_be_folded = objfile__may_be_folded(binary);
 	mutex_init(&file->lock);
 	mutex_init(&file->index_lock);
 	file->main.alt = debug->alt ? &file->alt : NULL;

@@ -78,6 +78,7 @@ struct dwarf_file {
 	struct mutex		index_lock;
 	struct dwarf_index	index;
 	bool			has_index;
+	bool			may_be_folded;
 };
 
 /* dwarf-file.c */

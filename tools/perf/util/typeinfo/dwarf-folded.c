@@ -102,7 +102,7 @@ static bool add_alias(struct dwarf_provider *dp, struct typeinfo_unit *unit,
 	alone.alias = NULL;
 	is_known = dwarf_provider__named(dp, unit, &alone, DW_TAG_subprogram, &die) &&
 		   !dwarf_hasattr(&die, DW_AT_declaration);
-	if ((is_known && add_function(folded, &die)) || !objfile__may_be_folded(dp->info.binary))
+	if ((is_known && add_function(folded, &die)) || !dp->file->may_be_folded)
 		return is_known;
 
 	if (!dp->has_functions)
