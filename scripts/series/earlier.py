@@ -100,7 +100,8 @@ def folded(each: Definition, names: set[str], text: str) -> Definition | None:
         text = text[:start] + fold.expression(text[start:-2]) + text[-2:]
     elif each.kind == "macro":
         items = re.sub(rf"(?m)^\t\w+\(.*{NO}.*\n(?:\t\t.*\n)*", "", text)
-        text = re.sub(r",\s*\\\n\Z", "\n", items) if items.count("\n") > 1 and "OPT" in text else text
+        if items.count("\n") > 1 and "OPT" in text:
+            text = re.sub(r",\s*\\\n\Z", "\n", items)
     return None if NO in text else definition(each.lead, text)
 
 
@@ -186,7 +187,7 @@ class Overlay:
         return set().union(*(unit.uses for unit in self.units.values()))
 
     def unused(self) -> tuple[set[Symbol], set[str]]:
-        """Definitions and members.  A file that perf does not reach yet is groundwork, and stays."""
+        """Definitions and members.  A file that perf does not reach yet is groundwork."""
         uses: dict[Symbol, set[Symbol]] = {}
         for unit in self.units.values():
             uses |= unit.uses | {name: uses[name] | unit.uses[name]

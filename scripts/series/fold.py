@@ -57,7 +57,8 @@ def in_brackets(text: str) -> str:
                 parts[0] != core and not re.search(r"\s", outline(parts[0]))):
             return parts[0]
         new = without(parts, NO).replace(NO, "").replace(YES, "true")
-        text = text[:group.start()] + (inside.replace(core, new) if new else "") + text[group.end():]
+        inside = inside.replace(core, new) if new else ""
+        text = text[:group.start()] + inside + text[group.end():]
     return text
 
 
@@ -70,7 +71,9 @@ def choice(parts: list[str]) -> str:
     first, second = expression(sides[0]), expression("".join(sides[2:]))
     if condition == NO or first == NO and condition != YES:
         return second
-    return first if condition == YES or second == NO else condition + mark + first + sides[1] + second
+    if condition == YES or second == NO:
+        return first
+    return condition + mark + first + sides[1] + second
 
 
 def expression(text: str) -> str:
@@ -148,7 +151,8 @@ def compound(statement: Statement, depth: int) -> str:
     bodies = [each.body or [] for each in chain] + [last] * bool(last)
     heads = [heads[0], *("else " + head for head in heads[1:]), "else"]
     if not statement.tail and all(
-            len(body) == 1 and not (statement.has_braces and (body[0].body or "\n" in body[0].lead + body[0].head))
+            len(body) == 1 and not (statement.has_braces and (
+                body[0].body or "\n" in body[0].lead + body[0].head))
             for body in bodies):
         return ("\t" * depth).join(f"{head}\n{render(body, depth + 1)}"
                                    for head, body in zip(heads, bodies))[:-1]
@@ -252,8 +256,8 @@ class Function:
             has_gap |= old.lead.startswith("\n")
             if new:
                 is_same = new[0].head.split(" ")[0] == old.head.split(" ")[0]
-                lead = (old.lead if is_same or "\n#" in "\n" + old.lead else new[0].lead).lstrip("\n")
-                new[0] = replace(new[0], lead=directives + "\n" * has_gap + lead)
+                lead = old.lead if is_same or "\n#" in "\n" + old.lead else new[0].lead
+                new[0] = replace(new[0], lead=directives + "\n" * has_gap + lead.lstrip("\n"))
                 is_dead = old.body is not None and bool(JUMP.match(new[-1].head))
                 has_gap, directives = False, ""
             else:

@@ -53,7 +53,8 @@ static bool needs_veneer(const GElf_Rela *rela, Elf_Data *symbols, size_t sectio
 	GElf_Sym symbol;
 
 	return (type == R_AARCH64_CALL26 || type == R_AARCH64_JUMP26) &&
-	       gelf_getsym(symbols, GELF_R_SYM(rela->r_info), &symbol) && symbol.st_shndx != section;
+	       gelf_getsym(symbols, GELF_R_SYM(rela->r_info), &symbol) &&
+	       symbol.st_shndx != section;
 }
 
 /*

@@ -14,7 +14,8 @@ clangxx() { clang++-19 --target=aarch64-linux-gnu -g -O2 -fpic -fvisibility=hidd
 test_parts() {
 	"$@" -c "$sources/hidden-parts.cpp" -o main.o
 	"$@" -c "$sources/hidden-parts.cpp" -o other.o -DOTHER_UNIT
-	arm64_gcc -shared -nostdlib -Wl,--unresolved-symbols=ignore-all -o "parts-$1$2" main.o other.o
+	arm64_gcc -shared -nostdlib -Wl,--unresolved-symbols=ignore-all \
+		-o "parts-$1$2" main.o other.o
 	sample_all "parts-$1$2"
 
 	expect base_turns 'struct Turbo \+0x8 \(turns\)'

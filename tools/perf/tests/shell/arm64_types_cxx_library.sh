@@ -64,7 +64,8 @@ for member in json.load(sys.stdin)["types"][0]["members"]:
 	done
 	assert_match "a stream" '^both\._M_stringbuf\._M_string\._M_string_length ' \
 		"$(cat known.members)"
-	assert_equal "members that the headers lack" "" "$(comm -23 known.members described.members)"
+	assert_equal "members that the headers lack" "" \
+		"$(comm -23 known.members described.members)"
 }
 
 test_containers gxx

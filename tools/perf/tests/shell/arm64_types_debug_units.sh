@@ -80,10 +80,10 @@ test_split() {
 
 	for version in -gdwarf-{4,5}; do
 		split_forms arm64_gcc $version
-		split_forms arm64_gcc $version -fdebug-types-section -gz
-		split_forms clang19 $version -xc++ -fdebug-types-section -include linkage.h
+		split_forms arm64_gcc "$version" -fdebug-types-section -gz
+		split_forms clang19 "$version" -xc++ -fdebug-types-section -include linkage.h
 
-		clang19 $version -O2 -g -gsplit-dwarf=single -c walk.c lists.c main.c
+		clang19 "$version" -O2 -g -gsplit-dwarf=single -c walk.c lists.c main.c
 		link walk.o lists.o main.o
 		same "$version -gsplit-dwarf=single"
 	done

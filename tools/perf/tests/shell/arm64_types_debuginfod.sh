@@ -112,7 +112,8 @@ test_slow_server() {
 
 build
 start_server
-trap 'status=$?; kill $server 2> /dev/null || true; (exit $status) && arm64_cleanup || arm64_cleanup' EXIT
+trap 'status=$?; kill $server 2> /dev/null || true
+      (exit $status) && arm64_cleanup || arm64_cleanup' EXIT
 test_good_server
 test_bad_files
 test_slow_server

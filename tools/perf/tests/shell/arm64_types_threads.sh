@@ -140,7 +140,8 @@ same_rows() {
 }
 
 test_recording_forms() {
-	arm64_gcc -nostdlib -static -Wl,-e,0,--unresolved-symbols=ignore-all kernel.o unit*.o -o prog
+	arm64_gcc -nostdlib -static -Wl,-e,0,--unresolved-symbols=ignore-all \
+		kernel.o unit*.o -o prog
 	program_script sample > script
 	perf_recording prog.data < script
 	compare program report -i prog.data --stdio -F sample,symoff,typeoff -s symoff,typeoff
@@ -161,7 +162,8 @@ test_recording_forms() {
 # Without call chains only the sampled accesses are solved, until the advice asks for the rest.
 test_partial_solutions() {
 	program_script sample callers=0x10 | perf_recording chains.data
-	assert_equal "all accesses solved" "$(rows plain.out)" "$(rows <(perf report -i chains.data \
+	assert_equal "all accesses solved" "$(rows plain.out)" \
+		"$(rows <(perf report -i chains.data \
 		--stdio --no-children -g none -F sample,symoff,typeoff -s symoff,typeoff))"
 	assert_equal "advice" "$(perf annotate -i chains.data --type-advice)" \
 		"$(perf annotate -i prog.data --type-advice)"

@@ -130,7 +130,8 @@ test_verdicts() {
 	sharing slight.json c:dropped:2 a:dropped:1
 	assert_match "a cost that only passes to another field" "^0 PASS" \
 		"$(gate 5 both.json one.json)"
-	assert_equal "one that grows" "1 FAIL: new false sharing: struct S.c disturbs dropped, 12.0%." \
+	assert_equal "one that grows" \
+		"1 FAIL: new false sharing: struct S.c disturbs dropped, 12.0%." \
 		"$(gate 5 slight.json one.json)"
 	assert_equal "verdicts, with noise marked" "\
 went: false sharing: c disturbs a, 20.0%

@@ -136,7 +136,7 @@ test_cut_pipe() {
 	head -c -5 pipe.data > cut.data
 	expect_cut "a compressed pipe" "11 struct S" -i cut.data
 
-	# A record has 42 bytes, and 4 of padding follow.  The cuts fall in its time, address and PC.
+	# A record has 42 bytes, and 4 of padding.  The cuts fall in its time, address and PC.
 	python3 "$lib/spe_recording.py" --pipe pipe.data \
 		<<< $'program prog\nload get_c count=10'
 	for lost in 7 20 42; do
@@ -153,7 +153,7 @@ test_archive() {
 	rm -r marked .debug
 	mkdir .debug
 	tar xf marked.data.tar.bz2 -C .debug
-	assert_equal "types from what perf archive packed" "1 struct S" "$(rows type -i marked.data)"
+	assert_equal "types from what was archived" "1 struct S" "$(rows type -i marked.data)"
 }
 
 need_tools zstd bzip2

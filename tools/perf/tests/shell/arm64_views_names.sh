@@ -40,19 +40,22 @@ cat > shop.cpp <<-END
 	long hits(kv::Server *server) { return *(long *)&server->hits; }
 	long length(kv::Server *server) { return server->name.size(); }
 	kv::Item *first(std::vector<kv::Item> *items) { return items->data(); }
-	long units(kv::Twice<kv::Twice<kv::AnInventoryOfWhatIsOnTheShelves>> *p) { return p->units; }
+	long units(kv::Twice<kv::Twice<kv::AnInventoryOfWhatIsOnTheShelves>> *p)
+	{ return p->units; }
 	char *word(char **words) { return *words; }
 	char f(char *text) { return *text; }
 	long received() { return packets_in; }
 	long sent() { return packets_out; }
 	}
 END
-arm64_gxx -g -O2 -mbranch-protection=none -fno-ipa-icf -fno-pie -fno-section-anchors -static -nostdlib \
+arm64_gxx -g -O2 -mbranch-protection=none -fno-ipa-icf -fno-pie -fno-section-anchors \
+	-static -nostdlib \
 	-Wl,-e,0 -o shop shop.cpp
 
 # The types whose tables --data-type=NAMES shows.
 chosen() {
-	table --data-type="$1" | sed -En "s/^Annotate type: '(.*)' in .*\(([0-9]+) samples.*/\2 \1/p" |
+	table --data-type="$1" |
+		sed -En "s/^Annotate type: '(.*)' in .*\(([0-9]+) samples.*/\2 \1/p" |
 		sort -n | paste -sd ';'
 }
 
@@ -69,7 +72,8 @@ import json, sys
 print("{name}|{short_name}".format(**json.load(sys.stdin)["types"][1]))')"
 	assert_match "a member" '^0 0x20 0x20 std::string name' "$(table --data-type=Server)"
 
-	for name in "$vector" 'std::vector<kv::Item>' 'std::vector< kv::Item >' vector 'std::vec*'; do
+	for name in "$vector" 'std::vector<kv::Item>' 'std::vector< kv::Item >' \
+		vector 'std::vec*'; do
 		assert_equal "$name" "1 std::vector<kv::Item>" "$(chosen "$name")"
 	done
 	for name in 'class kv::Server' 'struct kv::Server' kv::Server Server '*Serv?r'; do
@@ -122,8 +126,9 @@ test_scalars() {
 test_terminal() {
 	record shop units
 	assert_match "in a file" 'Shelves>> \+0x8 \(units\)' "$(rows typeoff)"
-	assert_match "on a terminal" ' struct kv::Pair<kv::Pair<\.\.>, kv::Pair<\.\.>> \+0x8 \(units\)' \
-		"$(PERF_PAGER=cat on_terminal -- perf report --stdio -s typeoff)"
+	assert_match "on a terminal" \
+		' struct kv::Pair<kv::Pair<\.\.>, kv::Pair<\.\.>> \+0x8 \(units\)' \
+		"$(PERF_PAGER="cat" on_terminal -- perf report --stdio -s typeoff)"
 }
 
 test_functions() {

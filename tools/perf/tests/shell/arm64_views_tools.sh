@@ -101,7 +101,8 @@ test_plain_text() {
 	printf 'event "cy\033[2Jcles"\nevent other\nprogram "pro\033[2Jg"\nsample plain\n%s\n' \
 		'sample plain event=other' | perf_recording perf.data
 	for command in 'report -s type,dso' 'annotate --data-type --type-stat' \
-		       'annotate --code-with-type' 'annotate --type-layout' 'script --type-folded'; do
+		       'annotate --code-with-type' 'annotate --type-layout' \
+		'script --type-folded'; do
 		# shellcheck disable=SC2086
 		assert_no_match "$command" $'\033' "$(perf $command 2>&1)"
 	done

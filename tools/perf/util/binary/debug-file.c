@@ -142,7 +142,8 @@ static void loader__unpack(void *ctx, int number)
 	if (number == 1)
 		loader__populate(loader);
 
-	while ((next = __atomic_fetch_add(&loader->next, 1, __ATOMIC_RELAXED)) < loader->pieces.nr) {
+	while ((next = __atomic_fetch_add(&loader->next, 1, __ATOMIC_RELAXED)) <
+	       loader->pieces.nr) {
 		struct piece *piece = &loader->pieces.at[next];
 
 		if (piece->err || !piece->packing.size)
@@ -165,7 +166,8 @@ static void loader__finish(struct loader *loader, struct objfile_problem *proble
 
 	vector__for_each(&loader->pieces, piece) {
 		if (piece->err)
-			objfile_problem__set(problem, -piece->err, file->path, piece->section->name);
+			objfile_problem__set(problem, -piece->err, file->path,
+					     piece->section->name);
 		else if (needs_relocation(file) && piece->packing.size)
 			elf_image__relocate(file->image, piece->section, piece__memory(piece, file),
 					    piece->packing.size);

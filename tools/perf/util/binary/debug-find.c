@@ -136,7 +136,8 @@ static struct debug_file *try_split_file(struct objfile *binary, const char *pat
 {
 	struct objfile_problem problem = {};
 	struct elf_image *image = try_file(binary, path, NULL, &problem);
-	struct debug_file *file = image ? debug_file__new(image, /*is_split=*/true, &problem) : NULL;
+	struct debug_file *file = image ? debug_file__new(image, /*is_split=*/true, &problem) :
+					  NULL;
 
 	objfile_problem__set(first_problem, problem.cause, problem.path, problem.detail);
 	objfile_problem__clear(&problem);

@@ -6,8 +6,6 @@
 #include <elfutils/debuginfod.h>
 #include "internal.h"
 
-typedef typeof(debuginfod_find_debuginfo) find_t;
-
 static int report_progress(debuginfod_client *client, long done, long total)
 {
 	struct objfile_fetcher *fetcher = debuginfod_get_user_data(client);
@@ -19,7 +17,8 @@ static int report_progress(debuginfod_client *client, long done, long total)
 }
 
 static struct elf_image *fetch(struct objfile *binary, struct objfile_fetcher *fetcher,
-			       find_t *find, const struct build_id *build_id)
+			       typeof(&debuginfod_find_debuginfo) find,
+			       const struct build_id *build_id)
 {
 	debuginfod_client *client = fetcher->err ? NULL : debuginfod_begin();
 	struct elf_image *image = NULL;

@@ -42,7 +42,8 @@ static int open_file(const char *path, int comp)
 	fd = filename__decompress(path, NULL, 0, comp, &err);
 	if (fd >= 0)
 		return fd;
-	return err == DSO_LOAD_ERRNO__DECOMPRESSION_FAILURE || !err ? -OBJFILE_BAD_COMPRESSION : -err;
+	return err == DSO_LOAD_ERRNO__DECOMPRESSION_FAILURE || !err ? -OBJFILE_BAD_COMPRESSION :
+								      -err;
 }
 
 static int elf_image__map(struct elf_image *image, int comp)

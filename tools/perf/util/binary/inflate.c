@@ -39,7 +39,8 @@ int elf_section__packing(const struct elf_section *section, struct section_packi
 		packing->size = __builtin_bswap64(cursor__number(&cursor, sizeof(u64)));
 	}
 	packing->data = (struct byte_range) { cursor.at, cursor.end - cursor.at };
-	return cursor.failed || packing->size / MAX_RATIO > section->size ? -OBJFILE_BAD_SECTION : 0;
+	return cursor.failed || packing->size / MAX_RATIO > section->size ? -OBJFILE_BAD_SECTION :
+									    0;
 }
 
 static int inflate_zlib(const struct section_packing *packing __maybe_unused,

@@ -126,8 +126,8 @@ bool kcore_view__is_running(const struct kcore_view *kcore);
 /* The module that holds this address of the running kernel, or NULL. */
 struct objfile *kcore_view__module_at(struct kcore_view *kcore, u64 address);
 struct objfile *kcore_view__module_named(struct kcore_view *kcore, const char *name);
-void kcore_view__for_each_module(struct kcore_view *kcore,
-				 void (*visit)(struct objfile *binary, void *ctx), void *ctx);
+void kcore_view__visit_modules(struct kcore_view *kcore,
+			       void (*visit)(struct objfile *binary, void *ctx), void *ctx);
 /* From an address of the running kernel to one in the file of @module. */
 u64 kcore_view__address_in_module(struct kcore_view *kcore, struct objfile *module, u64 address);
 int kcore_view__read_symbols(struct kcore_view *kcore, struct objfile *binary);

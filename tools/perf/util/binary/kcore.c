@@ -268,8 +268,8 @@ struct objfile *kcore_view__module_at(struct kcore_view *kcore, u64 address)
 	return module->binary ?: kcore_view__module_named(kcore, module->name);
 }
 
-void kcore_view__for_each_module(struct kcore_view *kcore,
-				 void (*visit)(struct objfile *binary, void *ctx), void *ctx)
+void kcore_view__visit_modules(struct kcore_view *kcore,
+			       void (*visit)(struct objfile *binary, void *ctx), void *ctx)
 {
 	vector__for_each(&kcore->modules, module) {
 		if (module->binary)

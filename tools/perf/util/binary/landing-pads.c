@@ -130,8 +130,8 @@ static u64 find_table(struct objfile *binary, u64 start)
 	return read_encoded(&fde, table_encoding);
 }
 
-int objfile__for_each_landing_pad(struct objfile *binary, u64 start, landing_pad_visit_t visit,
-				  void *ctx)
+int objfile__visit_landing_pads(struct objfile *binary, u64 start, landing_pad_visit_t visit,
+				void *ctx)
 {
 	u64 address = find_table(binary, start), pads, size;
 	u8 header[HEADER_SIZE], encoding, *bytes;

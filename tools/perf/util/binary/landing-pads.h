@@ -10,7 +10,7 @@ struct objfile;
 typedef void (*landing_pad_visit_t)(u64 first, u64 end, u64 pad, void *ctx);
 
 /* Of the function, or the cold part of one, at @start.  0 or -ENOMEM. */
-int objfile__for_each_landing_pad(struct objfile *binary, u64 start, landing_pad_visit_t visit,
-				  void *ctx);
+int objfile__visit_landing_pads(struct objfile *binary, u64 start, landing_pad_visit_t visit,
+				void *ctx);
 
 #endif /* __PERF_BINARY_LANDING_PADS_H */

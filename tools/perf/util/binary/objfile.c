@@ -152,7 +152,8 @@ struct objfile *objfile__fetch(struct map *map, const struct objfile_arch *arch,
 		binary = objfile__new_module(arch, machine, dso, dso__short_name(dso));
 	else
 		binary = objfile__new(arch, machine, dso,
-				      dso__is_vdso(dso) ? dso__short_name(dso) : dso__long_name(dso));
+				      dso__is_vdso(dso) ? dso__short_name(dso) :
+							  dso__long_name(dso));
 
 	if (binary) {
 		dso__set_objfile(dso, binary);
@@ -212,7 +213,7 @@ static int visit_dso(struct dso *dso, void *data)
 	if (binary)
 		visitor->visit(binary, visitor->ctx);
 	if (binary && binary->kcore)
-		kcore_view__for_each_module(binary->kcore, visitor->visit, visitor->ctx);
+		kcore_view__visit_modules(binary->kcore, visitor->visit, visitor->ctx);
 	return 0;
 }
 

@@ -140,7 +140,8 @@ int symbol_table__index(struct symbol_table *table)
 
 		name_index__add(&table->names, symbol->name, i);
 		if (extent(symbol))
-			table->spans.at[table->spans.nr++] = (struct symbol_span) { symbol->start, i, 0 };
+			table->spans.at[table->spans.nr++] =
+				(struct symbol_span){ symbol->start, i, 0 };
 	}
 	sort_spans(table->spans.at, table->spans.nr);
 	symbol_table__drop_aliases(table);

@@ -65,8 +65,8 @@ void access_function__link_landing_pads(struct access_function *function)
 	struct linker linker = { .function = function };
 
 	for (u32 i = 0; i < function->described.nr_ranges; i++) {
-		if (objfile__for_each_landing_pad(function->input.binary,
-						  function->described.ranges[i].start, link_pad,
+		if (objfile__visit_landing_pads(function->input.binary,
+						function->described.ranges[i].start, link_pad,
 						  &linker))
 			function->err = -ENOMEM;
 	}

@@ -33,11 +33,11 @@ struct wanted_maps {
 	DECLARE_VECTOR(maps, struct map *);
 };
 
-static volatile sig_atomic_t is_skipped;
+static bool is_skipped;
 
 static void skip(int signal __maybe_unused)
 {
-	is_skipped = true;
+	WRITE_ONCE(is_skipped, true);
 }
 
 void data_ahead__plan_downloads(struct data_ahead *ahead)
@@ -71,7 +71,7 @@ static bool show_progress(struct objfile_fetcher *fetcher, long done, long total
 		ui_progress__init_size(bar, total, "Downloading debug info (Ctrl-C skips it)...");
 	if (total > 0)
 		ui_progress__update(bar, done - bar->curr);
-	return !is_skipped;
+	return !READ_ONCE(is_skipped);
 }
 
 /* Returns 0, or why it failed. */

@@ -173,7 +173,8 @@ static bool has_fields(struct dtype *plain, const struct dtype_member *member)
 {
 	struct dtype *variant = dtype__plain(dtype__member_type(plain, member));
 
-	return member->is_variant && dtype__is_aggregate(variant) && dtype__members(variant, &member);
+	return member->is_variant && dtype__is_aggregate(variant) &&
+	       dtype__members(variant, &member);
 }
 
 static void find_choices(struct search *s, const struct data_field_scope *scope, u64 offset,
@@ -228,7 +229,8 @@ static bool search_variants(struct search *s, const struct data_field_scope *sco
 	else if (nr == 1)
 		scnprintf(s->buf + len, s->size - len, "%s%s", dot, choices->paths[0]);
 	else if (nr && !choices->differ)
-		scnprintf(s->buf + len, s->size - len, "%s*%s", dot, past_variant(choices->paths[0]));
+		scnprintf(s->buf + len, s->size - len, "%s*%s", dot,
+			  past_variant(choices->paths[0]));
 	else if (nr && !s->is_choice)
 		scnprintf(s->buf + len, s->size - len, "%s{%s or %s%s}", dot, choices->paths[0],
 			  choices->paths[1], more);

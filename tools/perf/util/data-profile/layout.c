@@ -228,7 +228,8 @@ static struct dtype *type_as_hit(struct cutter *c, u64 offset, char *name, u64 *
 		if (hit->offset + hit->width <= offset || type == hit->site->access.type)
 			continue;
 
-		data_field__find(hit->site->access.type, offset, type ? other : name, FIELD_NAME_MAX);
+		data_field__find(hit->site->access.type, offset, type ? other : name,
+				 FIELD_NAME_MAX);
 		if (type && strcmp(name, other)) {
 			type = type->original ?: type;
 			data_field__find(type, offset, name, FIELD_NAME_MAX);

@@ -202,8 +202,8 @@ static void keep_variant(struct walk *w, struct data_member *variant)
 	for (size_t i = 0; i < hits->nr; i++) {
 		const struct data_access *access = &hits->at[i].site->access;
 
-		if (hits->at[i].starts_here &&
-		    !data_field__find(variant->type, hits->at[i].offset, w->field, sizeof(w->field)))
+		if (hits->at[i].starts_here && !data_field__find(variant->type, hits->at[i].offset,
+								 w->field, sizeof(w->field)))
 			continue;
 		if (access->type->original)
 			data_field__find(access->type, access->offset, w->field, sizeof(w->field));

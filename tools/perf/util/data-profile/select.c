@@ -116,7 +116,8 @@ struct dtype *data_selection__find_part(const char *wanted, struct dtype *type, 
 		plain = dtype__plain(type);
 		if (!plain)
 			break;
-		if (dtype__is_aggregate(plain) && (matches(wanted, type) || matches(wanted, plain))) {
+		if (dtype__is_aggregate(plain) &&
+		    (matches(wanted, type) || matches(wanted, plain))) {
 			*offset = within;
 			return plain;
 		}
@@ -149,7 +150,8 @@ static bool may_give_part(struct annotated_data_type *adt)
 /* The tables of perf annotate are made from its rows. */
 static void move_rows(struct data_profile *profile, const char *wanted, struct hists *hists)
 {
-	for (struct rb_node *node = rb_first_cached(hists->entries_in); node; node = rb_next(node)) {
+	for (struct rb_node *node = rb_first_cached(hists->entries_in); node;
+	     node = rb_next(node)) {
 		struct hist_entry *he = rb_entry(node, struct hist_entry, rb_node_in);
 		struct data_access access = { .result = DATA_ACCESS_TYPED };
 		struct annotated_data_type *part;

@@ -83,7 +83,8 @@ static bool is_in_union(const struct flow_place *place)
 	struct dtype *type = place->type, *part;
 	u64 offset = place->offset;
 
-	for (int depth = 0; depth < DTYPE_MAX_DEPTH && (part = dtype__descend(type, &offset)); depth++)
+	for (int depth = 0; depth < DTYPE_MAX_DEPTH && (part = dtype__descend(type, &offset));
+	     depth++)
 		type = part;
 	return dtype__plain(type) && dtype__plain(type)->kind == DTYPE_UNION;
 }

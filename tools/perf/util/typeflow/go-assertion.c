@@ -26,7 +26,8 @@ static struct dtype *asserted_type(struct typeflow *flow, struct typeflow_value 
 		return NULL;
 
 	symbol = objfile__symbol_at(input->binary, first.offset);
-	if (symbol && (strstarts(symbol->name, "go:itab.") || strstarts(symbol->name, "go.itab.")) &&
+	if (symbol &&
+	    (strstarts(symbol->name, "go:itab.") || strstarts(symbol->name, "go.itab.")) &&
 	    typeflow_arch__read_pointer(input->arch, input->binary, first.offset + ITAB_TYPE,
 					&descriptor))
 		first.offset = descriptor;
@@ -113,7 +114,8 @@ void flow__go_assertions(struct typeflow *flow)
 
 			first = flow__value_out(flow, to->preds[0], from->equal[i]);
 			other = flow__value_out(flow, to->preds[0], from->equal[!i]);
-			type = first.scale == 1 && !first.offset ? asserted_type(flow, other) : NULL;
+			type = first.scale == 1 && !first.offset ? asserted_type(flow, other) :
+								   NULL;
 			if (type)
 				add_assertion(flow, first.ssa, type, block);
 		}

@@ -159,7 +159,8 @@ void flow__go_convention(struct typeflow *flow, const struct call *call,
 		convention->arguments[__ffs(call->abi->goroutine)] = pointer_to_named(flow,
 										      "runtime.g");
 		convention->arguments[__ffs(call->abi->closure)] =
-			own->closure ? dtype__pointer_to(own->closure) : go__any_function(own->type);
+			own->closure ? dtype__pointer_to(own->closure) :
+				       go__any_function(own->type);
 	} else if (!callee && calls_closure(flow, call)) {
 		convention->arguments[__ffs(call->abi->closure)] = go__any_function(own->type);
 	} else if (callee && callee->symbol && strstarts(callee->symbol->name, "runtime.")) {

@@ -226,7 +226,8 @@ static void restore_state(struct typeflow *flow, const struct block *block)
 	flow->last_state = from->out;
 	for (int i = 0; from->has_equal && i < 2; i++) {
 		if (from->equal[i] < TYPEFLOW_NR_REGS)
-			flow->cells[from->equal[i]] = flow__value_in(flow, block, 0, from->equal[i]);
+			flow->cells[from->equal[i]] =
+				flow__value_in(flow, block, 0, from->equal[i]);
 	}
 }
 

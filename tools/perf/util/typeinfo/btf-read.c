@@ -81,7 +81,8 @@ static int read_btf(struct objfile *binary, struct objfile_types *types, int com
 
 	btf = parse_btf(types->btf_path, comp, base ? btf_provider(base)->btf : NULL);
 	if (!btf)
-		return errno == EACCES || errno == EIO || errno == ENOMEM ? errno : OBJFILE_BTF_CORRUPT;
+		return errno == EACCES || errno == EIO || errno == ENOMEM ? errno :
+									    OBJFILE_BTF_CORRUPT;
 
 	if (!fits_symbols(binary, btf)) {
 		btf__free(btf);

@@ -67,7 +67,8 @@ const char *dtype__qualified_name(struct dtype *type)
 {
 	const char *name = dtype__name(type);
 
-	if ((dtype__is_aggregate(type) || (type && type->is_enum)) && strstarts(name, keyword(type)))
+	if ((dtype__is_aggregate(type) || (type && type->is_enum)) &&
+	    strstarts(name, keyword(type)))
 		return name + strlen(keyword(type));
 	return name;
 }

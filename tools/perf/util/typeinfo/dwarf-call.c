@@ -27,7 +27,7 @@ static enum dtype_convention convention_of_language(Dwarf_Die *die)
 	       DTYPE_CALL_STANDARD : DTYPE_CALL_LOOSE;
 }
 
-enum dtype_convention dwarf_call__convention(Dwarf_Die *die)
+u8 dwarf_call__convention(Dwarf_Die *die)
 {
 	Dwarf_Word stated = DW_CC_normal;
 	Dwarf_Attribute attr;

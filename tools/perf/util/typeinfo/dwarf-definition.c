@@ -32,10 +32,10 @@ static struct dtype *only_definition(struct dwarf_provider *dp, struct dtype *de
 	const char *tag = declaration->tag;
 	char *stem = strchr(tag, '<') ? strndup(tag, strcspn(tag, "<")) : NULL;
 
-	dwarf_file__for_each_definition(dp->file, tag, false, consider, &search);
+	dwarf_file__visit_definitions(dp->file, tag, false, consider, &search);
 	/* What -gsimple-template-names calls it. */
 	if (stem && !search.only)
-		dwarf_file__for_each_definition(dp->file, stem, false, consider, &search);
+		dwarf_file__visit_definitions(dp->file, stem, false, consider, &search);
 	free(stem);
 	return search.is_disputed ? NULL : search.only;
 }

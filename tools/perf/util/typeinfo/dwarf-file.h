@@ -118,8 +118,8 @@ const struct dwarf_index *dwarf_file__index(struct dwarf_file *file);
  * or else the variables of that symbol that have no location, while @visit returns true.
  * Of copies that must or seem to be the same, only some.
  */
-void dwarf_file__for_each_definition(struct dwarf_file *file, const char *tag, bool of_variable,
-				     bool (*visit)(void *die, void *ctx), void *ctx);
+void dwarf_file__visit_definitions(struct dwarf_file *file, const char *tag, bool of_variable,
+				   bool (*visit)(void *die, void *ctx), void *ctx);
 void dwarf_index__exit(struct dwarf_index *index);
 int raw_units__add(struct raw_units *units, const struct raw_unit *unit);
 

@@ -308,7 +308,8 @@ static int add_units(struct dwarf_file *file, const struct dwarf_part *part,
 static int build_index(struct dwarf_file *file, struct dwarf_index *index)
 {
 	struct raw_units units = {};
-	int err = add_units(file, &file->main, &units) ?: dwarf_file__packaged_types(file, &units) ?:
+	int err = add_units(file, &file->main, &units) ?:
+		  dwarf_file__packaged_types(file, &units) ?:
 		  scan_with_imports(file, &units, index) ?:
 		  name_index__init(&index->by_name, index->definitions.nr);
 
@@ -330,8 +331,8 @@ const struct dwarf_index *dwarf_file__index(struct dwarf_file *file)
 	return &file->index;
 }
 
-void dwarf_file__for_each_definition(struct dwarf_file *file, const char *tag, bool of_variable,
-				     bool (*visit)(void *die, void *ctx), void *ctx)
+void dwarf_file__visit_definitions(struct dwarf_file *file, const char *tag, bool of_variable,
+				   bool (*visit)(void *die, void *ctx), void *ctx)
 {
 	const struct dwarf_index *index = dwarf_file__index(file);
 	struct hashmap nr_visits;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Range lists and location lists: those of DWARF 5, of earlier versions, and of GNU's split DWARF. */
+/* Range and location lists: those of DWARF 5, of earlier versions, and of GNU's split DWARF. */
 #include "dwarf-raw.h"
 
 enum entry {
@@ -155,7 +155,8 @@ bool raw_list__next(struct raw_list *list)
 		return is_single;
 
 	do {
-		if (unit->version >= 5 || (list->has_expressions && unit->type == DW_UT_split_compile))
+		if (unit->version >= 5 ||
+		    (list->has_expressions && unit->type == DW_UT_split_compile))
 			entry = read_coded(list);
 		else
 			entry = read_pair(list);

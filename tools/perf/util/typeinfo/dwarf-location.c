@@ -213,7 +213,7 @@ static u8 frame_register(const struct raw_unit *unit, const struct raw_die *subp
 	u8 reg;
 
 	if (raw_die__value(unit, subprogram, DW_AT_frame_base, &value) && value.bytes &&
-	    dwarf_expr__decode(unit, &(struct byte_range) { value.bytes, value.number }, ops) == 1 &&
+	    dwarf_expr__decode(unit, &(struct byte_range){ value.bytes, value.number }, ops) == 1 &&
 	    dwarf_expr__register(ops, &reg))
 		return reg;
 	return TYPEINFO_REG_CFA;

@@ -109,7 +109,8 @@ static struct dwarf_part *slice_package(struct dwarf_file *file, const struct pa
 
 		if (id < 0)
 			continue;
-		cursor = cursor__at(&file->package->sections[id], entry_at(index->offsets, cell, 4));
+		cursor =
+			cursor__at(&file->package->sections[id], entry_at(index->offsets, cell, 4));
 		part->sections[id].bytes = cursor__skip(&cursor, size);
 		part->sections[id].size = cursor.failed ? 0 : size;
 	}
@@ -181,9 +182,11 @@ static struct dwarf_part *open_dwo(struct dwarf_file *file, const struct raw_uni
 		return NULL;
 
 	part->skeleton = skeleton;
-	if (objfile__open_dwo(file->binary, raw_die__string(skeleton, root, DW_AT_dwo_name) ?:
+	if (objfile__open_dwo(file->binary,
+			      raw_die__string(skeleton, root, DW_AT_dwo_name) ?:
 			      raw_die__string(skeleton, root, DW_AT_GNU_dwo_name) ?: "?",
-			      raw_die__string(skeleton, root, DW_AT_comp_dir) ?: "", read_dwo, part))
+			      raw_die__string(skeleton, root, DW_AT_comp_dir) ?: "", read_dwo,
+			      part))
 		return part;
 
 	delete_part(file, part);
@@ -198,7 +201,8 @@ static void tie(struct dwarf_part *part, struct raw_unit *unit, const struct raw
 	struct cursor addresses = cursor__at(&sections[DEBUG_ADDR], skeleton->addr_base);
 
 	part->skeleton = skeleton;
-	part->sections[DEBUG_ADDR] = (struct byte_range) { addresses.at, addresses.end - addresses.at };
+	part->sections[DEBUG_ADDR] =
+		(struct byte_range){ addresses.at, addresses.end - addresses.at };
 	unit->base_address = skeleton->base_address;
 	if (unit->version < 5) {
 		part->sections[DEBUG_RANGES] = sections[DEBUG_RANGES];

@@ -177,7 +177,8 @@ static void read_member_pointer(Dwarf_Die *die, struct dtype *type)
 	Dwarf_Die target;
 
 	type->tag = type->tag ?: "pointer to member";
-	type->is_pair = die_follow(die, DW_AT_type, &target) && !dwarf_peel_type(&target, &target) &&
+	type->is_pair = die_follow(die, DW_AT_type, &target) &&
+			!dwarf_peel_type(&target, &target) &&
 			dwarf_tag(&target) == DW_TAG_subroutine_type;
 	type->size = type->size ?: sizeof(u64) << type->is_pair;
 }

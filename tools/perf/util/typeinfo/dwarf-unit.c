@@ -17,13 +17,15 @@ struct typeinfo_unit *dwarf_unit__holding(struct dwarf_provider *dp, const void 
 		if (!dwarf_view__root(dp, raw, &root))
 			return NULL;
 		unit = zalloc(sizeof(*unit));
-		if (!dwarf_file__check(dp->file, unit ? hashmap__add(&dp->units, raw, unit) : -ENOMEM)) {
+		if (!dwarf_file__check(dp->file,
+				       unit ? hashmap__add(&dp->units, raw, unit) : -ENOMEM)) {
 			free(unit);
 			return NULL;
 		}
 		unit->raw = raw;
 		unit->die = root;
-		hashmap__init(&unit->typedefs, typeinfo__hash_number, typeinfo__equal_numbers, NULL);
+		hashmap__init(&unit->typedefs, typeinfo__hash_number, typeinfo__equal_numbers,
+			      NULL);
 	}
 	dp->recent = unit;
 	return unit;
@@ -381,7 +383,8 @@ void *dwarf_unit__typedef_of(struct dwarf_provider *dp, struct typeinfo_unit *un
 	if (!unit->has_typedefs) {
 		unit->has_typedefs = true;
 		vector__for_each(&unit->entries, entry) {
-			if (entry->tag == DW_TAG_typedef && dwarf_provider__die(dp, entry->die, &die))
+			if (entry->tag == DW_TAG_typedef &&
+			    dwarf_provider__die(dp, entry->die, &die))
 				add_typedef(unit, &die);
 		}
 	}

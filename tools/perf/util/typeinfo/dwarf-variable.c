@@ -108,7 +108,7 @@ static bool variable_in_any_unit(struct dwarf_provider *dp, const struct objfile
 			      variable))
 		return true;
 
-	dwarf_file__for_each_definition(dp->file, symbol->name, true, consider, &search);
+	dwarf_file__visit_definitions(dp->file, symbol->name, true, consider, &search);
 	return search.is_found;
 }
 

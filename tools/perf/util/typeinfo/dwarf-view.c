@@ -112,7 +112,8 @@ bool dwarf_view__root(struct dwarf_provider *dp, const struct raw_unit *unit, Dw
 	if (byte_range__holds(&sections[DEBUG_INFO], unit->root))
 		is_found = dwarf_offdie(dwarf, unit->root - sections[DEBUG_INFO].bytes, root);
 	else
-		is_found = dwarf_offdie_types(dwarf, unit->root - sections[DEBUG_TYPES].bytes, root);
+		is_found =
+			dwarf_offdie_types(dwarf, unit->root - sections[DEBUG_TYPES].bytes, root);
 	if (!is_found)
 		dwarf_provider__damaged(dp);
 	return is_found;

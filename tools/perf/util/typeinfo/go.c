@@ -79,9 +79,9 @@ struct dtype *go__any_function(struct dtype *like)
 static struct dtype *find_hidden(struct dtype *pointer)
 {
 	struct typeinfo *info = pointer->info;
+	const char *tag = typeinfo__format(info, "%.*s", (int)strlen("runtime.g"), pointer->tag);
 
-	return info->ops->struct_named(info, NULL, typeinfo__format(info, "runtime.%c",
-								    pointer->tag[strlen("runtime.")]));
+	return tag ? info->ops->struct_named(info, NULL, tag) : NULL;
 }
 
 /* The scheduler hides its pointers to a g, m or p from the collector. */

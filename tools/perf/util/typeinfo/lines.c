@@ -94,7 +94,8 @@ static bool enter_scope(struct typeinfo_unit *unit, struct raw_die *scope, u64 a
 	raw_for_each_child(&unit->reader, scope, &child) {
 		struct raw_list list = raw_list__of_code(unit->raw, &child);
 
-		while ((child.tag == DW_TAG_inlined_subroutine || child.tag == DW_TAG_lexical_block) &&
+		while ((child.tag == DW_TAG_inlined_subroutine ||
+			child.tag == DW_TAG_lexical_block) &&
 		       raw_list__next(&list)) {
 			if (address >= list.start && address < list.end) {
 				*scope = child;
@@ -122,9 +123,9 @@ const char *objfile__own_caller(struct objfile *binary, u64 address, unsigned in
 
 	while (enter_scope(unit, &scope, address)) {
 		u64 number = raw_die__number(unit->raw, &scope, DW_AT_call_line);
+		u64 index = raw_die__number(unit->raw, &scope, DW_AT_call_file);
 
-		file = number ? file_name(dp, unit->raw,
-					  raw_die__number(unit->raw, &scope, DW_AT_call_file)) : NULL;
+		file = number ? file_name(dp, unit->raw, index) : NULL;
 		if (file && !is_system_file(binary, file)) {
 			own = file;
 			*line = number;

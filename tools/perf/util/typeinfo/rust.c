@@ -190,8 +190,9 @@ static struct dtype *find_table(struct dtype *pointer)
 	struct dtype *bucket = find_argument(pointer), *table;
 	u64 size = dtype__size(bucket);
 
-	table = habit__make_struct(pointer, typeinfo__format(pointer->info, "buckets of %s",
-							     dtype__qualified_name(pointer->subject)),
+	table = habit__make_struct(pointer,
+				   typeinfo__format(pointer->info, "buckets of %s",
+						    dtype__qualified_name(pointer->subject)),
 				   size, 2);
 	if (!table)
 		return NULL;

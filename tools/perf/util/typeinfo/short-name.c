@@ -173,27 +173,26 @@ static void put_type(struct strbuf *text, struct dtype *type, int steps)
 	if (type && type->original)
 		type = type->original;
 
-	if (!type || steps == MAX_STEPS || strstarts(name, "void (")) {
+	if (!type || steps == MAX_STEPS || strstarts(name, "void ("))
 		strbuf_addstr(text, name);
-	} else if (!strcmp(name, "__vtbl_ptr_type*")) {
+	else if (!strcmp(name, "__vtbl_ptr_type*"))
 		strbuf_addstr(text, "vtable pointer");
-	} else if (!strcmp(name, "__vtbl_ptr_type")) {
+	else if (!strcmp(name, "__vtbl_ptr_type"))
 		strbuf_addstr(text, "vtable slot");
-	} else if (!type->tag && (type->kind == DTYPE_POINTER || type->kind == DTYPE_ARRAY)) {
+	else if (!type->tag && (type->kind == DTYPE_POINTER || type->kind == DTYPE_ARRAY))
 		put_declarator(text, type, steps);
-	} else if (strstarts(name, "typeof(")) {
+	else if (strstarts(name, "typeof("))
 		put_typeof(text, name + strlen("typeof("), type);
-	} else if (type->language == DTYPE_LANG_RUST) {
+	else if (type->language == DTYPE_LANG_RUST)
 		put_rust(text, dtype__qualified_name(type));
-	} else if (type->language == DTYPE_LANG_GO) {
+	else if (type->language == DTYPE_LANG_GO)
 		put_go(text, dtype__qualified_name(type));
-	} else if (type->language == DTYPE_LANG_C) {
+	else if (type->language == DTYPE_LANG_C)
 		strbuf_addstr(text, name);
-	} else if (is_member_of_template(type)) {
+	else if (is_member_of_template(type))
 		put_type(text, dtype__described_target(type), steps + 1);
-	} else {
+	else
 		put_cxx(text, dtype__is_aggregate(type) ? dtype__plain(type) : type);
-	}
 }
 
 const char *dtype__short_name(struct dtype *type)

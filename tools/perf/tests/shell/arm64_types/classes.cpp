@@ -51,7 +51,7 @@ KEEP long bases(Derived &derived, AfterEmpty *after)
 KEEP long virtual_base(Shared *shared)
 {
 	shared->own = 1;			// => Shared.own
-	return shared->a;			// => Shared+0, ?vtable for Shared.base_offsets, ?unknown | A.a
+	return shared->a; // => Shared+0, ?vtable for Shared.base_offsets, ?unknown | A.a
 }
 
 KEEP long Shape::grow(long by)

@@ -2,12 +2,12 @@
 /* Calls whose registers are not what the prototype suggests.  Only a use types these pointers. */
 #include "types.h"
 
-#define WORD(pointer, n)	(((volatile long *)(pointer))[n])
+#define WORD(pointer, n)	(((__volatile__ long *)(pointer))[n])
 
 struct big { long first, second, third; };
 
-void *volatile anything;
-volatile long wanted;
+void *__volatile__ anything;
+__volatile__ long wanted;
 
 /* Clang passes s->t in place of s: always if it is static, else at link time. */
 __attribute__((noinline)) long promoted(struct S *s, long really)

@@ -23,7 +23,7 @@ long race(struct train **trains) { return speed(trains[2]) + 2; }
 long either(void **any)
 {
 	void *train = any[3];
-	long seats = ((volatile long *)train)[2];
+	long seats = ((__volatile__ long *)train)[2];
 
 	return seats + speed(train);
 }

@@ -123,7 +123,6 @@ static int find_order(struct advice *advice)
 			      "the contention is inside a member" : "its accesses hit the cache");
 	}
 
-	for (u32 i = 0; getenv("DUMP") && i < 8 && i < model->nr_visits; i++) { const struct model_visit *v = &model->visits[i]; fprintf(stderr, "%s cost %.0f/%.0f (fixed %.0f cont %.0f) rate %.0f lines %.1f other %.2f sc %.1f:", v->name, v->cost, advice->cost_before.total, model->fixed, model->contention, v->rate, v->lines, v->other_lines, v->scattered); for (u32 j = 0; j < v->nr_touches; j++) fprintf(stderr, " %s%s %.2f", advice__unit_name(advice, model->uses[v->touches[j].use].unit), model->uses[v->touches[j].use].is_write ? "=" : "", v->touches[j].chance); fprintf(stderr, "\n"); }//X
 	err = order__init(&advice->after, &advice->shape) ?:
 	      search__improve(&advice->after, model, &terms);
 	if (err)

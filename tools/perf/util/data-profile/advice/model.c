@@ -364,7 +364,8 @@ static double cost_of_growth(const struct model *model, const struct measure *m,
 	for (u32 i = 0; i < model->nr_visits; i++)
 		touched += model->visits[i].rate * m->lines[i];
 	if (fits <= 1)
-		return touched * fmax(1 - model->room * fits - model->from_memory, 0) * MODEL_MEMORY;
+		return touched * fmax(1 - model->room * fits - model->from_memory, 0) *
+		       MODEL_MEMORY;
 
 	fits = fmin(fits, fmax(model->whole.footprint / m->footprint[model->nr_visits], 1));
 	gained = touched * model->held * (fits - 1) * MODEL_MEMORY;

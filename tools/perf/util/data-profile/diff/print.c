@@ -257,7 +257,8 @@ void snapshot_verdict__print(const struct snapshot_verdict *verdict, const char 
 	print_party(&verdict->disturbed, within ?: verdict->written.type);
 }
 
-static bool is_verdict_noise(const struct table *t, int side, const struct snapshot_verdict *verdict)
+static bool is_verdict_noise(const struct table *t, int side,
+			     const struct snapshot_verdict *verdict)
 {
 	u64 other = verdict->pair ? verdict->pair->samples : 0;
 

@@ -144,7 +144,8 @@ static bool select_types(struct data_profile *profile, const char *names)
 		data_selection__add(profile, name);
 
 	for (list = names; (name = data_selection__next(&list)); free(name)) {
-		if (!data_selection__add(profile, name) && !data_selection__add_parts(profile, name)) {
+		if (!data_selection__add(profile, name) &&
+		    !data_selection__add_parts(profile, name)) {
 			data_empty__no_such_type(profile, name);
 			found = false;
 		}

@@ -47,7 +47,8 @@ static bool is_stored_through(struct typeflow *flow, u32 reg)
 	return false;
 }
 
-static const struct typeinfo_location *parameter_in(const struct typeinfo_function *function, u8 reg)
+static const struct typeinfo_location *parameter_in(const struct typeinfo_function *function,
+						    u8 reg)
 {
 	for (u32 i = 0; i < function->nr_locations; i++) {
 		const struct typeinfo_location *location = &function->locations[i];
@@ -192,7 +193,8 @@ void idiom__rust_calls(struct typeflow *flow)
 	add_own_result(flow);
 	add_captures(flow);
 	vector__for_each(&flow->calls, call) {
-		struct dtype *function = call->callee && !call->is_return ? call->callee->type : NULL;
+		struct dtype *function = call->callee && !call->is_return ? call->callee->type :
+									    NULL;
 
 		if (function && function->language == DTYPE_LANG_RUST)
 			add_call(flow, call, function);

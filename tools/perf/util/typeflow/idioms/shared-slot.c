@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  *	announce(std::string("start"));
- *	Builder builder;		// in scope all along, and in the string's slot
+ *	Builder edit;			// in scope all along, and in the string's slot
  *
  * Of the objects that share a stack slot, a load reads the one that was last
  * pointed to, and a store fills the one that is pointed to next.  With no such

@@ -209,7 +209,7 @@ void x86_place_standard(struct dtype *function, struct typeflow_convention *conv
 			if (nr_integers && count(&words, WORD_FLOAT) && most_floats > NR_FLOAT_REGS)
 				return;
 
-			/* What does not fit goes on the stack whole, but Clang splits an __int128. */
+			/* What does not fit is on the stack, but Clang splits an __int128. */
 			if (next + nr_integers <= X86_NR_ARGUMENT_REGS) {
 				place_words(type, &words, &x86_argument_regs[next],
 					    convention->arguments);

@@ -166,7 +166,8 @@ static void branch(struct typeflow *flow, const struct typeflow_insn *outline)
 	cmp = x86_insn(outline - 1);
 	if (cmp->op == X86_CMP && x86_is_reg(&cmp->src[0]) && x86_is_reg(&cmp->src[1]) &&
 	    cmp->src[0].size == sizeof(u64))
-		typeflow__branch_on_equal(flow, cmp->src[0].reg, cmp->src[1].reg, cond == X86_EQUAL);
+		typeflow__branch_on_equal(flow, cmp->src[0].reg, cmp->src[1].reg,
+					  cond == X86_EQUAL);
 }
 
 void x86_update_insn_state(struct typeflow *flow, const struct typeflow_insn *outline)
