@@ -231,6 +231,7 @@ static void measure(const struct model *model, const struct order *order, struct
 	const double *starts = spacing.starts;
 	u32 line_size = model->shape->line_size;
 	u32 step = starts ? max(line_size / MODEL_STARTS, 1U) : spacing.step;
+	double least_footprint = fmin(1.0 * spacing.stride / line_size, 1);
 	struct placement p = { .model = model };
 
 	*m = (struct measure){};
@@ -251,6 +252,10 @@ static void measure(const struct model *model, const struct order *order, struct
 			m->bounces += share * count_bounces(&p, &nr_contended);
 		m->nr_contended += share * nr_contended;
 	}
+
+	/* Objects that are no array may start so that it seems otherwise. */
+	for (u32 i = 0; i <= model->nr_visits; i++)
+		m->footprint[i] = fmax(m->footprint[i], fmin(m->lines[i], least_footprint));
 }
 
 static const double *seen_starts(const struct model *model)
