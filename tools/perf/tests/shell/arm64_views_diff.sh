@@ -55,6 +55,8 @@ dropped 0x88 -> - 10 -> - 1.0% -> - 0.0 -> - 4 -> -"
 	assert_equal "two recordings" "$want" "$(compare --data-type=S near.data apart.data)"
 	perf annotate -i near.data --type-json near.json
 	perf annotate -i apart.data --type-json apart.json
+	assert_equal "a list of names" "$want" \
+		"$(compare --data-type='S,struct S' near.data apart.data)"
 	assert_equal "a recording and JSON" "$want" "$(compare --data-type=S near.json apart.data)"
 
 	# The first release had none of these, and a tool may have sorted the keys.

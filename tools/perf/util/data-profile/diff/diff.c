@@ -147,6 +147,23 @@ static int count_missing(const struct data_diff *diff, const struct side *sides)
 	return nr;
 }
 
+int data_diff__parse_name(const struct option *opt, const char *list, int unset)
+{
+	struct data_diff *diff = opt->value;
+
+	diff->enabled = !unset;
+	while (list) {
+		if (diff->nr_names == DATA_DIFF_MAX_NAMES) {
+			pr_err("At most %d types can be named.\n", DATA_DIFF_MAX_NAMES);
+			return -1;
+		}
+		diff->names[diff->nr_names] = data_selection__next(&list);
+		if (!diff->names[diff->nr_names++])
+			return -1;
+	}
+	return 0;
+}
+
 static int parse_threshold(const char *text, double *threshold)
 {
 	char *end;
@@ -188,6 +205,8 @@ int data_diff__run(const struct data_diff *diff, int argc, const char **argv)
 	if (!ret && diff->threshold && !cut_short__happened())
 		printf("PASS: nothing got worse from %g%% on.\n", threshold);
 
+	for (int i = 0; i < diff->nr_names; i++)
+		free(diff->names[i]);
 	free(spans);
 	free(sides[0].json);
 	free(sides[1].json);

@@ -18,7 +18,7 @@
  */
 struct data_diff {
 	bool		enabled;
-	const char	*names[DATA_DIFF_MAX_NAMES];
+	char		*names[DATA_DIFF_MAX_NAMES];
 	int		nr_names;
 	const char	*threshold;
 	const char	*cpus;
@@ -33,24 +33,18 @@ struct data_diff {
 	OPT_STRING(0, "type-threshold", &(diff)->threshold, "percent",			\
 		   "Exit with 1 if data types got worse, from this share on")
 
-static inline int data_diff__parse_name(const struct option *opt, const char *name, int unset)
+#ifdef HAVE_LIBDW_SUPPORT
+int data_diff__parse_name(const struct option *opt, const char *list, int unset);
+/* Compare the files that @argv names.  Returns the exit status, and frees the names. */
+int data_diff__run(const struct data_diff *diff, int argc, const char **argv);
+#else
+static inline int data_diff__parse_name(const struct option *opt, const char *list __maybe_unused,
+					int unset)
 {
-	struct data_diff *diff = opt->value;
-
-	diff->enabled = !unset;
-	if (name && diff->nr_names == DATA_DIFF_MAX_NAMES) {
-		fprintf(stderr, "At most %d types can be named.\n", DATA_DIFF_MAX_NAMES);
-		return -1;
-	}
-	if (name)
-		diff->names[diff->nr_names++] = name;
+	((struct data_diff *)opt->value)->enabled = !unset;
 	return 0;
 }
 
-#ifdef HAVE_LIBDW_SUPPORT
-/* Compare the files that @argv names.  Returns the exit status. */
-int data_diff__run(const struct data_diff *diff, int argc, const char **argv);
-#else
 static inline int data_diff__run(const struct data_diff *diff __maybe_unused,
 				 int argc __maybe_unused, const char **argv __maybe_unused)
 {
