@@ -2,6 +2,7 @@
 /* What DWARF says of how the source declares a type. */
 #include <inttypes.h>
 #include <string.h>
+#include <linux/string.h>
 #include "dwarf-provider.h"
 #include "declare.h"
 
@@ -35,10 +36,17 @@ static const char *dimensions(struct dwarf_provider *dp, Dwarf_Die *array)
 static const char *scoped_name(struct typeinfo *info, uintptr_t ref)
 {
 	struct dtype *type = typeinfo__type(info, ref);
+	const char *scope;
 
 	if (!type || !type->tag)
 		return NULL;
-	return typeinfo__format(info, "%s%s", dwarf_name__scope_of(info, type), type->tag);
+
+	/* Nobody writes out the default arguments of the standard library's templates. */
+	scope = dwarf_name__scope_of(info, type);
+	if (dtype__is_aggregate(type) && strstarts(scope, "std::") &&
+	    strstarts(dtype__short_name(type), "std::"))
+		return dtype__short_name(type);
+	return typeinfo__format(info, "%s%s", scope, type->tag);
 }
 
 /* Compilers call these "complex double", or only "complex". */
