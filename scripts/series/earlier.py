@@ -203,7 +203,8 @@ class Overlay:
         reach({(None, name) for name in hooks}.union(
             *(unit.uses for file, unit in self.units.items() if "tests" in file.parts)))
         reached = {unit for unit in self.units.values() if not live.isdisjoint(unit.uses)}
-        reach(self.kept.union(*(unit.uses for unit in self.units.values() if unit not in reached)))
+        reach(self.kept | {(file, name) for unit in self.units.values() if unit not in reached
+                           for file, name in unit.uses if not file or not name})
         members = set().union(*(unit.members for unit in reached)).difference(
             hooks, self.kept_members, *(unit.members_read for unit in self.units.values()),
             *(unit.members for unit in self.units.values() if unit not in reached))

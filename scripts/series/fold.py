@@ -91,7 +91,7 @@ def expression(text: str) -> str:
             return decisive if decisive in parts else without(parts, neutral)
     if len(parts := split(text, "!=")) > 1:
         parts = each_folded(parts)
-        return YES if NO in parts else "".join(parts)
+        return {0: "".join(parts), 1: YES}.get(parts.count(NO), NO)
     if text[0] == "!":
         operand = expression(text[1:])
         return {NO: YES, YES: NO}.get(operand, "!" + operand)
@@ -199,7 +199,7 @@ class Function:
         target, *rest = split(text[:-1], ASSIGN)
         value, whole = "".join(rest[1:]), self.variables.get(target, "=")
         if new != NO:
-            return new + text[-1]
+            return NO if new == f"{target} = {target}" else new + text[-1]
         # A call that fills in an argument stays, and so does the first value of a variable.
         if NO not in value and re.fullmatch(r"\w+\(.*[ (]&\w.*\)", value, re.DOTALL):
             return value + ";"

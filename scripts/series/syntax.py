@@ -8,7 +8,7 @@ NOT_CODE = re.compile(r"""/\*.*?\*/|//[^\n]*|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n
                       r"|^#(?!define)[^\n]*", re.DOTALL | re.MULTILINE)
 # A tag counts with its keyword, and a member with a dot before it.
 NAME = re.compile(r"(?:(?:struct|union|enum) |->|(?<!\.)\.|\b)[A-Za-z_]\w*")
-DECLARATION = re.compile(r"(?!return|goto)((?:\w+[ \t]+)+)(?=\**[\w\x01]+\s*(?:[=,;:\[]|$))")
+DECLARATION = re.compile(r"(?!return|goto|case )((?:\w+[ \t]+)+)(?=\**[\w\x01]+\s*(?:[=,;:\[]|$))")
 BRACKET = re.compile(r"[][(){}]")
 
 

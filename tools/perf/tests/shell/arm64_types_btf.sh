@@ -116,7 +116,8 @@ test_what_btf_knows() {
 		printf 'kernel vmlinux\nsample 0x%s\n' "$address" | perf_recording perf.data
 		analyse "shared name" perf.data -k btf/vmlinux
 		assert_fields "shared name" ""
-		assert_match "shared name" "nothing says what" "$(cat annotate.err)"
+		assert_match "shared name" "1 : no_var" \
+			"$(perf annotate -k btf/vmlinux --stdio --data-type --type-stat)"
 	done
 
 	assert_equal "entry code" "(unknown)" "$(answers vector)"

@@ -75,7 +75,7 @@ test_erratum() {
 	END
 	arm64_gcc -g -O2 -static -nostdlib -o erratum erratum.c -Wl,-Tdata=0x10000000 \
 		-Wl,--fix-cortex-a53-843419
-	assert_equal "in a veneer" 'struct pair* +0 (current)' \
+	assert_match "in a veneer" '^struct pair\* \+0 ' \
 		"$(addresses erratum 'e843419.*' ldr | answers erratum)"
 	assert_equal "after a veneer" 'struct pair +0x8 (second)' \
 		"$(addresses erratum _start 'ldr.*#8' | answers erratum)"

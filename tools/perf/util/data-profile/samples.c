@@ -63,7 +63,7 @@ static struct data_site *find_site(struct data_profile *profile, const struct da
 
 int data_profile__add(struct data_profile *profile, struct data_sample *s)
 {
-	int err;
+	int err = 0;
 
 	data_input__advance(profile);
 	data_ahead__sample(profile, s);
@@ -74,7 +74,10 @@ int data_profile__add(struct data_profile *profile, struct data_sample *s)
 	if (use_browser == 1 && !profile->habits)
 		profile->habits = data_habits__new();
 
-	err = s->site ? sharing__add_sample(profile, s) : -ENOMEM;
+	if (!s->site)
+		err = -ENOMEM;
+	if (!err)
+		err = sharing__add_sample(profile, s);
 	if (!err && !s->filtered)
 		err = data_site__add_sample(s->site, s->event, s->sample);
 	if (!err && !s->filtered && profile->habits)

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Of several places that an access fits, the one to name. */
 #include "../binary/vector.h"
+#include "flow.h"
 #include "idioms/idioms.h"
 
 /* From the least useful answer to the most: int, a named int, a struct, one with members. */

@@ -367,10 +367,20 @@ struct flow_tenants {
 void flow__sight_tenant(struct typeflow *flow, s64 offset, const struct flow_place *place,
 			u32 first, u32 end);
 bool flow__index_tenants(struct typeflow *flow);
-/* When what is known of the word at @address last changed. */
-u32 flow__changed_at(struct typeflow *flow, struct typeflow_value address);
+/* When that word of the frame last got a sighting. */
+u32 flow__sighted_at(struct typeflow *flow, s64 offset);
 void flow__find_tenants(struct typeflow *flow, s64 offset, u32 stride, u32 insn,
 			struct flow_tenants *tenants);
+
+/* When what is known of the word at @address last changed. */
+static inline u32 flow__changed_at(struct typeflow *flow, struct typeflow_value address)
+{
+	const struct ssa_def *def = flow__def(flow, address);
+
+	if (typeflow__is_at(address, TYPEFLOW_FRAME) && !def->nr_facts)
+		return flow__sighted_at(flow, address.offset);
+	return def->changed;
+}
 
 /* facts.c */
 bool flow__add_fact(struct typeflow *flow, struct typeflow_value value, struct flow_place place,

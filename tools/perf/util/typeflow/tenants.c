@@ -67,13 +67,9 @@ static void mark_words(struct typeflow *flow, const struct sighting *sighting, u
 	*word_at(flow, (u64)sighting->start + size - 1) = now;
 }
 
-u32 flow__changed_at(struct typeflow *flow, struct typeflow_value address)
+u32 flow__sighted_at(struct typeflow *flow, s64 offset)
 {
-	const struct ssa_def *def = flow__def(flow, address);
-
-	if (!typeflow__is_at(address, TYPEFLOW_FRAME) || def->nr_facts)
-		return def->changed;
-	return *word_at(flow, address.offset);
+	return *word_at(flow, offset);
 }
 
 /* Make the new sightings count.  True if there were any. */

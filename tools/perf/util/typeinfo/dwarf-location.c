@@ -151,9 +151,11 @@ static void add_variable(struct location_reader *reader, const struct raw_die *s
 	variable.type = origin->type;
 	variable.name = origin->name;
 	if (!(die->flags & RAW_LOCATION) ||
-	    !raw_die__value(reader->unit->raw, die, DW_AT_location, &value))
+	    !raw_die__value(reader->unit->raw, die, DW_AT_location, &value)) {
 		add_unlocated(reader, dtype__plain(dtype__pointee(variable.type)));
-	else if (value.bytes)
+		return;
+	}
+	if (value.bytes)
 		add_scoped(reader, scope, &value, &variable);
 	else if (!is_passing_scalar(&variable))
 		add_list(reader, &value, &variable);

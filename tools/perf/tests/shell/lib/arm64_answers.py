@@ -123,7 +123,8 @@ def ask_perf(machine, elf, kernel, addresses):
 
     report = subprocess.run(
         ["perf", "--debug", "type-profile", "report", "--stdio", "-i", elf.path + ".data",
-         "-t", "\t", "-F", "period,symoff,typeoff", "-s", "symoff,typeoff"] +
+         "-t", "\t", "-F", "period,symoff,typeoff", "-s", "symoff,typeoff",
+         "-w", "20,300,300"] +
         (["-k", kernel] if kernel else []), text=True, capture_output=True, check=True)
     rows = [[cell.strip() for cell in row.split("\t")]
             for row in report.stdout.splitlines() if row and row[0] != "#"]
