@@ -79,7 +79,7 @@ test_split() {
 	local version
 
 	for version in -gdwarf-{4,5}; do
-		split_forms arm64_gcc $version
+		split_forms arm64_gcc "$version"
 		split_forms arm64_gcc "$version" -fdebug-types-section -gz
 		split_forms clang19 "$version" -xc++ -fdebug-types-section -include linkage.h
 
