@@ -6,11 +6,11 @@
 #include "passing.h"
 
 /* dwarf-call.c */
+/* The enum dtype_convention of @die, a subprogram or a subroutine type. */
+u8 dwarf_call__convention(Dwarf_Die *die);
 /* Read the parameter @die, which comes after @previous, if any.  False if it is to be left out. */
 bool dwarf_call__parameter(struct dwarf_provider *dp, const struct dtype *function, Dwarf_Die *die,
 			   const struct dtype_member *previous, struct dtype_member *member);
-/* The enum dtype_convention of @die, a subprogram or a subroutine type. */
-u8 dwarf_call__convention(Dwarf_Die *die);
 u8 dwarf_call__passing(struct typeinfo *info, struct dtype *plain);
 
 /* dwarf-folded.c */
