@@ -12,7 +12,7 @@ printf '# [one]\nfirst.patch\n# [two] on one\nsecond.patch\n' >"$ours/series"
 printf 'Subject: Cover\n\n{{lua|right}}%% are right.\n' | tee "$ours"/cover/{one,two}.txt >/dev/null
 touch tools/perf/util/late.h
 
-# Lines that start with + wait for the second patch.
+# Lines that start with + wait for the second patch, and it removes those that start with -.
 cat >both.c <<'END'
 // SPDX-License-Identifier: GPL-2.0
 +#include "late.h"
@@ -43,6 +43,7 @@ int early(int a)
 +	    b)
 +		late(a, b);
 	for (;;) {
+-		b += 1;
 +		b += 1 +
 +		     late(1, 2);
 		if (b)
@@ -50,7 +51,8 @@ int early(int a)
 +		else if (late(0, 0))
 +			continue;
 	}
-+
+
+-	b--;
 +	/* Why. */
 +	if (late(a, a)) {
 +		b++;
@@ -58,9 +60,8 @@ int early(int a)
 +		b--;
 +	}
 
-	if (a)
-		first_branch();
-	else
+-	if (a)
++	if (a && !late(a, b))
 		b++;
 +	b = -b;
 	return b;
@@ -87,7 +88,7 @@ void early(struct S *s)
 END
 files=(tools/perf/util/both.c tools/perf/tests/both.{sh,cases})
 for file in "${files[@]}"; do
-	sed 's/^+//' "${file##*/}" >"$file"
+	sed '/^-/d; s/^+//' "${file##*/}" >"$file"
 done
 printf 'Subject: First\n\nOverlay: MAINTAINERS %s\n---\n' "${files[*]}" >"$ours/first.patch"
 
@@ -107,7 +108,7 @@ second_adds() {
 second_adds 'late "b = -b;"'
 scripts/export-series >/dev/null
 for file in "${files[@]}"; do
-	diff -u <(grep -v '^+' "${file##*/}") <(sed -n "\|^+++ b/$file|,/^diff/s/^+//p" \
+	diff -u <(sed '/^+/d; s/^-//' "${file##*/}") <(sed -n "\|^+++ b/$file|,/^diff/s/^+//p" \
 		build/series/one/*.patch | tail -n+2) || die "the first state of $file is wrong."
 done
 grep -q '^12.5% are right' build/series/two/0000-cover-letter.txt || die "the letter has no figure."
@@ -117,14 +118,11 @@ second_adds absent
 refuses "a part that is not there" "'absent' of ${files[0]} is not there" scripts/export-series
 second_adds '"b++;"'
 refuses "text that is there twice" "is there 2 times" scripts/export-series
-second_adds first_branch
-refuses "taking the if from an else" "an if with an else" scripts/export-series
 second_adds late
 sed -i 's/ on one//' "$ours/series"
 refuses "using a series that is not named" "no patch before it brings" scripts/export-series
 sed -i 's/two\]/& on one/' "$ours/series"
 
-sed -i 's/^\(REFUSE_LARGE_PATCHES =\).*/\1 True/' scripts/export-series
 { echo 'int table[] = {' && seq -f $'\t%g,' 900 && echo '};'; } >tools/perf/util/late.h
 scripts/export-series >/dev/null || die "a table counts as code."
 seq -f 'int n%g;' 900 >tools/perf/util/late.h

@@ -56,7 +56,7 @@ def in_brackets(text: str) -> str:
         if top[0] == "(" and group.span() == (1, len(top) - 1) and len(parts) == 1 and (
                 parts[0] != core and not re.search(r"\s", outline(parts[0]))):
             return parts[0]
-        new = without(parts, NO).replace(NO, "").replace(YES, "true")
+        new = without(parts, NO).replace(NO, "").replace(YES, "true").rstrip()
         inside = inside.replace(core, new) if new else ""
         text = text[:group.start()] + inside + text[group.end():]
     return text

@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# arm64 views: names as programmers write them
+# arm64 types: names as programmers write them
 
 set -e
 # shellcheck source=lib/arm64_views.sh
