@@ -152,7 +152,7 @@ def compound(statement: Statement, depth: int) -> str:
     heads = [heads[0], *("else " + head for head in heads[1:]), "else"]
     if not statement.tail and all(
             len(body) == 1 and not (statement.has_braces and (
-                body[0].body or "\n" in body[0].lead + body[0].head))
+                body[0].body or "\n" in body[0].lead.lstrip("\n") + body[0].head))
             for body in bodies):
         return ("\t" * depth).join(f"{head}\n{render(body, depth + 1)}"
                                    for head, body in zip(heads, bodies))[:-1]
@@ -241,7 +241,7 @@ class Function:
         if word not in ("if ", "switch "):
             body = without_last_guards(body, "continue;")
         if NO in word or NO in clauses or all(
-                head in ("default:", "break;") and word == "switch " or declared(head)
+                head in ("default:", "break;") and word != "if " or declared(head)
                 for head in simple_ones(body)):
             return otherwise
         head = f"{word}({''.join(clauses)})".replace(YES, "true") if inside else old.head
@@ -274,10 +274,13 @@ def with_unused(function: str, parameter: str) -> str:
     signature, brace, body = function.partition("\n{\n")
     signature = re.sub(re.escape(parameter) + r"(?=[,)])", r"\g<0> __maybe_unused", signature, 1)
     start = signature[:outline(signature).rindex("(") + 1].rpartition("\n")[2]
-    lines = [line if len(line.expandtabs()) <= WIDTH else
-             shifted(",\n ".join(line.rsplit(", ", 1)), len(start) - 1)
-             for line in signature.split("\n")]
-    return "\n".join(lines) + brace + body
+    if max(len(line.expandtabs()) for line in signature.split("\n")) > WIDTH:
+        first, *rest = re.split(r",\s+", signature)
+        signature = first
+        for each in rest:
+            fits = len(f"{signature}, {each},".rpartition("\n")[2].expandtabs()) <= WIDTH
+            signature += f", {each}" if fits else shifted(f",\n {each}", len(start) - 1)
+    return signature + brace + body
 
 
 def function(old: str, text: str) -> str:

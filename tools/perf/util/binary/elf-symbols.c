@@ -136,7 +136,8 @@ static bool is_assembly_file(const struct objfile *binary, const char *name)
 {
 	const char *suffix = strrchr(name, '.');
 
-	return suffix && (!strcasecmp(suffix, ".s") || (binary->is_kernel && !strcmp(suffix, ".o")));
+	return suffix && (!strcasecmp(suffix, ".s") ||
+			  (binary->is_kernel && !strcmp(suffix, ".o")));
 }
 
 static int objfile__read_mappings(struct objfile *binary)

@@ -77,10 +77,12 @@ static void word_lost_code(struct strbuf *sb, struct objfile *binary,
 			   const struct objfile_problem *problem)
 {
 	const char *remedy =
-		"\nPut the recorded file there, or under --symfs, or add it with 'perf buildid-cache -a'.";
+		"\nPut the recorded file there, or under --symfs, "
+		"or add it with 'perf buildid-cache -a'.";
 
 	if (objfile__is_kernel(binary) && !objfile__module_name(binary))
-		remedy = "\nName the recorded kernel's vmlinux with -k, or report as root where it runs, or record with --kcore.";
+		remedy = "\nName the recorded kernel's vmlinux with -k, "
+			 "or report as root where it runs, or record with --kcore.";
 	else if (problem->cause == OBJFILE_OTHER_ARCH || problem->cause == ENOMEM)
 		remedy = "";
 
@@ -93,7 +95,8 @@ static void word_lost_code(struct strbuf *sb, struct objfile *binary,
 		break;
 	case OBJFILE_NO_VDSO:
 		strbuf_addf(sb, "The recorded kernel's %s was not found", objfile__name(binary));
-		remedy = "\nRun 'perf archive' on the machine that recorded, and unpack the archive here.";
+		remedy = "\nRun 'perf archive' on the machine that recorded, "
+			 "and unpack the archive here.";
 		break;
 	default:
 		add_cause(sb, problem);

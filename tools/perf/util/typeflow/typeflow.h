@@ -93,7 +93,7 @@ struct typeflow_scope {
  * @got: the ranges of its binary's global offset tables
  * @insns: those of @function's ranges in order, then any that were made up
  * @range_starts: the first instruction of each range, then the first past them
- * @edges: all but those that fall through
+ * @edges: all but those to the next instruction
  */
 struct typeflow_input {
 	const struct typeflow_arch	*arch;

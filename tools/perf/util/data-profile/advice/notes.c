@@ -153,7 +153,8 @@ static int note_alignment(struct advice *advice)
 		return 0;
 
 	if (advice->evidence.is_kernel)
-		how = "The kernel spells it ____cacheline_aligned; a slab cache needs SLAB_HWCACHE_ALIGN.";
+		how = "The kernel spells it ____cacheline_aligned; "
+		      "a slab cache needs SLAB_HWCACHE_ALIGN.";
 	else if (advice->shape.type->language == DTYPE_LANG_CXX)
 		how = "Operator new honours it from C++17 on; malloc() does not.";
 	else if (advice->shape.type->language == DTYPE_LANG_RUST)
@@ -203,8 +204,8 @@ static int note_header(struct advice *advice)
 	if (strstr(file, "/uapi/") || strstarts(file, "uapi/"))
 		return add_note(advice, "abi",
 				"It is in a uapi header. Its layout is an ABI, and the change would break user space.");
-	if (strstarts(file, "/rustc/") ||
-	    (strstarts(file, "/usr/") && !strstarts(file, "/usr/src/") && strstr(file, "/include/")))
+	if (strstarts(file, "/rustc/") || (strstarts(file, "/usr/") &&
+	    !strstarts(file, "/usr/src/") && strstr(file, "/include/")))
 		return add_note(advice, "abi",
 				"It is in a system header. Its layout is an ABI, and the change would break the code that is built against it.");
 	return 0;

@@ -237,7 +237,8 @@ static const char *refusal_of_kind(struct dtype *plain, const struct dtype_membe
 	if (plain->is_sealed || plain->payload)
 		return "it belongs to the language's library";
 	if (plain->has_virtual_bases)
-		return "it has a virtual base, whose place depends on the class that derives from it";
+		return "it has a virtual base, whose place "
+		       "depends on the class that derives from it";
 	if (!nr)
 		return "its members are not known";
 	if (nr > SHAPE_MAX_MEMBERS || plain->size > SHAPE_MAX_SIZE)
@@ -296,7 +297,8 @@ int shape__init(struct shape *shape, struct dtype *plain, u32 line_size, bool kn
 	if (is_explained(shape, &placed))
 		cut_units(shape, placed, knows_sharing);
 	else
-		shape->refusal = "its members do not explain its layout, so another cannot be worked out";
+		shape->refusal = "its members do not explain its layout, "
+				 "so another cannot be worked out";
 	return 0;
 }
 

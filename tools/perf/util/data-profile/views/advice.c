@@ -94,9 +94,11 @@ static int print_summary(FILE *file, const struct advice *advice)
 		scnprintf(what, sizeof(what), "Keep the order, and align");
 
 	if (advice->evidence.guessed_writer >= 0)
-		basis = "if the threads share an object. That is a guess: the recording has no data addresses";
+		basis = "if the threads share an object. "
+			"That is a guess: the recording has no data addresses";
 	else if (!survey__has_costs(advice->survey))
-		basis = "if it misses the cache. That is a guess: the recording has no misses or latencies";
+		basis = "if it misses the cache. "
+			"That is a guess: the recording has no misses or latencies";
 	else if (advice->survey->basis == SURVEY_MISSES)
 		basis = "from the misses of its samples";
 
