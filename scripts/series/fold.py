@@ -243,7 +243,8 @@ class Function:
         if NO in word or NO in clauses or all(
                 head in ("default:", "break;") and word != "if " or declared(head)
                 for head in simple_ones(body)):
-            return otherwise
+            # An "else if" may have had its braces only for the sake of this branch.
+            return [replace(each, text="") if each.body else each for each in otherwise]
         head = f"{word}({''.join(clauses)})".replace(YES, "true") if inside else old.head
         return [replace(old, text="", head=head, body=body, otherwise=otherwise)]
 
