@@ -133,7 +133,9 @@ class Guest:
 
     def _variable(self, address: int) -> tuple[str, str, int] | None:
         start, length, name = self.variables[bisect.bisect(self.variables, (address + 1,)) - 1]
-        return ("variable", name, address - start) if start <= address < start + length else None
+        # Without VMAP_STACK this stack is an array, whose type says nothing of what is on it.
+        is_known = start <= address < start + length and name != "irq_stack"
+        return ("variable", name, address - start) if is_known else None
 
     def _slab_object(self, physical: int) -> tuple[str, str, int] | None:
         at = physical - self.machine.ram_start
@@ -213,7 +215,8 @@ def compiled_from_c(vmlinux: Path, pcs: set[int]) -> set[int]:
         in_c = {unit for unit in set(units.values()) - {None}
                 if dwarf.get_CU_at(unit).get_top_DIE().attributes["DW_AT_language"].value
                 != LANG_ASSEMBLER}
-    return {pc for pc, unit in units.items() if unit in in_c}
+    # Clang lists the addresses of its assembly alone.
+    return {pc for pc, unit in units.items() if (unit in in_c if in_c else unit is None)}
 
 
 def make(case: Path, suite: str, series: str, arch: str) -> None:

@@ -9,7 +9,7 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from drgn import Type, TypeKind
+from drgn import FaultError, Type, TypeKind
 
 import layout
 
@@ -80,7 +80,8 @@ class Judge:
             else:
                 root = self.types.type(what) if kind == "slab" else self.types.variable(what).type_
                 places = [(root, at)] if at < layout.size(root) else []
-        except (LookupError, TypeError):
+        # Clang may shrink a variable to a flag, and drgn then tries to read it.
+        except (LookupError, TypeError, FaultError):
             return []
         return [(root, n, True) for root, n in places] + [
             (part, within, False)
