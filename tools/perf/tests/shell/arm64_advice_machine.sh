@@ -22,7 +22,7 @@ score() {
 
 advice() { perf annotate -i "machine/$1/perf.data" --type-advice | tr -s ' \t\n' ' '; }
 
-score 1.1 chains phases counters outline pipes private skewed table \
+score 1.1 burst chains phases counters outline pipes private skewed table \
 	"$own"/{arms,guarded,heap,helpers,orders,parted,relay,roles,scatter,sets,snug,stream}.c
 
 assert_match "used together" ': read with .[a-z]+. in .find\(\).' "$(advice chains)"

@@ -354,6 +354,8 @@ static void count_level(struct data_count *count, u64 val)
 
 	count->with_level++;
 	count->misses += !first || (src.mem_lvl & PERF_MEM_LVL_MISS);
+	count->from_peers += (src.mem_snoop & PERF_MEM_SNOOP_HITM) ||
+			     (src.mem_snoopx & PERF_MEM_SNOOPX_PEER);
 }
 
 void data_count__add_sample(struct data_count *count, const struct perf_sample *sample)
@@ -394,6 +396,7 @@ void data_count__add(struct data_count *sum, const struct data_count *count)
 	sum->period += count->period;
 	sum->with_level += count->with_level;
 	sum->misses += count->misses;
+	sum->from_peers += count->from_peers;
 	sum->with_latency += count->with_latency;
 	sum->latency += count->latency;
 	sum->latency_squares += count->latency_squares;

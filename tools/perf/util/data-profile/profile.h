@@ -26,6 +26,7 @@ struct thread;
  * struct data_count - samples of one event
  * @with_level: samples that say where the data came from
  * @misses: those of them that the first level cache did not serve
+ * @from_peers: those of them that another CPU's cache did
  * @with_latency: samples that have a weight
  * @latency: the sum of their weights
  * @latency_squares: and of their squares
@@ -36,6 +37,7 @@ struct data_count {
 	u64	period;
 	u64	with_level;
 	u64	misses;
+	u64	from_peers;
 	u64	with_latency;
 	u64	latency;
 	double	latency_squares;

@@ -229,11 +229,47 @@ static void assume_costs(struct evidence *evidence, const struct survey *survey)
 	model->fixed = fmax(MODEL_HIT * evidence->count.samples, misses / 3);
 }
 
+static bool is_fought_over(const struct evidence *evidence, int unit)
+{
+	const struct sharing_verdict *verdict = evidence->sharing->verdicts;
+
+	for (size_t i = 0; i < evidence->sharing->nr_verdicts; i++, verdict++) {
+		if (evidence__unit_of(evidence, &verdict->written) == unit ||
+		    evidence__unit_of(evidence, &verdict->disturbed) == unit)
+			return true;
+	}
+	return false;
+}
+
+/*
+ * A verdict has only the cost of lines where both sides were sampled.  Its
+ * fields lose as much on the others, if their loads say that peers served them.
+ */
+static double cost_of_peers(const struct evidence *evidence, const struct survey *survey,
+			    struct data_type *dt)
+{
+	struct data_count loads = {};
+	struct data_site *site;
+	double excess = 0;
+
+	list_for_each_entry(site, &dt->sites, type_node) {
+		struct data_count count = survey__count(site);
+
+		if (!is_fought_over(evidence,
+				    shape__unit_at(evidence->model.shape, site->access.offset)))
+			continue;
+		excess += survey__excess(survey, &count);
+		if (site->access.kind == DATA_ACCESS_LOAD)
+			data_count__add(&loads, &count);
+	}
+	return loads.misses < MIN_MISSES ? 0 : excess * loads.from_peers / loads.misses;
+}
+
 /* Share out the cost beyond that of hits between contention and other misses. */
-static void split_costs(struct evidence *evidence, double bytes)
+static void split_costs(struct evidence *evidence, double bytes, double from_peers)
 {
 	struct model *model = &evidence->model;
-	double excess = cost_of_misses(model), factor = 1;
+	double excess = cost_of_misses(model), factor;
 	double shared = model->contention + model->neighbours + evidence->inner;
 
 	if (evidence->guessed_writer >= 0)
@@ -242,8 +278,10 @@ static void split_costs(struct evidence *evidence, double bytes)
 		return;
 
 	/* What fits the cache has no other reason to miss. */
-	if (shared > excess || (bytes && bytes <= FIRST_LEVEL))
+	if (bytes && bytes <= FIRST_LEVEL)
 		factor = excess / shared;
+	else
+		factor = fmin(fmax(shared, from_peers), excess) / shared;
 	model->contention *= factor;
 	model->neighbours *= factor;
 	model->fixed += evidence->inner * factor;
@@ -299,7 +337,7 @@ int evidence__build_model(struct evidence *evidence, const struct survey *survey
 	} else {
 		assume_costs(evidence, survey);
 	}
-	split_costs(evidence, bytes);
+	split_costs(evidence, bytes, cost_of_peers(evidence, survey, dt));
 
 	/* At worst, the caches hold no more than they are seen to. */
 	model->from_memory = fmin(cost_of_misses(model) / lines_touched(model) / MODEL_MEMORY, 1);
