@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The relocations that the loader would apply, with their targets worked out. */
+#include <endian.h>
 #include <stdlib.h>
 #include "internal.h"
 
@@ -90,7 +91,7 @@ static void apply_relocs(const struct elf_image *image, const struct elf_section
 			continue;
 		if (symbol)
 			value += elf_image__symbol_address(image, symbols, symbol);
-		value = cpu_to_le64(value);
+		value = htole64(value);
 		memcpy(contents + offset, &value, width);
 	}
 }

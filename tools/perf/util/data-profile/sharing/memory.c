@@ -101,7 +101,7 @@ static struct memory_space *space_of_thread(struct memory *memory, struct thread
 
 	leader = machine__find_thread(maps__machine(maps), pid, pid);
 	if (keep_thread(memory, thread) && keep_thread(memory, leader ?: thread))
-		space = findnew_space(memory, RC_CHK_ACCESS(maps),
+		space = findnew_space(memory, thread__maps(leader ?: thread),
 				      thread__exec_comm(leader ?: thread));
 	thread__put(leader);
 	return space && !hashmap__add(&memory->by_comm, comm, space) ? space : NULL;
