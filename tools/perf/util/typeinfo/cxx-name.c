@@ -78,7 +78,7 @@ static const char *standard_template(const struct spelling *argument, const char
 	if (!open || !strstarts(argument->text, "std::") ||
 	    (size_t)(open - argument->text) < strlen("std::") + length)
 		return NULL;
-	return open[-length - 1] == ':' && !memcmp(open - length, stem, length) ? open : NULL;
+	return *(open - length - 1) == ':' && !memcmp(open - length, stem, length) ? open : NULL;
 }
 
 /* As the last argument of the standard template @stem. */

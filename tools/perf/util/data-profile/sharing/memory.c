@@ -162,7 +162,7 @@ int memory__locate(struct memory *memory, const struct data_sample *s, struct me
 
 	*place = (struct memory_place){ .address = s->sample->addr, .map = map };
 	if (map && (map__flags(map) & MAP_SHARED)) {
-		place->space = findnew_space(memory, map__dso(map), NULL);
+		place->space = findnew_space(memory, RC_CHK_ACCESS(map__dso(map)), NULL);
 		place->address = map__dso_map_ip(map, place->address);
 		map__zput(place->map);
 		return place->space ? 0 : -ENOMEM;

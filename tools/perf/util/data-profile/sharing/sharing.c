@@ -129,7 +129,8 @@ static bool is_suspect(const struct line *line, struct episode *episode)
 
 static int judge_batch(struct sharing *sharing)
 {
-	const struct touch *at = sharing->batch.at, *end = at + sharing->batch.nr, *next;
+	const struct touch *at = sharing->batch.at, *next;
+	const struct touch *end = at ? at + sharing->batch.nr : NULL;
 	DECLARE_VECTOR(episodes, struct episode) = {};
 	struct line *line = &sharing->line;
 	int err = 0;
