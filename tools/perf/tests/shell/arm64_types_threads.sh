@@ -33,11 +33,20 @@ int sched_getaffinity(pid_t pid, size_t size, cpu_set_t *set)
 	return 0;
 }
 
+static pid_t parent;
+
+static __attribute__((constructor)) void start(void)
+{
+	parent = getpid();
+}
+
 int pthread_create(pthread_t *thread, const pthread_attr_t *attr, void *(*run)(void *), void *arg)
 {
 	int log = open("threads", O_WRONLY | O_APPEND);
 
-	write(log, "started\n", 8);
+	/* ThreadSanitizer starts one of its own in a forked child. */
+	if (getpid() == parent)
+		write(log, "started\n", 8);
 	close(log);
 	return NEXT(pthread_create)(thread, attr, run, arg);
 }
