@@ -73,6 +73,25 @@ test_files() {
 	assert_equal "a file that is only a caller" "1 struct S" "$(rows type 2>&1)"
 }
 
+test_many_files() {
+	local i
+
+	{
+		echo $'program prog\nsample typed count=900'
+		for i in {1..9}; do
+			arm64_gcc -O2 -shared -nostdlib -Dbare="bare$i" -o "lib$i.so" bare.c
+			echo "program lib$i.so"
+			echo "sample bare$i count=$((i <= 7 ? 20 : 1))"
+		done
+	} | perf_recording perf.data
+
+	rows type 2> err > /dev/null
+	assert_equal "files with 1% are named" 7 "$(grep -c 'has no debug info' err)"
+	assert_match "the others are counted" 'shows 2 more' "$(cat err)"
+	rows type -v 2> err > /dev/null
+	assert_equal "-v names all" 9 "$(grep -c 'has no debug info' err)"
+}
+
 test_explanation() {
 	perf_recording perf.data <<< $'program prog\nsample typed\nsample untyped'
 	perf --debug type-profile report --stdio -s type 2> err > /dev/null
@@ -101,5 +120,6 @@ test_other_architecture() {
 
 test_stats
 test_files
+test_many_files
 test_explanation
 test_other_architecture

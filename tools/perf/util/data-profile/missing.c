@@ -27,7 +27,9 @@
 
 /* A file that has given no cause for a message gets one from this percentage on. */
 #define MANY_SAMPLES	5
-#define MAX_IN_WINDOW	6
+
+/* A program has dozens of libraries.  Past so many messages, those below 1% are only counted. */
+#define MANY_MESSAGES	6
 
 /**
  * struct complaint - what is wrong with one file
@@ -157,6 +159,12 @@ static bool describe(struct strbuf *sb, const struct complaint *complaint, u64 t
 	return true;
 }
 
+static bool is_minor(const struct complaint *complaint, u64 total)
+{
+	return verbose <= 0 && complaint->is_explained && !dso__kernel(complaint->dso) &&
+	       100 * complaint->samples < total;
+}
+
 /* With no @profile there are no shares. */
 static void show(struct perf_session *session, const struct data_profile *profile)
 {
@@ -164,7 +172,7 @@ static void show(struct perf_session *session, const struct data_profile *profil
 	struct strbuf sb = STRBUF_INIT, unseen = STRBUF_INIT;
 	struct complaint *complaint, *next;
 	struct data_site *site;
-	int nr = 0;
+	int nr_shown = 0, nr_unseen = 0;
 
 	all.told = strlist__new(NULL, NULL);
 	hashmap__init(&all.by_dso, typeinfo__hash_number, typeinfo__equal_numbers, NULL);
@@ -176,14 +184,17 @@ static void show(struct perf_session *session, const struct data_profile *profil
 	list_sort(NULL, &all.list, samples_cmp);
 
 	list_for_each_entry_safe(complaint, next, &all.list, node) {
-		nr += describe(nr < MAX_IN_WINDOW || use_browser != 1 ? &sb : &unseen, complaint,
-			       all.total);
+		if (nr_shown >= MANY_MESSAGES &&
+		    (use_browser == 1 || is_minor(complaint, all.total)))
+			nr_unseen += describe(&unseen, complaint, all.total);
+		else
+			nr_shown += describe(&sb, complaint, all.total);
 		strbuf_release(&complaint->text);
 		free(complaint);
 	}
 
-	if (unseen.len)
-		strbuf_addf(&sb, "There are %d more, which --stdio shows.\n", nr - MAX_IN_WINDOW);
+	if (nr_unseen)
+		strbuf_addf(&sb, "--stdio -v shows %d more.\n", nr_unseen);
 	if (sb.len)
 		ui__warning("%s", sb.buf);
 	strbuf_release(&sb);
