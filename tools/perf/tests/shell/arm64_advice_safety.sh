@@ -78,6 +78,7 @@ USE(plain, a, b)
 USE(abi, id, b)
 long use_flags(struct flags *p) { return p->on + p->up + p->b; }
 long use_unnamed(unnamed_t *p) { return p->u + p->b; }
+long local(long n) { volatile struct rare r; r.r = n; r.b = n; return r.r + r.b; }
 long rare(struct rare *p) { return p->r + p->b; }
 END
 build prog prog.c
@@ -108,6 +109,9 @@ test_text() {
 
 	printf 'program prog\nsample_each use_plain count=200 weight=4\n' | perf_recording perf.data
 	assert_match "hits" 'Leave it as it is: its accesses hit' "$(perf annotate --type-advice)"
+
+	printf 'program prog\nsample_each local count=200\n' | perf_recording perf.data
+	assert_match "a local" 'it seems to live on the stack' "$(perf annotate --type-advice)"
 
 	profile prog
 	perf annotate --type-advice --data-type=plain > text

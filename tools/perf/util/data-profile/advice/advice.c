@@ -167,7 +167,8 @@ static int advise(struct advice *advice, bool is_named)
 	/* Only the function that owns such an object knows, so a few samples speak for the rest. */
 	if (!survey__has_costs(advice->survey) &&
 	    evidence->nr_on_stack > ON_STACK * evidence->count.samples)
-		return decide(advice, ADVICE_LEAVE, "it is on the stack, which seldom misses the cache");
+		return decide(advice, ADVICE_LEAVE,
+			      "it seems to live on the stack, which seldom misses the cache; data addresses would tell");
 
 	err = shape__init(&advice->shape, plain, data_profile__line_size(dt->profile),
 			  evidence->habits.nr_objects);
