@@ -111,6 +111,11 @@ test_json() {
 "functions":[{"name":"read_hits", "dso":"./prog", "samples":1, "period":1}],
 "source_lines":[{"file":"./prog.c", "line":6, "samples":1, "period":1}]}]}], "layouts":[]}]}
 END
+
+	# With no browser, so that it also runs in the arm64 guest.
+	perf annotate --type-html page.html
+	assert_equal "a page of it starts" '<!DOCTYPE html>' "$(head -n1 page.html)"
+	assert_match "a page of it" 'struct queue' "$(cat page.html)"
 }
 
 test_kcore_directory

@@ -12,7 +12,9 @@
 /* A page of every type in a kernel is slow to open, and nobody reads its end. */
 #define USUAL_PERCENT	0.1
 
+/* Global, or a linker may give its GOT slot the address of the section. */
 asm(".pushsection .rodata\n"
+	".globl data_html__template\n"
 	"data_html__template: .incbin \"util/data-profile/views/page.html\"\n"
 	".byte 0\n"
 	".popsection");
