@@ -342,6 +342,13 @@ struct data_site *data_profile__other_site(struct data_profile *profile, struct 
 	return add_site(profile, &profile->other_sites, &key);
 }
 
+bool data_src__is_from_peer(u64 data_src)
+{
+	union perf_mem_data_src src = { .val = data_src };
+
+	return (src.mem_snoop & PERF_MEM_SNOOP_HITM) || (src.mem_snoopx & PERF_MEM_SNOOPX_PEER);
+}
+
 static void count_level(struct data_count *count, u64 val)
 {
 	union perf_mem_data_src src = { .val = val };
@@ -354,8 +361,7 @@ static void count_level(struct data_count *count, u64 val)
 
 	count->with_level++;
 	count->misses += !first || (src.mem_lvl & PERF_MEM_LVL_MISS);
-	count->from_peers += (src.mem_snoop & PERF_MEM_SNOOP_HITM) ||
-			     (src.mem_snoopx & PERF_MEM_SNOOPX_PEER);
+	count->from_peers += data_src__is_from_peer(val);
 }
 
 void data_count__add_sample(struct data_count *count, const struct perf_sample *sample)

@@ -178,6 +178,9 @@ static inline const struct data_count *data_site__count(const struct data_site *
 	return event < site->nr_counts && site->counts[event].samples ? &site->counts[event] : NULL;
 }
 
+/* Whether another CPU's cache served the access. */
+bool data_src__is_from_peer(u64 data_src);
+
 void data_count__add_sample(struct data_count *count, const struct perf_sample *sample);
 /* @count may be NULL. */
 void data_count__add(struct data_count *sum, const struct data_count *count);

@@ -83,7 +83,7 @@ static bool is_paid(const struct perf_sample *sample, bool is_write)
 	union perf_mem_data_src src = { .val = sample->data_src };
 	bool in_flight = (src.mem_lvl & PERF_MEM_LVL_LFB) || src.mem_lvl_num == PERF_MEM_LVLNUM_LFB;
 
-	if ((src.mem_snoop & PERF_MEM_SNOOP_HITM) || (src.mem_snoopx & PERF_MEM_SNOOPX_PEER))
+	if (data_src__is_from_peer(sample->data_src))
 		return true;
 
 	/* A store may have the data at hand, and still wait for others to give theirs up. */
