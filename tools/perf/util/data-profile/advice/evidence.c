@@ -266,7 +266,8 @@ static double cost_of_peers(const struct evidence *evidence, const struct survey
 }
 
 /* Share out the cost beyond that of hits between contention and other misses. */
-static void split_costs(struct evidence *evidence, double bytes, double from_peers)
+static void split_costs(struct evidence *evidence, const struct survey *survey,
+			struct data_type *dt, double bytes)
 {
 	struct model *model = &evidence->model;
 	double excess = cost_of_misses(model), factor;
@@ -281,7 +282,7 @@ static void split_costs(struct evidence *evidence, double bytes, double from_pee
 	if (bytes && bytes <= FIRST_LEVEL)
 		factor = excess / shared;
 	else
-		factor = fmin(fmax(shared, from_peers), excess) / shared;
+		factor = fmin(fmax(shared, cost_of_peers(evidence, survey, dt)), excess) / shared;
 	model->contention *= factor;
 	model->neighbours *= factor;
 	model->fixed += evidence->inner * factor;
@@ -337,7 +338,7 @@ int evidence__build_model(struct evidence *evidence, const struct survey *survey
 	} else {
 		assume_costs(evidence, survey);
 	}
-	split_costs(evidence, bytes, cost_of_peers(evidence, survey, dt));
+	split_costs(evidence, survey, dt, bytes);
 
 	/* At worst, the caches hold no more than they are seen to. */
 	model->from_memory = fmin(cost_of_misses(model) / lines_touched(model) / MODEL_MEMORY, 1);
