@@ -134,21 +134,27 @@ static int samples_cmp(void *priv __maybe_unused, const struct list_head *a,
 	       list_entry(b, struct complaint, node)->samples;
 }
 
-/* Returns whether there was anything to say. */
-static bool describe(struct strbuf *sb, const struct complaint *complaint, u64 total)
+static bool needs_cause(const struct complaint *complaint, u64 total)
 {
-	bool needs_cause = !complaint->is_explained && complaint->samples &&
-			   100 * complaint->samples >= MANY_SAMPLES * total;
-	char *name;
+	return !complaint->is_explained && complaint->samples &&
+	       100 * complaint->samples >= MANY_SAMPLES * total;
+}
 
+static bool has_message(const struct complaint *complaint, u64 total)
+{
 	/* A program that is only a caller does not matter.  Modules need their kernel, though. */
-	if (!needs_cause && (!complaint->text.len ||
-			     (total && !complaint->is_sampled && !dso__kernel(complaint->dso))))
-		return false;
+	bool matters = !total || complaint->is_sampled || dso__kernel(complaint->dso);
+
+	return needs_cause(complaint, total) || (complaint->text.len && matters);
+}
+
+static void describe(struct strbuf *sb, const struct complaint *complaint, u64 total)
+{
+	char *name;
 
 	if (complaint->samples)
 		strbuf_addf(sb, "%.1f%% of the samples: ", 100.0 * complaint->samples / total);
-	if (needs_cause) {
+	if (needs_cause(complaint, total)) {
 		name = data_text__printable(dso__long_name(complaint->dso));
 		strbuf_addf(sb, "%s has %s\n", name ?: "a file", complaint->no_code ?
 			    "no code that can be read where they are." :
@@ -156,7 +162,6 @@ static bool describe(struct strbuf *sb, const struct complaint *complaint, u64 t
 		free(name);
 	}
 	strbuf_addstr(sb, complaint->text.buf);
-	return true;
 }
 
 static bool is_minor(const struct complaint *complaint, u64 total)
@@ -169,7 +174,7 @@ static bool is_minor(const struct complaint *complaint, u64 total)
 static void show(struct perf_session *session, const struct data_profile *profile)
 {
 	struct complaints all = { .list = LIST_HEAD_INIT(all.list) };
-	struct strbuf sb = STRBUF_INIT, unseen = STRBUF_INIT;
+	struct strbuf sb = STRBUF_INIT;
 	struct complaint *complaint, *next;
 	struct data_site *site;
 	int nr_shown = 0, nr_unseen = 0;
@@ -183,12 +188,18 @@ static void show(struct perf_session *session, const struct data_profile *profil
 	objfile__for_each(&session->machines, add_problems, &all);
 	list_sort(NULL, &all.list, samples_cmp);
 
-	list_for_each_entry_safe(complaint, next, &all.list, node) {
+	list_for_each_entry(complaint, &all.list, node) {
+		if (!has_message(complaint, all.total))
+			continue;
 		if (nr_shown >= MANY_MESSAGES &&
-		    (use_browser == 1 || is_minor(complaint, all.total)))
-			nr_unseen += describe(&unseen, complaint, all.total);
-		else
-			nr_shown += describe(&sb, complaint, all.total);
+		    (use_browser == 1 || is_minor(complaint, all.total))) {
+			nr_unseen++;
+		} else {
+			describe(&sb, complaint, all.total);
+			nr_shown++;
+		}
+	}
+	list_for_each_entry_safe(complaint, next, &all.list, node) {
 		strbuf_release(&complaint->text);
 		free(complaint);
 	}
@@ -198,7 +209,6 @@ static void show(struct perf_session *session, const struct data_profile *profil
 	if (sb.len)
 		ui__warning("%s", sb.buf);
 	strbuf_release(&sb);
-	strbuf_release(&unseen);
 	hashmap__clear(&all.by_dso);
 	strlist__delete(all.told);
 }
