@@ -21,12 +21,13 @@ arm64   := $(util)/annotate-arch/arm64
 parser  := $(call objects,$(arm64)/listing/operands.c $(tools)/lib/ctype.c)
 decoder := $(call objects,$(arm64)/decode/*.c $(arm64)/listing/spell.c $(tools)/lib/vsprintf.c)
 tracker := $(call objects,$(arm64)/*.c $(arm64)/flow/*.c \
-			  $(addprefix $(util)/,binary/*.c typeinfo/*.c data-access/*.c) \
-			  $(addprefix $(util)/,typeflow/*.c typeflow/idioms/*.c) \
+			  $(addprefix $(util)/,binary/*.c data-access/*.c) \
+			  $(addprefix $(util)/,typeinfo/*.c typeinfo/*/*.c) \
+			  $(addprefix $(util)/,typeflow/*.c typeflow/*/*.c) \
 			  $(addprefix $(util)/,build-id.c hashmap.c mutex.c strbuf.c util.c) \
 			  $(addprefix $(tools)/lib/,bitmap.c find_bit.c hweight.c rbtree.c) \
 			  $(addprefix $(tools)/lib/,string.c zalloc.c))
-tracker := $(filter-out %/btf-provider.o %/btf-type.o %/btf-read.o,$(tracker))
+tracker := $(filter-out obj/$(util)/typeinfo/btf/%,$(tracker))
 
 operands: obj/operands.o $(parser)
 decoder: obj/decoder.o $(parser) $(decoder)

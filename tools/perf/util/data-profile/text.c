@@ -6,7 +6,7 @@
 
 #include "util/debug.h"
 #include "util/typeinfo/dtype.h"
-#include "util/typeinfo/spelling.h"
+#include "util/typeinfo/spell/spelling.h"
 #include "text.h"
 
 /* Not mbrtowc(): JSON is UTF-8 whatever the locale. */

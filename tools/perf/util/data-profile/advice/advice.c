@@ -5,7 +5,7 @@
 #include <linux/zalloc.h>
 
 #include "util/debug.h"
-#include "util/typeinfo/declare.h"
+#include "util/typeinfo/spell/declare.h"
 #include "advice.h"
 #include "search.h"
 

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <linux/string.h>
 
-#include "util/typeinfo/declare.h"
+#include "util/typeinfo/spell/declare.h"
 #include "advice.h"
 #include "search.h"
 

@@ -7,7 +7,7 @@
 #include <linux/string.h>
 #include <linux/zalloc.h>
 
-#include "util/typeinfo/declare.h"
+#include "util/typeinfo/spell/declare.h"
 #include "util/typeinfo/typeinfo.h"
 #include "shape.h"
 

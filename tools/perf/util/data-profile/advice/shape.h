@@ -3,7 +3,7 @@
 #define __PERF_DATA_PROFILE_ADVICE_SHAPE_H
 
 #include <string.h>
-#include "util/typeinfo/slots.h"
+#include "util/typeinfo/spell/slots.h"
 
 #define SHAPE_MAX_MEMBERS	2048
 #define SHAPE_MAX_SIZE		(1ULL << 32)

@@ -4,7 +4,7 @@
 #include <linux/string.h>
 #include <linux/zalloc.h>
 
-#include "util/typeinfo/declare.h"
+#include "util/typeinfo/spell/declare.h"
 #include "../advice/advice.h"
 #include "../text.h"
 #include "advice-source.h"

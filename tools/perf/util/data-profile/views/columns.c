@@ -15,7 +15,7 @@
 #include "util/evsel.h"
 #include "util/hist.h"
 #include "util/symbol.h"
-#include "util/typeinfo/spelling.h"
+#include "util/typeinfo/spell/spelling.h"
 #include "../field.h"
 #include "../profile.h"
 #include "../text.h"

@@ -9,7 +9,7 @@
  * Not for a register that has a parameter, or that the caller uses for something else.
  */
 #include <string.h>
-#include "../../typeinfo/habit.h"
+#include "../../typeinfo/lang/habit.h"
 #include "idioms.h"
 
 /* To describe a callee costs as much as its code is long. */

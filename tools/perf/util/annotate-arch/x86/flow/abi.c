@@ -2,7 +2,7 @@
 /* The registers of x86-64's calling conventions. */
 #include <linux/bits.h>
 #include <linux/kernel.h>
-#include "../../../typeflow/go.h"
+#include "../../../typeflow/lang/go.h"
 #include "../../../typeinfo/passing.h"
 #include "flow.h"
 

@@ -1,0 +1,193 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Gather all that is known of a value at one instruction. */
+#include <linux/kernel.h>
+#include "../idioms/idioms.h"
+
+/* Additions of an index that lie between an address and its pointer. */
+#define MAX_CHAIN	64
+
+/* A lookup on its way from an address down to the pointer that it was made from. */
+struct query {
+	struct typeflow_value	value;
+	struct flow_places	*set;
+	u32			stride;
+	u32			insn;
+	bool			is_falling;
+	bool			is_masked;
+};
+
+static inline struct flow_place shifted(const struct query *query, const struct flow_place *place)
+{
+	struct flow_place result = *place;
+	u64 size = query->stride ? dtype__size(place->type) : 0;
+
+	result.offset = (u64)result.offset + query->value.offset;
+	/* A step over whole objects does not blur a step within one. */
+	if (size && result.stride % size == 0)
+		result.stride = 0;
+	if (query->stride || result.stride > INT32_MAX)
+		result.stride = stride_of_sum(result.stride, query->stride);
+	result.is_outgoing = false;
+	result.is_falling |= query->is_falling;
+	if (query->is_masked)
+		idiom__masked(&result);
+	return result;
+}
+
+/* What was said last before the access counts most, then what is said first after it. */
+static u32 recency(struct typeflow *flow, const struct fact *fact, u32 insn)
+{
+	u32 block = fact->block;
+	u32 depth = min(fact->place.recency, 63U);
+	u32 distance;
+
+	if (block != flow__block_of(flow, insn))
+		distance = 1024 * min(flow__block_of(flow, insn) - block, 8191U) + 1023 -
+			   min(fact->insn - flow->blocks[block].first, 1023U);
+	else if (fact->insn <= insn)
+		distance = min(insn - fact->insn, 1023U);
+	else
+		distance = (1U << 23) + min(fact->insn - insn, 1023U);
+	return ((1U << 24) - distance) << 6 | depth;
+}
+
+static bool is_plausible(const struct query *query, const struct fact *fact)
+{
+	const struct flow_place *place = &fact->place;
+
+	/* All static variables share one definition, and an object is no array. */
+	if (query->value.ssa == TYPEFLOW_IMAGE ||
+	    (place->source == SOURCE_OBJECT && !query->is_masked))
+		return fact->scale == query->value.scale &&
+		       (u64)place->offset + query->value.offset < dtype__size(place->type);
+	return fact->scale == query->value.scale;
+}
+
+/* First those that dominate the access, which often make the others needless. */
+static void add_facts(struct typeflow *flow, const struct query *query)
+{
+	u32 block = flow__block_of(flow, query->insn), nr_others = 0;
+	const struct fact *fact, *others[MAX_FACTS];
+	struct flow_place place;
+
+	for (u32 at = flow__def(flow, query->value)->first_fact; at != TYPEFLOW_NONE;
+	     at = fact->next) {
+		fact = &flow->facts.at[at];
+		if ((fact->place.is_outgoing && fact->block < block) || !is_plausible(query, fact))
+			continue;
+
+		if (!flow__dominates(flow, fact->block, block)) {
+			others[nr_others++] = fact;
+			continue;
+		}
+		place = shifted(query, &fact->place);
+		place.recency = recency(flow, fact, query->insn);
+		flow_places__add(query->set, &place);
+	}
+
+	for (u32 i = 0; i < nr_others; i++) {
+		place = shifted(query, &others[i]->place);
+		if (flow_places__may_gain(query->set, &place) &&
+		    idiom__some_paths(flow, others[i]->block, block, &place))
+			flow_places__add(query->set, &place);
+	}
+}
+
+static void add_variables(struct typeflow *flow, const struct query *query)
+{
+	struct flow_place model = {
+		.stride = query->stride, .source = SOURCE_OBJECT, .is_falling = query->is_falling,
+	};
+	const struct typeflow_insn *insn = flow__insn(flow, query->insn);
+	enum data_guess guess = DATA_PROVEN;
+	u32 first = query->set->nr, witness;
+	struct flow_places variables;
+	struct flow_tenants tenants;
+
+	if (idiom__next_variable(flow, query->value, &model, query->insn, query->set))
+		return;
+	if (query->value.ssa == TYPEFLOW_IMAGE) {
+		flow__add_variables(flow, query->value, 0, &model, query->insn, query->set);
+		return;
+	}
+
+	witness = idiom__slot_witness(flow, query->value, query->insn, &guess);
+	if (witness == TYPEFLOW_NONE)
+		return;
+
+	flow_places__init(&variables);
+	flow__add_variables(flow, query->value, 0, &model, witness, &variables);
+	flow__find_tenants(flow, query->value.offset, query->stride, witness, &tenants);
+	tenants.is_imminent &= witness == query->insn;
+	idiom__shared_slot(&variables, &tenants,
+			   insn->has_access && insn->access == DATA_ACCESS_LOAD, query->set);
+	for (u32 i = first; i < query->set->nr; i++)
+		flow_place__rest_on(&query->set->at[i], guess);
+}
+
+static void add_definition(struct typeflow *flow, const struct query *query)
+{
+	const struct ssa_def *def = flow__def(flow, query->value);
+
+	if (query->value.ssa == TYPEFLOW_IMAGE || query->value.ssa == TYPEFLOW_FRAME) {
+		add_variables(flow, query);
+	} else if (def->meaning == MEANS_POINTER) {
+		struct flow_place place = shifted(query, &def->place);
+
+		flow_places__add(query->set, &place);
+		place = shifted(query, &def->outer);
+		if (place.type && !dtype__holds(def->place.type,
+						(u64)def->place.offset + query->value.offset))
+			flow_places__add(query->set, &place);
+	}
+}
+
+/* From a sum or a masked pointer to the pointer; false at the end of the chain. */
+static bool step_to_base(struct typeflow *flow, struct query *query)
+{
+	const struct ssa_def *def = flow__def(flow, query->value);
+	s64 offset = query->value.offset;
+
+	if (query->value.scale != 1 || !def->base)
+		return false;
+
+	if (def->kind == SSA_SUM) {
+		struct flow_place index = flow__number(flow, def->base == 1 ? def->b : def->a);
+
+		offset = (u64)offset + index.offset;
+		query->stride = stride_of_sum(query->stride, index.stride);
+		query->is_falling |= index.is_falling;
+	} else {
+		query->is_masked = true;
+	}
+	query->value = typeflow__plus(def->base == 1 ? def->a : def->b, offset);
+	return true;
+}
+
+static void add_fixed_array(struct typeflow *flow, const struct query *query)
+{
+	struct flow_place place = flow__number(flow, query->value);
+
+	if (!idiom__page_array(flow, query->value, &place))
+		return;
+
+	place.stride = stride_of_sum(place.stride, query->stride);
+	flow_places__add(query->set, &place);
+}
+
+void flow__gather(struct typeflow *flow, struct typeflow_value value, u32 insn,
+		  struct flow_places *set)
+{
+	struct query query = { .value = value, .set = set, .insn = insn };
+
+	flow_places__init(set);
+	for (int depth = 0; depth < MAX_CHAIN; depth++) {
+		if (query.value.scale == 1)
+			add_definition(flow, &query);
+		if (flow__def(flow, query.value)->nr_facts)
+			add_facts(flow, &query);
+		if (!step_to_base(flow, &query))
+			break;
+	}
+	add_fixed_array(flow, &query);
+}

@@ -1,0 +1,180 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Types from DWARF.  Each question goes first to the unit of the function that
+ * asks, then to the unit at an address, and only then to a scan of all units.
+ */
+#include <string.h>
+#include <linux/string.h>
+#include <linux/zalloc.h>
+#include "../spell/declare.h"
+#include "call.h"
+
+#define MAX_ALIASES	8
+
+void dwarf_provider__damaged(struct dwarf_provider *dp)
+{
+	objfile__note(dp->info.binary, OBJFILE_LOST_SOME_TYPES, OBJFILE_DAMAGED, NULL,
+		      dwarf_errmsg(0) ?: "a reference leads to no type");
+}
+
+static bool stepped(struct dwarf_provider *dp, int status)
+{
+	if (status < 0)
+		dwarf_provider__damaged(dp);
+	return !status;
+}
+
+bool dwarf_provider__first_child(struct dwarf_provider *dp, Dwarf_Die *parent, Dwarf_Die *child)
+{
+	return stepped(dp, dwarf_child(parent, child));
+}
+
+bool dwarf_provider__next_child(struct dwarf_provider *dp, Dwarf_Die *child)
+{
+	return stepped(dp, dwarf_siblingof(child, child));
+}
+
+bool die_is_produced_by(Dwarf_Die *root, const char *compiler)
+{
+	Dwarf_Attribute attr;
+
+	return strstarts(dwarf_formstring(dwarf_attr(root, DW_AT_producer, &attr)) ?: "", compiler);
+}
+
+/* The DIE that @unit has for @symbol, whose name may end in a version or a clone's suffix. */
+bool dwarf_provider__named(struct dwarf_provider *dp, struct typeinfo_unit *unit,
+			   const struct objfile_symbol *symbol, int tag, Dwarf_Die *die)
+{
+	for (int i = 0; unit && symbol && i < MAX_ALIASES; i++, symbol = symbol->alias) {
+		size_t length = strcspn(symbol->name, tag == DW_TAG_subprogram ? ".@" : "@");
+		char *name = symbol->name[length] ? strndup(symbol->name, length) : NULL;
+		void *found = dwarf_unit__named(dp, unit, name ?: symbol->name);
+
+		free(name);
+		if (dwarf_provider__die(dp, found, die) && dwarf_tag(die) == tag)
+			return true;
+	}
+	return false;
+}
+
+static void *first_struct(struct dwarf_provider *dp, const char *tag)
+{
+	void *die = NULL;
+
+	if (hashmap__find(&dp->first_structs, tag, &die))
+		return die;
+
+	for (size_t i = 0; !die && i < dp->file->main.units[DEBUG_INFO].nr; i++) {
+		struct typeinfo_unit *unit;
+
+		unit = dwarf_unit__full(dp, &dp->file->main.units[DEBUG_INFO].at[i]);
+		die = unit ? dwarf_unit__struct(dp, unit, tag) : NULL;
+	}
+	hashmap__add(&dp->first_structs, tag, die);
+	return die;
+}
+
+/* A unit lacks a struct that only the compiler's own code uses, as for the stack protector. */
+static struct dtype *find_struct(struct typeinfo *info, struct typeinfo_unit *unit, const char *tag)
+{
+	struct dwarf_provider *dp = dwarf_provider(info);
+	void *die = unit ? dwarf_unit__struct(dp, unit, tag) : NULL;
+
+	return typeinfo__type(info, (uintptr_t)(die ?: first_struct(dp, tag)));
+}
+
+static size_t dwarf_name__hash(long key, void *ctx __maybe_unused)
+{
+	return name_hash((const char *)key);
+}
+
+static bool dwarf_name__equal(long a, long b, void *ctx __maybe_unused)
+{
+	return !strcmp((const char *)a, (const char *)b);
+}
+
+static struct typeinfo *new_provider(struct dwarf_file *file);
+
+static struct typeinfo *make_twin(struct typeinfo *info)
+{
+	struct typeinfo *twin = new_provider(dwarf_provider(info)->file);
+
+	if (twin)
+		twin->original = info;
+	return twin;
+}
+
+static void delete_provider(struct typeinfo *info)
+{
+	struct dwarf_provider *dp = dwarf_provider(info);
+	struct hashmap_entry *entry;
+	size_t bucket;
+
+	hashmap__for_each_entry(&dp->units, entry, bucket)
+		dwarf_unit__delete(entry->pvalue);
+	hashmap__clear(&dp->units);
+	hashmap__for_each_entry(&dp->views, entry, bucket)
+		dwarf_view__delete(entry->pvalue);
+	hashmap__clear(&dp->views);
+	hashmap__clear(&dp->definitions);
+	hashmap__clear(&dp->first_structs);
+	free(dp->functions.at);
+	name_index__exit(&dp->functions_by_name);
+	free(dp->descriptors.at);
+	if (info->original == info)
+		dwarf_file__delete(dp->file);
+	free(dp);
+}
+
+static const struct typeinfo_ops dwarf_ops = {
+	.name		 = "DWARF",
+	.declare	 = &dwarf_declare,
+	.read_type	 = dwarf_type__read,
+	.read_members	 = dwarf_member__read_all,
+	.skip_qualifiers = dwarf_type__skip_qualifiers,
+	.name_of	 = dwarf_name__of,
+	.scope_of	 = dwarf_name__scope_of,
+	.reshape	 = dwarf_type__reshape,
+	.list		 = dwarf_member__list,
+	.declared_at	 = dwarf_type__declared_at,
+	.definition	 = dwarf_definition__find,
+	.function	 = dwarf_function__find,
+	.prototype	 = dwarf_function__prototype,
+	.passing	 = dwarf_call__passing,
+	.described_at	 = dwarf_go__described_at,
+	.variable	 = dwarf_variable__find,
+	.struct_named	 = find_struct,
+	.for_each_struct = dwarf_unit__visit_structs,
+	.twin		 = make_twin,
+	.delete		 = delete_provider,
+};
+
+static struct typeinfo *new_provider(struct dwarf_file *file)
+{
+	struct dwarf_provider *dp = zalloc(sizeof(*dp));
+
+	if (!dp || typeinfo__init(&dp->info, &dwarf_ops, file->binary)) {
+		dwarf_file__check(file, -ENOMEM);
+		free(dp);
+		return NULL;
+	}
+	dp->file = file;
+	hashmap__init(&dp->views, typeinfo__hash_number, typeinfo__equal_numbers, NULL);
+	hashmap__init(&dp->units, typeinfo__hash_number, typeinfo__equal_numbers, NULL);
+	hashmap__init(&dp->definitions, dwarf_name__hash, dwarf_name__equal, NULL);
+	hashmap__init(&dp->first_structs, dwarf_name__hash, dwarf_name__equal, NULL);
+	return &dp->info;
+}
+
+struct typeinfo *typeinfo__from_dwarf(struct objfile *binary)
+{
+	struct debug_file *debug = objfile__debug_file(binary);
+	struct dwarf_file *file = debug ? dwarf_file__new(binary, debug) : NULL;
+	struct typeinfo *info = file ? new_provider(file) : NULL;
+
+	if (info)
+		*objfile__source(binary) = (struct objfile_source) { dwarf_ops.name, debug->path };
+	else
+		dwarf_file__delete(file);
+	return info;
+}
