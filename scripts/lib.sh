@@ -11,7 +11,7 @@ patches=$top/tools/perf/patches
 product=arm64-types
 # How the descriptions of our perf test suites start.
 # shellcheck disable=SC2034
-our_suites=("arm64 types: " "arm64 listing: " "arm64 trace: " "x86 types: ")
+our_suites=("data types: " "arm64 types: " "arm64 listing: " "arm64 trace: " "x86 types: ")
 export -n top scripts build pristine patches product
 
 say() {

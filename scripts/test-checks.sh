@@ -33,7 +33,7 @@ with_perf() {
 
 # Usage: suite_with_perf SCRIPT SUITE
 suite_with_perf() {
-	with_perf "$1" bash -c ". tools/perf/tests/shell/lib/arm64.sh; $2"
+	with_perf "$1" bash -c ". tools/perf/tests/shell/lib/data_type.sh; $2"
 }
 
 suite_with_perf 'echo text' 'assert_no_match check absent "$(perf)"'

@@ -3,8 +3,8 @@
 # arm64 trace: samples from Arm SPE records
 
 set -e
-# shellcheck source=lib/arm64.sh
-. "$(dirname "$0")/lib/arm64.sh"
+# shellcheck source=lib/data_type.sh
+. "$(dirname "$0")/lib/data_type.sh"
 
 arm64_gcc -nostdlib -static -Wl,-e,reader -xassembler -o program - <<'END'
 	.globl reader

@@ -3,8 +3,8 @@
 # arm64 trace: data types from CoreSight and Arm SPE
 
 set -e
-# shellcheck source=lib/arm64.sh
-. "$(dirname "$0")/lib/arm64.sh"
+# shellcheck source=lib/data_type.sh
+. "$(dirname "$0")/lib/data_type.sh"
 need_feature dwarf
 
 arm64_gcc -g -O1 -nostdlib -static -Wl,-e,settle -xc -o program - <<'END'

@@ -3,8 +3,8 @@
 # arm64 types: Go's calling convention, runtime and type assertions
 
 set -e
-# shellcheck source=lib/arm64_languages.sh
-. "$(dirname "$0")/lib/arm64_languages.sh"
+# shellcheck source=lib/data_type_languages.sh
+. "$(dirname "$0")/lib/data_type_languages.sh"
 need_tools go
 
 for mode in exe pie; do

@@ -8,7 +8,7 @@ set -e
 need_tools go
 
 GOOS=linux GOARCH=amd64 CGO_ENABLED=0 GOCACHE=$PWD/cache go build -o calls \
-	"${lib:?}/../arm64_types/calls.go"
+	"${lib:?}/../data_type_languages/calls.go"
 {
 	echo "program calls"
 	"${x86:?}objdump" -d --no-show-raw-insn calls | awk -F '[ :]+' '

@@ -4,7 +4,7 @@
     arm64_answers.py expand SOURCE > FILE_TO_COMPILE
     arm64_answers.py check [--kernel VMLINUX] BINARY SOURCE...
 
-SOURCE is a file in ../arm64_types.
+SOURCE is a file in ../arm64_types, or an absolute path.
 
 An answer is TYPE.FIELD, TYPE+OFFSET, "TYPE." for any field, a scalar type, "unknown", or one of
 perf's own in parentheses. The FIELD of a scalar is its variable. "A | B" accepts either.

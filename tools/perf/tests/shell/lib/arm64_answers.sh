@@ -4,11 +4,13 @@
 # For tests whose sources, in ../arm64_types, have the answers beside the code.
 # arm64_answers.py describes how they are written.
 
-# shellcheck source-path=SCRIPTDIR/lib source=arm64.sh
-. "$(dirname "${BASH_SOURCE[0]}")/arm64.sh"
+# shellcheck source-path=SCRIPTDIR/lib source=data_type.sh
+. "$(dirname "${BASH_SOURCE[0]}")/data_type.sh"
 need_feature dwarf
 
 sources=${lib:?}/../arm64_types
+# shellcheck disable=SC2034
+languages=$lib/../data_type_languages
 
 # assemble NAME.cases|NAME.S [FLAG...]: NAME.o
 assemble() {

@@ -1,10 +1,10 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
 #
-# For tests of arm64 listings.  Source it instead of arm64.sh.
+# For tests of arm64 listings.  Source it instead of data_type.sh.
 
-# shellcheck source=arm64.sh
-. "$(dirname "${BASH_SOURCE[0]}")/arm64.sh"
+# shellcheck source=data_type.sh
+. "$(dirname "${BASH_SOURCE[0]}")/data_type.sh"
 
 need_tools "${cross}objdump"
 need_feature dwarf

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
 #
-# For tests of a web page, in headless Chromium.  Source arm64.sh first.
+# For tests of a web page, in headless Chromium.  Source data_type.sh first.
 
 chromium=${CHROMIUM:-chromium}
 need_tools "$chromium"

@@ -10,7 +10,7 @@ coherent caches, and about one in 256 is written as an Arm SPE record. Threads d
 each other in the replay, and there is no prefetcher and no overlap of misses: the model ranks
 layouts, and predicts no time on hardware.
 
-A WORKLOAD is a C or C++ file, or the name of one in arm64_machine/workloads. Its "struct
+A WORKLOAD is a C or C++ file, or the name of one in data_type_machine/workloads. Its "struct
 subject" has one member a line, and its first comment holds the truth:
 
     sharing: KIND WRITTEN -> DISTURBED a verdict that perf must give
@@ -34,7 +34,7 @@ from typing import Any, Dict, List, NamedTuple, Set, Tuple
 from perf_recording import DEFAULT_TID
 from spe_recording import SpeRecording
 
-PARTS = Path(__file__).resolve().parents[1] / "arm64_machine"
+PARTS = Path(__file__).resolve().parents[1] / "data_type_machine"
 WORKLOADS = sorted((PARTS / "workloads").glob("*.c*"))
 SUBJECT = re.compile(r"^struct subject \{\n(.*?)^\};", re.M | re.S)
 CYCLES_PER_NS, START_NS = 3, 1000

@@ -4,8 +4,8 @@
 # For tests that build x86-64 code, on any host. Their sources, in ../x86_types, have the answers
 # beside the code, as arm64_answers.py describes.
 
-# shellcheck source-path=SCRIPTDIR/lib source=arm64.sh
-. "$(dirname "${BASH_SOURCE[0]}")/arm64.sh"
+# shellcheck source-path=SCRIPTDIR/lib source=data_type.sh
+. "$(dirname "${BASH_SOURCE[0]}")/data_type.sh"
 need_feature dwarf
 need_feature libLLVM
 

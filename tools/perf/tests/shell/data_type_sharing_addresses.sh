@@ -1,0 +1,290 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# arm64 types: by address, and whose memory an address is
+
+set -e
+# shellcheck source=lib/data_type_views.sh
+. "$(dirname "$0")/lib/data_type_views.sh"
+
+cat > prog.c <<'END'
+struct lock { int word; };
+struct shard { long count, limit; };
+struct cache { long mask, hits; struct lock lock; char name[12]; struct shard shards[2]; };
+struct timer { long deadline, fired; };
+struct cache the_cache;
+long total;
+
+long mask(struct cache *c) { return c->mask; }
+void hit(struct cache *c) { c->hits = 0; }
+void pair(struct cache *c, long a, long b) { c->mask = a; c->hits = b; }
+void lock(struct lock *l) { l->word = 0; }
+void count(struct shard *s) { s->count = 0; }
+long limit(struct cache *c, long i) { return c->shards[i].limit; }
+long number(long *n) { return *n; }
+long deadline(struct timer *t) { return t->deadline; }
+void fire(struct timer *t) { t->fired = 0; }
+long either(void *p, int n) { struct timer *t; if (n) { t = p; deadline(t); } return *(long *)p; }
+END
+cat > bare.S <<'END'
+	.macro function name, insn:vararg
+	.globl \name
+	.type \name, %function
+\name:	\insn
+	ret
+	.size \name, . - \name
+	.endm
+	function bare, ldr x0, [x0]
+	function free, str xzr, [x0]
+END
+cat > push.c <<'END'
+void push(void (*f)(void)) { f(); f(); }
+END
+arm64_gcc -c bare.S
+build prog prog.c push.c bare.o
+heap=0x10000000
+
+# spe [OPTION...] < SCRIPT
+spe() {
+	{ echo 'program prog'; cat; } | python3 "$lib/spe_recording.py" "$@" perf.data
+}
+
+# assert_named WHAT FUNCTION EXPECTED < SCRIPT: the answers for the samples of FUNCTION
+assert_named() {
+	spe
+	assert_equal "$1" "$3" "$(rows sym,typeoff --itrace=M -i perf.data 2> /dev/null |
+		sed -n "s/ \[.\] $2 / /p")"
+}
+
+test_names() {
+	local proof="load mask addr=$heap" bare="load bare addr=$heap+8"
+	local hits='1 struct cache +0x8 (hits)' none='1 (unknown)'
+
+	assert_named "untyped" bare "$hits" <<< "$proof"$'\n'"$bare"
+	assert_named "a bare number" number "$hits" <<< "$proof"$'\n'"load number addr=$heap+8"
+	assert_named "a member" lock '1 struct cache +0x10 (lock.word)' \
+		<<< "$proof"$'\n'"store lock addr=$heap+16"
+	assert_named "an element" count '1 struct cache +0x20 (shards.count)' \
+		<<< "$proof"$'\n'"store count addr=$heap+48"
+	assert_named "an element, from an unknown index" bare '1 struct shard +0 (count)' \
+		<<< "load limit+4 addr=$heap+56"$'\n'"load bare addr=$heap+48"
+	assert_named "a variable, by its symbol" bare "$hits" <<< 'load bare addr=the_cache+8'
+	assert_named "past the end" bare "$none" <<< "$proof"$'\n'"load bare addr=$heap+64"
+	assert_named "in mid-field" bare "$none" <<< "$proof"$'\n'"load bare addr=$heap+4"
+
+	assert_named "another thread" bare "$hits" <<< "$proof"$'\nthread 7 pid=1000\n'"$bare"
+	assert_named "a forked process" bare "$none" <<< "$proof"$'\nfork 7\n'"$bare"
+	assert_named "after an exec" bare "$none" <<-END
+		$proof
+		other mask
+		exec next
+		$bare
+	END
+	assert_named "a new mapping" bare "$none" <<-END
+		memory $heap size=4096
+		$proof
+		other mask
+		memory $heap size=8192
+		$bare
+	END
+	assert_named "shared memory at another address" bare "$hits" <<-END
+		memory $heap size=4096 name=/dev/shm/pool inode=5
+		$proof
+		fork 7
+		memory 0x20000000 size=4096 name=/dev/shm/pool inode=5
+		load bare addr=0x20000008
+	END
+	assert_named "after free()" bare "$none" \
+		<<< "$proof"$'\n'"store free addr=$heap"$'\n'"$bare"
+	assert_named "long after" bare "$none" <<< "$proof"$'\n'"$bare time=2000000000"
+	assert_named "just reused" bare "$none" \
+		<<< "$proof"$'\n'"load deadline addr=$heap"$'\n'"$bare"
+	assert_named "reused and settled" bare '1 struct timer +0x8 (fired)' \
+		<<< "$proof"$'\n'"load deadline addr=$heap count=4"$'\n'"$bare"
+	assert_named "on a stack" bare "$none" \
+		<<< "store push addr=$((heap - 64))"$'\n'"$proof"$'\n'"$bare"
+	assert_named "in the main stack" bare "$none" \
+		<<< "memory $heap size=4096 name=[stack]"$'\n'"$proof"$'\n'"$bare"
+
+	spe <<< "$proof"$'\n'"$bare"
+	assert_equal "in each event" "" "$(perf report --stdio -s typeoff | grep unknown)"
+	echo $'[annotate]\ntype_guesses = false' > .perfconfig
+	assert_match "with no guesses" unknown "$(rows typeoff --itrace=M)"
+	rm .perfconfig
+}
+
+test_stat() {
+	spe <<-END
+		load mask addr=$heap
+		store hit addr=$heap+8
+		load bare addr=$heap+8 count=7
+		store fire addr=$heap+8
+	END
+	local stat
+	stat=$(perf annotate --stdio --data-type --type-stat)
+	assert_match "it is counted" '^ +7 : by_address +70.0%' "$stat"
+	assert_match "contradictions" '2 answers, of which 1 \(50.00%\) contradict' "$stat"
+}
+
+# c2c < SCRIPT: the column of types, and its heading
+c2c() {
+	spe
+	perf c2c report --stdio --no-source 2> /dev/null |
+		sed -n 's/.*  prog  *\(.*[^ ]\)  *0 *$/\1/p; s/.*Object  *\(Data Type\).*/\1/p'
+}
+
+test_c2c() {
+	local wait="addr=$heap weight=100 source=peer"
+
+	assert_equal "no type, no column" "" "$(c2c <<< "load bare $wait")"
+	assert_equal "a row is not split, and goes by most of its samples" \
+		$'Data Type\nstruct timer +0 (deadline) ? and others' \
+		"$(c2c <<-END | grep 'Type\|?'
+			load bare $wait
+			load mask addr=$heap
+			load bare $wait
+			load deadline addr=$heap count=4
+			load bare $wait count=2
+		END
+		)"
+}
+
+verdicts() {
+	perf annotate -i perf.data --type-json - "$@" | python3 -c 'import json, sys
+for v in json.load(sys.stdin)["sharing"]:
+    print(v["kind"], *(v[side].get("path") or v[side]["variable"]
+                       for side in ("written", "disturbed")))' | sort
+}
+
+# fight LINE...: all of them, twenty times over
+fight() {
+	for _ in {1..20}; do
+		printf '%s\n' "$@"
+	done
+}
+
+# assert_verdicts WHAT EXPECTED [OPTION...] < SCRIPT
+assert_verdicts() {
+	spe "${@:3}"
+	assert_equal "$1" "$2" "$(verdicts)"
+}
+
+test_evidence() {
+	local one='thread 1000' two='thread 7 pid=1000' child='thread 8' found='false hits mask'
+	local write="store hit addr=$heap+8 weight=100"
+	local read="load mask addr=$heap weight=100 source=peer"
+	local shared="memory $heap size=4096 name=/dev/shm/pool"
+
+	fight "$one" "$write" "$two" "$read cpu=1" | assert_verdicts "all the evidence" "$found"
+	fight "$one" "$write" "$two" "$read" | assert_verdicts "one CPU" ""
+	fight "$write" "$read cpu=1" | assert_verdicts "one thread" ""
+	fight "$one" "$read" "$two" "$read cpu=1" | assert_verdicts "no write" ""
+	fight "$one" "${write/100/4}" "$two" "load mask addr=$heap cpu=1 source=l1" |
+		assert_verdicts "no cost" ""
+	fight "$one" "${write/100/4}" "$two" "${read/peer/dram} cpu=1" |
+		assert_verdicts "a miss to memory" ""
+	{ fight "$write" && fight "$two" "$read cpu=1"; } | assert_verdicts "in turn" ""
+	for n in {1..40}; do
+		printf '%s\n' "$one" "$write time=${n}0000000" "$two" "$read cpu=1 time=${n}5000000"
+	done | assert_verdicts "far apart in time" ""
+
+	{ echo 'fork 8' && fight "$one" "$write" "$child" "$read cpu=1"; } |
+		assert_verdicts "two processes" ""
+	{
+		printf '%s\n' "$shared inode=5" 'fork 8'
+		fight "$one" "$write" "$child" "$read cpu=1"
+	} | assert_verdicts "that share the memory" "$found"
+	{
+		printf '%s\n' "$shared inode=5" 'fork 8' "$shared inode=6"
+		fight "$one" "$write" "$child" "$read cpu=1"
+	} | assert_verdicts "that map files of one name" ""
+	{
+		echo 'fork 8'
+		fight "$one" "$write physical=0x5008" "$child" "$read cpu=1 physical=0x5000"
+	} | assert_verdicts "with one physical address" "$found"
+
+	fight "$one" "$write" "$two" "load deadline addr=$heap weight=100 source=peer cpu=1" |
+		assert_verdicts "two types at one address" ""
+	fight "$one" "store pair addr=$heap weight=100" "$two" "$read cpu=1" |
+		assert_verdicts "a pair" $'false hits mask\ntrue mask mask'
+	fight "$one" "load mask addr=$heap source=l1" "store count addr=$heap+32 weight=100" \
+		"$two" "store count addr=$heap+48 weight=100 cpu=1" |
+		assert_verdicts "elements inside a struct" \
+			$'false shards.count mask\nneighbour count count'
+
+	fight "$one" "$write" "$two" "$read" | spe --per-thread
+	assert_match "no timestamps" 'have no timestamps' "$(perf annotate --type-sharing)"
+	record prog mask
+	assert_match "no addresses" 'have no data addresses' "$(perf annotate --type-sharing)"
+}
+
+# As PEBS has them: an event each for loads and stores, HITM, no CPU and no latency for a store.
+test_hitm() {
+	local hitm=$((2 | 0x42 << 5 | 0x10 << 19)) store=$((4 | 0x0a << 5))
+
+	{
+		printf '%s\n' 'event loads' 'event stores' 'program prog'
+		for n in {1..20}; do
+			echo 'thread 1000'
+			echo "sample hit event=stores addr=$heap+8 data_src=$store time=${n}000"
+			echo 'thread 7 pid=1000'
+			echo "sample mask event=loads addr=$heap data_src=$hitm" \
+				"weight=90 time=${n}500"
+		done
+	} | perf_recording perf.data
+	assert_equal "HITM" "false hits mask" "$(verdicts)"
+}
+
+# place FILE FUNCTION REGEX: of the first such instruction in it
+place() {
+	"${cross}objdump" --disassemble="$2" --no-show-raw-insn "$1" |
+		awk -v like="$3" '$0 ~ like { sub(":", "", $1); print "0x" $1; exit }'
+}
+
+test_kernel() {
+	cat > kernel.c <<-'END'
+		struct stat { long limit, count; } stat __attribute__((section(".data..percpu")));
+		struct pool { long size, used; };
+		struct walk { long depth, steps; };
+		struct queue { long length, head; };
+
+		#define this_cpu(p) ({ unsigned long offset; \
+			asm("mrs %0, tpidr_el1" : "=r"(offset)); \
+			(volatile typeof(*(p)) *)((unsigned long)(p) + offset); })
+
+		void in_stat(void) { this_cpu(&stat)->count = this_cpu(&stat)->limit; }
+		void in_pool(struct pool *p) { this_cpu(p)->used = this_cpu(p)->size; }
+		void in_queue(struct queue *q) { q->head = q->length; }
+		void __attribute__((noipa)) in_walk(struct walk *w) { w->steps = w->depth; }
+		long walker(void) { struct walk w; in_walk(&w); return w.depth; }
+	END
+	arm64_gcc -g -O2 -fno-pie -static -nostdlib -Wl,-e,_text,--no-warn-rwx-segments \
+		-T "$lib/../arm64_types/vmlinux.lds" -o vmlinux kernel.c
+
+	printf '%s\n' 'kernel vmlinux' 'sample_each '{in_{stat,pool,queue,walk},walker}' count=20' |
+		perf_recording perf.data
+	assert_equal "no candidate is on the stack or per-CPU" "head" \
+		"$(perf annotate -k vmlinux --type-layout |
+			sed -n 's/.*candidate.*: \(\w*\) is wr.*/\1/p')"
+
+	local store load copy=0xffff0000400 idle='thread 0 comm=swapper'
+	store="store $(place vmlinux in_stat str) weight=100"
+	load="load $(place vmlinux in_stat ldr) weight=100 source=peer"
+
+	{ echo 'kernel vmlinux' && echo "$idle" &&
+		fight "$store addr=${copy}00008" "$load addr=${copy}00000" \
+			"$store addr=${copy}20008 cpu=1" "$load addr=${copy}20000 cpu=1"; } | spe
+	assert_equal "each CPU in its own copy" "" "$(verdicts -k vmlinux)"
+
+	{ echo 'kernel vmlinux' && echo 'fork 8' &&
+		fight "$idle" "$store addr=${copy}00008" \
+			'thread 8' "$load addr=${copy}00000 cpu=1"; } | spe
+	assert_equal "one CPU in another's, from any process" "false count limit" \
+		"$(verdicts -k vmlinux)"
+}
+
+test_names
+test_stat
+test_c2c
+test_evidence
+test_hitm
+test_kernel
