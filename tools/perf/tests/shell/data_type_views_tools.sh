@@ -121,6 +121,12 @@ test_script() {
 	assert_equal "folded stacks" \
 		$'workload;top;plain;(no memory access) 1\nworkload;top;plain;Stats.plain 10' \
 		"$(perf script --type-folded | sed 's/struct //')"
+	for setting in 'order = caller' 'sort-key = branch' 'sort-key = address'; do
+		printf '[call-graph]\n\t%s\n' "$setting" > config
+		assert_same "folded stacks under call-graph.$setting" \
+			"$(perf script --type-folded)" \
+			"$(PERF_CONFIG=$PWD/config perf script --type-folded)"
+	done
 
 	python3 "$lib/spe_recording.py" perf.data <<< $'program prog\nload plain count=3'
 	assert_match "each record of SPE once" '^workload;plain;.*plain 3$' \

@@ -112,6 +112,10 @@ static int add_frames(struct strbuf *sb, struct perf_sample *sample, struct addr
 	struct callchain_cursor_node *node;
 	int err = 0;
 
+	/* A folded stack has one form, whatever call-graph.* in perf config asks of reports. */
+	callchain_param.order = ORDER_CALLEE;
+	callchain_param.branch_callstack = false;
+
 	if (cursor && symbol_conf.use_callchain && sample->callchain &&
 	    !thread__resolve_callchain(al->thread, cursor, sample, NULL, NULL, max_stack)) {
 		err = vector__reserve(&frames, cursor->nr);
