@@ -11,7 +11,7 @@ need_feature debuginfod
 need_tools dwz
 
 export no_proxy=127.0.0.1 DEBUGINFOD_CACHE_PATH=$tmp/downloads
-unset DEBUGINFOD_TIMEOUT DEBUGINFOD_PROGRESS DEBUGINFOD_VERBOSE
+unset DEBUGINFOD_RETRY_LIMIT DEBUGINFOD_TIMEOUT DEBUGINFOD_PROGRESS DEBUGINFOD_VERBOSE
 
 # publish FILE KIND
 publish() {
@@ -91,23 +91,43 @@ test_bad_files() {
 	assert_told "connection closed early" "/prog has no debug info"
 }
 
-test_slow_server() {
+# interrupt_at MESSAGE: Ctrl-C, once perf has said that
+interrupt_at() {
 	local perf
 
-	use_server slow
-	DEBUGINFOD_MAXTIME=1 expect_told "slow server" "debuginfod.*took too long" "" perf.data
-
-	use_server slow
 	: > err
 	"$real_perf" report --stdio -s type -F sample,type > out 2> err &
 	perf=$!
-	until grep -q "^Downloading .*/prog" err || ! kill -0 $perf; do
+	until grep -q "^$1 .*/prog" err || ! kill -0 $perf; do
 		sleep 0.1
 	done
 	kill -INT $perf
 	wait $perf
-	assert_match "Ctrl-C" "debuginfod.*/prog: the download was skipped" "$(cat err)"
-	assert_match "Ctrl-C leaves the samples" "^ *20[0-9] +\(unknown\)" "$(cat out)"
+	assert_match "$1" "^$1 .*/prog" "$(cat err)"
+	assert_match "$1: Ctrl-C" "debuginfod.*/prog: the download was skipped" "$(cat err)"
+	assert_match "$1: Ctrl-C leaves the samples" "^ *20[0-9] +\(unknown\)" "$(cat out)"
+}
+
+test_slow_server() {
+	use_server slow
+	DEBUGINFOD_MAXTIME=1 expect_told "slow server" "debuginfod.*took too long" "" perf.data
+
+	use_server slow
+	interrupt_at Downloading
+}
+
+test_silent_server() {
+	use_server mute
+	DEBUGINFOD_TIMEOUT=2 perf report --stdio -s type > out 2> err
+	assert_match "no answer: the wait" "^Waiting for debuginfod .*/prog" "$(cat err)"
+	assert_match "no answer: its end" "debuginfod.*/prog: the server took too long" "$(cat err)"
+	assert_equal "no answer: one attempt" 1 "$(wc -l < server/requests)"
+
+	DEBUGINFOD_URLS=${DEBUGINFOD_URLS/mute/good} analyse "after a timeout" perf.data
+	assert_fields "a timeout is not remembered" "$walk_fields"
+
+	use_server good
+	DEBUGINFOD_URLS=http://127.0.0.1:$(cat server/full-port) interrupt_at "Waiting for"
 }
 
 build
@@ -117,6 +137,7 @@ trap 'status=$?; kill $server 2> /dev/null || true
 test_good_server
 test_bad_files
 test_slow_server
+test_silent_server
 
 kill $server
 wait $server || true

@@ -10,7 +10,7 @@ static int report_progress(debuginfod_client *client, long done, long total)
 {
 	struct objfile_fetcher *fetcher = debuginfod_get_user_data(client);
 
-	/* With no URL it is cleaning its cache. */
+	/* With no URL it is cleaning its cache, or waiting for a server. */
 	if (!fetcher->progress(fetcher, done, debuginfod_get_url(client) ? total : 0))
 		fetcher->err = ECANCELED;
 	return fetcher->err;
@@ -28,6 +28,8 @@ static struct elf_image *fetch(struct objfile *binary, struct objfile_fetcher *f
 	if (!client)
 		return NULL;
 
+	/* By default the client waits out its timeout three times. */
+	setenv(DEBUGINFOD_RETRY_LIMIT_ENV_VAR, "0", /*overwrite=*/0);
 	debuginfod_set_user_data(client, fetcher);
 	debuginfod_set_progressfn(client, report_progress);
 	fd = find(client, build_id->data, build_id->size, &path);

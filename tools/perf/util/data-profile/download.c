@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <linux/time64.h>
 
 #include "ui/progress.h"
 #include "ui/ui.h"
@@ -14,6 +15,7 @@
 #include "util/map_symbol.h"
 #include "util/maps.h"
 #include "util/thread.h"
+#include "util/time-utils.h"
 #include "util/binary/objfile.h"
 #include "util/typeflow/arch.h"
 #include "ahead.h"
@@ -25,7 +27,9 @@
 struct download {
 	struct objfile_fetcher	fetcher;
 	struct ui_progress	bar;
-	const char		*name;
+	char			*name;
+	u64			start;
+	bool			is_announced;
 };
 
 struct wanted_maps {
@@ -55,18 +59,29 @@ void data_ahead__plan_downloads(struct data_ahead *ahead)
 	}
 }
 
+static void announce_wait(struct download *download)
+{
+	if (use_browser == 1) {
+		ui_progress__init(&download->bar, 1, "Waiting for debuginfod (Ctrl-C skips it)...");
+		ui_progress__update(&download->bar, 1);
+	} else if (!quiet) {
+		fprintf(stderr, "Waiting for debuginfod to answer about %s (Ctrl-C skips it)\n",
+			download->name ?: "a file");
+	}
+	download->is_announced = true;
+}
+
 static bool show_progress(struct objfile_fetcher *fetcher, long done, long total)
 {
 	struct download *download = container_of(fetcher, struct download, fetcher);
 	struct ui_progress *bar = &download->bar;
 
-	if (total > 0 && !bar->total && use_browser != 1 && !quiet) {
-		char *name = data_text__printable(download->name);
-
+	if (total <= 0 && !bar->total && !download->is_announced &&
+	    rdclock() - download->start >= NSEC_PER_SEC / 2)
+		announce_wait(download);
+	if (total > 0 && !bar->total && use_browser != 1 && !quiet)
 		fprintf(stderr, "Downloading %.1f MB of debug info for %s (Ctrl-C skips it)\n",
-			total / 1e6, name ?: "a file");
-		free(name);
-	}
+			total / 1e6, download->name ?: "a file");
 	if (total > 0 && ((u64)total != bar->total || (u64)done < bar->curr))
 		ui_progress__init_size(bar, total, "Downloading debug info (Ctrl-C skips it)...");
 	if (total > 0)
@@ -78,7 +93,9 @@ static bool show_progress(struct objfile_fetcher *fetcher, long done, long total
 static int download_for(const struct arch *arch, struct map *map)
 {
 	struct download download = {
-		.fetcher.progress = show_progress, .name = dso__long_name(map__dso(map)),
+		.fetcher.progress	= show_progress,
+		.name			= data_text__printable(dso__long_name(map__dso(map))),
+		.start			= rdclock(),
 	};
 	struct sigaction action = { .sa_handler = skip }, before;
 
@@ -88,6 +105,7 @@ static int download_for(const struct arch *arch, struct map *map)
 	sigaction(SIGINT, &before, NULL);
 	if (download.bar.total)
 		ui_progress__finish();
+	free(download.name);
 	return download.fetcher.err;
 }
 

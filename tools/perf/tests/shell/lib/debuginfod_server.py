@@ -3,9 +3,11 @@
 """Serve the current directory on loopback as a debuginfod server would.
 
 The port goes to the file "port", and each path that is asked for to "requests".
-The first word of a path says how to behave: good, slow, short or cut.
+The first word of a path says how to behave: good, mute, slow, short or cut.
+A second port, in "full-port", takes no connection, like a host behind a firewall.
 """
 import http.server
+import socket
 import time
 from pathlib import Path
 
@@ -15,6 +17,8 @@ class Handler(http.server.BaseHTTPRequestHandler):
         _, manner, name = self.path.split("/", 2)
         with open("requests", "a") as log:
             print(name, file=log)
+        if manner == "mute":
+            time.sleep(100)
         if not Path(name).is_file():
             self.send_error(404)
             return
@@ -31,6 +35,11 @@ class Handler(http.server.BaseHTTPRequestHandler):
     def log_message(self, *arguments):
         pass
 
+
+# Linux drops the SYN of a new connection while the queue of a listener is full.
+full = socket.create_server(("127.0.0.1", 0), backlog=0)
+queued = socket.create_connection(full.getsockname())
+Path("full-port").write_text(str(full.getsockname()[1]))
 
 server = http.server.ThreadingHTTPServer(("127.0.0.1", 0), Handler)
 Path("port.new").write_text(str(server.server_port))
