@@ -146,32 +146,36 @@ static bool read_entry(const struct byte_range *table, u64 base, u64 index, u8 s
 	return !cursor.failed;
 }
 
-const char *raw_die__string(const struct raw_unit *unit, const struct raw_die *die, u16 name)
+const char *raw_value__string(const struct raw_unit *unit, const struct raw_value *value)
 {
 	const struct dwarf_part *part = unit->part;
-	struct raw_value value;
+	u64 offset;
 
-	if (!raw_die__value(unit, die, name, &value))
-		return NULL;
-
-	switch (value.form) {
+	switch (value->form) {
 	case DW_FORM_string:
-		return (const char *)value.bytes;
+		return (const char *)value->bytes;
 	case DW_FORM_strp:
-		return byte_at(part, DEBUG_STR, value.number);
+		return byte_at(part, DEBUG_STR, value->number);
 	case DW_FORM_line_strp:
-		return byte_at(part, DEBUG_LINE_STR, value.number);
+		return byte_at(part, DEBUG_LINE_STR, value->number);
 	case DW_FORM_GNU_strp_alt:
-		return byte_at(part->alt, DEBUG_STR, value.number);
+		return byte_at(part->alt, DEBUG_STR, value->number);
 	case DW_FORM_strx:
 	case DW_FORM_strx1 ... DW_FORM_strx4:
 	case DW_FORM_GNU_str_index:
 		return read_entry(&part->sections[DEBUG_STR_OFFSETS], unit->str_offsets_base,
-				  value.number, unit->offset_size, &value.number) ?
-		       byte_at(part, DEBUG_STR, value.number) : NULL;
+				  value->number, unit->offset_size, &offset) ?
+		       byte_at(part, DEBUG_STR, offset) : NULL;
 	default:
 		return NULL;
 	}
+}
+
+const char *raw_die__string(const struct raw_unit *unit, const struct raw_die *die, u16 name)
+{
+	struct raw_value value;
+
+	return raw_die__value(unit, die, name, &value) ? raw_value__string(unit, &value) : NULL;
 }
 
 void *raw_die__reference(const struct raw_unit *unit, const struct raw_die *die, u16 name)

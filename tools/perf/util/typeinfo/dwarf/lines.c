@@ -6,10 +6,11 @@
 #include "../lines.h"
 #include "../source.h"
 
-static bool root_with_lines(struct dwarf_provider *dp, const struct raw_unit *unit, Dwarf_Die *root)
+const struct raw_unit *dwarf_provider__unit_with_lines(struct dwarf_provider *dp,
+						       const struct raw_unit *unit)
 {
 	if (!unit)
-		return false;
+		return NULL;
 
 	/* A split unit leaves its line table to its skeleton. */
 	if (unit->type == DW_UT_split_compile && unit->part->skeleton)
@@ -17,7 +18,13 @@ static bool root_with_lines(struct dwarf_provider *dp, const struct raw_unit *un
 	mutex_lock(&dp->file->lock);
 	debug_file__read_lines(unit->part->file);
 	mutex_unlock(&dp->file->lock);
-	return dwarf_provider__die(dp, (void *)unit->root, root);
+	return unit;
+}
+
+static bool root_with_lines(struct dwarf_provider *dp, const struct raw_unit *unit, Dwarf_Die *root)
+{
+	unit = dwarf_provider__unit_with_lines(dp, unit);
+	return unit && dwarf_provider__die(dp, (void *)unit->root, root);
 }
 
 static const char *file_name(struct dwarf_provider *dp, const struct raw_unit *unit, u64 number)
@@ -42,7 +49,7 @@ const char *die_decl_file(struct dwarf_provider *dp, Dwarf_Die *die)
 	return file_name(dp, dwarf_file__unit_of(dp->file, root.addr), number);
 }
 
-static struct dwarf_provider *provider_of(struct objfile *binary)
+struct dwarf_provider *objfile__dwarf_provider(struct objfile *binary)
 {
 	struct objfile_types *types = objfile__types(binary);
 
@@ -51,7 +58,7 @@ static struct dwarf_provider *provider_of(struct objfile *binary)
 
 const char *objfile__source_line(struct objfile *binary, u64 address, unsigned int *line)
 {
-	struct dwarf_provider *dp = provider_of(binary);
+	struct dwarf_provider *dp = objfile__dwarf_provider(binary);
 	Dwarf_Line *entry;
 	Dwarf_Die root;
 	int number;
@@ -68,7 +75,7 @@ const char *objfile__source_line(struct objfile *binary, u64 address, unsigned i
 }
 
 /* A toolchain may be installed anywhere, and its files are then known by their folders. */
-static bool is_system_file(struct objfile *binary, const char *path)
+bool objfile__is_system_file(struct objfile *binary, const char *path)
 {
 	static const char * const folders[] = {
 		"/usr/include/", "/include/c++/", "/lib/gcc/", "/lib/clang/", "/rustc/",
@@ -109,11 +116,11 @@ static bool enter_scope(struct typeinfo_unit *unit, struct raw_die *scope, u64 a
 const char *objfile__own_caller(struct objfile *binary, u64 address, unsigned int *line)
 {
 	const char *own = NULL, *file = objfile__source_line(binary, address, line);
-	struct dwarf_provider *dp = provider_of(binary);
+	struct dwarf_provider *dp = objfile__dwarf_provider(binary);
 	struct typeinfo_unit *unit;
 	struct raw_die scope;
 
-	if (!file || !is_system_file(binary, file))
+	if (!file || !objfile__is_system_file(binary, file))
 		return NULL;
 
 	unit = dwarf_unit__full(dp, dwarf_file__unit_at(dp->file, address));
@@ -126,7 +133,7 @@ const char *objfile__own_caller(struct objfile *binary, u64 address, unsigned in
 		u64 index = raw_die__number(unit->raw, &scope, DW_AT_call_file);
 
 		file = number ? file_name(dp, unit->raw, index) : NULL;
-		if (file && !is_system_file(binary, file)) {
+		if (file && !objfile__is_system_file(binary, file)) {
 			own = file;
 			*line = number;
 		}

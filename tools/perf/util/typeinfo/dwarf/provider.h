@@ -8,6 +8,7 @@
 #include "type.h"
 #include "../typeinfo.h"
 
+struct dtype_origin;
 struct dwarf_view;
 
 /* A DIE at file or namespace scope.  @parent is 1 + the index of its namespace; see raw_flag. */
@@ -173,6 +174,15 @@ void *dwarf_unit__typedef_of(struct dwarf_provider *dp, struct typeinfo_unit *un
 
 /* lines.c */
 const char *die_decl_file(struct dwarf_provider *dp, Dwarf_Die *die);
+/* The unit whose line table, which this reads in, serves @unit. */
+const struct raw_unit *dwarf_provider__unit_with_lines(struct dwarf_provider *dp,
+						       const struct raw_unit *unit);
+struct dwarf_provider *objfile__dwarf_provider(struct objfile *binary);
+bool objfile__is_system_file(struct objfile *binary, const char *path);
+
+/* sources.c */
+/* Fill in the file, line, build directory and checksum of @die. */
+void dwarf_sources__locate(struct dwarf_provider *dp, Dwarf_Die *die, struct dtype_origin *origin);
 
 /* dwarf-expr.c */
 bool dwarf_expr__register(Dwarf_Op *op, u8 *reg);

@@ -121,6 +121,7 @@ bool raw_reader__next_child(struct raw_reader *reader, struct raw_die *parent,
 int raw_form__size(const struct raw_unit *unit, u16 form);
 void raw_value__read(const struct raw_unit *unit, struct cursor *cursor, u16 form,
 		     struct raw_value *value);
+const char *raw_value__string(const struct raw_unit *unit, const struct raw_value *value);
 bool raw_die__value(const struct raw_unit *unit, const struct raw_die *die, u16 name,
 		    struct raw_value *value);
 /* These three return 0 or NULL if it has no such attribute.  A signature is no reference. */
