@@ -30,6 +30,7 @@ struct dtype_origin {
  * @line: 0 if that is not recorded
  * @rank: rises with its place in the declaration, which need not be its place in memory
  * @is_implicit: a base class or the vtable pointer
+ * @is_aggregate: an array, struct or union
  * @owns_memory: destroying it frees memory
  * @has_destructor: making or destroying it may do more than get and free memory
  */
@@ -37,6 +38,7 @@ struct dtype_member_origin {
 	unsigned int	line;
 	u32		rank;
 	bool		is_implicit;
+	bool		is_aggregate;
 	bool		owns_memory;
 	bool		has_destructor;
 };

@@ -19,6 +19,7 @@ struct source_tree;
  * @name: NULL if it is anonymous
  * @line: of its declaration, or 0
  * @is_implicit: no member declaration stands for it: a base class, the vtable pointer
+ * @is_aggregate: an array, struct or union
  * @owns_memory: destroying it frees memory
  * @has_destructor: making or destroying it may do more than get and free memory
  */
@@ -26,6 +27,7 @@ struct source_member {
 	const char	*name;
 	unsigned int	line;
 	bool		is_implicit;
+	bool		is_aggregate;
 	bool		owns_memory;
 	bool		has_destructor;
 };
@@ -38,7 +40,7 @@ struct source_member {
  * @build_dir: what a relative @file starts from, or NULL
  * @md5: of @file, as 32 hexadecimal digits, or NULL
  * @program_files: the source files of its binary
- * @members: in any order; a plan names them by their index here
+ * @members: by rising offset; a plan names them by their index here
  */
 struct source_struct {
 	const char			*name;
@@ -57,11 +59,13 @@ struct source_struct {
  * struct source_step - the next member of the new layout
  * @align: the alignment that it is given, or 0
  * @pad_before: bytes of padding that come before it; @pad_after likewise
+ * @end: the offset at which it ends in the new layout, before that padding
  */
 struct source_step {
 	u32	member;
 	u32	align;
 	u32	pad_before, pad_after;
+	u64	end;
 };
 
 /**

@@ -150,10 +150,10 @@ static void lifetime__add(struct lifetime *life, struct dtype *type)
 
 	life->origin->has_destructor |= !owner && (plain->is_declaration || has_own_code(plain));
 	for (nr = dtype__members(plain, &parts); nr--;) {
-		struct dtype *part = dtype__member_type(plain, &parts[nr]);
+		struct dtype *part = dtype__plain(dtype__member_type(plain, &parts[nr]));
 		const struct dtype_member *fields;
 
-		if (!parts[nr].is_variant || !(part = dtype__plain(part))) {
+		if (!parts[nr].is_variant || !part) {
 			lifetime__add(life, part);
 			continue;
 		}
@@ -165,6 +165,7 @@ static void lifetime__add(struct lifetime *life, struct dtype *type)
 void dtype__member_origin(struct dtype *plain, const struct dtype_member *member,
 			  struct dtype_member_origin *origin)
 {
+	struct dtype *type = dtype__plain(dtype__member_type(plain, member));
 	const char *name = member->name ?: "";
 	const struct dtype_member *members;
 	struct lifetime life;
@@ -177,10 +178,11 @@ void dtype__member_origin(struct dtype *plain, const struct dtype_member *member
 		.rank = member - members,
 		.is_implicit = member->is_base || strstarts(name, "_vptr.") ||
 			       strstarts(name, "_vptr$"),
+		.is_aggregate = dtype__is_aggregate(type) || (type && type->kind == DTYPE_ARRAY),
 	};
 	life.origin = origin;
 	life.nr_seen = 0;
-	lifetime__add(&life, dtype__member_type(plain, member));
+	lifetime__add(&life, type);
 
 	if (!die_of(plain, &die) || origin->is_implicit)
 		return;
@@ -189,7 +191,7 @@ void dtype__member_origin(struct dtype *plain, const struct dtype_member *member
 		if (dwarf_tag(&child) != DW_TAG_member)
 			continue;
 		if (!strcmp(dwarf_diename(&child) ?: "", name) &&
-		    (*name || dwarf_type__ref(dwarf_provider(plain->info), &child) == member->ref)) {
+		    dwarf_type__ref(dwarf_provider(plain->info), &child) == member->ref) {
 			origin->line = dwarf_decl_line(&child, &line) ? 0 : line;
 			if (plain->language == DTYPE_LANG_RUST)
 				origin->rank = rank;

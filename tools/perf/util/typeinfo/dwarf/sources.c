@@ -120,7 +120,7 @@ static void file_table__exit(struct file_table *table)
 static void file_table__path(const struct file_table *table, const struct file_entry *file,
 			     char path[PATH_MAX])
 {
-	const char *parts[] = {
+	const char *parts[3] = {
 		table->build_dir,
 		file->folder && file->folder < table->folders.nr ?
 			table->folders.at[file->folder].name : NULL,
