@@ -7,11 +7,11 @@
 #include "arch/common.h"
 #include "util/annotate.h"
 #include "util/data-profile.h"
-#include "util/data-profile/field.h"
+#include "util/data-profile/fields/field.h"
 #include "util/data-profile/layout.h"
 #include "util/data-profile/origin.h"
-#include "util/data-profile/text.h"
-#include "util/data-profile/threads.h"
+#include "util/data-profile/fields/text.h"
+#include "util/data-profile/input/threads.h"
 #include "util/data-profile/views/picture.h"
 #include "util/data-profile/views/report.h"
 #include "util/data-profile/views/view.h"
@@ -152,9 +152,15 @@ static void print_origins(struct type_page *tp, const struct data_hits *hits, co
 static void print_threads(struct type_page *tp, const struct data_hits *hits)
 {
 	struct data_thread_count *threads;
-	int nr = data_threads__rank(tp->dt->profile->threads, hits, tp->evsel->core.idx, &threads);
+	const struct data_site **sites = calloc(hits->nr + 1, sizeof(*sites));
 	char name[TITLE_SIZE];
+	int nr;
 
+	for (size_t i = 0; sites && i < hits->nr; i++)
+		sites[i] = hits->at[i].site;
+	nr = data_threads__rank(tp->dt->profile->threads, sites, sites ? hits->nr : 0,
+				tp->evsel->core.idx, &threads);
+	free(sites);
 	print_heading(tp, "Threads");
 	for (int i = 0; i < nr; i++) {
 		scnprintf(name, sizeof(name), "%d:%s", thread__tid(threads[i].thread),

@@ -81,6 +81,10 @@ void objfile__warn(struct objfile *binary, const char *fmt, ...)
 	va_list args;
 	char *text;
 
+	/* A type that was copied from its debug info has no file to tell of. */
+	if (!binary)
+		return;
+
 	va_start(args, fmt);
 	if (vasprintf(&text, fmt, args) < 0)
 		text = NULL;

@@ -11,7 +11,7 @@
 
 #include "util/debug.h"
 #include "util/typeinfo/layout.h"
-#include "field.h"
+#include "fields/field.h"
 #include "layout.h"
 #include "members.h"
 
@@ -331,13 +331,6 @@ static void cut(struct cutter *c, const struct data_field_scope *outer, struct d
 		cut_array(c, &scope, type, start, end, path_len);
 	else
 		cut_aggregate(c, &scope, start, end, path_len);
-}
-
-double data_count__heat(const struct data_count *part, const struct data_count *whole)
-{
-	if (data_count__has_latency(whole))
-		return 100.0 * part->latency / whole->latency;
-	return data_count__share(part, whole);
 }
 
 u64 data_row__touches(const struct data_layout_row *row)

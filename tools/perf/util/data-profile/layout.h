@@ -2,7 +2,7 @@
 #ifndef __PERF_DATA_PROFILE_LAYOUT_H
 #define __PERF_DATA_PROFILE_LAYOUT_H
 
-#include "profile.h"
+#include "input/profile.h"
 
 struct sharing_report;
 struct sharing_side;
@@ -64,14 +64,6 @@ int data_layout__init(struct data_layout *layout, struct data_type *dt, int even
 void data_layout__exit(struct data_layout *layout);
 /* The last step of data_layout__init(). */
 int data_layout__find_candidates(struct data_layout *layout, struct data_type *dt, int event);
-
-static inline bool data_count__has_latency(const struct data_count *count)
-{
-	return 2 * count->with_latency > count->samples;
-}
-
-/* In percent of the latency, if @whole has that; else data_count__share(). */
-double data_count__heat(const struct data_count *part, const struct data_count *whole);
 
 /* Whether the field of @side has bytes in @row. */
 bool data_row__holds(const struct data_layout *layout, const struct data_layout_row *row,

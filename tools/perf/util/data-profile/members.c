@@ -9,9 +9,9 @@
 #include <linux/string.h>
 
 #include "util/debug.h"
-#include "field.h"
+#include "fields/field.h"
 #include "members.h"
-#include "profile.h"
+#include "input/profile.h"
 
 /* Every member of a union gets the union's hits, so those need a bound too. */
 #define MEMBERS_MAX_HITS	(400 * MEMBERS_MAX)

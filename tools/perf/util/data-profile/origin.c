@@ -12,7 +12,7 @@
 #include "util/binary/objfile.h"
 #include "util/typeinfo/lines.h"
 #include "origin.h"
-#include "text.h"
+#include "fields/text.h"
 
 bool data_origin__function(struct data_origin *origin, const struct data_site *site)
 {

@@ -3,7 +3,7 @@
 #define __PERF_DATA_PROFILE_ORIGIN_H
 
 #include "members.h"
-#include "profile.h"
+#include "input/profile.h"
 
 /**
  * struct data_origin - a place in the code that samples came from

@@ -14,7 +14,7 @@
 #include "layout.h"
 #include "select.h"
 #include "sharing/sharing.h"
-#include "text.h"
+#include "fields/text.h"
 
 char *data_selection__next(const char **list)
 {

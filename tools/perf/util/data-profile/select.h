@@ -2,7 +2,7 @@
 #ifndef __PERF_DATA_PROFILE_SELECT_H
 #define __PERF_DATA_PROFILE_SELECT_H
 
-#include "profile.h"
+#include "input/profile.h"
 
 struct data_selection;
 struct evsel;

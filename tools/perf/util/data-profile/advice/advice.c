@@ -149,12 +149,12 @@ static int find_order(struct advice *advice)
 
 static int advise(struct advice *advice, bool is_named)
 {
-	struct evidence *evidence = &advice->evidence;
+	struct advice_evidence *evidence = &advice->evidence;
 	struct data_type *dt = advice->dt;
 	struct dtype *plain = dtype__plain(dt->adt.type);
 	int err;
 
-	evidence__count(evidence, dt);
+	advice_evidence__count(evidence, dt);
 	if (evidence->count.samples < MIN_SAMPLES || (dt->share < ADVICE_MIN_SHARE && !is_named))
 		return decide(advice, ADVICE_TOO_FEW, "too few samples");
 	if (evidence->nr_proven < MIN_SAMPLES || 2 * evidence->nr_proven < evidence->count.samples)
@@ -176,7 +176,7 @@ static int advise(struct advice *advice, bool is_named)
 		return err ?: decide(advice, ADVICE_UNSAFE, advice->shape.refusal);
 
 	err = order__init(&advice->before, &advice->shape) ?:
-	      evidence__build_model(evidence, advice->survey, dt, &advice->shape, &advice->before);
+	      advice_evidence__build_model(evidence, advice->survey, dt, &advice->shape, &advice->before);
 	if (err || !evidence->model.nr_uses)
 		return err ?: decide(advice, ADVICE_LEAVE, "its samples are past its last member");
 

@@ -51,7 +51,7 @@ struct advice {
 	unsigned int		line;
 	const struct survey	*survey;
 	struct shape		shape;
-	struct evidence		evidence;
+	struct advice_evidence		evidence;
 
 	struct order		before, after;
 	struct model_cost	cost_before, cost_after;

@@ -2,7 +2,7 @@
 #ifndef __PERF_DATA_PROFILE_ADVICE_CALLS_H
 #define __PERF_DATA_PROFILE_ADVICE_CALLS_H
 
-#include "../profile.h"
+#include "../input/profile.h"
 
 /* One object, as one function sees it. */
 struct object_view {

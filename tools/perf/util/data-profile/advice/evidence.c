@@ -31,7 +31,7 @@ static bool is_proven(const struct data_site *site)
 	return site->access.guess == DATA_PROVEN || site->access.guess == DATA_GUESS_BY_ADDRESS;
 }
 
-void evidence__count(struct evidence *evidence, struct data_type *dt)
+void advice_evidence__count(struct advice_evidence *evidence, struct data_type *dt)
 {
 	struct data_site *site;
 
@@ -46,20 +46,20 @@ void evidence__count(struct evidence *evidence, struct data_type *dt)
 	data_habits__of_type(dt->profile->habits, dt, &evidence->habits);
 }
 
-int evidence__unit_of(const struct evidence *evidence, const struct sharing_side *side)
+int advice_evidence__unit_of(const struct advice_evidence *evidence, const struct sharing_side *side)
 {
 	const struct shape *shape = evidence->model.shape;
 
 	return dtype__same(side->type, shape->type) ? (int)shape__unit_at(shape, side->offset) : -1;
 }
 
-double evidence__cost_of(const struct sharing_verdict *verdict)
+double advice_evidence__cost_of(const struct sharing_verdict *verdict)
 {
 	return verdict->cycles ?: MODEL_PEER * verdict->samples;
 }
 
 /* Also find the unit whose atomics look contended. */
-static int weigh_units(struct evidence *evidence, const struct survey *survey,
+static int weigh_units(struct advice_evidence *evidence, const struct survey *survey,
 		       struct data_type *dt, struct shape *shape)
 {
 	struct { u64 proven, guessed, atomic; } *units = calloc(shape->nr_units, sizeof(*units));
@@ -125,7 +125,7 @@ static void count_pair(const struct habit_pair *pair, void *ctx)
 }
 
 /* Without addresses, assume enough to keep a written field from those that are read. */
-static double assumed_apart(const struct evidence *evidence)
+static double assumed_apart(const struct advice_evidence *evidence)
 {
 	/* What is written with a lock changes hands with it, wherever it lies. */
 	if (evidence->guessed_writer >= 0)
@@ -135,7 +135,7 @@ static double assumed_apart(const struct evidence *evidence)
 	return evidence->habits.has_threads || evidence->is_kernel ? ASSUMED_APART : 0;
 }
 
-static int find_apart(struct evidence *evidence, struct data_type *dt)
+static int find_apart(struct advice_evidence *evidence, struct data_type *dt)
 {
 	struct pair_counts *counts = calloc(1, sizeof(*counts));
 	struct model *model = &evidence->model;
@@ -172,21 +172,21 @@ static void set_apart(struct model *model, u32 written, u32 disturbed, u64 sampl
 	}
 }
 
-static void add_verdicts(struct evidence *evidence)
+static void add_verdicts(struct advice_evidence *evidence)
 {
 	const struct sharing_verdict *verdict = evidence->sharing->verdicts;
 	struct model *model = &evidence->model;
 
 	for (size_t i = 0; i < evidence->sharing->nr_verdicts; i++, verdict++) {
-		int written = evidence__unit_of(evidence, &verdict->written);
-		int disturbed = evidence__unit_of(evidence, &verdict->disturbed);
+		int written = advice_evidence__unit_of(evidence, &verdict->written);
+		int disturbed = advice_evidence__unit_of(evidence, &verdict->disturbed);
 
 		if (verdict->kind == SHARING_NEIGHBOUR && (written >= 0 || disturbed >= 0)) {
-			model->neighbours += evidence__cost_of(verdict);
+			model->neighbours += advice_evidence__cost_of(verdict);
 		} else if (verdict->kind == SHARING_FALSE && written >= 0 && written == disturbed) {
-			evidence->inner += evidence__cost_of(verdict);
+			evidence->inner += advice_evidence__cost_of(verdict);
 		} else if (written >= 0 && disturbed >= 0) {
-			model->contention += evidence__cost_of(verdict);
+			model->contention += advice_evidence__cost_of(verdict);
 			set_apart(model, written, disturbed, verdict->samples);
 		}
 	}
@@ -218,7 +218,7 @@ static double lines_touched(const struct model *model)
 }
 
 /* Nothing says whether the accesses miss, so assume that some do. */
-static void assume_costs(struct evidence *evidence, const struct survey *survey)
+static void assume_costs(struct advice_evidence *evidence, const struct survey *survey)
 {
 	struct model *model = &evidence->model;
 	double misses = lines_touched(model) * ASSUMED_FROM_MEMORY * MODEL_MEMORY;
@@ -229,13 +229,13 @@ static void assume_costs(struct evidence *evidence, const struct survey *survey)
 	model->fixed = fmax(MODEL_HIT * evidence->count.samples, misses / 3);
 }
 
-static bool is_fought_over(const struct evidence *evidence, int unit)
+static bool is_fought_over(const struct advice_evidence *evidence, int unit)
 {
 	const struct sharing_verdict *verdict = evidence->sharing->verdicts;
 
 	for (size_t i = 0; i < evidence->sharing->nr_verdicts; i++, verdict++) {
-		if (evidence__unit_of(evidence, &verdict->written) == unit ||
-		    evidence__unit_of(evidence, &verdict->disturbed) == unit)
+		if (advice_evidence__unit_of(evidence, &verdict->written) == unit ||
+		    advice_evidence__unit_of(evidence, &verdict->disturbed) == unit)
 			return true;
 	}
 	return false;
@@ -245,7 +245,7 @@ static bool is_fought_over(const struct evidence *evidence, int unit)
  * A verdict has only the cost of lines where both sides were sampled.  Its
  * fields lose as much on the others, if their loads say that peers served them.
  */
-static double cost_of_peers(const struct evidence *evidence, const struct survey *survey,
+static double cost_of_peers(const struct advice_evidence *evidence, const struct survey *survey,
 			    struct data_type *dt)
 {
 	struct data_count loads = {};
@@ -266,7 +266,7 @@ static double cost_of_peers(const struct evidence *evidence, const struct survey
 }
 
 /* Share out the cost beyond that of hits between contention and other misses. */
-static void split_costs(struct evidence *evidence, const struct survey *survey,
+static void split_costs(struct advice_evidence *evidence, const struct survey *survey,
 			struct data_type *dt, double bytes)
 {
 	struct model *model = &evidence->model;
@@ -289,7 +289,7 @@ static void split_costs(struct evidence *evidence, const struct survey *survey,
 	scale_misses(model, fmax(1 - factor * shared / excess, 0));
 }
 
-static void find_starts(struct evidence *evidence)
+static void find_starts(struct advice_evidence *evidence)
 {
 	struct model *model = &evidence->model;
 
@@ -308,7 +308,7 @@ static void find_starts(struct evidence *evidence)
 		model->starts[0] = 1;
 }
 
-int evidence__build_model(struct evidence *evidence, const struct survey *survey,
+int advice_evidence__build_model(struct advice_evidence *evidence, const struct survey *survey,
 			  struct data_type *dt, struct shape *shape, const struct order *present)
 {
 	double nr_objects = evidence->habits.nr_objects, bytes;

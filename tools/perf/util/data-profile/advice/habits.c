@@ -13,7 +13,7 @@
 #include <linux/zalloc.h>
 
 #include "util/sample.h"
-#include "../profile.h"
+#include "../input/sample.h"
 #include "habits.h"
 
 #define RECENT_BITS	16
@@ -163,8 +163,8 @@ static int add_address(struct data_habits *habits, struct type_record *record,
 {
 	const struct data_access *access = &s->site->access;
 	u32 line_size = data_profile__line_size(data_type__of(s->site->adt)->profile);
-	u64 start = s->sample->addr - access->offset, size = s->site->adt->self.size;
-	u64 space = s->sample->cpumode == PERF_RECORD_MISC_USER ? s->sample->pid : 0;
+	u64 start = s->raw->addr - access->offset, size = s->site->adt->self.size;
+	u64 space = s->raw->cpumode == PERF_RECORD_MISC_USER ? s->raw->pid : 0;
 	struct recent *before, now = {
 		.object	= scramble(start + scramble(s->site->adt->signature + space)),
 		.use	= 2 * access->offset + (access->kind != DATA_ACCESS_LOAD),
@@ -193,7 +193,7 @@ static int add_address(struct data_habits *habits, struct type_record *record,
 int data_habits__add(struct data_habits *habits, const struct data_sample *s)
 {
 	const struct data_access *access = &s->site->access;
-	const struct perf_sample *sample = s->sample;
+	const struct perf_sample *sample = s->raw;
 	struct actor actor = { sample->tid, sample->cpu };
 	u64 size = s->site->adt->self.size;
 	struct type_record *record;

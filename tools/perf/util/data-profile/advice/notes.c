@@ -48,7 +48,8 @@ static int note_verdict(struct advice *advice, const struct sharing_verdict *ver
 	if (verdict->kind == SHARING_TRUE) {
 		return add_note(advice, "true_sharing",
 				"%u CPUs use `%s` itself while it is written, which no order helps. If it counts, keep a copy for each %s and add them up when it is read.",
-				verdict->nr_cpus, name, advice->evidence.is_kernel ? "CPU" : "thread");
+				verdict->fight->nr_cpus, name,
+				advice->evidence.is_kernel ? "CPU" : "thread");
 	}
 	if (type->kind == DTYPE_ARRAY) {
 		return add_note(advice, "pad_elements",
@@ -63,17 +64,17 @@ static int note_verdict(struct advice *advice, const struct sharing_verdict *ver
 /* Contention within one unit, once for each. */
 static int note_sharing(struct advice *advice)
 {
-	const struct evidence *evidence = &advice->evidence;
+	const struct advice_evidence *evidence = &advice->evidence;
 	const struct sharing_verdict *verdict = evidence->sharing->verdicts;
 	bool is_noted[SHAPE_MAX_MEMBERS] = {};
 	int err = 0;
 
 	for (size_t i = 0; i < evidence->sharing->nr_verdicts && !err; i++, verdict++) {
-		int unit = evidence__unit_of(evidence, &verdict->written);
+		int unit = advice_evidence__unit_of(evidence, &verdict->written);
 
 		if (unit < 0 || is_noted[unit] || verdict->kind == SHARING_NEIGHBOUR ||
-		    unit != evidence__unit_of(evidence, &verdict->disturbed) ||
-		    evidence__cost_of(verdict) < WORTH_NAMING * final_cost(advice)->total)
+		    unit != advice_evidence__unit_of(evidence, &verdict->disturbed) ||
+		    advice_evidence__cost_of(verdict) < WORTH_NAMING * final_cost(advice)->total)
 			continue;
 
 		is_noted[unit] = true;
@@ -121,7 +122,7 @@ static int note_split(struct advice *advice)
 
 static int note_growth(struct advice *advice)
 {
-	const struct evidence *evidence = &advice->evidence;
+	const struct advice_evidence *evidence = &advice->evidence;
 	u64 before = advice->before.size, after = advice->after.size;
 	u64 class_before = search__size_class(before, evidence->is_kernel);
 	u64 class_after = search__size_class(after, evidence->is_kernel);

@@ -30,12 +30,12 @@ static double rate_of(const struct model *model, u32 unit)
 
 static int by_verdict(const struct advice *advice, u32 unit, char **reason)
 {
-	const struct evidence *evidence = &advice->evidence;
+	const struct advice_evidence *evidence = &advice->evidence;
 	const struct sharing_verdict *verdict = evidence->sharing->verdicts;
 
 	for (size_t i = 0; i < evidence->sharing->nr_verdicts; i++, verdict++) {
-		int written = evidence__unit_of(evidence, &verdict->written);
-		int disturbed = evidence__unit_of(evidence, &verdict->disturbed);
+		int written = advice_evidence__unit_of(evidence, &verdict->written);
+		int disturbed = advice_evidence__unit_of(evidence, &verdict->disturbed);
 		u32 cpus = verdict->written.nr_cpus;
 
 		if (written != (int)unit && disturbed != (int)unit)

@@ -10,7 +10,7 @@
 
 #include "util/color.h"
 #include "../layout.h"
-#include "../text.h"
+#include "../fields/text.h"
 #include "diff.h"
 #include "snapshot.h"
 

@@ -23,7 +23,7 @@
 #include "util/symbol_conf.h"
 #include "util/time-utils.h"
 #include "util/tool.h"
-#include "../samples.h"
+#include "../evidence/session.h"
 #include "../views/view.h"
 #include "diff.h"
 #include "snapshot.h"
@@ -55,10 +55,9 @@ static int add_sample(const struct perf_tool *tool, union perf_event *event __ma
 	if (!err && !al.filtered) {
 		struct map_symbol ms = { .thread = al.thread, .map = al.map, .sym = al.sym };
 		struct data_sample s = {
-			.sample	= sample,
+			.raw	= sample,
 			.ms	= &ms,
 			.ip	= al.addr,
-			.event	= sample->evsel->core.idx,
 		};
 
 		profile = data_profile__of_sample(sample->evsel, al.thread);
@@ -94,6 +93,7 @@ static int read_samples(struct reader *reader, struct perf_session *session, con
 {
 	int err = data_profile__findnew(session) ? 0 : -ENOMEM, room;
 
+	err = err ?: data_profile__collect(session->data_profile, NULL, EVIDENCE_ALL);
 	if (!err && reader->cpus)
 		err = perf_session__cpu_bitmap(session, reader->cpus, reader->cpu_bitmap);
 	if (!err && time && *time)

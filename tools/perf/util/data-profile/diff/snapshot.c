@@ -7,7 +7,7 @@
 
 #include "util/header.h"
 #include "util/typeinfo/dtype.h"
-#include "../text.h"
+#include "../fields/text.h"
 #include "../views/json-in.h"
 #include "snapshot.h"
 

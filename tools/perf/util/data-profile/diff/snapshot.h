@@ -2,7 +2,7 @@
 #ifndef __PERF_DATA_PROFILE_SNAPSHOT_H
 #define __PERF_DATA_PROFILE_SNAPSHOT_H
 
-#include "../profile.h"
+#include "../input/profile.h"
 
 struct data_diff;
 

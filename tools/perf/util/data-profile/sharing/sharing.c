@@ -1,332 +1,286 @@
 // SPDX-License-Identifier: GPL-2.0
-/*
- * Find the fields that fight over a cache line.  Samples are gathered in batches
- * of a fixed size, and sorted by line.  timing.c says which lines were fought
- * over, line.c who made whom wait, and tally.c keeps only the sums.
- */
-#include <sys/mman.h>
+/* Which fights of the record are verdicts, and whether no verdict means no fight. */
+#include <errno.h>
+#include <stdlib.h>
 #include <linux/zalloc.h>
 
-#include "util/event.h"
-#include "util/map.h"
-#include "util/sample.h"
-#include "util/session.h"
-#include "../profile.h"
-#include "tally.h"
+#include "../fields/part.h"
+#include "../input/memory.h"
+#include "sharing.h"
 
-#define BATCH_SIZE		(1 << 17)
-/* With no source to go by, an access waited for its line if it took this many cycles. */
-#define SLOW_CYCLES		40
-/* For predictions, if no line was seen to change hands. */
-#define DEFAULT_TRANSFER	100
-/* A line is not fought over if the waits are less than this percentage of its latency. */
-#define MIN_WAIT_PERCENT	5
+/* Of this many sampled writes or waits, a second recording has none once in twenty times. */
+#define MIN_SAMPLES	3
+/* Objects that are handed on get a few collisions: fights must explain this part of the waits. */
+#define MIN_EXPLAINED	0.05
+/* With fewer samples, a fight that costs 5% of the run may not get MIN_SAMPLES on each side. */
+#define ENOUGH_SAMPLES	(2 * MIN_SAMPLES * 20)
+
+static double share_of(const struct evidence_sampler *sampler, u64 cost)
+{
+	/* The shares of a prediction are of what the run would then have cost. */
+	return 100.0 * cost / ((double)sampler->count.cost + sampler->predicted ?: 1);
+}
+
+static void set_side(struct sharing_side *side, const struct evidence_side *seen)
+{
+	*side = (struct sharing_side){
+		.type		= seen->type,
+		.variable	= seen->number ?: seen->variable,
+		.offset		= seen->offset,
+		.size		= seen->size,
+		.nr_cpus	= seen->nr_cpus,
+		.alignment	= seen->starts & -seen->starts,
+		.line_offset	= seen->worst_start % EVIDENCE_MAX_LINE,
+	};
+}
+
+/* @all has an element for each fight. */
+static void describe_fights(struct sharing_verdict *all, const struct evidence *evidence)
+{
+	const struct evidence_fighter *fighter, *best = NULL;
+	const struct evidence_fight *fight;
+
+	evidence__for_each(evidence, EVIDENCE_FIGHTS, fight) {
+		struct sharing_verdict *verdict = &all[fight->row.index];
+
+		verdict->fight = fight;
+		verdict->kind = fight->kind;
+		verdict->samples = DIV_ROUND_UP(fight->waits / (EVIDENCE_PARTS / 2), 2);
+		verdict->cycles = DIV_ROUND_UP(fight->cycles / (EVIDENCE_PARTS / 2), 2);
+		verdict->share = share_of(fight->sampler, fight->cost);
+		verdict->by_alignment = fight->misaligned > fight->waits / 2;
+		set_side(&verdict->written, &fight->sides[EVIDENCE_WRITTEN]);
+		set_side(&verdict->disturbed, &fight->sides[EVIDENCE_DISTURBED]);
+	}
+
+	evidence__for_each(evidence, EVIDENCE_FIGHTERS, fighter) {
+		struct sharing_verdict *verdict = &all[fighter->fight->row.index];
+
+		if (!best || best->fight != fighter->fight || best->side != fighter->side ||
+		    best->weight < fighter->weight)
+			best = fighter;
+		(best->side == EVIDENCE_WRITTEN ? &verdict->written : &verdict->disturbed)->site =
+			best->site;
+	}
+}
 
 /**
- * struct sharing - the state of one profile
- * @total: the samples with an address, and their latency
- * @paid: those that waited for a line
- * @last: the sample before, which other events may repeat
+ * struct type_use - what the record says of one type, for each of its fights
+ * @own: samples on a stack or per-CPU
+ * @lent: those through a parameter, which may be of the same objects
  */
-struct sharing {
-	struct objects		objects;
-	struct tallies		tallies;
-	struct line		line;
-	DECLARE_VECTOR(batch, struct touch);
-	struct sharing_cost	total;
-	struct sharing_cost	paid;
-	bool			has_times, has_costs, has_writes;
-	struct {
-		u64			time, ip, address;
-		u32			cpu;
-		int			event;
-		struct data_site	*site;
-	} last;
-	struct sharing_report	report;
+struct type_use {
+	double	own, lent, samples;
+	double	waits, explained;
 };
 
-static struct sharing *findnew_sharing(struct data_profile *profile)
+static struct type_use *use_of(struct hashmap *uses, struct dtype *type)
 {
-	if (!profile->sharing) {
-		profile->sharing = zalloc(sizeof(*profile->sharing));
-		if (!profile->sharing)
-			return NULL;
-		objects__init(&profile->sharing->objects);
-		tallies__init(&profile->sharing->tallies);
-		profile->sharing->line.size = data_profile__line_size(profile);
-		profile->sharing->line.real_size = data_profile__real_line_size(profile);
-	}
-	return profile->sharing;
+	struct type_use *use = NULL;
+
+	if (type)
+		hashmap__find(uses, dtype__signature(type), &use);
+	return use;
 }
 
-void sharing__delete(struct sharing *sharing)
+static void count_uses(struct hashmap *uses, const struct evidence *evidence)
 {
-	if (!sharing)
-		return;
+	const struct evidence_waits *waits;
+	const struct evidence_site *site;
+	struct type_use *use;
 
-	objects__exit(&sharing->objects);
-	tallies__exit(&sharing->tallies);
-	line__exit(&sharing->line);
-	free(sharing->batch.at);
-	free(sharing->report.verdicts);
-	free(sharing);
-}
-
-static bool is_memory(union perf_mem_data_src src)
-{
-	return src.mem_lvl_num == PERF_MEM_LVLNUM_RAM || (src.mem_lvl & PERF_MEM_LVL_LOC_RAM) ||
-	       (src.mem_lvl & (PERF_MEM_LVL_REM_RAM1 | PERF_MEM_LVL_REM_RAM2));
-}
-
-static bool is_paid(const struct perf_sample *sample, bool is_write)
-{
-	union perf_mem_data_src src = { .val = sample->data_src };
-	bool in_flight = (src.mem_lvl & PERF_MEM_LVL_LFB) || src.mem_lvl_num == PERF_MEM_LVLNUM_LFB;
-
-	if (data_src__is_from_peer(sample->data_src))
-		return true;
-
-	/* A store may have the data at hand, and still wait for others to give theirs up. */
-	if (is_memory(src) || (!is_write && !in_flight && (src.mem_snoop & ~PERF_MEM_SNOOP_NA)))
-		return false;
-	if (sample->weight)
-		return sample->weight >= SLOW_CYCLES;
-	return is_write && (src.mem_lvl & PERF_MEM_LVL_MISS);
-}
-
-static int line_cmp(const struct touch *a, const struct touch *b)
-{
-	return compare_numbers(a->line, b->line) ?:
-	       compare_numbers(a->is_physical ? 0 : (uintptr_t)a->space,
-			       b->is_physical ? 0 : (uintptr_t)b->space);
-}
-
-static int touch_cmp(const void *a, const void *b)
-{
-	const struct touch *x = a, *y = b;
-
-	return line_cmp(x, y) ?: compare_numbers(x->time, y->time) ?:
-	       compare_numbers(x->cpu, y->cpu);
-}
-
-/* Whether it has a write and two CPUs.  Also sets @episode->is_costly. */
-static bool is_suspect(const struct line *line, struct episode *episode)
-{
-	bool has_write = false, has_foreign = false, has_paid = false;
-	u64 latency = 0, waits = 0;
-
-	for (const struct touch *touch = episode->at; touch < episode->at + episode->nr; touch++) {
-		has_write |= touch->is_write;
-		has_foreign |= touch__is_foreign(touch, episode->at);
-		has_paid |= touch->is_paid;
-		latency += touch->latency;
-		waits += touch->is_paid * touch->latency;
-	}
-	episode->is_costly = line->size > line->real_size ||
-			     (has_paid && 100 * waits >= MIN_WAIT_PERCENT * latency);
-	return has_write && has_foreign;
-}
-
-static int judge_batch(struct sharing *sharing)
-{
-	const struct touch *at = sharing->batch.at, *next;
-	const struct touch *end = at ? at + sharing->batch.nr : NULL;
-	DECLARE_VECTOR(episodes, struct episode) = {};
-	struct line *line = &sharing->line;
-	int err = 0;
-
-	line->transfer = DEFAULT_TRANSFER;
-	if (sharing->paid.samples)
-		line->transfer = sharing->paid.cycles / sharing->paid.samples;
-	line->transfer = sharing->total.cycles ? max(line->transfer - line->hit_latency, 0.0) : 0;
-
-	vector__sort(&sharing->batch, touch_cmp);
-	for (; at != end && !err; at = next) {
-		size_t nr, pieces;
-
-		for (next = at + 1; next != end && !line_cmp(at, next);)
-			next++;
-		nr = next - at;
-		pieces = DIV_ROUND_UP(nr, EPISODE_MAX);
-
-		for (size_t i = 0; i < pieces && !err; i++) {
-			struct episode episode = {
-				.at	= at + nr * i / pieces,
-				.nr	= nr * (i + 1) / pieces - nr * i / pieces,
-				.is_cut	= pieces > 1,
-			};
-
-			if (!is_suspect(line, &episode))
-				continue;
-			err = vector__reserve(&episodes, episodes.nr + 1);
-			if (!err)
-				episodes.at[episodes.nr++] = episode;
+	evidence__for_each(evidence, EVIDENCE_WAITS, waits) {
+		use = use_of(uses, waits->type);
+		if (use) {
+			use->waits += waits->all;
+			use->explained += waits->explained;
 		}
 	}
+	evidence__for_each(evidence, EVIDENCE_SITES, site) {
+		u8 storage = site->access.storage;
+		u64 samples;
 
-	err = err ?: episodes__judge_timing(episodes.at, episodes.nr);
-	vector__for_each(&episodes, episode) {
-		if (!err && episode->is_contended && episode->is_costly)
-			err = line__summarize(line, episode) ?: line__blame(line) ?:
-			      tallies__add(&sharing->tallies, line);
+		use = use_of(uses, site->access.type);
+		if (!use)
+			continue;
+
+		samples = evidence_site__count(site, NULL).samples;
+		use->samples += samples;
+		if (storage == DATA_ON_STACK || storage == DATA_PER_CPU)
+			use->own += samples;
+		else if (site->access.via_parameter)
+			use->lent += samples;
 	}
+}
 
-	free(episodes.at);
-	sharing->batch.nr = 0;
+static bool holds(const struct sharing_verdict *verdict, const struct type_use *use)
+{
+	if (!verdict->written.site || !verdict->disturbed.site ||
+	    verdict->fight->writes < MIN_SAMPLES || verdict->samples <= MIN_SAMPLES ||
+	    verdict->share < SHARING_MIN_SHARE)
+		return false;
+	if (!verdict->fight->is_guess)
+		return use->explained >= MIN_EXPLAINED * use->waits;
+
+	/* Threads that write one field mostly do so in objects of their own, but not with atomics. */
+	if (verdict->kind == SHARING_TRUE && verdict->written.site->access.kind != DATA_ACCESS_ATOMIC)
+		return false;
+	return !verdict->fight->sampler->with_address &&
+	       !(use->own && 2 * (use->own + use->lent) >= use->samples);
+}
+
+static int compare_verdicts(const void *a, const void *b)
+{
+	const struct sharing_verdict *x = a, *y = b;
+
+	return x->fight->is_guess - y->fight->is_guess ?: compare_numbers(y->share, x->share) ?:
+	       compare_numbers(x->fight->row.index, y->fight->row.index);
+}
+
+/* Keep those of @report->verdicts that hold, with the guesses last.  @nr is how many there are. */
+static int keep_verdicts(struct sharing_report *report, const struct evidence *evidence, size_t nr)
+{
+	struct type_use *all = calloc(nr + 1, sizeof(*all));
+	struct sharing_verdict *kept = report->verdicts;
+	struct hashmap uses;
+	int err = all ? 0 : -ENOMEM;
+
+	hashmap__init_by_number(&uses);
+	for (size_t i = 0; i < nr && !err; i++) {
+		if (!use_of(&uses, report->verdicts[i].written.type))
+			err = hashmap__add(&uses, dtype__signature(report->verdicts[i].written.type),
+					   &all[i]);
+	}
+	if (!err)
+		count_uses(&uses, evidence);
+
+	for (size_t i = 0; i < nr && !err; i++) {
+		struct sharing_verdict *verdict = &report->verdicts[i];
+
+		if (!holds(verdict, use_of(&uses, verdict->written.type)))
+			continue;
+		*(verdict->fight->is_guess ? &report->nr_guesses : &report->nr_verdicts) += 1;
+		*kept++ = *verdict;
+	}
+	qsort(report->verdicts, kept - report->verdicts, sizeof(*kept), compare_verdicts);
+	report->guesses = report->verdicts + report->nr_verdicts;
+	hashmap__clear(&uses);
+	free(all);
 	return err;
 }
 
-static bool is_write(const struct data_sample *s)
+static bool is_same_object(const struct sharing_side *a, const struct sharing_side *b)
 {
-	union perf_mem_data_src src = { .val = s->sample->data_src };
-
-	return s->site->access.kind == DATA_ACCESS_STORE ||
-	       s->site->access.kind == DATA_ACCESS_ATOMIC || (src.mem_op & PERF_MEM_OP_STORE) ||
-	       (src.mem_lock & PERF_MEM_LOCK_LOCKED);
+	return dtype__same(a->type, b->type) &&
+	       (!object_part__is_whole(a->type) || a->variable == b->variable);
 }
 
-static int add_touch(struct sharing *sharing, const struct data_sample *s,
-		     const struct memory_place *place, const struct object_ref *ref)
+static bool has_same_cause(const struct sharing_verdict *a, const struct sharing_verdict *b,
+			   u32 line_size)
 {
-	const struct perf_sample *sample = s->sample;
-	union perf_mem_data_src src = { .val = sample->data_src };
-	struct line *line = &sharing->line;
-	struct touch *touch, new = {
-		.line		= (sample->phys_addr ?: place->address) / line->size,
-		.time		= sample->time,
-		.space		= place->space,
-		.address	= place->address,
-		.site		= s->site,
-		.ref		= *ref,
-		.cpu		= sample->cpu == (u32)-1 ? sample->tid : sample->cpu,
-		.tid		= sample->tid,
-		.latency	= min_t(u64, sample->weight, UINT32_MAX),
-		.is_physical	= sample->phys_addr,
-		.is_write	= is_write(s),
-		.is_paid	= is_paid(sample, is_write(s)),
-	};
+	if (a->kind != b->kind || a->fight->sampler != b->fight->sampler ||
+	    a->fight->is_guess != b->fight->is_guess)
+		return false;
+	if (a->kind != SHARING_NEIGHBOUR)
+		return is_same_object(&a->written, &b->written) &&
+		       (a->written.offset + a->written.line_offset) / line_size ==
+		       (b->written.offset + a->written.line_offset) / line_size;
 
-	sharing->total.samples++;
-	sharing->total.cycles += new.latency;
-	sharing->paid.samples += new.is_paid;
-	sharing->paid.cycles += new.is_paid * new.latency;
-	sharing->has_costs |= new.latency || new.is_paid || (src.mem_snoop & ~PERF_MEM_SNOOP_NA);
-	sharing->has_writes |= new.is_write;
-	if (new.latency && !new.is_paid && new.latency < SLOW_CYCLES)
-		line->hit_latency = min(line->hit_latency ?: new.latency, new.latency);
-
-	if (!new.time || new.time == (u64)-1)
-		return 0;
-	sharing->has_times = true;
-
-	touch = vector__push(&sharing->batch);
-	if (!touch)
-		return -ENOMEM;
-	*touch = new;
-	return new.is_paid && ref->type ? tallies__add_wait(&sharing->tallies, ref->type) : 0;
+	return (is_same_object(&a->written, &b->written) &&
+		is_same_object(&a->disturbed, &b->disturbed)) ||
+	       (is_same_object(&a->written, &b->disturbed) &&
+		is_same_object(&a->disturbed, &b->written));
 }
 
-/* A trace is far larger than all that is kept of it.  Pages that are still needed come back. */
-static void release_recording(struct perf_session *session)
+/* A sampler has at most 100 / SHARING_MIN_SHARE verdicts. */
+static void find_leads(struct sharing_report *report, u32 line_size)
 {
-	if (session->one_mmap && !session->header.needs_swap)
-		madvise(session->one_mmap_addr, session->one_mmap_size, MADV_DONTNEED);
-}
+	for (struct sharing_verdict *verdict = report->verdicts;
+	     verdict < report->guesses + report->nr_guesses; verdict++) {
+		struct sharing_verdict *lead = report->verdicts;
 
-/* A hardware trace makes a sample of one access for each event that it matches. */
-static bool is_repeat(const struct sharing *sharing, const struct data_sample *s)
-{
-	const struct perf_sample *sample = s->sample;
-
-	return sharing && sharing->last.site && s->event != sharing->last.event &&
-	       sample->time == sharing->last.time && sample->cpu == sharing->last.cpu &&
-	       sample->ip == sharing->last.ip &&
-	       (!sample->addr || sample->addr == sharing->last.address);
-}
-
-int sharing__add_sample(struct data_profile *profile, struct data_sample *s)
-{
-	const struct perf_sample *sample = s->sample;
-	struct memory_place place;
-	struct sharing *sharing;
-	struct object_ref ref;
-	int err;
-
-	/* The address of a branch is its target. */
-	if (s->is_branch || s->site->access.result == DATA_ACCESS_NO_MEMORY ||
-	    (sample->flags & PERF_IP_FLAG_BRANCH))
-		return 0;
-
-	if (is_repeat(profile->sharing, s)) {
-		s->site = profile->sharing->last.site;
-		return 0;
+		while (lead < verdict &&
+		       (lead->lead != lead || !has_same_cause(lead, verdict, line_size)))
+			lead++;
+		verdict->lead = lead;
+		lead->finding_share += verdict->share;
 	}
-	if (!sample->addr)
-		return 0;
-
-	sharing = findnew_sharing(profile);
-	if (!sharing)
-		return -ENOMEM;
-
-	err = memory__locate(&sharing->objects.memory, s, &place) ?:
-	      objects__add(&sharing->objects, profile, s, &place, &ref);
-	if (!err && !s->filtered)
-		err = add_touch(sharing, s, &place, &ref);
-	map__put(place.map);
-
-	if (!err && sharing->batch.nr == BATCH_SIZE) {
-		release_recording(profile->session);
-		err = judge_batch(sharing);
-	}
-
-	sharing->last = (typeof(sharing->last)){
-		sample->time, sample->ip, sample->addr, sample->cpu, s->event, s->site
-	};
-	return err;
 }
 
-static const char *what_lacks(const struct sharing *sharing)
+static const char *what_lacks(const struct evidence *evidence,
+			      const struct evidence_sampler *sampler)
 {
-	if (!sharing->total.samples)
+	const struct evidence_machine *machine = evidence__machine(evidence);
+
+	if (!sampler || !sampler->with_address)
 		return "data addresses";
-	if (!sharing->has_costs)
+	if (!sampler->with_cost)
 		return "data sources or latencies";
-	if (!sharing->has_times)
+	if (!sampler->with_time)
 		return "timestamps";
-	return sharing->has_writes ? NULL : "stores";
+	if (!sampler->writes)
+		return "stores";
+	if (machine->line_size > machine->real_line_size && !sampler->count.with_latency)
+		return "latencies to predict a cost from";
+	return NULL;
 }
 
-const struct sharing_report *sharing__report(struct data_profile *profile)
+/* Why a fight may have gone unseen, although the samples are of the right kind. */
+static const char *find_doubt(const struct evidence *evidence,
+			      const struct evidence_sampler *sampler)
 {
-	struct sharing *sharing = findnew_sharing(profile);
+	const struct evidence_site *site;
+	double typed = 0, untyped = 0;
 
-	if (!sharing)
-		return NULL;
+	evidence__for_each(evidence, EVIDENCE_SITES, site) {
+		u8 result = site->access.result;
 
-	if ((sharing->batch.nr || !sharing->report.verdicts) &&
-	    (judge_batch(sharing) ||
-	     tallies__report(&sharing->tallies, sharing->total, &sharing->report)))
-		return NULL;
-
-	sharing->report.lacks = what_lacks(sharing);
-	return &sharing->report;
+		if (result == DATA_ACCESS_TYPED)
+			typed += evidence_site__cost(site, sampler).cost;
+		else if (result > DATA_ACCESS_NO_MEMORY)
+			untyped += evidence_site__cost(site, sampler).cost;
+	}
+	if (untyped > typed)
+		return "most of the accesses have no type; 'perf annotate --type-stat' says why";
+	if (sampler->with_address < ENOUGH_SAMPLES)
+		return "too few samples have a data address; record for longer";
+	return NULL;
 }
 
-struct sharing_checks sharing__checks(const struct data_profile *profile)
+int sharing_report__init(struct sharing_report *report, const struct evidence *evidence)
 {
-	return profile->sharing ? profile->sharing->objects.checks : (struct sharing_checks){};
+	const struct evidence_sampler *sampler = evidence__leading_sampler(evidence);
+	size_t nr = evidence__nr(evidence, EVIDENCE_FIGHTS);
+
+	*report = (struct sharing_report){
+		.verdicts	= calloc(nr + 1, sizeof(*report->verdicts)),
+		.lacks		= what_lacks(evidence, sampler),
+	};
+	if (!report->verdicts)
+		return -ENOMEM;
+
+	if (!report->lacks) {
+		report->unexplained = share_of(sampler, sampler->unexplained);
+		report->doubt = find_doubt(evidence, sampler);
+	}
+	describe_fights(report->verdicts, evidence);
+	if (keep_verdicts(report, evidence, nr))
+		return -ENOMEM;
+
+	find_leads(report, evidence__machine(evidence)->line_size);
+	return 0;
 }
 
-u32 sharing__alignment(struct data_profile *profile, struct dtype *type)
+void sharing_report__exit(struct sharing_report *report)
 {
-	long bits;
+	zfree(&report->verdicts);
+}
 
-	if (!profile->sharing ||
-	    !hashmap__find(&profile->sharing->objects.starts, dtype__signature(type), &bits))
-		return 0;
-
-	bits |= profile->sharing->line.size;
-	return bits & -bits;
+bool sharing_side__path(const struct sharing_side *side, char *buf, size_t size)
+{
+	buf[0] = '\0';
+	return !(side->variable && object_part__is_whole(side->type)) &&
+	       object_part__path(side->type, side->offset, buf, size);
 }
 
 const char *sharing_kind__name(enum sharing_kind kind)
@@ -338,4 +292,9 @@ const char *sharing_kind__name(enum sharing_kind kind)
 	};
 
 	return names[kind];
+}
+
+const char *sharing__unit(const struct evidence_sampler *sampler)
+{
+	return sampler->count.with_latency ? "latency" : sampler->measures_time ? "time" : "samples";
 }

@@ -6,7 +6,7 @@
 
 #include "util/typeinfo/spell/declare.h"
 #include "../advice/advice.h"
-#include "../text.h"
+#include "../fields/text.h"
 #include "advice-source.h"
 
 #define COMMENT_COLUMN	40

@@ -8,7 +8,7 @@
 #include "util/debug.h"
 #include "../advice/advice.h"
 #include "../select.h"
-#include "../text.h"
+#include "../fields/text.h"
 #include "advice-source.h"
 #include "view.h"
 

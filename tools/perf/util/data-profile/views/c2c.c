@@ -7,9 +7,9 @@
 #include "util/evsel.h"
 #include "util/map_symbol.h"
 #include "util/sample.h"
-#include "../field.h"
-#include "../samples.h"
-#include "../text.h"
+#include "../fields/field.h"
+#include "../evidence/session.h"
+#include "../fields/text.h"
 #include "c2c.h"
 
 #define MAX_NAME_WIDTH	200
@@ -48,10 +48,9 @@ int data_c2c_row__add(struct data_c2c_row *row, struct perf_sample *sample,
 	struct map_symbol ms = { .thread = al->thread, .map = al->map, .sym = al->sym };
 	/* Filtered, it is spared the search for verdicts. */
 	struct data_sample s = {
-		.sample		= sample,
+		.raw		= sample,
 		.ms		= &ms,
 		.ip		= al->addr,
-		.event		= sample->evsel->core.idx,
 		.filtered	= true,
 	};
 	int err;
@@ -59,7 +58,7 @@ int data_c2c_row__add(struct data_c2c_row *row, struct perf_sample *sample,
 	if (!profile)
 		return 0;
 
-	err = data_profile__add(profile, &s) ?: data_site__add_sample(s.site, s.event, sample);
+	err = data_profile__add(profile, &s) ?: data_site__add(s.site, s.event, &s.count);
 	if (err)
 		return err;
 

@@ -16,9 +16,9 @@
 #include "util/hist.h"
 #include "util/symbol.h"
 #include "util/typeinfo/spell/spelling.h"
-#include "../field.h"
-#include "../profile.h"
-#include "../text.h"
+#include "../fields/field.h"
+#include "../input/profile.h"
+#include "../fields/text.h"
 #include "columns.h"
 
 /* A longer name, as templates have, pushes aside only its own row. */

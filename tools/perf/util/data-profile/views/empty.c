@@ -13,7 +13,7 @@
 #include "util/session.h"
 #include "util/strbuf.h"
 #include "../select.h"
-#include "../text.h"
+#include "../fields/text.h"
 #include "empty.h"
 
 #define MAX_SUGGESTIONS		3

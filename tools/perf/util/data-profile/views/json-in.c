@@ -9,7 +9,7 @@
 #include <linux/string.h>
 #include <linux/zalloc.h>
 
-#include "../text.h"
+#include "../fields/text.h"
 #include "json-in.h"
 
 /* Each letter of an escape stands for the character at the same place. */

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "json-out.h"
-#include "../text.h"
+#include "../fields/text.h"
 
 static void start_value(struct json_out *out, const char *key)
 {

@@ -3,8 +3,8 @@
 #include <errno.h>
 #include <inttypes.h>
 
-#include "../field.h"
-#include "../origin.h"
+#include "../fields/field.h"
+#include "../evidence/session.h"
 #include "../select.h"
 #include "../sharing/sharing.h"
 #include "json.h"
@@ -12,7 +12,9 @@
 static void put_side(struct json_out *out, const char *key, const struct sharing_side *side)
 {
 	char path[FIELD_NAME_MAX], id[17];
-	struct data_origin origin;
+	const struct evidence_site *site = side->site;
+	const struct evidence_line *source = site->own_source.file ? &site->own_source :
+								     &site->source;
 
 	scnprintf(id, sizeof(id), "%016" PRIx64, dtype__signature(side->type));
 	json_out__open(out, key, '{');
@@ -22,8 +24,8 @@ static void put_side(struct json_out *out, const char *key, const struct sharing
 		json_out__string(out, "path", path);
 	if (side->variable)
 		json_out__string(out, "variable", side->variable);
-	if (side->site->access.guess)
-		json_out__string(out, "guess", data_guess__name(side->site->access.guess));
+	if (site->access.guess)
+		json_out__string(out, "guess", data_guess__name(site->access.guess));
 	json_out__number(out, "offset", side->offset);
 	json_out__number(out, "size", side->size);
 	json_out__number(out, "cpus", side->nr_cpus);
@@ -32,56 +34,68 @@ static void put_side(struct json_out *out, const char *key, const struct sharing
 		json_out__number(out, "line_offset", side->line_offset);
 	}
 
-	if (side->site->map && data_origin__function(&origin, side->site))
-		json_out__string(out, "function", origin.name);
-	if (side->site->map && data_origin__source_line(&origin, side->site)) {
-		json_out__string(out, "file", origin.name);
-		json_out__number(out, "line", origin.line);
+	if (site->function)
+		json_out__string(out, "function", site->function);
+	if (source->file) {
+		json_out__string(out, "file", source->file);
+		json_out__number(out, "line", source->line);
 	}
 	json_out__close(out, '}');
 }
 
-static void put_verdict(struct json_out *out, const struct sharing_verdict *verdict)
+static void put_verdict(struct json_out *out, const struct sharing_verdict *verdict,
+			const struct sharing_report *report)
 {
 	json_out__open(out, NULL, '{');
 	json_out__string(out, "kind", sharing_kind__name(verdict->kind));
 	put_side(out, "written", &verdict->written);
 	put_side(out, "disturbed", &verdict->disturbed);
 	json_out__real(out, "share", verdict->share);
+	json_out__string(out, "share_of", sharing__unit(verdict->fight->sampler));
+	json_out__number(out, "finding", verdict->lead - report->verdicts);
 	json_out__number(out, "cycles", verdict->cycles);
 	json_out__number(out, "samples", verdict->samples);
-	json_out__number(out, "objects", verdict->nr_objects);
-	json_out__number(out, "cpus", verdict->nr_cpus);
-	json_out__number(out, "threads", verdict->nr_threads);
-	if (verdict->stride)
-		json_out__number(out, "stride", verdict->stride);
+	json_out__number(out, "objects", verdict->fight->nr_objects);
+	json_out__number(out, "cpus", verdict->fight->nr_cpus);
+	json_out__number(out, "threads", verdict->fight->nr_threads);
+	if (verdict->fight->stride)
+		json_out__number(out, "stride", verdict->fight->stride);
 	json_out__bool(out, "by_alignment", verdict->by_alignment);
-	json_out__bool(out, "predicted", verdict->is_predicted);
+	json_out__bool(out, "predicted", verdict->fight->is_predicted);
 	json_out__close(out, '}');
+}
+
+static void put_verdicts(struct data_json *json, const char *key, const struct sharing_report *report,
+			 const struct sharing_verdict *verdicts, size_t nr)
+{
+	json_out__open(&json->out, key, '[');
+	for (size_t i = 0; i < nr; i++) {
+		if (data_selection__has_verdict(json->selection, &verdicts[i]))
+			put_verdict(&json->out, &verdicts[i], report);
+	}
+	json_out__close(&json->out, ']');
 }
 
 int data_json__put_sharing(struct data_json *json)
 {
 	const struct sharing_report *report = sharing__report(json->profile);
-	struct sharing_checks checks = sharing__checks(json->profile);
+	const struct evidence_machine *machine;
 	struct json_out *out = &json->out;
 
 	if (!report)
 		return -ENOMEM;
 
-	json_out__open(out, "sharing", '[');
-	for (size_t i = 0; i < report->nr_verdicts; i++) {
-		if (data_selection__has_verdict(json->selection, &report->verdicts[i]))
-			put_verdict(out, &report->verdicts[i]);
-	}
-	json_out__close(out, ']');
+	machine = evidence__machine(data_profile__evidence(json->profile));
+	put_verdicts(json, "sharing", report, report->verdicts, report->nr_verdicts);
+	put_verdicts(json, "sharing_guesses", report, report->guesses, report->nr_guesses);
+	json_out__string(out, "sharing_doubt", report->doubt);
 	json_out__string(out, "sharing_lacks", report->lacks);
 	json_out__real(out, "sharing_unexplained", report->unexplained);
 
 	json_out__open(out, "address_checks", '{');
-	json_out__number(out, "checked", checks.checked);
-	json_out__number(out, "wrong_guesses", checks.wrong_guesses);
-	json_out__number(out, "conflicts", checks.conflicts);
+	json_out__number(out, "checked", machine->checked);
+	json_out__number(out, "wrong_guesses", machine->wrong_guesses);
+	json_out__number(out, "conflicts", machine->conflicts);
 	json_out__close(out, '}');
 	return 0;
 }

@@ -11,7 +11,7 @@
 #include "util/evlist.h"
 #include "util/evsel.h"
 #include "util/session.h"
-#include "../field.h"
+#include "../fields/field.h"
 #include "../layout.h"
 #include "../members.h"
 #include "../origin.h"

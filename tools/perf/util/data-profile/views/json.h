@@ -2,7 +2,7 @@
 #ifndef __PERF_DATA_PROFILE_JSON_H
 #define __PERF_DATA_PROFILE_JSON_H
 
-#include "../profile.h"
+#include "../input/profile.h"
 #include "json-out.h"
 
 /* It rises when a key goes away or changes its meaning. */

@@ -3,10 +3,10 @@
 #include <string.h>
 
 #include "util/color.h"
-#include "../field.h"
+#include "../fields/field.h"
 #include "../layout.h"
 #include "../sharing/sharing.h"
-#include "../text.h"
+#include "../fields/text.h"
 #include "picture.h"
 
 /* --type-sharing has the rest. */
@@ -77,7 +77,7 @@ static void print_verdict(FILE *file, const struct data_layout *layout,
 {
 	fprintf(file, "| ");
 	color_fprintf(file, PERF_COLOR_RED, "! %s sharing, %s%.1f%%: ",
-		      sharing_kind__name(verdict->kind), verdict->is_predicted ? "predicted " : "",
+		      sharing_kind__name(verdict->kind), verdict->fight->is_predicted ? "predicted " : "",
 		      verdict->share);
 	print_side(file, layout, &verdict->written);
 	if (verdict->kind == SHARING_TRUE) {

@@ -13,10 +13,10 @@
 #include "util/evlist.h"
 #include "util/evsel.h"
 #include "util/session.h"
-#include "../field.h"
+#include "../fields/field.h"
 #include "../layout.h"
 #include "../select.h"
-#include "../text.h"
+#include "../fields/text.h"
 #include "picture.h"
 #include "view.h"
 

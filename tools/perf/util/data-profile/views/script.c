@@ -19,9 +19,9 @@
 #include "util/strbuf.h"
 #include "util/symbol.h"
 #include "util/thread.h"
-#include "../field.h"
-#include "../samples.h"
-#include "../text.h"
+#include "../fields/field.h"
+#include "../evidence/session.h"
+#include "../fields/text.h"
 #include "script.h"
 
 int data_script__prepare(struct perf_session *session)
@@ -38,10 +38,9 @@ static struct annotated_data_type *find(struct perf_sample *sample, struct addr_
 	struct data_profile *profile = data_profile__of_sample(sample->evsel, al->thread);
 	struct map_symbol ms = { .thread = al->thread, .map = al->map, .sym = al->sym };
 	struct data_sample s = {
-		.sample	= sample,
+		.raw	= sample,
 		.ms	= &ms,
 		.ip	= al->addr,
-		.event	= sample->evsel->core.idx,
 	};
 
 	field[0] = '\0';

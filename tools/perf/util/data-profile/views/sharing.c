@@ -7,11 +7,12 @@
 
 #include "util/color.h"
 #include "util/data-profile.h"
-#include "../field.h"
-#include "../origin.h"
+#include "util/srcline.h"
+#include "../fields/field.h"
+#include "../evidence/session.h"
 #include "../select.h"
 #include "../sharing/sharing.h"
-#include "../text.h"
+#include "../fields/text.h"
 #include "view.h"
 
 /* What a line of 100 columns has left after a label. */
@@ -30,27 +31,31 @@ static void print_name(const char *name)
 	fputs(buf, stdout);
 }
 
-static int print_origin(const struct data_site *site)
+static void print_line(const char *before, const struct evidence_line *source, const char *after)
 {
-	struct data_origin origin;
+	char *text = srcline_from_fileline(source->file, source->line);
 
-	printf("%13s", "");
-	if (site->map && data_origin__source_line(&origin, site)) {
-		char *line = data_origin__describe_line(&origin);
-
-		if (!line)
-			return -ENOMEM;
-		printf("at %s, ", line);
-		free(line);
-	}
-
-	printf("in ");
-	print_name(site->map && data_origin__function(&origin, site) ? origin.name : "[unknown]");
-	printf("\n");
-	return 0;
+	fputs(before, stdout);
+	print_name(text ?: "?");
+	fputs(after, stdout);
+	free(text);
 }
 
-static int print_side(const char *label, const struct sharing_side *side)
+static void print_origin(const struct evidence_site *site)
+{
+	printf("%13s", "");
+	if (site->own_source.file) {
+		print_line("at ", &site->own_source, "");
+		print_line(" (", &site->source, "), ");
+	} else if (site->source.file) {
+		print_line("at ", &site->source, ", ");
+	}
+	printf("in ");
+	print_name(site->function ?: "[unknown]");
+	printf("\n");
+}
+
+static void print_side(const char *label, const struct sharing_side *side)
 {
 	char path[FIELD_NAME_MAX];
 
@@ -70,7 +75,7 @@ static int print_side(const char *label, const struct sharing_side *side)
 	if (side->site->access.guess)
 		printf(" (a guess: %s)", data_guess__name(side->site->access.guess));
 	printf("\n");
-	return print_origin(side->site);
+	print_origin(side->site);
 }
 
 static void print_remedy(const struct sharing_verdict *verdict, u32 line_size)
@@ -96,66 +101,126 @@ static void print_remedy(const struct sharing_verdict *verdict, u32 line_size)
 		       line_size);
 }
 
-static int print_verdict(const struct sharing_verdict *verdict, const struct sharing_report *report,
-			 u32 line_size)
+/* The other fields on one side of the finding that @lead starts, up to a line of them. */
+static void print_others(const struct sharing_verdict *lead, const struct sharing_verdict *end,
+			 size_t side_offset)
 {
-	int err;
+	char path[FIELD_NAME_MAX];
+	int width = 0, nr_left = 0;
 
-	color_fprintf(stdout, PERF_COLOR_BOLD, "%s sharing", sharing_kind__name(verdict->kind));
-	printf("%s: ", verdict->is_predicted ? ", predicted" : "");
-	color_fprintf(stdout, get_percent_color(verdict->share), "%.1f%%", verdict->share);
-	if (report->latency)
-		printf(" of all latency, %" PRIu64 " cycles lost in %" PRIu64 " samples\n",
-		       verdict->cycles, verdict->samples);
+	for (const struct sharing_verdict *verdict = lead + 1; verdict < end; verdict++) {
+		const struct sharing_side *side = (const void *)verdict + side_offset;
+		const struct sharing_verdict *earlier = lead;
+
+		for (; earlier < verdict; earlier++) {
+			const struct sharing_side *other = (const void *)earlier + side_offset;
+
+			if (earlier->lead == lead && other->type == side->type &&
+			    other->offset == side->offset)
+				break;
+		}
+		if (verdict->lead != lead || earlier < verdict ||
+		    !sharing_side__path(side, path, sizeof(path)))
+			continue;
+
+		if (width && width + data_text__width(path) > NAME_WIDTH - 20) {
+			nr_left++;
+			continue;
+		}
+		printf("%*s", width ? 0 : 18, width ? ", " : "also ");
+		print_name(path);
+		width += data_text__width(path) + strlen(", ");
+	}
+	if (nr_left)
+		printf(" and %d more", nr_left);
+	fputs(width ? "\n" : "", stdout);
+}
+
+static void print_finding(const struct sharing_verdict *lead, const struct sharing_verdict *end,
+			  u32 line_size)
+{
+	const struct evidence_fight *fight = lead->fight;
+	u64 cycles = 0, samples = 0;
+
+	for (const struct sharing_verdict *verdict = lead; verdict < end; verdict++) {
+		cycles += verdict->lead == lead ? verdict->cycles : 0;
+		samples += verdict->lead == lead ? verdict->samples : 0;
+	}
+
+	fputs(fight->is_guess ? "a guess at " : "", stdout);
+	color_fprintf(stdout, PERF_COLOR_BOLD, "%s sharing", sharing_kind__name(lead->kind));
+	printf("%s: %s", fight->is_predicted ? ", predicted" : "", fight->is_guess ? "up to " : "");
+	color_fprintf(stdout, get_percent_color(lead->finding_share), "%.1f%%", lead->finding_share);
+	printf(" of all %s, ", sharing__unit(fight->sampler));
+	if (cycles)
+		printf("%" PRIu64 " cycles lost in %" PRIu64 " samples\n", cycles, samples);
 	else
-		printf(" of all samples, %" PRIu64 " waited\n", verdict->samples);
+		printf("%" PRIu64 " samples waited\n", samples);
 
-	err = print_side("written", &verdict->written) ?:
-	      print_side("disturbed", &verdict->disturbed);
+	print_side("written", &lead->written);
+	print_others(lead, end, offsetof(struct sharing_verdict, written));
+	print_side("disturbed", &lead->disturbed);
+	print_others(lead, end, offsetof(struct sharing_verdict, disturbed));
+	if (fight->is_guess) {
+		printf("\n");
+		return;
+	}
 
-	printf("  %-11s%" PRIu64 " object%s, %u CPUs, %u thread%s", "seen in", verdict->nr_objects,
-	       plural(verdict->nr_objects), verdict->nr_cpus, verdict->nr_threads,
-	       plural(verdict->nr_threads));
-	if (verdict->stride)
-		printf("; the objects start %" PRIu64 " bytes apart", verdict->stride);
+	printf("  %-11s%" PRIu64 " object%s, %u CPUs, %u thread%s", "seen in", fight->nr_objects,
+	       plural(fight->nr_objects), fight->nr_cpus, fight->nr_threads,
+	       plural(fight->nr_threads));
+	if (fight->stride)
+		printf("; the objects start %" PRIu64 " bytes apart", fight->stride);
 	printf("\n");
 
-	print_remedy(verdict, line_size);
+	print_remedy(lead, line_size);
 	printf("\n");
-	return err;
+}
+
+/* Whether any verdict of the finding that @lead starts was asked for. */
+static bool is_wanted(const struct sharing_verdict *lead, const struct sharing_verdict *end,
+		      const struct data_selection *selection)
+{
+	for (const struct sharing_verdict *verdict = lead; verdict < end; verdict++) {
+		if (verdict->lead == lead && data_selection__has_verdict(selection, verdict))
+			return true;
+	}
+	return false;
 }
 
 int data_view__print_sharing(struct data_profile *profile, const struct data_selection *selection)
 {
 	const struct sharing_report *report = sharing__report(profile);
-	u32 line_size = data_profile__line_size(profile);
+	const struct evidence_machine *machine;
+	const struct sharing_verdict *end;
 	size_t nr = 0;
-	int err = 0;
 
 	if (!report)
 		return -ENOMEM;
-	if (report->lacks) {
-		printf("The samples have no %s, so they cannot show who fights over a line.\n%s\n",
-		       report->lacks, SHARING_HOW_TO_RECORD);
-		return 0;
-	}
 
-	if (line_size != data_profile__real_line_size(profile))
-		printf("With lines of %u bytes, where the recorded machine has %u:\n\n", line_size,
-		       data_profile__real_line_size(profile));
+	machine = evidence__machine(data_profile__evidence(profile));
+	if (machine->line_size != machine->real_line_size)
+		printf("With lines of %u bytes, where the recorded machine has %u:\n\n",
+		       machine->line_size, machine->real_line_size);
 
-	for (size_t i = 0; i < report->nr_verdicts && !err; i++) {
-		if (data_selection__has_verdict(selection, &report->verdicts[i])) {
-			err = print_verdict(&report->verdicts[i], report, line_size);
+	end = report->guesses + report->nr_guesses;
+	for (const struct sharing_verdict *lead = report->verdicts; lead < end; lead++) {
+		if (lead->lead == lead && is_wanted(lead, end, selection)) {
+			print_finding(lead, end, machine->line_size);
 			nr++;
 		}
 	}
 
-	if (!nr)
+	if (report->lacks)
+		printf("The samples have no %s, so they cannot show who fights over a line.\n%s\n",
+		       report->lacks, SHARING_HOW_TO_RECORD);
+	else if (!nr && report->doubt)
+		printf("A fight over a cache line may not have shown: %s.\n", report->doubt);
+	else if (!nr)
 		printf("No %sfields were seen to fight over a cache line.\n",
 		       report->nr_verdicts ? "such " : "");
 	if (report->unexplained >= SHARING_MIN_SHARE)
-		printf("%.1f%% is lost on lines where one side has no type; 'perf c2c report' shows its code.\n",
+		printf("%.1f%% is lost on lines where one side has no type; --type-stat says why.\n",
 		       report->unexplained);
-	return err;
+	return 0;
 }

@@ -12,8 +12,8 @@
 #include "util/evsel.h"
 #include "util/session.h"
 #include "util/symbol_conf.h"
-#include "../profile.h"
-#include "../sharing/sharing.h"
+#include "../input/profile.h"
+#include "../evidence/session.h"
 
 static bool is_answer(enum data_access_result result)
 {
@@ -63,9 +63,11 @@ static void print_guesses(const u64 *samples, u64 total)
 	printf("\n");
 }
 
-static void print_checks(const struct data_profile *profile)
+static void print_checks(struct data_profile *profile)
 {
-	struct sharing_checks checks = sharing__checks(profile);
+	const struct evidence *evidence = data_profile__evidence(profile);
+	struct evidence_machine checks = evidence ? *evidence__machine(evidence) :
+						    (struct evidence_machine){};
 	u64 contradicted = checks.wrong_guesses + checks.conflicts;
 
 	if (!checks.checked)

@@ -13,10 +13,10 @@
 #include "util/hist.h"
 #include "util/map.h"
 #include "util/sort.h"
-#include "../field.h"
+#include "../fields/field.h"
 #include "../members.h"
-#include "../profile.h"
-#include "../text.h"
+#include "../input/profile.h"
+#include "../fields/text.h"
 
 /* As the dso key tells files apart. */
 static const char *dso_key(struct dso *dso)

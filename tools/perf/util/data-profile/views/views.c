@@ -12,7 +12,7 @@
 #include "util/hist.h"
 #include "util/session.h"
 #include "../advice/habits.h"
-#include "../samples.h"
+#include "../evidence/session.h"
 #include "../select.h"
 #include "columns.h"
 #include "empty.h"
@@ -81,6 +81,8 @@ int data_views__prepare(const struct data_views *views, struct perf_session *ses
 		return -EINVAL;
 	}
 	profile->line_size = size;
+	if (data_profile__collect(profile, NULL, data_views__any(views) ? EVIDENCE_ALL : 0))
+		return -ENOMEM;
 
 	if (views->print[DATA_VIEW_ADVICE] || data_views__write_files(views)) {
 		profile->habits = data_habits__new();

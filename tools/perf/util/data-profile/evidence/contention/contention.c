@@ -1,0 +1,253 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Find the fields that fight over a cache line.  Touches are gathered in batches of a fixed
+ * size, and sorted by line.  timing.c says which lines were fought over, line.c who made whom
+ * wait, and fights.c keeps only the sums.
+ */
+#include <linux/zalloc.h>
+
+#include "contention.h"
+#include "fights.h"
+#include "timing.h"
+
+/* These two bound memory and time, and decide nothing. */
+#define BATCH_SIZE	(1 << 17)
+#define HISTORY_SIZE	256
+/*
+ * A timer cannot see a hand-off that is quicker than its interval.  But a line that takes this
+ * part of a CPU's time changes hands every few microseconds, which no queue's line does.
+ */
+#define HOT_LINE	0.01
+
+/* @samplers: a touch's event is an index into them. */
+struct contention {
+	struct fights	fights;
+	struct line	line;
+	DECLARE_VECTOR(batch, struct touch);
+	DECLARE_VECTOR(samplers, struct evidence_sampler *);
+};
+
+struct contention *contention__new(struct evidence_copier *copier,
+				   const struct data_profile *profile)
+{
+	struct contention *contention = zalloc(sizeof(*contention));
+
+	if (contention) {
+		fights__init(&contention->fights, copier);
+		contention->line.size = data_profile__line_size(profile);
+		contention->line.real_size = data_profile__real_line_size(profile);
+	}
+	return contention;
+}
+
+void contention__delete(struct contention *contention)
+{
+	if (!contention)
+		return;
+
+	fights__exit(&contention->fights);
+	line__exit(&contention->line);
+	free(contention->batch.at);
+	free(contention->samplers.at);
+	free(contention);
+}
+
+static int compare_lines(const struct touch *a, const struct touch *b)
+{
+	return compare_numbers(a->line, b->line) ?: compare_numbers(a->space, b->space) ?:
+	       compare_numbers(a->event, b->event) ?: !a->use.space - !b->use.space;
+}
+
+static int compare_touches(const void *a, const void *b)
+{
+	const struct touch *x = a, *y = b;
+
+	return compare_lines(x, y) ?: compare_numbers(x->time, y->time) ?:
+	       compare_numbers(x->sequence, y->sequence);
+}
+
+/* A bit for each byte of the line that @touch uses, or for several if a line has over 64. */
+static u64 bytes_of(const struct touch *touch, u32 line_size)
+{
+	u32 grain = max(line_size / 64, 1U), start = touch->use.address % line_size;
+	u32 last = min_t(u32, start + (touch->use.site->access.width ?: 1), line_size) - 1;
+
+	return ~0ULL << start / grain & ~0ULL >> (63 - last / grain);
+}
+
+/* Whether it has a write, two CPUs and a wait.  Also sets @history->shared. */
+static bool is_suspect(struct line_history *history, const struct line *line)
+{
+	bool has_foreign = false, has_wait = false, has_write = false;
+
+	line_history__for_each(history, touch) {
+		has_foreign |= touch__is_foreign(touch, history->at);
+		has_wait |= touch->use.wait || line->size > line->real_size;
+		has_write |= touch->use.is_write;
+	}
+	if (!has_foreign || !has_wait || !has_write)
+		return false;
+
+	line_history__for_each(history, write) {
+		u64 written = write->use.is_write ? bytes_of(write, line->size) : 0;
+
+		for (struct touch *other = history->at;
+		     written & ~history->shared && other < history->end; other++) {
+			if (touch__is_foreign(write, other))
+				history->shared |= written & bytes_of(other, line->size);
+		}
+	}
+	return true;
+}
+
+/* A history needs a write to blame, and a filter may hide all but a few. */
+static struct touch *end_of_history(struct touch *at, struct touch *end)
+{
+	struct touch *next = at;
+	bool has_write = false;
+
+	while (next < end && (next - at < HISTORY_SIZE || !has_write || next->time == next[-1].time))
+		has_write |= next++->use.is_write;
+	return end - next < HISTORY_SIZE / 2 ? end : next;
+}
+
+static bool is_one_sample(const struct touch *a, const struct touch *b)
+{
+	return a->time == b->time && a->cpu == b->cpu;
+}
+
+/* Keep the waits that are doubtful by themselves only if the rest of the line bears them out. */
+static void settle_waits(struct line_history *history, u32 line_size)
+{
+	const struct evidence_sampler *sampler = history->sampler;
+	double span = history->end[-1].time - history->at->time, nr_samples = 0;
+	bool has_sure = false, is_hot;
+
+	line_history__for_each(history, touch) {
+		has_sure |= touch->use.wait == DATA_WAIT_SURE;
+		nr_samples += touch == history->at || !is_one_sample(touch, touch - 1);
+	}
+	is_hot = history->is_cut &&
+		 nr_samples * sampler->busy_ns / sampler->count.samples >= HOT_LINE * span;
+
+	for (struct touch *first = history->at, *touch; first < history->end; first = touch) {
+		bool may_take_over = false;
+
+		for (touch = first; touch < history->end && is_one_sample(touch, first); touch++)
+			may_take_over |= !is_hot && bytes_of(touch, line_size) & history->shared;
+
+		for (; first < touch; first++) {
+			if ((first->use.wait == DATA_WAIT_SLOW_HIT && !has_sure) ||
+			    (first->use.wait == DATA_WAIT_TIME && may_take_over && first->use.space))
+				first->use.wait = DATA_WAIT_NONE;
+		}
+	}
+}
+
+int contention__flush(struct contention *contention)
+{
+	struct touch *at = contention->batch.at, *end = at ? at + contention->batch.nr : NULL;
+	DECLARE_VECTOR(histories, struct line_history) = {};
+	struct line *line = &contention->line;
+	int err = 0;
+
+	vector__sort(&contention->batch, compare_touches);
+	for (struct touch *next = at, *first = at; at != end && !err;) {
+		struct line_history history = { at, .sampler = contention->samplers.at[at->event] };
+
+		if (at == next)
+			first = at;
+		while (next != end && !compare_lines(at, next))
+			next++;
+		history.end = at = end_of_history(at, next);
+		history.is_cut = next - first >= HISTORY_SIZE / 2;
+		if (!is_suspect(&history, line))
+			continue;
+
+		err = vector__reserve(&histories, histories.nr + 1);
+		if (!err)
+			histories.at[histories.nr++] = history;
+	}
+
+	err = err ?: line_histories__judge_timing(histories.at, histories.nr);
+	vector__for_each(&histories, history) {
+		/* Samples with no addresses may be of any objects, so their times show nothing. */
+		if (err || (!history->is_contended && history->at->use.space))
+			continue;
+
+		settle_waits(history, line->size);
+		err = line__summarize(line, history) ?: line__blame(line) ?:
+		      fights__add(&contention->fights, line);
+	}
+
+	free(histories.at);
+	contention->batch.nr = 0;
+	return err;
+}
+
+/* With no address, take all the objects of a type for one, at the start of a line. */
+static bool guess_place(struct touch *touch, u32 line_size)
+{
+	const struct data_access *access = &touch->use.site->access;
+
+	if (access->result != DATA_ACCESS_TYPED || access->kind == DATA_ACCESS_PREFETCH ||
+	    !dtype__is_aggregate(dtype__plain(access->type)))
+		return false;
+
+	touch->use.address = access->offset;
+	touch->use.ref = (struct object_ref){ access->type, access->offset, .is_final = true };
+	touch->use.wait = DATA_WAIT_TIME;
+	touch->line = evidence__mix(dtype__signature(access->type), access->offset / line_size);
+	return true;
+}
+
+static int add_touch(struct contention *contention, const struct data_sample *s,
+		     const struct data_use *use, u32 event)
+{
+	struct evidence_sampler *sampler = contention->samplers.at[event];
+	struct touch *kept, touch = {
+		.use		= *use,
+		.line		= (use->physical ?: use->address) / contention->line.size,
+		.time		= s->time,
+		.weight		= s->count.period ?: 1,
+		.cost		= s->count.cost,
+		.space		= use->space && !use->physical ? use->space->id : 0,
+		.event		= event,
+		.cpu		= s->cpu,
+		.tid		= s->tid,
+		.latency	= min_t(u64, s->count.latency, UINT32_MAX),
+		.sequence	= contention->batch.nr,
+	};
+
+	if (use->space ? !s->time :
+			 sampler->with_address || !guess_place(&touch, contention->line.size))
+		return 0;
+
+	kept = vector__push(&contention->batch);
+	if (!kept)
+		return -ENOMEM;
+
+	*kept = touch;
+	if (use->wait != DATA_WAIT_SURE || !use->ref.type)
+		return 0;
+	return fights__add_wait(&contention->fights, sampler, use->ref.type, touch.cost);
+}
+
+int contention__add(struct contention *contention, const struct data_sample *s,
+		    struct evidence_sampler *sampler)
+{
+	u32 event = 0;
+	int err = vector__reserve(&contention->samplers, contention->samplers.nr + 1);
+
+	if (err)
+		return err;
+
+	contention->samplers.at[contention->samplers.nr] = sampler;
+	while (contention->samplers.at[event] != sampler)
+		event++;
+	contention->samplers.nr += event == contention->samplers.nr;
+
+	for (u32 i = 0; i < s->nr_uses && !err; i++)
+		err = add_touch(contention, s, &s->uses[i], event);
+	return err ?: contention->batch.nr < BATCH_SIZE ? 0 : contention__flush(contention);
+}

@@ -1,0 +1,198 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Tell threads that fight over a line from threads that hand it on, by one test.
+ *
+ * Two touches meet if they conflict and lie close in time.  Threads that fight pay no heed to
+ * each other, so they meet as often as they would if each thread's times were shifted at
+ * random, and in either order.  After a hand-off nobody comes for a while, or the same side
+ * always comes second.
+ *
+ * A thousand objects may each get only a few samples, so the lines in which one part of one
+ * type is written are tested together.
+ */
+#include <math.h>
+#include <linux/log2.h>
+#include <linux/zalloc.h>
+
+#include "timing.h"
+
+/* Timestamps are too coarse for less.  Each further window is twice as long. */
+#define MIN_WINDOW_NS	2000
+#define NR_WINDOWS	5
+/*
+ * Meetings are too few if they are under a quarter of what chance gives, which must be 4.6 or
+ * more: then chance gives none once in a hundred times.
+ */
+#define MIN_CHANCE	4.6
+
+/* Whether the lower thread id came first or second, and the same for the lower instruction. */
+#define NR_ORDERS	4
+
+/**
+ * struct line_pool - lines that are tested together
+ * @first: the time of their first touch, and @last that of their last
+ * @pairs: the touches that conflict, in histories that might lie anywhere between those times
+ * @chance: by window, the meetings that shifted times would give the other histories
+ * @met: by window and order
+ * @closest: by order, the least time between two touches that conflict, plus 1
+ * @shares_bytes: in some line, one thread uses what another writes
+ */
+struct line_pool {
+	const struct evidence_sampler *sampler;
+	u64	first, last;
+	double	pairs;
+	double	chance[NR_WINDOWS];
+	double	met[NR_WINDOWS][NR_ORDERS];
+	u64	closest[NR_ORDERS];
+	u64	nr_lines;
+	bool	shares_bytes;
+};
+
+/* The timers of two CPUs keep their distance, so they meet only in a window of their interval. */
+static u64 window_ns(const struct evidence_sampler *sampler, int window)
+{
+	u64 interval = 0;
+
+	if (sampler->measures_time && !sampler->count.with_latency)
+		interval = sampler->busy_ns / sampler->count.samples;
+	return max_t(u64, MIN_WINDOW_NS, interval + interval / 4) << window;
+}
+
+/* Lines with about as many touches, so that a hot one does not speak for those handed on. */
+static long pool_key(const struct line_history *history)
+{
+	u64 type = 0, part = 0;
+
+	/* The choice must not depend on who came first. */
+	line_history__for_each(history, touch) {
+		if (touch->use.ref.type)
+			type = max(type, dtype__signature(touch->use.ref.type));
+		if (touch->use.ref.type && touch->use.is_write)
+			part = max(part, touch->use.site->access.offset / 64);
+	}
+	return evidence__mix(evidence__mix(type + part, history->at->event),
+			     ilog2(history->end - history->at) / 3);
+}
+
+static void add_order(struct line_pool *pool, int order, double weight, u64 lag, int nr_windows)
+{
+	pool->closest[order] = min(pool->closest[order] ?: lag + 1, lag + 1);
+	for (int i = 0; i < nr_windows; i++)
+		pool->met[i][order] += lag <= window_ns(pool->sampler, i) ? weight : 0;
+}
+
+/* One instruction that meets itself counts half for each order. */
+static void add_pair(struct line_pool *pool, const struct touch *a, const struct touch *b,
+		     int nr_windows)
+{
+	u64 lag = b->time - a->time, ip_a = a->use.site->ip, ip_b = b->use.site->ip;
+
+	add_order(pool, a->tid < b->tid, 0.5, lag, nr_windows);
+	add_order(pool, a->tid <= b->tid, 0.5, lag, nr_windows);
+	add_order(pool, 2 + (ip_a < ip_b), 0.5, lag, nr_windows);
+	add_order(pool, 2 + (ip_a <= ip_b), 0.5, lag, nr_windows);
+}
+
+static void add_history(struct line_pool *pool, const struct line_history *history)
+{
+	u64 first = history->at->time, last = history->end[-1].time;
+	double gap = (double)(last - first) / (history->end - history->at), pairs = 0;
+	int nr_windows = NR_WINDOWS;
+	u64 reach;
+
+	/* A busy line meets often enough in the short windows, and would be slow in the others. */
+	while (history->is_cut && nr_windows > 1 &&
+	       window_ns(pool->sampler, nr_windows - 1) > 16 * gap)
+		nr_windows--;
+	reach = history->is_cut ? window_ns(pool->sampler, nr_windows - 1) : UINT64_MAX;
+
+	line_history__for_each(history, write) {
+		if (!write->use.is_write)
+			continue;
+
+		line_history__for_each(history, other) {
+			const struct touch *a = min(write, other), *b = max(write, other);
+
+			if (!touch__is_foreign(a, b) || (other->use.is_write && other < write))
+				continue;
+			pairs++;
+			if (b->time - a->time <= reach || !pool->met[0][0])
+				add_pair(pool, a, b, nr_windows);
+		}
+	}
+
+	/* Two times that are drawn from a span T lie within w in one order with the chance w/T. */
+	for (int i = 0; history->is_cut && i < nr_windows; i++)
+		pool->chance[i] += pairs * fmin(window_ns(pool->sampler, i) / (last - first + 1.0), 0.5);
+	pool->pairs += history->is_cut ? 0 : pairs;
+	pool->first = min(pool->first ?: first, first);
+	pool->last = max(pool->last, last);
+	pool->shares_bytes |= !!history->shared;
+	pool->nr_lines++;
+}
+
+static bool is_too_few(double met, double chance)
+{
+	return chance >= MIN_CHANCE && 4 * met < chance;
+}
+
+static bool is_contended(const struct line_pool *pool)
+{
+	/*
+	 * If each thread has bytes of its own, nothing is handed on, and the line only has to
+	 * come back.  That takes longer if the threads sweep many.  A filter hides the accesses
+	 * that follow a miss, which may be to the other thread's bytes.
+	 */
+	bool is_wasted = !pool->shares_bytes && !evidence_sampler__is_filtered(pool->sampler);
+	u64 longest = window_ns(pool->sampler, NR_WINDOWS - 1) * (is_wasted ? pool->nr_lines : 1);
+
+	for (int order = 0; order < NR_ORDERS; order++) {
+		if (!pool->closest[order] || pool->closest[order] > longest)
+			return false;
+	}
+
+	for (int i = 0; i < NR_WINDOWS && !is_wasted; i++) {
+		const double *met = pool->met[i];
+		double chance = pool->chance[i] + pool->pairs *
+				fmin(window_ns(pool->sampler, i) / (pool->last - pool->first + 1.0), 0.5);
+
+		if (is_too_few(met[0] + met[1], 2 * chance) ||
+		    is_too_few(fmin(fmin(met[0], met[1]), fmin(met[2], met[3])), chance))
+			return false;
+	}
+	return true;
+}
+
+int line_histories__judge_timing(struct line_history *histories, size_t nr)
+{
+	struct hashmap_entry *entry;
+	struct line_pool *pool;
+	struct hashmap pools;
+	size_t bucket;
+	int err = 0;
+
+	hashmap__init_by_number(&pools);
+	for (size_t i = 0; i < nr; i++) {
+		long key = pool_key(&histories[i]);
+
+		if (!hashmap__find(&pools, key, &pool)) {
+			pool = zalloc(sizeof(*pool));
+			if (!pool || hashmap__add(&pools, key, pool)) {
+				free(pool);
+				err = -ENOMEM;
+				break;
+			}
+			pool->sampler = histories[i].sampler;
+		}
+		add_history(pool, &histories[i]);
+	}
+	for (size_t i = 0; i < nr && !err; i++) {
+		hashmap__find(&pools, pool_key(&histories[i]), &pool);
+		histories[i].is_contended = is_contended(pool);
+	}
+
+	hashmap__for_each_entry(&pools, entry, bucket)
+		free(entry->pvalue);
+	hashmap__clear(&pools);
+	return err;
+}

@@ -1,0 +1,151 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The columns of each table: their names in a saved file, and how two rows merge. */
+#include "evidence.h"
+
+#define NAMED(member, name, ...)	EVIDENCE_COLUMN(ROW_TYPE, member, name, __VA_ARGS__)
+#define COLUMN(member, ...)		NAMED(member, #member, __VA_ARGS__)
+#define SUM(member)			COLUMN(member, NUMBER, SUM)
+#define COUNT(member)			NAMED(count.member, #member, NUMBER, SUM)
+#define ACCESS(member, format)		NAMED(access.member, #member, format, KEY)
+#define SIDE(side, prefix, member, ...)	NAMED(sides[side].member, prefix #member, __VA_ARGS__)
+
+#define COUNT_COLUMNS								\
+	COUNT(samples), COUNT(period), COUNT(cost), COUNT(with_level),		\
+	COUNT(misses), COUNT(from_peers), COUNT(with_latency), COUNT(latency),	\
+	COUNT(latency_squares), COUNT(guessed), COUNT(inferred), COUNT(after_store)
+
+#define SIDE_COLUMNS(...)							\
+	SIDE(__VA_ARGS__, type, TYPE, KEY), SIDE(__VA_ARGS__, offset, NUMBER, KEY),	\
+	SIDE(__VA_ARGS__, number, TEXT, KEY), SIDE(__VA_ARGS__, size, NUMBER, MAX),	\
+	SIDE(__VA_ARGS__, variable, TEXT, SAME), SIDE(__VA_ARGS__, starts, NUMBER, OR),	\
+	SIDE(__VA_ARGS__, worst_start, NUMBER, MAX), SIDE(__VA_ARGS__, nr_cpus, NUMBER, SUM)
+
+#define ROW_TYPE struct evidence_machine
+static const struct evidence_column machines[] = {
+	COLUMN(host, TEXT, SAME),
+	COLUMN(kernel, TEXT, SAME),
+	COLUMN(arch, TEXT, SAME),
+	COLUMN(cpu, TEXT, SAME),
+	COLUMN(cpuid, TEXT, SAME),
+	COLUMN(command, TEXT, SAME),
+	COLUMN(nr_cpus, NUMBER, SAME),
+	COLUMN(line_size, NUMBER, MAX),
+	COLUMN(real_line_size, NUMBER, MAX),
+	NAMED(cache_sizes[0], "l1_size", NUMBER, MIN),
+	NAMED(cache_sizes[1], "l2_size", NUMBER, MIN),
+	NAMED(cache_sizes[2], "l3_size", NUMBER, MIN),
+	SUM(nr_recordings), SUM(checked), SUM(wrong_guesses), SUM(conflicts),
+	{}
+};
+#undef ROW_TYPE
+
+#define ROW_TYPE struct evidence_sampler
+static const struct evidence_column samplers[] = {
+	COLUMN(name, TEXT, KEY),
+	COLUMN(min_latency, NUMBER, KEY),
+	COLUMN(measures_time, NUMBER, KEY),
+	COLUMN(nr_threads, NUMBER, MAX),
+	COLUMN(least_latency, NUMBER, MIN),
+	COUNT_COLUMNS,
+	SUM(with_address), SUM(with_time), SUM(with_cost), SUM(writes), SUM(busy_ns),
+	SUM(unexplained), SUM(predicted),
+	{}
+};
+#undef ROW_TYPE
+
+#define ROW_TYPE struct evidence_event
+static const struct evidence_column events[] = {
+	COLUMN(position, NUMBER, MIN),
+	COLUMN(name, TEXT, KEY),
+	COLUMN(sampler, ROW, KEY, EVIDENCE_SAMPLERS),
+	COUNT_COLUMNS,
+	{}
+};
+#undef ROW_TYPE
+
+#define ROW_TYPE struct evidence_file
+static const struct evidence_column files[] = {
+	COLUMN(path, TEXT, KEY),
+	COLUMN(build_id, TEXT, KEY),
+	COLUMN(name, TEXT, MIN),
+	COLUMN(is_kernel, NUMBER, OR),
+	{}
+};
+#undef ROW_TYPE
+
+#define ROW_TYPE struct evidence_site
+static const struct evidence_column sites[] = {
+	COLUMN(file, ROW, KEY, EVIDENCE_FILES),
+	COLUMN(ip, NUMBER, KEY),
+	COLUMN(function, TEXT, KEY),
+	ACCESS(result, NUMBER), ACCESS(type, TYPE), ACCESS(offset, NUMBER), ACCESS(width, NUMBER),
+	ACCESS(kind, NUMBER), ACCESS(guess, NUMBER), ACCESS(storage, NUMBER),
+	ACCESS(variable, TEXT), ACCESS(next_variable, TEXT), ACCESS(mnemonic, TEXT),
+	ACCESS(base, NUMBER), ACCESS(stride, NUMBER), ACCESS(via_parameter, NUMBER),
+	ACCESS(nr_callers, NUMBER),
+	NAMED(access.function, "entry", NUMBER, KEY),
+	NAMED(source.file, "source", TEXT, KEY),
+	NAMED(source.line, "line", NUMBER, KEY),
+	NAMED(own_source.file, "own_source", TEXT, KEY),
+	NAMED(own_source.line, "own_line", NUMBER, KEY),
+	{}
+};
+#undef ROW_TYPE
+
+#define ROW_TYPE struct evidence_count
+static const struct evidence_column counts[] = {
+	COLUMN(site, ROW, KEY, EVIDENCE_SITES),
+	COLUMN(event, ROW, KEY, EVIDENCE_EVENTS),
+	COLUMN(is_repeat, NUMBER, KEY),
+	COUNT_COLUMNS,
+	{}
+};
+#undef ROW_TYPE
+
+#define ROW_TYPE struct evidence_fight
+static const struct evidence_column fights[] = {
+	COLUMN(sampler, ROW, KEY, EVIDENCE_SAMPLERS),
+	COLUMN(is_guess, NUMBER, KEY),
+	COLUMN(kind, NUMBER, KEY),
+	SIDE_COLUMNS(EVIDENCE_WRITTEN, "written_"),
+	SIDE_COLUMNS(EVIDENCE_DISTURBED, "disturbed_"),
+	COLUMN(is_predicted, NUMBER, OR),
+	COLUMN(stride, NUMBER, MIN),
+	SUM(cost), SUM(waits), SUM(cycles), SUM(misaligned), SUM(writes), SUM(nr_objects),
+	SUM(nr_cpus), SUM(nr_threads),
+	{}
+};
+#undef ROW_TYPE
+
+#define ROW_TYPE struct evidence_fighter
+static const struct evidence_column fighters[] = {
+	COLUMN(fight, ROW, KEY, EVIDENCE_FIGHTS),
+	COLUMN(side, NUMBER, KEY),
+	COLUMN(site, ROW, KEY, EVIDENCE_SITES),
+	SUM(weight),
+	{}
+};
+#undef ROW_TYPE
+
+#define ROW_TYPE struct evidence_waits
+static const struct evidence_column waits[] = {
+	COLUMN(sampler, ROW, KEY, EVIDENCE_SAMPLERS),
+	COLUMN(type, TYPE, KEY),
+	SUM(all), SUM(explained),
+	{}
+};
+#undef ROW_TYPE
+
+#define TABLE(name, row)	{ #name, sizeof(struct row), name }
+
+const struct evidence_schema evidence_schemas[EVIDENCE_NR_TABLES] = {
+	[EVIDENCE_MACHINES]	= TABLE(machines, evidence_machine),
+	[EVIDENCE_SAMPLERS]	= TABLE(samplers, evidence_sampler),
+	[EVIDENCE_EVENTS]	= TABLE(events, evidence_event),
+	[EVIDENCE_FILES]	= TABLE(files, evidence_file),
+	[EVIDENCE_SITES]	= TABLE(sites, evidence_site),
+	[EVIDENCE_COUNTS]	= TABLE(counts, evidence_count),
+	[EVIDENCE_FIGHTS]	= TABLE(fights, evidence_fight),
+	[EVIDENCE_FIGHTERS]	= TABLE(fighters, evidence_fighter),
+	[EVIDENCE_WAITS]	= TABLE(waits, evidence_waits),
+};

@@ -1,0 +1,75 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The record is a few tables of plain rows.  A row's key columns say what it is about, and
+ * each other column has a rule by which two rows with one key become one.  All the rules are
+ * associative and commutative.  So adding a sample, loading a file and summing a thousand
+ * hosts are the same step, and no table has code of its own for any of them.
+ */
+#ifndef __PERF_DATA_PROFILE_TABLE_H
+#define __PERF_DATA_PROFILE_TABLE_H
+
+#include <stddef.h>
+#include <linux/kernel.h>
+#include "util/binary/vector.h"
+#include "util/hashmap.h"
+
+enum evidence_rule {
+	EVIDENCE_KEY,
+	EVIDENCE_SUM,
+	EVIDENCE_MIN,		/* 0 and NULL stand for no value */
+	EVIDENCE_MAX,
+	EVIDENCE_OR,
+	EVIDENCE_SAME,		/* 0 or NULL once two differ */
+};
+
+enum evidence_format {
+	EVIDENCE_NUMBER,	/* unsigned, or a bool */
+	EVIDENCE_TEXT,		/* const char *, which evidence__add() copies */
+	EVIDENCE_TYPE,		/* struct dtype *, of this record */
+	EVIDENCE_ROW,		/* a pointer to a row of an earlier table */
+};
+
+/* @name is its key in a saved file, so it never changes.  @table is that of an EVIDENCE_ROW. */
+struct evidence_column {
+	const char	*name;
+	u16		offset;
+	u8		size;
+	u8		format;
+	u8		rule;
+	u8		table;
+};
+
+#define EVIDENCE_COLUMN(row, member, name, format, rule, ...)			\
+	{ name, offsetof(row, member), sizeof(((row *)0)->member),		\
+	  EVIDENCE_##format, EVIDENCE_##rule, __VA_ARGS__ + 0 }
+
+/* @columns ends in one with no name.  A row starts with struct evidence_row. */
+struct evidence_schema {
+	const char			*name;
+	size_t				row_size;
+	const struct evidence_column	*columns;
+};
+
+/* @index is its place in its table, once that is sorted. */
+struct evidence_row {
+	u32	index;
+};
+
+struct evidence_table {
+	const struct evidence_schema	*schema;
+	struct hashmap			by_key;
+	DECLARE_VECTOR(rows, void *);
+};
+
+/* A pointer is got and set as a number too. */
+u64 evidence_column__get(const struct evidence_column *column, const void *row);
+void evidence_column__set(const struct evidence_column *column, void *row, u64 value);
+
+void evidence_table__init(struct evidence_table *table, const struct evidence_schema *schema);
+void evidence_table__exit(struct evidence_table *table);
+/* The texts of @row must be the record's own.  NULL if memory is short. */
+void *evidence_table__add(struct evidence_table *table, const void *row);
+/* By the columns in turn.  The tables that it refers to must be sorted. */
+void evidence_table__sort(struct evidence_table *table);
+
+#endif /* __PERF_DATA_PROFILE_TABLE_H */

@@ -1,0 +1,158 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef __PERF_DATA_PROFILE_PROFILE_H
+#define __PERF_DATA_PROFILE_PROFILE_H
+
+#include <linux/kernel.h>
+#include <linux/list.h>
+#include "util/annotate-data.h"
+#include "util/binary/vector.h"
+#include "util/data-access.h"
+#include "util/hashmap.h"
+#include "util/mutex.h"
+#include "count.h"
+
+struct arch;
+struct data_habits;
+struct data_ahead;
+struct data_input;
+struct data_threads;
+struct dso;
+struct evidence_builder;
+struct map;
+struct perf_sample;
+struct perf_session;
+struct sharing_report;
+struct symbol;
+struct thread;
+
+/**
+ * struct data_site - an instruction with one answer, and its samples
+ * @node: in the list of all sites
+ * @type_node: in the list of its type, if it has one
+ * @map: one that it was seen in; NULL for the site of all samples in none
+ * @adt: its type, or a pseudo type
+ * @field: if it knows more than its type and offset say: a variable, or an enum's variant
+ * @is_rejected: by the profile's filter
+ * @counts: by the event's index; use data_site__count()
+ *
+ * An instruction has more than one site if a sample, by its callers, changes the answer.
+ */
+struct data_site {
+	struct list_head		node;
+	struct list_head		type_node;
+	struct dso			*dso;
+	struct map			*map;
+	u64				ip;
+	struct data_access		access;
+	struct annotated_data_type	*adt;
+	char				*field;
+	struct data_count		*counts;
+	int				nr_counts;
+	bool				is_rejected;
+};
+
+/**
+ * struct data_type - a type that was sampled, one for each dtype__signature()
+ * @by_file: its sites, sorted for the tables, of which each file has its own
+ * @column_name: see data_columns__type_name()
+ * @number: the integer or float that it is a typedef of
+ * @nr_typedefs: the types that have it as their @number
+ * @is_selected: the user has named it
+ * @share: of the samples, while types are being ranked
+ * @warned: the user has been told that it cannot be shown in full
+ */
+struct data_type {
+	struct annotated_data_type	adt;
+	struct data_profile		*profile;
+	struct list_head		node;
+	struct list_head		sites;
+	size_t				nr_sites;
+	DECLARE_VECTOR(by_file, struct data_site *);
+	char				*column_name;
+	struct data_type		*number;
+	int				nr_typedefs;
+	bool				is_selected;
+	double				share;
+	bool				warned;
+};
+
+/**
+ * struct data_profile - the samples of one session, by instruction and answer
+ * @arch: set by the first sample, if its architecture has arch->typeflow
+ * @lock: types are read as they are needed, and perf top shows them while it adds samples
+ * @sites: in the order of their first sample, as are @types
+ * @own_sites: the site of each instruction by itself
+ * @other_sites: those that rest on what a sample adds
+ * @line_size: of a cache line, if not the recording's; use data_profile__line_size()
+ * @builder: adds the samples to an evidence record, if a view wants one
+ * @sharing: what the data addresses show; NULL until there is one
+ * @habits: what advice needs of single samples; set it before the first to get advice
+ * @accepts: if set, perf report shows only the samples of sites that pass @filter
+ * @threads: for the TUI, the samples of each site by thread
+ * @nr_records: of the recording that have been looked at
+ * @allows_guesses: annotate.type_guesses
+ * @follows_skid: annotate.type_skid
+ * @joins_typedefs: the "type" key adds up those of one number
+ * @ahead: what data_profile__look_ahead() has found, or NULL
+ */
+struct data_profile {
+	struct perf_session	*session;
+	const struct arch	*arch;
+	struct mutex		lock;
+	struct list_head	sites;
+	struct list_head	types;
+	struct hashmap		own_sites;
+	struct hashmap		other_sites;
+	struct hashmap		types_by_signature;
+	struct data_input	*input;
+	struct evidence_builder	*builder;
+	struct sharing_report	*sharing;
+	struct data_habits	*habits;
+	u32			line_size;
+	bool			(*accepts)(const struct data_site *site, const char *filter);
+	const char		*filter;
+	struct data_threads	*threads;
+	u64			nr_records;
+	bool			allows_guesses;
+	bool			follows_skid;
+	bool			joins_typedefs;
+	struct data_ahead	*ahead;
+};
+
+struct data_profile *data_profile__new(struct perf_session *session);
+void data_profile__delete(struct data_profile *profile);
+
+/* These three need the lock, and return NULL if memory is short. */
+struct data_site *data_profile__own_site(struct data_profile *profile,
+					 const struct data_access_frame *frame);
+/* The site of the same instruction as @site that has the answer @access. */
+struct data_site *data_profile__other_site(struct data_profile *profile, struct data_site *site,
+					   const struct data_access *access);
+/* It takes the type out of @access if that is a guess and none is allowed. */
+struct annotated_data_type *data_profile__type_of(struct data_profile *profile,
+						  struct data_access *access);
+
+int data_site__add(struct data_site *site, int event, const struct data_count *count);
+
+static inline struct data_type *data_type__of(struct annotated_data_type *adt)
+{
+	return container_of(adt, struct data_type, adt);
+}
+
+/* NULL if the event has no sample there. */
+static inline const struct data_count *data_site__count(const struct data_site *site, int event)
+{
+	return event < site->nr_counts && site->counts[event].samples ? &site->counts[event] : NULL;
+}
+
+/* All samples of the event with this index. */
+struct data_count data_profile__count(const struct data_profile *profile, int event);
+
+/* The size of a cache line on the machine that was recorded, and the one to reckon with. */
+u32 data_profile__real_line_size(const struct data_profile *profile);
+u32 data_profile__line_size(const struct data_profile *profile);
+
+/* NULL unless the recording is of an architecture that has arch->typeflow. */
+const struct arch *data_profile__arch(struct thread *thread);
+
+#endif /* __PERF_DATA_PROFILE_PROFILE_H */

@@ -1,0 +1,154 @@
+// SPDX-License-Identifier: GPL-2.0
+/* From a raw sample to an access with a cost and, if that can be known, a place in an object. */
+#include <linux/zalloc.h>
+
+#include "util/event.h"
+#include "util/evsel.h"
+#include "util/map_symbol.h"
+#include "util/sample.h"
+#include "../callers.h"
+#include "sample.h"
+
+/**
+ * struct data_input - what is kept from one sample to the next
+ * @samplers: by the index of the event; one with no name is not known yet
+ * @last: the sample before, which other events may repeat
+ */
+struct data_input {
+	struct data_profile	*profile;
+	struct objects		objects;
+	DECLARE_VECTOR(samplers, struct data_sampler);
+	struct {
+		u64			time, ip, address;
+		u32			cpu;
+		int			event;
+		struct data_site	*site;
+	} last;
+	struct data_use		uses[1];
+};
+
+struct data_input *data_input__new(struct data_profile *profile)
+{
+	struct data_input *input = zalloc(sizeof(*input));
+
+	if (input) {
+		input->profile = profile;
+		objects__init(&input->objects, profile);
+	}
+	return input;
+}
+
+void data_input__delete(struct data_input *input)
+{
+	if (!input)
+		return;
+
+	objects__exit(&input->objects);
+	free(input->samplers.at);
+	free(input);
+}
+
+struct object_checks data_input__take_checks(struct data_input *input)
+{
+	struct object_checks checks = input->objects.checks;
+
+	input->objects.checks = (struct object_checks){};
+	return checks;
+}
+
+static const struct data_sampler *find_sampler(struct data_input *input, struct evsel *evsel)
+{
+	size_t event = evsel->core.idx;
+
+	while (input->samplers.nr <= event) {
+		if (!vector__push(&input->samplers))
+			return NULL;
+	}
+	if (!input->samplers.at[event].name)
+		data_sampler__init(&input->samplers.at[event], evsel);
+	return &input->samplers.at[event];
+}
+
+/* An instruction is asked about once, and again for a sample whose callers may know more. */
+static struct data_site *find_site(struct data_profile *profile, const struct data_sample *s,
+				   const struct data_access_frame *frame)
+{
+	struct data_site *site = data_profile__own_site(profile, frame);
+	struct data_access access;
+
+	if (!site || !site->access.via_parameter || s->is_branch ||
+	    !callers__find_access(profile->arch, frame, s->raw, &access))
+		return site;
+
+	return data_profile__other_site(profile, site, &access);
+}
+
+/* A hardware trace makes a sample of one access for each event that it matches. */
+static bool is_repeat(const struct data_input *input, const struct data_sample *s)
+{
+	const struct perf_sample *raw = s->raw;
+
+	return input->last.site && s->event != input->last.event &&
+	       raw->time == input->last.time && raw->cpu == input->last.cpu &&
+	       raw->ip == input->last.ip && (!raw->addr || raw->addr == input->last.address);
+}
+
+static bool is_write(const struct data_access *access)
+{
+	return access->kind == DATA_ACCESS_STORE || access->kind == DATA_ACCESS_ATOMIC;
+}
+
+static int resolve_exact(struct data_input *input, struct data_sample *s,
+			 const struct data_access_frame *frame)
+{
+	const struct perf_sample *raw = s->raw;
+	union perf_mem_data_src src = { .val = raw->data_src };
+	struct data_use *use = input->uses;
+	int err = 0;
+
+	s->is_repeat = !s->is_branch && is_repeat(input, s);
+	*use = (struct data_use){
+		.site = s->is_repeat ? input->last.site : find_site(input->profile, s, frame),
+	};
+	if (!use->site)
+		return -ENOMEM;
+
+	use->is_write = is_write(&use->site->access) || (src.mem_op & PERF_MEM_OP_STORE) ||
+			(src.mem_lock & PERF_MEM_LOCK_LOCKED);
+	use->wait = data_sampler__measure(s->sampler, raw, use->is_write, &s->count);
+
+	/* The address of a branch is its target. */
+	if (raw->addr && !s->is_repeat && !s->is_branch && !(raw->flags & PERF_IP_FLAG_BRANCH) &&
+	    use->site->access.result != DATA_ACCESS_NO_MEMORY) {
+		use->physical = raw->phys_addr;
+		err = objects__place(&input->objects, use, frame, raw->addr, raw->time);
+		input->last = (typeof(input->last)){
+			raw->time, raw->ip, raw->addr, raw->cpu, s->event, use->site
+		};
+	}
+	return err;
+}
+
+int data_input__resolve(struct data_input *input, struct data_sample *s,
+			bool wants_nearby __maybe_unused)
+{
+	struct data_access_frame frame = { .ms = s->ms, .ip = s->ip };
+	const struct perf_sample *raw = s->raw;
+	int err;
+
+	s->sampler = find_sampler(input, raw->evsel);
+	s->event = raw->evsel->core.idx;
+	s->time = raw->time == (u64)-1 ? 0 : raw->time;
+	s->cpu = raw->cpu == (u32)-1 ? raw->tid : raw->cpu;
+	s->tid = raw->tid;
+	s->uses = input->uses;
+	s->nr_uses = 1;
+
+	err = s->sampler ? resolve_exact(input, s, &frame) : -ENOMEM;
+	if (err)
+		return err;
+
+	s->site = s->uses->site;
+	s->count.guessed = s->site->access.guess != DATA_PROVEN;
+	return 0;
+}
