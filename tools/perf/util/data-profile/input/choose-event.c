@@ -13,7 +13,6 @@
 #include <sys/stat.h>
 #include <dwarf-regs.h>
 #include <linux/kernel.h>
-#include <linux/string.h>
 #include <perf/cpumap.h>
 #include <subcmd/parse-options.h>
 
@@ -31,8 +30,8 @@
 #include "util/thread_map.h"
 #include "choose-event.h"
 
-/* An interrupt costs a guest some 10 us.  The rate is a prime, to stay out of step with ticks. */
-#define INTERRUPTS_PER_SECOND	1999
+/* An interrupt costs a guest up to 35 us, and 3% is the most to take.  A prime avoids lockstep. */
+#define INTERRUPTS_PER_SECOND	797
 /* The driver's least period, which is perf's default, writes tens of MB a second for each CPU. */
 #define SPE_PERIOD		65536
 /* With precise_ip 1, a PEBS sample is one instruction late. */
@@ -98,9 +97,8 @@ static bool add_spe(struct strbuf *events, const struct record_opts *opts, const
 	if (opts->user_freq != UINT_MAX || opts->threads_spec)
 		return false;
 
-	while ((pmu = perf_pmus__scan(pmu))) {
-		if (strstarts(pmu->name, "arm_spe_") &&
-		    strbuf_addf(events, ",%s/load_filter=1,store_filter=1,jitter=1/%s",
+	while ((pmu = perf_pmus__scan_matching_wildcard(pmu, "arm_spe"))) {
+		if (strbuf_addf(events, ",%s/load_filter=1,store_filter=1,jitter=1/%s",
 				pmu->name, mode))
 			return false;
 	}
