@@ -73,6 +73,9 @@ void data_sampler__init(struct data_sampler *sampler, struct evsel *evsel)
 	} else if (evsel__is_clock(evsel) || counts_cycles(evsel)) {
 		sampler->name = evsel__is_clock(evsel) ? "cpu-clock" : "cycles";
 		sampler->measures_time = true;
+	} else if (attr->sample_type & PERF_SAMPLE_DATA_SRC &&
+		   (strcasestr(name, "load") || strcasestr(name, "store"))) {
+		sampler->name = "loads and stores";
 	}
 }
 

@@ -12,8 +12,8 @@ struct perf_sample;
 
 /**
  * struct data_sampler - what made the samples of an event
- * @name: "Arm SPE", "PEBS", "IBS", "cpu-clock", "cycles", or else that of the event.
- *	The costs of two events add up only if this is the same.
+ * @name: "Arm SPE", "PEBS", "IBS", "cpu-clock", "cycles", "loads and stores", or else that of
+ *	the event.  The costs of two events add up only if this is the same.
  * @min_latency: it was told to drop faster accesses
  * @measures_time: its period is nanoseconds or cycles, and so a cost by itself
  * @hides_store_misses: a store that misses has no level at all

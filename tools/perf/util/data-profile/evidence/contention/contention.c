@@ -34,6 +34,7 @@ struct contention *contention__new(struct evidence_copier *copier,
 
 	if (contention) {
 		fights__init(&contention->fights, copier);
+		hashmap__init_by_number(&contention->line.roles);
 		contention->line.size = data_profile__line_size(profile);
 		contention->line.real_size = data_profile__real_line_size(profile);
 	}
@@ -78,26 +79,27 @@ static u64 bytes_of(const struct touch *touch, u32 line_size)
 /* Whether it has a write, two CPUs and a wait.  Also sets @history->shared. */
 static bool is_suspect(struct line_history *history, const struct line *line)
 {
-	bool has_foreign = false, has_wait = false, has_write = false;
+	bool has_foreign = false, has_wait = line->size > line->real_size;
+	u64 used = 0, used_by_two = 0, written = 0;
+	const struct touch *first_user[64];
 
 	line_history__for_each(history, touch) {
-		has_foreign |= touch__is_foreign(touch, history->at);
-		has_wait |= touch->use.wait || line->size > line->real_size;
-		has_write |= touch->use.is_write;
-	}
-	if (!has_foreign || !has_wait || !has_write)
-		return false;
+		u64 bytes = bytes_of(touch, line->size);
 
-	line_history__for_each(history, write) {
-		u64 written = write->use.is_write ? bytes_of(write, line->size) : 0;
+		for (u64 left = bytes & ~used_by_two; left; left &= left - 1) {
+			int byte = __builtin_ctzll(left);
 
-		for (struct touch *other = history->at;
-		     written & ~history->shared && other < history->end; other++) {
-			if (touch__is_foreign(write, other))
-				history->shared |= written & bytes_of(other, line->size);
+			if (!(used >> byte & 1))
+				first_user[byte] = touch;
+			used_by_two |= touch__is_foreign(touch, first_user[byte]) ? 1ULL << byte : 0;
 		}
+		used |= bytes;
+		written |= touch->use.is_write ? bytes : 0;
+		has_foreign |= touch__is_foreign(touch, history->at);
+		has_wait |= touch->use.wait;
 	}
-	return true;
+	history->shared = used_by_two & written;
+	return has_foreign && has_wait && written;
 }
 
 /* A history needs a write to blame, and a filter may hide all but a few. */
@@ -181,6 +183,7 @@ int contention__flush(struct contention *contention)
 	}
 
 	free(histories.at);
+	hashmap__clear(&line->roles);
 	contention->batch.nr = 0;
 	return err;
 }
@@ -228,6 +231,8 @@ static int add_touch(struct contention *contention, const struct data_sample *s,
 		return -ENOMEM;
 
 	*kept = touch;
+	if (evidence_sampler__is_filtered(sampler) && line__add_role(&contention->line, kept))
+		return -ENOMEM;
 	if (use->wait != DATA_WAIT_SURE || !use->ref.type)
 		return 0;
 	return fights__add_wait(&contention->fights, sampler, use->ref.type, touch.cost);

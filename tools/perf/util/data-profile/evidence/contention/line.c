@@ -15,6 +15,7 @@
 
 void line__exit(struct line *line)
 {
+	hashmap__clear(&line->roles);
 	free(line->fields.at);
 	free(line->uses.at);
 	free(line->accesses.at);
@@ -199,15 +200,45 @@ int line__summarize(struct line *line, const struct line_history *history)
 }
 
 /* Where another CPU's access lies, seen from the field that waited. */
-enum distance { SAME_BYTES, SAME_LINE, IMAGINED_LINE, NR_DISTANCES };
+enum distance { SAME_BYTES, SAME_LINE, IMAGINED_LINE, TOGETHER, NR_DISTANCES };
 
-static enum distance distance(const struct line *line, u32 a, u32 b)
+static long role(s32 tid, struct dtype *type, u64 offset)
 {
-	const struct line_field *fields = line->fields.at;
+	return evidence__mix(evidence__mix(dtype__signature(type), offset), tid);
+}
 
-	if (line_field__overlaps(&fields[a], &fields[b]))
+int line__add_role(struct line *line, const struct touch *touch)
+{
+	const struct object_ref *ref = &touch->use.ref;
+
+	return hashmap__set(&line->roles, role(touch->tid, ref->type, ref->offset), 0, NULL, NULL);
+}
+
+static bool has_role(const struct line *line, const struct line_use *user, const struct line_use *in)
+{
+	const struct object_part *part = &line->fields.at[in->field].part;
+
+	return hashmap__find(&line->roles, role(user->by->tid, part->type, part->offset), NULL);
+}
+
+/*
+ * A filter hides the hits from which blame_use() would learn that parting two fields saves
+ * nothing.  So there, two fields of one object travel together if each thread uses both.
+ */
+static enum distance distance(const struct line *line, const struct line_use *victim,
+			      const struct line_use *other)
+{
+	const struct line_field *a = &line->fields.at[victim->field];
+	const struct line_field *b = &line->fields.at[other->field];
+
+	if (line_field__overlaps(a, b))
 		return SAME_BYTES;
-	return line__is_imagined(line, &fields[a], &fields[b]) ? IMAGINED_LINE : SAME_LINE;
+	if (line__is_imagined(line, a, b))
+		return IMAGINED_LINE;
+	if (a->lowest == b->lowest && a->part.first != b->part.first && a->nr_writes &&
+	    line->history->shared && has_role(line, victim, other) && has_role(line, other, victim))
+		return TOGETHER;
+	return SAME_LINE;
 }
 
 static struct line_cost scale(struct line_cost cost, double factor)
@@ -240,8 +271,8 @@ static void blame_use(struct line *line, const struct line_use *victim, bool is_
 
 	vector__for_each(&line->uses, use) {
 		if (touch__is_foreign(use->by, victim->by))
-			foreign[distance(line, use->field, victim->field)] +=
-				use->weight[true] + is_write * use->weight[false];
+			foreign[distance(line, victim, use)] += use->weight[true] +
+								is_write * use->weight[false];
 		else
 			own += use->weight[is_write];
 	}
@@ -264,7 +295,7 @@ static void blame_use(struct line *line, const struct line_use *victim, bool is_
 	}
 
 	vector__for_each(&line->uses, use) {
-		enum distance d = distance(line, use->field, victim->field);
+		enum distance d = distance(line, victim, use);
 
 		if (!foreign[d] || !touch__is_foreign(use->by, victim->by))
 			continue;

@@ -53,18 +53,22 @@ struct line_access {
  * struct line - a summary of one history; its memory serves the next
  * @size: of a line that the verdicts are about
  * @real_size: of one in the machine that was recorded
+ * @roles: under a filter, a hash of each field that each thread of the batch has used
  * @charges: by written field and then disturbed field
  */
 struct line {
 	u32	size;
 	u32	real_size;
 	const struct line_history *history;
+	struct hashmap roles;
 	DECLARE_VECTOR(fields, struct line_field);
 	DECLARE_VECTOR(uses, struct line_use);
 	DECLARE_VECTOR(accesses, struct line_access);
 	DECLARE_VECTOR(charges, struct line_cost);
 };
 
+/* For each touch of a batch, before its lines are summarized. */
+int line__add_role(struct line *line, const struct touch *touch);
 int line__summarize(struct line *line, const struct line_history *history);
 /* Fill in @line->charges. */
 int line__blame(struct line *line);

@@ -25,6 +25,9 @@
  */
 #define MIN_CHANCE	4.6
 
+/* Of one history, this many writes give pairs enough, and more would be slow. */
+#define MAX_WRITES	16
+
 /* Whether the lower thread id came first or second, and the same for the lower instruction. */
 #define NR_ORDERS	4
 
@@ -33,29 +36,29 @@
  * @first: the time of their first touch, and @last that of their last
  * @pairs: the touches that conflict, in histories that might lie anywhere between those times
  * @chance: by window, the meetings that shifted times would give the other histories
- * @met: by window and order
+ * @met: by the shortest window that holds them, and by order
  * @closest: by order, the least time between two touches that conflict, plus 1
  * @shares_bytes: in some line, one thread uses what another writes
  */
 struct line_pool {
-	const struct evidence_sampler *sampler;
+	u64	window_ns;
 	u64	first, last;
 	double	pairs;
 	double	chance[NR_WINDOWS];
 	double	met[NR_WINDOWS][NR_ORDERS];
 	u64	closest[NR_ORDERS];
 	u64	nr_lines;
-	bool	shares_bytes;
+	bool	shares_bytes, is_filtered;
 };
 
 /* The timers of two CPUs keep their distance, so they meet only in a window of their interval. */
-static u64 window_ns(const struct evidence_sampler *sampler, int window)
+static u64 shortest_window(const struct evidence_sampler *sampler)
 {
 	u64 interval = 0;
 
 	if (sampler->measures_time && !sampler->count.with_latency)
 		interval = sampler->busy_ns / sampler->count.samples;
-	return max_t(u64, MIN_WINDOW_NS, interval + interval / 4) << window;
+	return max_t(u64, MIN_WINDOW_NS, interval + interval / 4);
 }
 
 /* Lines with about as many touches, so that a hot one does not speak for those handed on. */
@@ -74,56 +77,52 @@ static long pool_key(const struct line_history *history)
 			     ilog2(history->end - history->at) / 3);
 }
 
-static void add_order(struct line_pool *pool, int order, double weight, u64 lag, int nr_windows)
-{
-	pool->closest[order] = min(pool->closest[order] ?: lag + 1, lag + 1);
-	for (int i = 0; i < nr_windows; i++)
-		pool->met[i][order] += lag <= window_ns(pool->sampler, i) ? weight : 0;
-}
-
-/* One instruction that meets itself counts half for each order. */
-static void add_pair(struct line_pool *pool, const struct touch *a, const struct touch *b,
-		     int nr_windows)
+static void add_pair(struct line_pool *pool, const struct touch *a, const struct touch *b)
 {
 	u64 lag = b->time - a->time, ip_a = a->use.site->ip, ip_b = b->use.site->ip;
+	int window = lag > pool->window_ns ? ilog2((lag - 1) / pool->window_ns) + 1 : 0;
+	/* One instruction that meets itself counts half for each order. */
+	int halves[] = { a->tid < b->tid, a->tid <= b->tid, 2 + (ip_a < ip_b), 2 + (ip_a <= ip_b) };
 
-	add_order(pool, a->tid < b->tid, 0.5, lag, nr_windows);
-	add_order(pool, a->tid <= b->tid, 0.5, lag, nr_windows);
-	add_order(pool, 2 + (ip_a < ip_b), 0.5, lag, nr_windows);
-	add_order(pool, 2 + (ip_a <= ip_b), 0.5, lag, nr_windows);
+	for (size_t i = 0; i < ARRAY_SIZE(halves); i++) {
+		u64 *closest = &pool->closest[halves[i]];
+
+		*closest = min(*closest ?: lag + 1, lag + 1);
+		if (window < NR_WINDOWS)
+			pool->met[window][halves[i]] += 0.5;
+	}
+}
+
+/* Two times that are drawn from a span T lie within w in one order with the chance w / T. */
+static double by_chance(const struct line_pool *pool, int window, u64 first, u64 last)
+{
+	return fmin((pool->window_ns << window) / (last - first + 1.0), 0.5);
 }
 
 static void add_history(struct line_pool *pool, const struct line_history *history)
 {
 	u64 first = history->at->time, last = history->end[-1].time;
-	double gap = (double)(last - first) / (history->end - history->at), pairs = 0;
-	int nr_windows = NR_WINDOWS;
-	u64 reach;
+	u32 nr_writes = 0, step;
+	double pairs = 0;
 
-	/* A busy line meets often enough in the short windows, and would be slow in the others. */
-	while (history->is_cut && nr_windows > 1 &&
-	       window_ns(pool->sampler, nr_windows - 1) > 16 * gap)
-		nr_windows--;
-	reach = history->is_cut ? window_ns(pool->sampler, nr_windows - 1) : UINT64_MAX;
+	line_history__for_each(history, touch)
+		nr_writes += touch->use.is_write;
+	step = DIV_ROUND_UP(nr_writes, MAX_WRITES);
 
 	line_history__for_each(history, write) {
-		if (!write->use.is_write)
+		if (!write->use.is_write || nr_writes-- % step)
 			continue;
 
 		line_history__for_each(history, other) {
-			const struct touch *a = min(write, other), *b = max(write, other);
-
-			if (!touch__is_foreign(a, b) || (other->use.is_write && other < write))
-				continue;
-			pairs++;
-			if (b->time - a->time <= reach || !pool->met[0][0])
-				add_pair(pool, a, b, nr_windows);
+			if (touch__is_foreign(write, other) && (!other->use.is_write || other > write)) {
+				add_pair(pool, min(write, other), max(write, other));
+				pairs++;
+			}
 		}
 	}
 
-	/* Two times that are drawn from a span T lie within w in one order with the chance w/T. */
-	for (int i = 0; history->is_cut && i < nr_windows; i++)
-		pool->chance[i] += pairs * fmin(window_ns(pool->sampler, i) / (last - first + 1.0), 0.5);
+	for (int i = 0; history->is_cut && i < NR_WINDOWS; i++)
+		pool->chance[i] += pairs * by_chance(pool, i, first, last);
 	pool->pairs += history->is_cut ? 0 : pairs;
 	pool->first = min(pool->first ?: first, first);
 	pool->last = max(pool->last, last);
@@ -143,8 +142,9 @@ static bool is_contended(const struct line_pool *pool)
 	 * come back.  That takes longer if the threads sweep many.  A filter hides the accesses
 	 * that follow a miss, which may be to the other thread's bytes.
 	 */
-	bool is_wasted = !pool->shares_bytes && !evidence_sampler__is_filtered(pool->sampler);
-	u64 longest = window_ns(pool->sampler, NR_WINDOWS - 1) * (is_wasted ? pool->nr_lines : 1);
+	bool is_wasted = !pool->shares_bytes && !pool->is_filtered;
+	u64 longest = (pool->window_ns << (NR_WINDOWS - 1)) * (is_wasted ? pool->nr_lines : 1);
+	double met[NR_ORDERS] = {};
 
 	for (int order = 0; order < NR_ORDERS; order++) {
 		if (!pool->closest[order] || pool->closest[order] > longest)
@@ -152,10 +152,11 @@ static bool is_contended(const struct line_pool *pool)
 	}
 
 	for (int i = 0; i < NR_WINDOWS && !is_wasted; i++) {
-		const double *met = pool->met[i];
-		double chance = pool->chance[i] + pool->pairs *
-				fmin(window_ns(pool->sampler, i) / (pool->last - pool->first + 1.0), 0.5);
+		double chance = pool->chance[i] +
+				pool->pairs * by_chance(pool, i, pool->first, pool->last);
 
+		for (int order = 0; order < NR_ORDERS; order++)
+			met[order] += pool->met[i][order];
 		if (is_too_few(met[0] + met[1], 2 * chance) ||
 		    is_too_few(fmin(fmin(met[0], met[1]), fmin(met[2], met[3])), chance))
 			return false;
@@ -182,7 +183,8 @@ int line_histories__judge_timing(struct line_history *histories, size_t nr)
 				err = -ENOMEM;
 				break;
 			}
-			pool->sampler = histories[i].sampler;
+			pool->window_ns = shortest_window(histories[i].sampler);
+			pool->is_filtered = evidence_sampler__is_filtered(histories[i].sampler);
 		}
 		add_history(pool, &histories[i]);
 	}
