@@ -21,6 +21,12 @@ refuses "an include of an architecture" "architecture's table" \
 refuses "an architecture's name" "names AArch64" \
 	checked check-layers $util/typeflow/t.c '/* AArch64 */'
 checked check-layers $util/annotate-arch/new/a64_t.c '#include "util/typeflow/up.h" /* arm64 */'
+echo $'void up(void)\n{\n\tdown();\n}' >$util/typeflow/up.c
+refuses "a call that points up" "calls up() of typeflow/" \
+	checked check-layers $util/typeinfo/t.c $'void other(void)\n{\n\tup();\n}'
+refuses "a circle of calls" "a circle of calls" \
+	checked check-layers $util/typeflow/t.c $'void down(void)\n{\n\tup();\n}'
+rm $util/typeflow/up.c
 refuses "a wide line" "101 columns" checked check-width t.c $'\t'"$(printf %093d 0)"
 checked check-width t.c "say(\"$(printf %0101d 0)\");"
 

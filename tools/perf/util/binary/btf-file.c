@@ -6,7 +6,7 @@
 #include <api/fs/fs.h>
 #include <linux/string.h>
 #include "../kcore-btf.h"
-#include "internal.h"
+#include "kcore.h"
 
 /* What /sys/kernel/btf calls it. */
 static const char *objfile__btf_name(const struct objfile *binary)

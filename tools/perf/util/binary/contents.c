@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The bytes, sections and symbols of a binary, from its file or from kcore. */
+#include <stdio.h>
 #include <string.h>
-#include "internal.h"
+#include "kcore.h"
 
 bool objfile__prepare(struct objfile *binary)
 {
@@ -40,12 +41,25 @@ bool objfile__read(struct objfile *binary, u64 address, void *buf, size_t size)
 	return elf_image__read(binary->code, address, buf, size);
 }
 
+/* kcore has no sections, but the linker script puts a label at each end of some. */
+static bool kcore_section(struct objfile *binary, const char *name, u64 *start, u64 *size)
+{
+	char first[64], end[64];
+
+	if (!strcmp(name, ".data..percpu"))
+		return objfile__between(binary, "__per_cpu_start", "__per_cpu_end", start, size);
+
+	snprintf(first, sizeof(first), "__start_%s", name);
+	snprintf(end, sizeof(end), "__stop_%s", name);
+	return objfile__between(binary, first, end, start, size);
+}
+
 bool objfile__section(struct objfile *binary, const char *name, u64 *start, u64 *size)
 {
 	const struct elf_section *section;
 
 	if (!binary->code)
-		return kcore_view__section(binary, name, start, size);
+		return kcore_section(binary, name, start, size);
 
 	section = elf_image__section(binary->code, name);
 	if (!section || !(section->flags & SHF_ALLOC))
@@ -151,8 +165,13 @@ const struct objfile_symbol *objfile__symbol_at(struct objfile *binary, u64 addr
 
 const struct objfile_symbol *objfile__symbol_near(struct objfile *binary, u64 address)
 {
-	const struct symbol_entry *entry = symbol_table__near(objfile__symbols(binary), address);
+	struct symbol_table *symbols = objfile__symbols(binary);
+	const struct symbol_entry *entry;
 
+	/* Few reports need that index, so the first worker that does builds it. */
+	mutex_lock(&binary->lock);
+	entry = symbol_table__near(symbols, address);
+	mutex_unlock(&binary->lock);
 	return entry ? &entry->symbol : NULL;
 }
 
@@ -185,4 +204,56 @@ bool objfile__name_is_shared(struct objfile *binary, const char *name)
 
 	symbol_table__named(objfile__symbols(binary), name, &is_shared);
 	return is_shared;
+}
+
+static const struct mapping_symbol *objfile__mapping_at(struct objfile *binary, u64 address)
+{
+	size_t rank;
+
+	objfile__prepare(binary);
+	rank = vector__rank(&binary->mappings, start, address);
+	return rank ? &binary->mappings.at[rank - 1] : NULL;
+}
+
+bool objfile__is_data(struct objfile *binary, u64 address)
+{
+	const struct mapping_symbol *mapping = objfile__mapping_at(binary, address);
+
+	return mapping && mapping->is_data;
+}
+
+bool objfile__is_assembly(struct objfile *binary, u64 address)
+{
+	const struct mapping_symbol *mapping = objfile__mapping_at(binary, address);
+
+	return mapping && mapping->is_assembly;
+}
+
+static size_t objfile__relocs_before(const struct objfile *binary, u64 address)
+{
+	return address ? vector__rank(&binary->relocs, address, address - 1) : 0;
+}
+
+size_t objfile__relocs(struct objfile *binary, u64 start, u64 end,
+		       const struct objfile_reloc **relocs)
+{
+	size_t first;
+
+	objfile__prepare(binary);
+	*relocs = NULL;
+	if (!binary->relocs.nr || end <= start)
+		return 0;
+
+	first = objfile__relocs_before(binary, start);
+	*relocs = &binary->relocs.at[first];
+	return objfile__relocs_before(binary, end) - first;
+}
+
+u64 objfile__address_by_name(struct objfile *binary, const char *name, u64 offset)
+{
+	const struct objfile_symbol *symbol = objfile__symbol_named(binary, name);
+
+	if (!symbol || symbol->is_undefined || objfile__name_is_shared(binary, name))
+		return OBJFILE_NO_ADDRESS;
+	return symbol->start + offset;
 }

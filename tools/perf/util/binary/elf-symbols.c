@@ -184,26 +184,3 @@ int objfile__read_elf_symbols(struct objfile *binary)
 	}
 	return err ?: objfile__read_mappings(binary);
 }
-
-static const struct mapping_symbol *objfile__mapping_at(struct objfile *binary, u64 address)
-{
-	size_t rank;
-
-	objfile__prepare(binary);
-	rank = vector__rank(&binary->mappings, start, address);
-	return rank ? &binary->mappings.at[rank - 1] : NULL;
-}
-
-bool objfile__is_data(struct objfile *binary, u64 address)
-{
-	const struct mapping_symbol *mapping = objfile__mapping_at(binary, address);
-
-	return mapping && mapping->is_data;
-}
-
-bool objfile__is_assembly(struct objfile *binary, u64 address)
-{
-	const struct mapping_symbol *mapping = objfile__mapping_at(binary, address);
-
-	return mapping && mapping->is_assembly;
-}

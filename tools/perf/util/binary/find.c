@@ -15,13 +15,11 @@
 #include "../dso.h"
 #include "../env.h"
 #include "../machine.h"
-#include "../namespaces.h"
 #include "../path.h"
 #include "../symbol.h"
 #include "../vdso.h"
 #include "internal.h"
 
-#define DEBUG_DIR	"/usr/lib/debug"
 
 /**
  * struct search - the state of a search for code and DWARF
@@ -34,26 +32,6 @@ struct search {
 	struct objfile_problem *code_problem;
 	bool		done;
 };
-
-bool build_id__matches(const struct build_id *recorded, const struct build_id *found)
-{
-	return found->size && found->size <= recorded->size &&
-	       !memcmp(recorded->data, found->data, found->size) &&
-	       !memchr_inv(recorded->data + found->size, 0, recorded->size - found->size);
-}
-
-bool build_id__is_running(const struct build_id *build_id, const char *module_name)
-{
-	struct build_id running = {};
-	char path[PATH_MAX];
-
-	if (module_name)
-		snprintf(path, sizeof(path), "%s/module/%s/notes/.note.gnu.build-id",
-			 sysfs__mountpoint(), module_name);
-	else
-		snprintf(path, sizeof(path), "%s/kernel/notes", sysfs__mountpoint());
-	return !sysfs__read_build_id(path, &running) && build_id__matches(build_id, &running);
-}
 
 static bool debuglink_allows(const struct elf_image *code __maybe_unused,
 			     const struct elf_image *debug __maybe_unused)
@@ -77,31 +55,6 @@ static bool search__accepts(const struct search *search, const struct elf_image 
 		return true;
 	return !image->build_id.size && elf_image__same_layout(code, image) &&
 	       (!strcmp(code->path, image->path) || debuglink_allows(code, image));
-}
-
-/* The file is looked for as the recorded process saw it, then as we see it. */
-int objfile__open_image(const struct objfile *binary, const char *path, int comp,
-			struct elf_image **image)
-{
-	struct nsinfo *nsi = dso__nsinfo(binary->dso);
-	struct nscookie cookie;
-	char *in_root;
-	int err;
-
-	nsinfo__mountns_enter(nsi, &cookie);
-	err = elf_image__open(path, comp, binary->arch, image);
-	nsinfo__mountns_exit(&cookie);
-	if (err != -ENOENT || !nsi)
-		return err;
-
-	if (nsinfo__need_setns(nsi) && !elf_image__open(path, comp, binary->arch, image))
-		return 0;
-
-	in_root = dso__filename_with_chroot(binary->dso, path);
-	if (in_root)
-		err = elf_image__open(in_root, comp, binary->arch, image);
-	free(in_root);
-	return err;
 }
 
 /* Take from this file whatever is still wanted. */
@@ -163,15 +116,6 @@ static __printf(2, 3) void search__try_in_symfs(struct search *search, const cha
 
 	symbol__join_symfs(path, name);
 	search__try_debug(search, path);
-}
-
-void build_id__debug_path(const struct build_id *build_id, char *path)
-{
-	char hex[SBUILD_ID_SIZE], name[PATH_MAX];
-
-	build_id__snprintf(build_id, hex, sizeof(hex));
-	snprintf(name, sizeof(name), DEBUG_DIR "/.build-id/%.2s/%s.debug", hex, hex + 2);
-	__symbol__join_symfs(path, PATH_MAX, name);
 }
 
 static void search__try_build_id(struct search *search)

@@ -8,6 +8,8 @@
 #include "image.h"
 #include "symbols.h"
 
+#define DEBUG_DIR	"/usr/lib/debug"
+
 struct dso;
 struct kcore_view;
 struct machine;
@@ -31,7 +33,7 @@ struct mapping_symbol {
  * @debug_problem: why a file that should have the DWARF is of no use
  * @kcore: owned by the kernel's binary and shared with those of modules
  * @in_kcore: what answers in the place of a module whose file is missing
- * @lock: guards @problems
+ * @lock: guards @problems, and the labels of @symbols
  * @comp: how the file of a module is compressed, as in struct kmod_path
  * @is_incomplete: a table could not be built, for want of memory
  */
@@ -75,6 +77,8 @@ struct objfile *objfile__new(const struct objfile_arch *arch, struct machine *ma
 			     struct dso *dso, const char *name);
 struct objfile *objfile__new_module(const struct objfile_arch *arch, struct machine *machine,
 				    struct dso *dso, const char *name);
+
+/* contents.c */
 /* For what kallsyms names.  OBJFILE_NO_ADDRESS unless just one symbol has @name. */
 u64 objfile__address_by_name(struct objfile *binary, const char *name, u64 offset);
 
@@ -82,6 +86,8 @@ u64 objfile__address_by_name(struct objfile *binary, const char *name, u64 offse
 /* If it finds no code, @problem says why. */
 void objfile__find_files(struct objfile *binary, struct objfile_fetcher *fetcher,
 			 struct objfile_problem *problem);
+
+/* identity.c */
 int objfile__open_image(const struct objfile *binary, const char *path, int comp,
 			struct elf_image **image);
 /* perf may have padded the recorded one with zeros. */
@@ -116,25 +122,6 @@ int objfile__read_elf_symbols(struct objfile *binary);
 const struct elf_section *elf_image__link_symbols(const struct elf_image *image);
 u64 elf_image__symbol_address(const struct elf_image *image, const Elf64_Sym *symbols,
 			      size_t index);
-
-/* kcore.c */
-struct kcore_view *kcore_view__new(struct objfile *kernel);
-void kcore_view__delete(struct kcore_view *kcore);
-const char *kcore_view__directory(const struct kcore_view *kcore);
-/* It is /proc/kcore, not a copy. */
-bool kcore_view__is_running(const struct kcore_view *kcore);
-/* The module that holds this address of the running kernel, or NULL. */
-struct objfile *kcore_view__module_at(struct kcore_view *kcore, u64 address);
-struct objfile *kcore_view__module_named(struct kcore_view *kcore, const char *name);
-void kcore_view__visit_modules(struct kcore_view *kcore,
-			       void (*visit)(struct objfile *binary, void *ctx), void *ctx);
-/* From an address of the running kernel to one in the file of @module. */
-u64 kcore_view__address_in_module(struct kcore_view *kcore, struct objfile *module, u64 address);
-int kcore_view__read_symbols(struct kcore_view *kcore, struct objfile *binary);
-/* What @module uses of the kernel and of other modules, marked as undefined. */
-const struct objfile_symbol *kcore_view__import_at(struct kcore_view *kcore, u64 address);
-bool kcore_view__read(struct kcore_view *kcore, u64 address, void *buf, size_t size);
-bool kcore_view__section(struct objfile *binary, const char *name, u64 *start, u64 *size);
 
 /* problem.c */
 /* Note one that objfile_problem__set() has filled in, if it has. */

@@ -20,29 +20,10 @@
 #include "../maps.h"
 #include "../path.h"
 #include "../symbol.h"
-#include "internal.h"
+#include "kcore.h"
 
 /* A symbol is taken to reach the next one, unless that is in some other region. */
 #define MAX_SYMBOL_SIZE	(16 << 20)
-
-struct kcore_module {
-	char		*name;
-	struct objfile	*binary;
-};
-
-/* @module is an index in kcore.modules, where the first stands for the kernel. */
-struct kcore_symbol {
-	struct objfile_symbol	symbol;
-	u32			module;
-};
-
-/* The symbols are by rising address, and all marked undefined: see kcore_view__import_at(). */
-struct kcore_view {
-	DECLARE_VECTOR(symbols, struct kcore_symbol);
-	DECLARE_VECTOR(modules, struct kcore_module);
-	struct objfile			*kernel;
-	char				directory[PATH_MAX];
-};
 
 /* kallsyms lists a module's symbols together. */
 static int kcore_view__enter_module(struct kcore_view *kcore, const char *name)
@@ -199,10 +180,8 @@ void kcore_view__delete(struct kcore_view *kcore)
 	if (!kcore)
 		return;
 
-	vector__for_each(&kcore->modules, module) {
-		objfile__delete(module->binary);
+	vector__for_each(&kcore->modules, module)
 		free(module->name);
-	}
 	vector__for_each(&kcore->symbols, each)
 		free((char *)each->symbol.name);
 	free(kcore->modules.at);
@@ -210,7 +189,7 @@ void kcore_view__delete(struct kcore_view *kcore)
 	free(kcore);
 }
 
-static const struct kcore_symbol *kcore_view__symbol_at(const struct kcore_view *kcore, u64 address)
+const struct kcore_symbol *kcore_view__symbol_at(const struct kcore_view *kcore, u64 address)
 {
 	size_t rank = vector__rank(&kcore->symbols, symbol.start, address);
 	const struct kcore_symbol *found = rank ? &kcore->symbols.at[rank - 1] : NULL;
@@ -225,49 +204,6 @@ const struct objfile_symbol *kcore_view__import_at(struct kcore_view *kcore, u64
 	return found ? &found->symbol : NULL;
 }
 
-/* The recording has a dso for the module too, with its path and build ID. */
-static struct objfile *kcore_view__open_module(struct kcore_view *kcore, const char *name)
-{
-	struct machine *machine = kcore->kernel->machine;
-	struct dso *dso = dsos__find(&machine->dsos, name, /*cmp_short=*/true);
-	struct objfile *module = objfile__new_module(kcore->kernel->arch, machine, dso, name);
-	struct objfile_problem problem = {};
-
-	if (module) {
-		module->kcore = kcore;
-		if (dso && dso__has_build_id(dso))
-			objfile__find_files(module, NULL, &problem);
-		objfile_problem__clear(&problem);
-		module->dso = kcore->kernel->dso;
-	}
-	dso__put(dso);
-	return module;
-}
-
-struct objfile *kcore_view__module_named(struct kcore_view *kcore, const char *name)
-{
-	vector__for_each(&kcore->modules, module) {
-		if (strcmp(module->name, name))
-			continue;
-		if (!module->binary)
-			module->binary = kcore_view__open_module(kcore, name);
-		return module->binary;
-	}
-	return NULL;
-}
-
-struct objfile *kcore_view__module_at(struct kcore_view *kcore, u64 address)
-{
-	const struct kcore_symbol *found = kcore_view__symbol_at(kcore, address);
-	const struct kcore_module *module;
-
-	if (!found || !found->module)
-		return NULL;
-
-	module = &kcore->modules.at[found->module];
-	return module->binary ?: kcore_view__module_named(kcore, module->name);
-}
-
 void kcore_view__visit_modules(struct kcore_view *kcore,
 			       void (*visit)(struct objfile *binary, void *ctx), void *ctx)
 {
@@ -275,24 +211,6 @@ void kcore_view__visit_modules(struct kcore_view *kcore,
 		if (module->binary)
 			visit(module->binary, ctx);
 	}
-}
-
-/* Take the offset from the nearest earlier symbol whose name is unique in the module's file. */
-u64 kcore_view__address_in_module(struct kcore_view *kcore, struct objfile *module, u64 address)
-{
-	const struct kcore_symbol *found = kcore_view__symbol_at(kcore, address);
-
-	for (size_t i = found ? found - kcore->symbols.at + 1 : 0; i--;) {
-		const struct objfile_symbol *running = &kcore->symbols.at[i].symbol;
-		u64 in_file;
-
-		if (kcore->symbols.at[i].module != found->module)
-			break;
-		in_file = objfile__address_by_name(module, running->name, address - running->start);
-		if (in_file != OBJFILE_NO_ADDRESS)
-			return in_file;
-	}
-	return OBJFILE_NO_ADDRESS;
 }
 
 int kcore_view__read_symbols(struct kcore_view *kcore, struct objfile *binary)
@@ -326,17 +244,4 @@ bool kcore_view__read(struct kcore_view *kcore, u64 address, void *buf, size_t s
 		kcore_view__note_cut_short(kcore, "kcore", OBJFILE_KCORE_CUT_SHORT);
 	map__put(map);
 	return done;
-}
-
-/* kcore has no sections, but the linker script puts a label at each end of some. */
-bool kcore_view__section(struct objfile *binary, const char *name, u64 *start, u64 *size)
-{
-	char first[64], end[64];
-
-	if (!strcmp(name, ".data..percpu"))
-		return objfile__between(binary, "__per_cpu_start", "__per_cpu_end", start, size);
-
-	snprintf(first, sizeof(first), "__start_%s", name);
-	snprintf(end, sizeof(end), "__stop_%s", name);
-	return objfile__between(binary, first, end, start, size);
 }

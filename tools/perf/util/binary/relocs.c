@@ -106,23 +106,3 @@ void elf_image__relocate(const struct elf_image *image, const struct elf_section
 			apply_relocs(image, table, contents, size);
 	}
 }
-
-static size_t objfile__relocs_before(const struct objfile *binary, u64 address)
-{
-	return address ? vector__rank(&binary->relocs, address, address - 1) : 0;
-}
-
-size_t objfile__relocs(struct objfile *binary, u64 start, u64 end,
-		       const struct objfile_reloc **relocs)
-{
-	size_t first;
-
-	objfile__prepare(binary);
-	*relocs = NULL;
-	if (!binary->relocs.nr || end <= start)
-		return 0;
-
-	first = objfile__relocs_before(binary, start);
-	*relocs = &binary->relocs.at[first];
-	return objfile__relocs_before(binary, end) - first;
-}

@@ -30,7 +30,7 @@ struct symbol_table {
 int symbol_table__index(struct symbol_table *table);
 void symbol_table__exit(struct symbol_table *table);
 struct symbol_entry *symbol_table__at(struct symbol_table *table, u64 address);
-/* This one builds an index on first use, so it is not for threads. */
+/* It builds an index on first use, so threads must hold a lock. */
 struct symbol_entry *symbol_table__near(struct symbol_table *table, u64 address);
 /* *@is_shared tells whether a symbol at another address has the name too. */
 struct symbol_entry *symbol_table__named(struct symbol_table *table, const char *name,

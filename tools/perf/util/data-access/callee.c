@@ -13,15 +13,8 @@ struct known_callee {
 	const struct objfile_symbol	*holder;
 	struct typeinfo			*info;
 	struct typeinfo_unit		*unit;
+	bool				never_returns;
 };
-
-/* Go's morestack does come back, but to start its caller anew with the same arguments. */
-static bool go_routine_ends_flow(const char *name)
-{
-	return (strstarts(name, "panic") && !strstarts(name, "panicCheck")) ||
-	       strstarts(name, "goPanic") || !strcmp(name, "gopanic") || !strcmp(name, "throw") ||
-	       strstarts(name, "morestack");
-}
 
 /* Compilers know these without a declaration, so debug info may have none. */
 static bool is_known_not_to_return(const char *name)
@@ -34,9 +27,6 @@ static bool is_known_not_to_return(const char *name)
 		"abort", "exit", "longjmp", "panic", "siglongjmp",
 	};
 	size_t length = strcspn(name, "@");
-
-	if (strstarts(name, "runtime."))
-		return go_routine_ends_flow(name + strlen("runtime."));
 
 	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
 		if (!strncmp(names[i], name, length) && !names[i][length])
@@ -105,8 +95,8 @@ static struct known_callee *new_callee(struct access_solver *solver, u64 address
 	known->holder = symbol;
 	if (symbol && symbol->start == target && !is_ifunc(symbol)) {
 		known->callee.symbol = symbol;
-		known->callee.never_returns = is_known_not_to_return(symbol->name) ||
-					      has_no_way_out(solver, symbol);
+		known->never_returns = is_known_not_to_return(symbol->name) ||
+				       has_no_way_out(solver, symbol);
 		known->callee.builtin = arch->builtin_of ?
 						arch->builtin_of(solver->binary, symbol) :
 						0;
@@ -149,6 +139,7 @@ static const struct typeflow_abi *abi_of(struct access_function *function,
 const struct typeflow_callee *access_scope__callee_at(struct typeflow_input *input, u64 address)
 {
 	struct access_function *function = access_function__of(input);
+	const struct typeflow_runtime *runtime = input->abi->runtime;
 	struct known_callee *known;
 
 	if (!hashmap__find(&function->solver->callees, address, &known))
@@ -164,5 +155,7 @@ const struct typeflow_callee *access_scope__callee_at(struct typeflow_input *inp
 		find_prototype(function, &known->callee);
 	}
 	known->callee.abi = abi_of(function, known);
+	known->callee.never_returns = known->never_returns ||
+		(runtime && known->callee.symbol && runtime->never_returns(known->holder->name));
 	return &known->callee;
 }

@@ -169,21 +169,6 @@ static u32 returned_regs(struct access_function *function)
 	return regs;
 }
 
-/* Go saves the arguments around the call that makes its stack grow. */
-static void mark_stack_growth(struct access_function *function, u32 call)
-{
-	struct typeflow_insn *insns = function->input.insns.at;
-	const struct typeflow_callee *callee = insns[call].callee;
-
-	if (!callee || !callee->symbol || !strstarts(callee->symbol->name, "runtime.morestack"))
-		return;
-
-	for (u32 i = call; i-- && insns[i].control == TYPEFLOW_NEXT;)
-		insns[i].is_frame_op = true;
-	for (u32 i = call + 1; i < function->nr_real && insns[i].control == TYPEFLOW_NEXT; i++)
-		insns[i].is_frame_op = true;
-}
-
 /* What a compiler that knows its callees has left in registers. */
 static void find_kept_regs(struct access_function *function)
 {
@@ -206,11 +191,8 @@ void access_function__link(struct access_function *function)
 	function->returned = returned_regs(function);
 	mark_literals(function);
 	link_insns(function);
-	if (function->input.abi->goroutine) {
-		for (u32 i = 0; i < function->nr_real; i++)
-			mark_stack_growth(function, i);
-	} else {
+	if (function->input.abi->runtime)
+		function->input.abi->runtime->review(&function->input, function->nr_real);
+	else
 		find_kept_regs(function);
-	}
-	access_function__take_detours(function);
 }

@@ -57,8 +57,8 @@ bool access_function__has_next(struct access_function *function, u32 index);
 void access_function__link(struct access_function *function);
 void access_function__link_insn(struct access_function *function, u32 index);
 
-/* detour.c */
-void access_function__take_detours(struct access_function *function);
+/* fragment.c */
+void access_function__copy_fragments(struct access_function *function);
 
 /* exceptions.c */
 void access_function__link_landing_pads(struct access_function *function);

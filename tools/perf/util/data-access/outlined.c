@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What an access in a detour touches: only the functions that take the detour know. */
+/* What an access in a fragment touches: only the functions that take the fragment know. */
 #include <errno.h>
 #include "function.h"
 #include "solution.h"
@@ -7,12 +7,12 @@
 /* Past this many, it takes too long to find that all agree. */
 #define MAX_SITES	256
 
-/* The answer for @address, in the detour from @start on, when @site has led there. */
+/* The answer for @address, in the fragment from @start on, when @site has led there. */
 void access_solver__answer_at_site(struct access_solver *solver, const struct typeflow_insn *site,
 				   u64 start, u64 address, struct typeflow_answer *answer)
 {
 	struct typeflow_insn last;
-	u32 nr = access_solver__run_on(solver, start, address + 1, MAX_DETOUR_INSNS, &last);
+	u32 nr = access_solver__run_on(solver, start, address + 1, MAX_FRAGMENT_INSNS, &last);
 
 	access_solution__answer(access_solver__solve(solver, site->address),
 				site->address + site->length - 1, ACCESS_OF_INSN + nr, answer);
@@ -102,7 +102,7 @@ bool access_solver__may_reenter(struct access_solver *solver, const struct objfi
 	struct typeflow_insn last;
 
 	if (!access_solver__run_on(solver, outlined->start, outlined->start + outlined->size,
-				   MAX_DETOUR_INSNS, &last))
+				   MAX_FRAGMENT_INSNS, &last))
 		return true;
 	if (last.control != TYPEFLOW_JUMP)
 		return last.control == TYPEFLOW_JUMP_INDIRECT;

@@ -99,7 +99,7 @@ static void run_job(struct job *job, struct access_solver *solver)
 		return;
 
 	job->solvers[0] = solver;
-	while (nr < wanted && (job->solvers[nr] = access_solver__twin(solver)))
+	while (nr < wanted && (job->solvers[nr] = access_solver__for_worker(solver)))
 		nr++;
 
 	ui_progress__init(&job->progress, job->runs.nr, "Finding data types...");

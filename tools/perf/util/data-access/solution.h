@@ -2,12 +2,13 @@
 #ifndef __PERF_DATA_ACCESS_SOLUTION_H
 #define __PERF_DATA_ACCESS_SOLUTION_H
 
+#include <linux/string.h>
 #include "solver.h"
 
 /* In place of an argument's register: the instruction's own access. */
 #define ACCESS_OF_INSN	TYPEFLOW_NR_REGS
-/* The numbers after that stand for the instructions of the detour that it takes. */
-#define MAX_DETOUR_INSNS (UINT8_MAX - ACCESS_OF_INSN)
+/* The numbers after that stand for the instructions of the fragment that it takes. */
+#define MAX_FRAGMENT_INSNS (UINT8_MAX - ACCESS_OF_INSN)
 
 struct kept_answer {
 	/* The distance into the function's ranges, and below it the register. */
@@ -62,8 +63,12 @@ bool access_solution__has_access(const struct access_solution *solution, u64 add
 /* The address of the next access after @address, or of the first if that is 0; else 0. */
 u64 access_solution__next_access(const struct access_solution *solution, u64 address);
 
-/* detour.c */
-bool access_symbol__is_outlined(const struct objfile_symbol *symbol);
+/* fragment.c */
+static inline bool access_symbol__is_outlined(const struct objfile_symbol *symbol)
+{
+	return symbol && strstarts(symbol->name, "OUTLINED_FUNCTION_");
+}
+
 u32 access_solver__run_on(const struct access_solver *solver, u64 start, u64 end, u32 limit,
 			  struct typeflow_insn *last);
 bool access_solver__veneer_site(const struct access_solver *solver, u64 address,

@@ -116,14 +116,14 @@ static int run(struct access_function *function, struct typeflow *flow)
 	return typeflow__infer(flow);
 }
 
-static int keep_detour(struct access_function *function, struct typeflow *flow,
+static int keep_fragment(struct access_function *function, struct typeflow *flow,
 		       const struct typeflow_insn *site, struct access_solution *solution)
 {
 	const struct typeflow_insn *copy = access_function__insn(function, site->target);
 	struct typeflow_answer answer;
 	int err = 0;
 
-	for (u32 n = 0; !copy[n].is_detour && !err; n++) {
+	for (u32 n = 0; !copy[n].links_fragment && !err; n++) {
 		if (!copy[n].has_access)
 			continue;
 		typeflow__answer(flow, site->target + n, &answer);
@@ -167,8 +167,8 @@ static int keep_answers(struct access_function *function, struct typeflow *flow,
 						   &answer);
 		}
 		err = err ?: keep_callback(flow, i, solution);
-		if (insn->is_detour)
-			err = keep_detour(function, flow, insn, solution);
+		if (insn->links_fragment)
+			err = keep_fragment(function, flow, insn, solution);
 		for_each_reg(reg, insn->control == TYPEFLOW_CALL ? insn->reads : 0) {
 			if (!err && typeflow__argument(flow, i, reg, &answer))
 				err = access_solution__add(solution,
@@ -235,6 +235,7 @@ static int solve(struct access_function *function, struct access_solution *solut
 		return err;
 
 	access_function__link(function);
+	access_function__copy_fragments(function);
 	access_function__add_patches(function);
 	access_function__link_landing_pads(function);
 	solution->is_recursive = function->is_recursive;

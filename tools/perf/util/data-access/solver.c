@@ -22,14 +22,14 @@ static void delete_one(struct access_solver *solver)
 	free(solver);
 }
 
-static void delete_with_twins(void *priv)
+static void delete_with_workers(void *priv)
 {
-	struct access_solver *solver = priv, *twin;
+	struct access_solver *solver = priv, *worker;
 
-	while ((twin = solver->twin)) {
-		solver->twin = twin->twin;
-		typeinfo__delete(twin->info);
-		delete_one(twin);
+	while ((worker = solver->next_worker)) {
+		solver->next_worker = worker->next_worker;
+		typeinfo__delete(worker->info);
+		delete_one(worker);
 	}
 	free(solver->patches.at);
 	free(solver->sites.at);
@@ -77,28 +77,28 @@ struct access_solver *access_solver__of(const struct typeflow_arch *arch, struct
 		return NULL;
 
 	if (objfile__is_kernel(binary) && access_solver__read_patches(solver)) {
-		delete_with_twins(solver);
+		delete_with_workers(solver);
 		return NULL;
 	}
-	objfile__set_priv(binary, solver, delete_with_twins);
+	objfile__set_priv(binary, solver, delete_with_workers);
 	return solver;
 }
 
-struct access_solver *access_solver__twin(struct access_solver *solver)
+struct access_solver *access_solver__for_worker(struct access_solver *solver)
 {
 	struct typeinfo *info = NULL;
-	struct access_solver *twin;
+	struct access_solver *worker;
 
 	if (solver->info && objfile__share(solver->binary))
-		info = solver->info->ops->twin(solver->info);
+		info = solver->info->ops->for_worker(solver->info);
 
-	twin = info ? new_solver(solver->arch, solver->binary, info) : NULL;
-	if (!twin) {
+	worker = info ? new_solver(solver->arch, solver->binary, info) : NULL;
+	if (!worker) {
 		typeinfo__delete(info);
 		return NULL;
 	}
-	twin->patches = solver->patches;
-	twin->twin = solver->twin;
-	solver->twin = twin;
-	return twin;
+	worker->patches = solver->patches;
+	worker->next_worker = solver->next_worker;
+	solver->next_worker = worker;
+	return worker;
 }

@@ -23,9 +23,9 @@ struct access_site {
  * @solved: the ranges of the functions that have a struct access_solution
  * @callees: struct known_callee by address
  * @variables: struct known_variable by the start of its symbol
- * @patches: what a kernel does to its code, by address; twins share the array
- * @sites: all of them, once it @has_sites, by target
- * @twin: the list of those made for other threads, whose types its answers use
+ * @patches: what a kernel does to its code, by address; workers share the array
+ * @sites: all direct calls and jumps, by target, once it @has_sites
+ * @next_worker: the list of the workers' solvers, whose types its answers use
  */
 struct access_solver {
 	const struct typeflow_arch	*arch;
@@ -40,13 +40,13 @@ struct access_solver {
 	struct typeinfo_range		got[TYPEFLOW_NR_GOTS];
 	struct typeflow			*engine;
 	u32				nr_solved;
-	struct access_solver		*twin;
+	struct access_solver		*next_worker;
 };
 
 /* Made on first use and freed with @binary; NULL if memory is short. */
 struct access_solver *access_solver__of(const struct typeflow_arch *arch, struct objfile *binary);
 /* One with which another thread can solve functions, or NULL.  @solver frees it. */
-struct access_solver *access_solver__twin(struct access_solver *solver);
+struct access_solver *access_solver__for_worker(struct access_solver *solver);
 
 /* code.c: false if there is no code at @address. */
 bool access_solver__read_insn(const struct access_solver *solver, u64 address,

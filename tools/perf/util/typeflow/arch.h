@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
  * All that shared code knows of an architecture: a table of facts and
- * callbacks, and the outline of an instruction.  What an instruction does to
+ * callbacks, and a summary of each instruction.  What an instruction does to
  * values is said with the operations in ops.h.
  */
 #ifndef __PERF_TYPEFLOW_ARCH_H
@@ -21,6 +21,7 @@
 	for (u32 reg##_left = (regs), reg; reg##_left && (reg = __builtin_ctz(reg##_left), true); \
 	     reg##_left &= reg##_left - 1)
 
+struct call;
 struct typeflow;
 struct typeflow_input;
 
@@ -41,22 +42,36 @@ struct typeflow_routine {
 };
 
 /**
+ * struct typeflow_runtime - what a language's runtime does, and its debug info leaves out
+ * @never_returns: whether a call of the function with this symbol ends the flow
+ * @review: amend the first @nr instructions of @input, once they have their callees
+ * @add_facts: before inference starts
+ * @amend_call: add to the types that the prototype of @call gives
+ */
+struct typeflow_runtime {
+	bool (*never_returns)(const char *name);
+	void (*review)(struct typeflow_input *input, u32 nr);
+	void (*add_facts)(struct typeflow *flow);
+	void (*amend_call)(struct typeflow *flow, const struct call *call,
+			   struct typeflow_convention *convention);
+};
+
+/**
  * struct typeflow_abi - a calling convention
  * @arguments: the registers that may pass something
  * @results: those that may return something; the lowest returns a scalar
  * @clobbered: those that a callee need not keep
  * @saved: those that a prologue saves for the caller
- * @goroutine: the one of @arguments that points to Go's running goroutine, or 0
- * @closure: the one that points to a function literal's closure, or 0
- * @go: the order of Go's registers, or NULL
+ * @runtime: that of a language with a convention of its own, or NULL
+ * @fakes_frame_records: its code pushes one around a call of a routine that has none
  * @routines: optional; up to one with no names
  * @arguments_of: optional; the part of @arguments that a call to this function may use
  * @place: fill in an empty @convention, as far as it is certain
  */
 struct typeflow_abi {
 	u32	arguments, results, clobbered, saved;
-	u32	goroutine, closure;
-	const struct go_registers *go;
+	bool	fakes_frame_records;
+	const struct typeflow_runtime *runtime;
 	const struct typeflow_routine *routines;
 	u32	(*arguments_of)(const struct typeinfo_prototype *prototype);
 	void	(*place)(struct dtype *function, struct typeflow_convention *convention);
@@ -89,7 +104,7 @@ enum typeflow_control {
 };
 
 /**
- * struct typeflow_insn - the outline of an instruction
+ * struct typeflow_insn - the summary of an instruction
  * @target: see @control; with @reads_literal, the address that is read
  * @mnemonic: a string that lasts
  * @reads: a bit for each general register that it reads, or writes only in part
@@ -111,8 +126,8 @@ enum typeflow_control {
  * @has_targets: an indirect jump whose table leads into the function
  * @has_table: one whose table has been read, wherever it leads
  * @is_data: it is a literal or a table, not code
- * @is_detour: it only leads to a copy of code outside the function, from instruction
- *	number @target on, or back from there
+ * @links_fragment: it only leads to the copy of an out-of-line fragment, which starts at
+ *	instruction number @target, or back from that copy
  * @is_trusted: a call whose compiler knew which registers the callee leaves alone
  * @is_unwinder: it was made up to stand between a call that throws and its landing pad
  * @native: the architecture's own decoding
@@ -144,7 +159,7 @@ struct typeflow_insn {
 	bool				has_targets:1;
 	bool				has_table:1;
 	bool				is_data:1;
-	bool				is_detour:1;
+	bool				links_fragment:1;
 	bool				is_trusted:1;
 	bool				is_unwinder:1;
 	const struct typeflow_callee	*callee;
@@ -201,7 +216,7 @@ struct kernel_patch {
 #define KERNEL_PATCH_MAX_ENTRY	16
 
 /**
- * struct kernel_patch_table - one of the kernel's lists of those
+ * struct kernel_patch_table - one of the kernel's lists of struct kernel_patch
  * @section: its name in a module or vmlinux
  * @start: the label at its start, if it has no section
  * @stop: the one at its end
@@ -274,7 +289,7 @@ struct typeflow_arch {
 
 #define TYPEFLOW_MAX_INSN_LENGTH	16
 
-/* That of a call from @caller to a function of which nothing is known. */
+/* The convention of a call from @caller to a function of which nothing is known. */
 static inline const struct typeflow_abi *
 typeflow_arch__usual_abi(const struct typeflow_arch *arch, const struct typeinfo_function *caller)
 {
@@ -288,7 +303,7 @@ static inline const struct objfile_reloc *typeflow__reloc_at(struct objfile *bin
 	return objfile__relocs(binary, address, address + 1, &reloc) ? reloc : NULL;
 }
 
-/* As it is once the binary is loaded. */
+/* Read the pointer at @address, as it is once the binary is loaded. */
 bool typeflow_arch__read_pointer(const struct typeflow_arch *arch, struct objfile *binary,
 				 u64 address, u64 *pointer);
 

@@ -10,8 +10,9 @@
 #define MAX_CELLS	512
 /* A block changes few cells, so states share the chunks of this many that are equal. */
 #define CHUNK_CELLS	8
-/* Of a lock, or the node of a list or tree. */
+/* The size of a struct that is made to be embedded: a lock, or the node of a list or tree. */
 #define MAX_NODE_SIZE	32
+#define MAX_FRAME_SIZE	(1LL << 40)
 /* Where a realigned stack is taken to be: apart from the slots above it. */
 #define REALIGNED_FRAME	(-(1LL << 30))
 /* The lanes of vector registers are slots too, below any frame. */
@@ -22,12 +23,12 @@ struct chunk {
 	struct typeflow_value	cells[CHUNK_CELLS];
 };
 
-/* The numbers of its chunks are in typeflow.states, from @first on. */
+/* The values of all cells.  The numbers of its chunks are in typeflow.states, from @first on. */
 struct state {
 	u32	first, nr_cells;
 };
 
-/* In reverse post-order: an edge that does not go to a later block closes a loop. */
+/* Blocks are in reverse post-order: an edge that does not go to a later block closes a loop. */
 struct block {
 	u32	first, last;
 	u32	*preds, *succs;
@@ -40,13 +41,13 @@ struct block {
 	/* The entry, or code that no edge leads to. */
 	bool	is_root;
 	bool	is_loop_head;
-	/* It starts with an instruction that is_unwinder. */
+	/* Only an exception leads here: the first instruction is_unwinder. */
 	bool	unwinds;
-	/* If it @has_equal, these registers are equal on one of its two ways out. */
+	/* If @has_equal, the block ends in a branch on whether the registers @equal are equal. */
 	bool	has_equal, is_equal_if_taken;
 	u8	equal[2];
 	struct state in, out;
-	/* The cells that its loop changes, and those that keep no distance to another. */
+	/* The cells that its loop changes; and of those, the ones that move in step with no other. */
 	DECLARE_BITMAP(varies, MAX_CELLS);
 	DECLARE_BITMAP(drifts, MAX_CELLS);
 };
@@ -172,10 +173,10 @@ struct local {
 };
 
 /* An object in the frame, seen through a pointer from instruction @first to before @end. */
-struct sighting {
+struct live_range {
 	struct flow_place	place;
 	s64			start, reach;
-	/* Of @first, in the order of the blocks. */
+	/* The position of @first in the order of the blocks. */
 	u64			time;
 	u32			size;
 	u32			first, end;
@@ -214,16 +215,14 @@ struct typeflow {
 	DECLARE_VECTOR(slots, struct slot);
 	DECLARE_VECTOR(taken, s64);
 	DECLARE_VECTOR(locals, struct local);
-	DECLARE_VECTOR(sightings, struct sighting);
-	/* Those that are sorted by their start. */
+	DECLARE_VECTOR(live_ranges, struct live_range);
+	/* How many of @live_ranges are sorted by their start. */
 	size_t				nr_indexed;
-	/* When each word of the frame last got one; words that are far apart share a place. */
-	u32				sighted[NR_FRAME_WORDS];
+	/* When each word of the frame last got a live range.  Distant words share an entry. */
+	u32				word_changed[NR_FRAME_WORDS];
 	DECLARE_VECTOR(facts, struct fact);
-	DECLARE_VECTOR(headers, struct dtype *);
-	bool				has_headers;
-	/* Structs that this function steps through arrays of. */
-	DECLARE_VECTOR(arrayed, struct dtype *);
+	/* See flow__idiom_state(). */
+	void				*idiom_states[DATA_NR_GUESSES];
 
 	/* The instruction being traced, and the state before it. */
 	u32				insn;
@@ -232,15 +231,15 @@ struct typeflow {
 	struct state			last_state;
 	/* The stack and frame pointers once the prologue is over. */
 	struct typeflow_value		body_sp, body_fp;
-	/* What each of @written holds if it is a base for variables. */
+	/* For each register in @written, its value if variables are located relative to it. */
 	struct typeflow_value		bases[TYPEFLOW_NR_REGS];
 	u32				written;
 	/* Where the prologue put each general register, then each other one; 0 if nowhere. */
 	s64				saved_at[2 * TYPEFLOW_NR_REGS];
 
-	/* The kernel's structs, each looked up when the code first shows a need. */
-	struct dtype			*task, *page;
-	bool				has_task, has_page;
+	/* The kernel's task_struct, which is looked up when the code first shows a need. */
+	struct dtype			*task;
+	bool				has_task;
 	s64				canary_offset;
 
 	u32				clock;
@@ -265,6 +264,21 @@ static inline struct ssa_def *flow__def(struct typeflow *flow, struct typeflow_v
 static inline const struct typeflow_insn *flow__insn(struct typeflow *flow, u32 insn)
 {
 	return &flow->input->insns.at[insn];
+}
+
+/* Zeroed memory that a heuristic keeps until the function is done; NULL if memory is short. */
+static inline void *flow__idiom_state(struct typeflow *flow, enum data_guess guess, size_t size)
+{
+	if (!flow->idiom_states[guess])
+		flow->idiom_states[guess] = calloc(1, size);
+	if (!flow->idiom_states[guess])
+		flow->err = -ENOMEM;
+	return flow->idiom_states[guess];
+}
+
+static inline bool flow__is_in_frame(s64 offset)
+{
+	return offset > -MAX_FRAME_SIZE && offset < MAX_FRAME_SIZE;
 }
 
 static inline bool flow__is_realigned(struct typeflow_value value)
@@ -352,25 +366,29 @@ bool flow__is_frame_based(struct typeflow *flow, const struct typeinfo_location 
 bool flow__slot_of(struct typeflow *flow, const struct typeinfo_location *location, u32 *cell);
 void flow__find_locals(struct typeflow *flow);
 bool flow__expose_slots(struct typeflow *flow);
+const struct local *flow__previous_local(struct typeflow *flow, const struct local *local,
+					 s64 offset);
+
+/* variables.c */
 void flow__add_variables(struct typeflow *flow, struct typeflow_value address, s64 ahead,
 			 const struct flow_place *model, u32 insn, struct flow_places *set);
 
-/* tenants.c */
+/* live-ranges.c */
 
-/* What pointers show to be at a frame address, around an instruction.  A type may be NULL. */
-struct flow_tenants {
+/* The objects that are live at a frame address around an instruction.  A type may be NULL. */
+struct live_objects {
 	struct flow_place	before, during, after;
 	/* @after is seen before any other code could read the slot. */
 	bool			is_imminent;
 };
 
-void flow__sight_tenant(struct typeflow *flow, s64 offset, const struct flow_place *place,
+void flow__add_live_range(struct typeflow *flow, s64 offset, const struct flow_place *place,
 			u32 first, u32 end);
-bool flow__index_tenants(struct typeflow *flow);
-/* When that word of the frame last got a sighting. */
-u32 flow__sighted_at(struct typeflow *flow, s64 offset);
-void flow__find_tenants(struct typeflow *flow, s64 offset, u32 stride, u32 insn,
-			struct flow_tenants *tenants);
+bool flow__index_live_ranges(struct typeflow *flow);
+/* When that word of the frame last got a live range. */
+u32 flow__slot_changed_at(struct typeflow *flow, s64 offset);
+void flow__find_live_objects(struct typeflow *flow, s64 offset, u32 stride, u32 insn,
+			struct live_objects *live);
 
 /* When what is known of the word at @address last changed. */
 static inline u32 flow__changed_at(struct typeflow *flow, struct typeflow_value address)
@@ -378,7 +396,7 @@ static inline u32 flow__changed_at(struct typeflow *flow, struct typeflow_value 
 	const struct ssa_def *def = flow__def(flow, address);
 
 	if (typeflow__is_at(address, TYPEFLOW_FRAME) && !def->nr_facts)
-		return flow__sighted_at(flow, address.offset);
+		return flow__slot_changed_at(flow, address.offset);
 	return def->changed;
 }
 
@@ -401,7 +419,7 @@ struct dtype *flow__pointer_at(struct typeflow *flow, struct typeflow_value addr
 
 void flow__list_inputs(struct typeflow *flow, struct ssa_def *def);
 
-/* Those that close a loop come last.  False past the end. */
+/* Input number @n of a phi, or false past the last.  Inputs that close a loop come last. */
 static inline bool flow__phi_input(struct typeflow *flow, const struct ssa_def *def, u32 n,
 				   struct phi_input *input)
 {

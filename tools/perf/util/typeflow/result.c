@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Words for each result. */
+/* Words for each result, and the table of the heuristics. */
 #include <stddef.h>
-#include "result.h"
+#include "idiom.h"
 
 /* Where the tracker in annotate-data.c has the same reason, the name is its own. */
 static const struct {
@@ -39,73 +39,27 @@ const char *data_result__meaning(enum data_access_result result)
 	return results[result].meaning;
 }
 
-static const struct {
-	const char *name;
-	const char *meaning;
-} guesses[DATA_NR_GUESSES] = {
-	[DATA_GUESS_BY_ADDRESS] = { "by_address", "another sample showed an object there" },
-	[DATA_GUESS_SOME_PATHS] = {
-		"some_paths", "it is said on some paths through the access, and none disagrees"
-	},
-	[DATA_GUESS_MERGED_USE] = {
-		"merged_use", "it is later merged into a value of that type"
-	},
-	[DATA_GUESS_INDEXED_BASE] = {
-		"indexed_base", "an element that is indexed from it has that type"
-	},
-	[DATA_GUESS_SCOPE_REGISTER] = {
-		"scope_register", "a variable is said to keep that register for its whole scope"
-	},
-	[DATA_GUESS_SHARED_SLOT] = {
-		"shared_slot", "of the objects that share a stack slot, the likeliest"
-	},
-	[DATA_GUESS_CAST] = {
-		"cast", "the best of several casts"
-	},
-	[DATA_GUESS_MASKED] = {
-		"masked", "the pointer had that type before its bits were masked"
-	},
-	[DATA_GUESS_TAGGED_LINK] = {
-		"tagged_link", "a tagged word of a struct is merged with a pointer to one"
-	},
-	[DATA_GUESS_NODE_OWNER] = {
-		"node_owner", "some paths know what the list or tree node is in"
-	},
-	[DATA_GUESS_CONTAINER] = {
-		"container", "one optimized-out pointer fits as the container"
-	},
-	[DATA_GUESS_OTHER_ELEMENT] = {
-		"other_element", "a constant distance in what is an array elsewhere"
-	},
-	[DATA_GUESS_BIASED_INDEX] = {
-		"biased_index", "an index starts just before a member that is an array"
-	},
-	[DATA_GUESS_NEXT_VARIABLE] = {
-		"next_variable", "an index starts just outside a variable that is an array"
-	},
-	[DATA_GUESS_HEADER] = {
-		"header", "one struct fits as the header before a string"
-	},
-	[DATA_GUESS_TABLE_ENTRY] = {
-		"table_entry", "part of a small struct is said to be there"
-	},
-	[DATA_GUESS_RUST_CALL] = {
-		"rust_call", "a Rust function is taken to put its result there"
-	},
-	[DATA_GUESS_CALLBACK] = {
-		"callback", "the call that registers this callback passes that type"
-	},
-	[DATA_GUESS_PAGE_ARRAY] = {
-		"page_array", "the address is computed as that of a struct page"
-	},
+static const struct idiom proven;
+
+static const struct idiom by_address = {
+	.name		= "by_address",
+	.meaning	= "another sample showed an object there",
+};
+
+const struct idiom * const idioms[DATA_NR_GUESSES] = {
+	[DATA_PROVEN]		= &proven,
+	[DATA_GUESS_BY_ADDRESS]	= &by_address,
+#define IDIOM(ID, name) [DATA_GUESS_##ID] = &name##_idiom,
+#include "idiom-table.h"
+#undef IDIOM
 };
 
 const char *data_guess__name(enum data_guess guess)
 {
-	return guesses[guess].name;
+	return idioms[guess]->name;
 }
 
 const char *data_guess__meaning(enum data_guess guess)
 {
-	return guesses[guess].meaning;
+	return idioms[guess]->meaning;
 }

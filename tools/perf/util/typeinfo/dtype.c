@@ -1,13 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A type's parts and identity, worked out on first use. */
+/* A type's parts, worked out on first use. */
 #include <string.h>
 #include <linux/kernel.h>
-#include "../hashmap.h"
 #include "../binary/objfile.h"
 #include "typeinfo.h"
-
-/* Pointers and arrays that count toward a signature. */
-#define MAX_DECLARATORS	16
 
 struct dtype *dtype__described_target(struct dtype *type)
 {
@@ -227,74 +223,4 @@ const char *dtype__declared_at(struct dtype *type, unsigned int *line)
 	if (!type || !type->ref || type->is_opaque || !type->info->ops->declared_at)
 		return NULL;
 	return type->info->ops->declared_at(type->info, type, line);
-}
-
-static u64 mix(u64 hash, u64 value)
-{
-	hash = (hash ^ value) * 0x9e3779b97f4a7c15ULL;
-	return hash ^ hash >> 29;
-}
-
-/* Enough of a member's type to tell two structs apart, in any unit's spelling. */
-static u64 member_signature(struct dtype *type)
-{
-	u64 hash = 0;
-
-	for (int depth = 0; depth < MAX_DECLARATORS; depth++) {
-		type = dtype__described_plain(type);
-		if (!type)
-			break;
-		hash = mix(hash, type->kind);
-		if (dtype__is_aggregate(type))
-			return mix(hash, str_hash(type->tag ?: ""));
-		if (type->kind != DTYPE_POINTER && type->kind != DTYPE_ARRAY)
-			break;
-		type = dtype__described_target(type);
-	}
-	return hash;
-}
-
-u64 dtype__signature(struct dtype *type)
-{
-	u64 hash;
-
-	if (dtype__is_aggregate(type))
-		type = dtype__plain(type);
-	if (!type)
-		return 0;
-	if (type->original)
-		type = type->original;
-	if (type->signature)
-		return type->signature;
-
-	hash = mix(str_hash(dtype__name(type)), type->is_synthetic ? 0 : dtype__size(type));
-	if (dtype__is_aggregate(type))
-		dtype__read_members(type);
-	for (u32 i = 0; dtype__is_aggregate(type) && i < type->nr_described; i++) {
-		const struct dtype_member *member = &type->described[i];
-
-		hash = mix(hash, str_hash(member->name ?: ""));
-		hash = mix(hash, member->offset << 16 | member->bit_size);
-		hash = mix(hash, member_signature(dtype__member_type(type, member)));
-	}
-	type->signature = hash | 1;
-	return type->signature;
-}
-
-bool dtype__same(struct dtype *a, struct dtype *b)
-{
-	a = dtype__plain(a);
-	b = dtype__plain(b);
-	if (a == b)
-		return true;
-	if (!a || !b || a->kind != b->kind || a->kind == DTYPE_FUNCTION)
-		return false;
-
-	if (dtype__is_aggregate(a)) {
-		if (strcmp(a->tag ?: "", b->tag ?: ""))
-			return false;
-		if (a->is_declaration || b->is_declaration)
-			return true;
-	}
-	return a->size == b->size && dtype__signature(a) == dtype__signature(b);
 }

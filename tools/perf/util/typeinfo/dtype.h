@@ -19,18 +19,18 @@ enum dtype_kind {
 	DTYPE_POINTER,	/* also a reference */
 	DTYPE_ARRAY,
 	DTYPE_STRUCT,	/* also a class */
-	DTYPE_UNION,	/* also an enum of Rust's */
+	DTYPE_UNION,	/* also an enum with variants */
 	DTYPE_FUNCTION,
 	DTYPE_TYPEDEF,
 };
 
 enum dtype_language {
 	DTYPE_LANG_C,	/* also all of BTF */
-	DTYPE_LANG_CXX,
-	DTYPE_LANG_RUST,
-	DTYPE_LANG_GO,
-	DTYPE_LANG_FORTRAN,
+#define LANGUAGE(ID, name) DTYPE_LANG_##ID,
+#include "language-table.h"
+#undef LANGUAGE
 	DTYPE_LANG_OTHER,
+	DTYPE_NR_LANGUAGES,
 };
 
 /**
@@ -39,14 +39,14 @@ enum dtype_language {
  * @ref: the provider's handle of its type; use dtype__member_type()
  * @type: cached by that
  * @offset: in bytes; for a bitfield, of the byte that holds its first bit
- * @alignment: what an attribute asks for, or 0.  Rust states it for every member.
+ * @alignment: what an attribute asks for, or 0.  Some compilers state it always.
  *	From BTF it is inferred, once dtype__alignment() was asked of the struct.
  * @bit_size: 0 unless it is a bitfield
  * @first_bit: of a bitfield, in that byte
  * @is_base: a C++ base class
  * @is_virtual: a virtual one, at its place in a complete object
- * @is_result: one of the results of a Go function, which come among its parameters
- * @is_variant: one of the variants of a Rust enum
+ * @is_result: one of a function's results, in a language that lists them as parameters
+ * @is_variant: one of the variants of an enum that has data
  * @is_wrapped: all that its struct holds, so that its name adds nothing to a path
  * @is_default: a template argument that the source may leave out
  */
@@ -91,7 +91,7 @@ typedef struct dtype *(*dtype_finder_t)(struct dtype *pointer);
  * @is_pair: a scalar that is aligned as its halves are, such as a complex number
  * @omits_alignment: its debug format cannot state one
  * @is_declaration: a struct that was not defined here
- * @is_class: a C++ or Rust aggregate, which may not be passed as C would
+ * @is_class: an aggregate of another language than C, which may not be passed as C would
  * @is_by_reference: a class that is said to be passed by reference
  * @has_methods: set with its members, unless it is said to be passed by value
  * @is_variadic: a function with more parameters than its members
@@ -99,10 +99,10 @@ typedef struct dtype *(*dtype_finder_t)(struct dtype *pointer);
  * @is_keyword_class: it was declared with "class"
  * @is_lambda: the closure of a C++ lambda; set with its members
  * @has_virtual_bases: set with its members
- * @has_variants: a Rust enum with data
+ * @has_variants: an enum whose variants have data
  * @has_niche: one of those variants has no tag of its own; set with its members
  *
- * Providers fill in those.  The habits of a language (habit.h) set these, with the members:
+ * Providers fill in the members above.  A language's quirks (lang/quirk.h) set these:
  *
  * @is_synthetic: no programmer laid it out, as with a vtable
  * @is_to_elements: a pointer to the first of an array
@@ -114,7 +114,7 @@ typedef struct dtype *(*dtype_finder_t)(struct dtype *pointer);
  * @subject: for @find_target
  * @target_offset: how far into its target a pointer points
  *
- * The rest is cached by the accessors below.  @described is the members before any habit.
+ * The rest is cached by the accessors below.  @described is the members before any quirk.
  * Each compile unit has its own copy of a type: compare with dtype__same().
  */
 struct dtype {
@@ -196,7 +196,7 @@ static inline u64 dtype__size(struct dtype *type)
 	return type ? type->size : 0;
 }
 
-/* Like dtype__target() and dtype__plain(), but with no habit and no search for a definition. */
+/* Like dtype__target() and dtype__plain(), but with no quirk and no search for a definition. */
 struct dtype *dtype__described_target(struct dtype *type);
 struct dtype *dtype__described_plain(struct dtype *type);
 /* Set @plain->described, and what a provider sets with it. */

@@ -9,7 +9,7 @@
 enum dtype_convention {
 	DTYPE_CALL_STANDARD,	/* as the platform calls C */
 	DTYPE_CALL_KEEPS_MOST,	/* the same, but it keeps more registers */
-	DTYPE_CALL_GO,
+	DTYPE_CALL_OWN,		/* as its language has laid down for itself */
 	DTYPE_CALL_LOOSE,	/* with the standard's registers, in an order of its own */
 	DTYPE_CALL_UNKNOWN,	/* any register may pass something */
 };

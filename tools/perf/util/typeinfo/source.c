@@ -1,26 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Which provider answers for a binary: DWARF if it is there, else BTF. */
-#include <stdlib.h>
-#include <linux/zalloc.h>
 #include "source.h"
 #include "typeinfo.h"
 
 enum type_source type_source;
-
-static void delete_types(struct objfile_types *types)
-{
-	typeinfo__delete(types->dwarf);
-	typeinfo__delete(types->btf);
-	free(types->btf_path);
-	free(types);
-}
-
-struct objfile_types *objfile__findnew_types(struct objfile *binary)
-{
-	if (!objfile__types(binary))
-		objfile__set_types(binary, zalloc(sizeof(struct objfile_types)), delete_types);
-	return objfile__types(binary);
-}
 
 static bool has_bad_dwarf(struct objfile *binary)
 {

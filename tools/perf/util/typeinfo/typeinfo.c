@@ -8,6 +8,7 @@
 #include <linux/kernel.h>
 #include <linux/zalloc.h>
 #include "../hashmap.h"
+#include "source.h"
 #include "typeinfo.h"
 
 #define CHUNK_SIZE	(64UL << 10)
@@ -185,4 +186,19 @@ void typeinfo_function__exit(struct typeinfo_function *function)
 	zfree(&function->locations);
 	zfree(&function->unlocated);
 	zfree(&function->returns);
+}
+
+static void delete_types(struct objfile_types *types)
+{
+	typeinfo__delete(types->dwarf);
+	typeinfo__delete(types->btf);
+	free(types->btf_path);
+	free(types);
+}
+
+struct objfile_types *objfile__findnew_types(struct objfile *binary)
+{
+	if (!objfile__types(binary))
+		objfile__set_types(binary, zalloc(sizeof(struct objfile_types)), delete_types);
+	return objfile__types(binary);
 }

@@ -124,7 +124,7 @@ struct typeinfo_variable {
  * @name_of: the typedef name of an unnamed aggregate, or the qualified name of
  *	one in a namespace; NULL to go by its tag
  * @scope_of: the namespaces and classes around a type, as in "ns::Outer::"; optional
- * @reshape: apply the habits of its language to a type that is_class
+ * @reshape: apply the quirks of its language to a type that is_class
  * @list: as dtype__list(); optional
  * @declared_at: as dtype__declared_at(); optional
  * @definition: the only definition of a declared struct, or NULL
@@ -132,12 +132,10 @@ struct typeinfo_variable {
  *	if its language is refused
  * @prototype: of the function that @symbol names, as @unit sees it
  * @passing: enum dtype_passing, of a type that is_class, by its own declarations
- * @described_at: the type that Go's runtime describes at @address, or the @element
- *	of that map or slice; optional
  * @variable: the one that holds @address, which is in @symbol if that is not NULL
  * @struct_named: a struct of which the file has one definition; @tag must outlive @info
  * @for_each_struct: those that @unit defines; optional
- * @twin: a provider of the same types that another thread may use, or NULL; it
+ * @for_worker: a provider of the same types that another thread may use, or NULL; it
  *	must be deleted first
  * @delete: free what the provider added, and the provider itself
  */
@@ -159,7 +157,6 @@ struct typeinfo_ops {
 			  const struct objfile_symbol *symbol,
 			  struct typeinfo_prototype *prototype);
 	u8 (*passing)(struct typeinfo *info, struct dtype *type);
-	struct dtype *(*described_at)(struct typeinfo *info, u64 address, bool element);
 	bool (*variable)(struct typeinfo *info, struct typeinfo_unit *unit,
 			 const struct objfile_symbol *symbol, u64 address,
 			 struct typeinfo_variable *variable);
@@ -167,7 +164,7 @@ struct typeinfo_ops {
 				      const char *tag);
 	void (*for_each_struct)(struct typeinfo *info, struct typeinfo_unit *unit,
 				void (*visit)(struct dtype *type, void *ctx), void *ctx);
-	struct typeinfo *(*twin)(struct typeinfo *info);
+	struct typeinfo *(*for_worker)(struct typeinfo *info);
 	void (*delete)(struct typeinfo *info);
 };
 
@@ -183,13 +180,14 @@ struct typeinfo_walk {
 struct typeinfo {
 	const struct typeinfo_ops	*ops;
 	struct objfile			*binary;
-	/* Itself, or the one whose twin it is. */
+	/* The provider that this is a worker's copy of; else itself. */
 	struct typeinfo			*original;
 	struct typeinfo_slot		*slots;
 	size_t				nr_types;
 	int				slot_bits;
 	struct typeinfo_chunk		*chunks;
-	struct dtype			*go_function;
+	/* For each language to use as it likes, in memory from typeinfo__alloc(). */
+	void				*language_states[DTYPE_NR_LANGUAGES];
 	struct typeinfo_walk		walks[1 << TYPEINFO_WALK_BITS];
 };
 

@@ -7,7 +7,7 @@
  * An index that starts one step before an array walks that array.  Not from the
  * end of a short array, nor from further back in a long one: a[i + 60] is as likely.
  */
-#include "idioms.h"
+#include "../idiom.h"
 
 /* The very end of an array: its last eighth, and no more than this many elements. */
 #define MAX_BIAS		16
@@ -23,8 +23,8 @@ static bool enter_next(struct flow_place *place, s64 ahead)
 	return true;
 }
 
-/* For an index that starts in an array.  With NEXT_ARRAY, @place has been moved there. */
-enum which_array idiom__biased_index(struct flow_place *place)
+/* For an index that starts in an array. */
+static enum which_array pick_array(struct flow_place *place)
 {
 	u64 first = place->offset, size, skipped;
 
@@ -50,8 +50,8 @@ enum which_array idiom__biased_index(struct flow_place *place)
 	return THIS_ARRAY;
 }
 
-/* For one that starts in none. */
-bool idiom__index_before_array(struct flow_place *place)
+/* For an index that starts in no array. */
+static bool enter_array_ahead(struct flow_place *place)
 {
 	struct flow_place behind = *place;
 
@@ -62,3 +62,10 @@ bool idiom__index_before_array(struct flow_place *place)
 		return false;
 	return enter_next(place, place->stride);
 }
+
+const struct idiom biased_index_idiom = {
+	.name		= "biased_index",
+	.meaning	= "an index starts just before a member that is an array",
+	.index		= pick_array,
+	.stray_index	= enter_array_ahead,
+};

@@ -7,7 +7,7 @@
  * along with its address.  Not if that call passes anything else as one, such as
  * a key of another type.
  */
-#include "idioms.h"
+#include "../idiom.h"
 
 static bool is_void_pointer(struct dtype *type)
 {
@@ -107,3 +107,8 @@ void typeflow__lift_callback(struct typeflow_answer *answer,
 	if (callback->regs & TYPEFLOW_REG(answer->parameter))
 		typeflow__lift(answer, &argument, width);
 }
+
+const struct idiom callback_idiom = {
+	.name		= "callback",
+	.meaning	= "the call that registers this callback passes that type",
+};

@@ -8,12 +8,12 @@
  * access's width is taken, then the one that was named last.  Not for a struct
  * and a part of it, nor for one in another's scratch area, where both are true.
  */
-#include "idioms.h"
+#include "../idiom.h"
 
 #define MAX_SCRATCH_SIZE	256
 
 /* A struct laid over a small array that another keeps for it, such as sk_buff.cb. */
-bool idiom__is_in_scratch_area(const struct flow_place *outer, const struct flow_place *inner)
+static bool is_in_scratch_area(const struct flow_place *outer, const struct flow_place *inner)
 {
 	u64 first = outer->offset - inner->offset, size = dtype__size(inner->type), element;
 	u64 last = first + size - 1;
@@ -51,7 +51,7 @@ static bool is_head_of_another(const struct flow_places *set, const struct flow_
 	return false;
 }
 
-void idiom__drop_casts(struct flow_places *set)
+static void drop_casts(struct flow_places *set)
 {
 	for (u32 i = 0; i < set->nr; i++) {
 		const struct flow_place *wrapper = &set->at[i];
@@ -82,10 +82,10 @@ void idiom__drop_casts(struct flow_places *set)
 
 static bool may_coexist(const struct flow_place *a, const struct flow_place *b)
 {
-	return flow_place__contains(a, b) || idiom__is_in_scratch_area(a, b);
+	return flow_place__contains(a, b) || is_in_scratch_area(a, b);
 }
 
-void idiom__cast(const struct flow_places *set, struct flow_place *best)
+static void mark_rivals(const struct flow_places *set, struct flow_place *best)
 {
 	if (best->guess || best->source == SOURCE_OBJECT)
 		return;
@@ -101,3 +101,11 @@ void idiom__cast(const struct flow_places *set, struct flow_place *best)
 			best->guess = DATA_GUESS_CAST;
 	}
 }
+
+const struct idiom cast_idiom = {
+	.name		= "cast",
+	.meaning	= "the best of several casts",
+	.prune		= drop_casts,
+	.is_within	= is_in_scratch_area,
+	.weigh		= mark_rivals,
+};

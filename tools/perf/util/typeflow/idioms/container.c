@@ -7,7 +7,7 @@
  * function's optimized-out pointers points to a struct that holds it, in just one
  * way that has a member there.  Not if two fit.
  */
-#include "idioms.h"
+#include "../idiom.h"
 
 static bool has_member_for(const struct flow_place *place, u32 width,
 			   const struct flow_place *inner)
@@ -51,18 +51,26 @@ static int count_fits(struct dtype *outer, const struct flow_place *part, u32 wi
 	return count;
 }
 
-/* The access leaves @part.  If it is known to be in @inner, that must fit as well. */
-bool idiom__container(struct typeflow *flow, const struct flow_place *part, u32 width,
-		      const struct flow_place *inner, struct flow_place *place)
+/* If the access leaves @part but is known to be in @inner, the container must hold both. */
+static void add_container(struct typeflow *flow, struct flow_place *part, u32 width,
+			  const struct flow_place *inner, struct flow_places *set)
 {
 	const struct typeinfo_function *function = flow->input->function;
+	struct flow_place place;
 	int count = 0;
 
 	if (part->is_doubtful || part->stride || part->source == SOURCE_OBJECT ||
 	    !flow_place__is_aggregate(part) || (u64)part->offset < dtype__size(part->type))
-		return false;
+		return;
 
 	for (u32 i = 0; i < function->nr_unlocated && count < 2; i++)
-		count += count_fits(function->unlocated[i], part, width, inner, place);
-	return count == 1;
+		count += count_fits(function->unlocated[i], part, width, inner, &place);
+	if (count == 1)
+		flow_places__add(set, &place);
 }
+
+const struct idiom container_idiom = {
+	.name		= "container",
+	.meaning	= "one optimized-out pointer fits as the container",
+	.outside	= add_container,
+};

@@ -6,10 +6,9 @@
  * If base + i * size is a struct of that size, then base is an array of them.  Not
  * for a step of one byte, nor for one that is no multiple of the struct's size.
  */
-#include "idioms.h"
+#include "../idiom.h"
 
-/* True if that is news. */
-bool idiom__indexed_base(struct typeflow *flow, const struct ssa_def *sum)
+static bool type_base(struct typeflow *flow, const struct ssa_def *sum)
 {
 	bool a_is_base = sum->base ? sum->base == 1 : !typeflow__is_integer(flow, sum->a);
 	struct typeflow_value base = a_is_base ? sum->a : sum->b;
@@ -33,3 +32,16 @@ bool idiom__indexed_base(struct typeflow *flow, const struct ssa_def *sum)
 	}
 	return added;
 }
+
+static bool learn_from_sum(struct typeflow *flow, u32 ssa, u32 since)
+{
+	const struct ssa_def *def = &flow->defs.at[ssa];
+
+	return def->kind == SSA_SUM && !since && type_base(flow, def);
+}
+
+const struct idiom indexed_base_idiom = {
+	.name		= "indexed_base",
+	.meaning	= "an element that is indexed from it has that type",
+	.learn_from_def	= learn_from_sum,
+};

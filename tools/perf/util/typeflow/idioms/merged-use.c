@@ -9,15 +9,18 @@
  * What is known of a phi holds for its inputs, on the way to it.  Not for an input
  * that has a struct of its own, which may be a part of the other or a cast of it.
  */
-#include "idioms.h"
+#include "../idiom.h"
 
-/* True if that is news. */
-bool idiom__merged_use(struct typeflow *flow, u32 number)
+static bool type_inputs(struct typeflow *flow, u32 number, u32 since)
 {
 	const struct ssa_def *def = &flow->defs.at[number];
 	struct phi_input input = { typeflow__value(number, 0), def->insn, false };
 	struct flow_places set, known;
 	bool added = false;
+
+	if ((def->kind != SSA_PHI && def->kind != SSA_SELECT) || def->changed <= since ||
+	    (def->meaning == MEANS_POINTER && flow_place__is_aggregate(&def->place)))
+		return false;
 
 	flow__input_places(flow, &input, &set);
 	for_each_phi_input(flow, def, true, &input) {
@@ -42,3 +45,9 @@ bool idiom__merged_use(struct typeflow *flow, u32 number)
 	}
 	return added;
 }
+
+const struct idiom merged_use_idiom = {
+	.name		= "merged_use",
+	.meaning	= "it is later merged into a value of that type",
+	.learn_from_def	= type_inputs,
+};

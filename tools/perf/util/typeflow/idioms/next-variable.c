@@ -9,7 +9,7 @@
  * walks that array.  Not if the variable before is a short array of the same step,
  * whose a[i + 1] is as likely.
  */
-#include "idioms.h"
+#include "../idiom.h"
 
 #define SHORT_ARRAY	8
 
@@ -32,7 +32,7 @@ static bool is_in_short_array(struct typeflow *flow, struct typeflow_value addre
 }
 
 /* True if an array starts a step after @address, so that the variable at it is not meant. */
-bool idiom__next_variable(struct typeflow *flow, struct typeflow_value address,
+static bool add_array_ahead(struct typeflow *flow, struct typeflow_value address,
 			  const struct flow_place *model, u32 insn, struct flow_places *set)
 {
 	struct flow_places ahead;
@@ -57,14 +57,43 @@ bool idiom__next_variable(struct typeflow *flow, struct typeflow_value address,
 	return found;
 }
 
-/* @set is of the address @step below the start of a loop.  Make it that of the start. */
-void idiom__end_of_variable(struct flow_places *set, s64 step)
+/* How far below its start a loop's value is after one turn, if it counts down. */
+static s64 step_down(struct typeflow *flow, const struct ssa_def *def)
 {
+	struct phi_input input;
+
+	for_each_phi_input(flow, def, true, &input) {
+		if (input.closes_loop && flow__def(flow, input.value) == def)
+			return input.value.offset < 0 ? input.value.offset : 0;
+	}
+	return 0;
+}
+
+/* A loop that counts down starts one past its array, so look at where its first turn is. */
+static bool start_at_end(struct typeflow *flow, const struct ssa_def *def,
+			 const struct phi_input *input, struct flow_places *set)
+{
+	s64 step = input->value.ssa <= TYPEFLOW_FRAME ? step_down(flow, def) : 0;
+	struct phi_input last = *input;
+
+	if (!step)
+		return false;
+
+	last.value = typeflow__plus(input->value, step);
+	flow__input_places(flow, &last, set);
 	for (u32 i = 0; i < set->nr; i++) {
 		if (dtype__plain(set->at[i].type)->kind != DTYPE_ARRAY)
-			set->nr = 0;
-		set->at[i].offset += step;
+			return false;
+		set->at[i].offset -= (u64)step;
 		if ((u64)set->at[i].offset >= dtype__size(set->at[i].type))
 			flow_place__rest_on(&set->at[i], DATA_GUESS_NEXT_VARIABLE);
 	}
+	return set->nr;
 }
+
+const struct idiom next_variable_idiom = {
+	.name		= "next_variable",
+	.meaning	= "an index starts just outside a variable that is an array",
+	.replace_input	= start_at_end,
+	.other_variable	= add_array_ahead,
+};

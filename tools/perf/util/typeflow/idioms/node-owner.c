@@ -8,10 +8,10 @@
  * different ones, nor for the head of a list, which is in another struct than its
  * entries.
  */
-#include "idioms.h"
+#include "../idiom.h"
 
 /* Sets @result's outer place. */
-void idiom__node_owner(struct typeflow *flow, const struct ssa_def *def, bool with_loops,
+static void find_owner(struct typeflow *flow, const struct ssa_def *def, bool with_loops,
 		       struct ssa_def *result)
 {
 	struct flow_places set;
@@ -52,7 +52,7 @@ void idiom__node_owner(struct typeflow *flow, const struct ssa_def *def, bool wi
 }
 
 /* Once an access has left a node for its owner, the node itself is in that owner too. */
-bool idiom__learn_node_owner(struct typeflow *flow, const struct access *access)
+static bool learn_owner(struct typeflow *flow, const struct access *access)
 {
 	const struct ssa_def *node = flow__def(flow, access->address);
 	struct flow_place owner = node->outer;
@@ -67,3 +67,10 @@ bool idiom__learn_node_owner(struct typeflow *flow, const struct access *access)
 	return flow__add_fact(flow, typeflow__value(access->address.ssa, 0), owner,
 			      access->insn);
 }
+
+const struct idiom node_owner_idiom = {
+	.name			= "node_owner",
+	.meaning		= "some paths know what the list or tree node is in",
+	.learn_from_access	= learn_owner,
+	.merged			= find_owner,
+};

@@ -7,17 +7,24 @@
  * through an array of that struct somewhere.  Not for a list or tree node, where it
  * is container_of(), nor for a struct that is followed by data.
  */
-#include <errno.h>
-#include "idioms.h"
+#include "../idiom.h"
 
 #define MAX_ARRAYED	32
 /* Elements that a constant may skip. */
 #define MAX_DISTANCE	64
 
+/* The structs that the function steps through arrays of. */
+struct arrayed {
+	struct dtype	*at[MAX_ARRAYED];
+	u32		nr;
+};
+
 static bool is_arrayed(struct typeflow *flow, struct dtype *plain)
 {
-	vector__for_each(&flow->arrayed, type) {
-		if (*type == plain)
+	const struct arrayed *arrayed = flow->idiom_states[DATA_GUESS_OTHER_ELEMENT];
+
+	for (u32 i = 0; arrayed && i < arrayed->nr; i++) {
+		if (arrayed->at[i] == plain)
 			return true;
 	}
 	return false;
@@ -38,16 +45,16 @@ static bool is_link(struct dtype *plain)
 
 static void note_step(struct typeflow *flow, struct dtype *type, u64 step)
 {
-	struct dtype *plain = dtype__plain(type), **slot;
+	struct dtype *plain = dtype__plain(type);
+	struct arrayed *arrayed;
 
 	if (!step || !dtype__is_aggregate(plain) || !plain->size || step % plain->size ||
-	    flow->arrayed.nr == MAX_ARRAYED || is_arrayed(flow, plain) || is_link(plain) ||
-	    dtype__holds(plain, plain->size))
+	    is_arrayed(flow, plain) || is_link(plain) || dtype__holds(plain, plain->size))
 		return;
 
-	slot = flow__push(flow, &flow->arrayed);
-	if (slot)
-		*slot = plain;
+	arrayed = flow__idiom_state(flow, DATA_GUESS_OTHER_ELEMENT, sizeof(*arrayed));
+	if (arrayed && arrayed->nr < MAX_ARRAYED)
+		arrayed->at[arrayed->nr++] = plain;
 }
 
 static void note_facts(struct typeflow *flow, const struct ssa_def *def)
@@ -71,7 +78,7 @@ static void note_index(struct typeflow *flow, const struct flow_place *place)
 		note_step(flow, place->type, place->stride);
 }
 
-void idiom__find_arrays(struct typeflow *flow)
+static void find_arrays(struct typeflow *flow)
 {
 	struct flow_places set;
 
@@ -90,11 +97,12 @@ void idiom__find_arrays(struct typeflow *flow)
 	}
 }
 
-void idiom__other_element(struct typeflow *flow, struct flow_place *place)
+static void wrap_element(struct typeflow *flow, struct flow_place *place, u32 width __maybe_unused,
+			 const struct flow_place *inner, struct flow_places *set __maybe_unused)
 {
 	struct dtype *plain = dtype__plain(place->type);
 
-	if (place->source == SOURCE_OBJECT || (u64)place->offset < plain->size ||
+	if (inner || place->source == SOURCE_OBJECT || (u64)place->offset < plain->size ||
 	    !is_arrayed(flow, plain) || place->stride % plain->size ||
 	    magnitude(place->offset) > MAX_DISTANCE * plain->size)
 		return;
@@ -105,3 +113,17 @@ void idiom__other_element(struct typeflow *flow, struct flow_place *place)
 	}
 	flow_place__wrap(place, plain->size);
 }
+
+static bool accept_element(struct flow_place *place)
+{
+	flow_place__rest_on(place, DATA_GUESS_OTHER_ELEMENT);
+	return true;
+}
+
+const struct idiom other_element_idiom = {
+	.name		= "other_element",
+	.meaning	= "a constant distance in what is an array elsewhere",
+	.finish		= find_arrays,
+	.outside	= wrap_element,
+	.far_element	= accept_element,
+};

@@ -9,8 +9,8 @@
  * Not for a register that has a parameter, or that the caller uses for something else.
  */
 #include <string.h>
-#include "../../typeinfo/lang/habit.h"
-#include "idioms.h"
+#include "../../typeinfo/lang/rust.h"
+#include "../idiom.h"
 
 /* To describe a callee costs as much as its code is long. */
 #define MAX_CALLEE_SIZE	(16 << 10)
@@ -188,7 +188,7 @@ static void add_call(struct typeflow *flow, const struct call *call, struct dtyp
 	typeinfo_function__exit(&described);
 }
 
-void idiom__rust_calls(struct typeflow *flow)
+static void add_rust_facts(struct typeflow *flow)
 {
 	add_own_result(flow);
 	add_captures(flow);
@@ -200,3 +200,9 @@ void idiom__rust_calls(struct typeflow *flow)
 			add_call(flow, call, function);
 	}
 }
+
+const struct idiom rust_call_idiom = {
+	.name		= "rust_call",
+	.meaning	= "a Rust function is taken to put its result there",
+	.start		= add_rust_facts,
+};

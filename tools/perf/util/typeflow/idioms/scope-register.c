@@ -6,9 +6,9 @@
  * word on the value goes first.  Not for a parameter's value at entry, nor for a
  * location with a range of its own.
  */
-#include "idioms.h"
+#include "../idiom.h"
 
-void idiom__scope_register(const struct typeinfo_location *location, struct flow_place *place)
+static void weaken(const struct typeinfo_location *location, struct flow_place *place)
 {
 	if (!location->is_scoped || place->source != SOURCE_VARIABLE)
 		return;
@@ -16,3 +16,10 @@ void idiom__scope_register(const struct typeinfo_location *location, struct flow
 	place->source = SOURCE_HINT;
 	flow_place__rest_on(place, DATA_GUESS_SCOPE_REGISTER);
 }
+
+const struct idiom scope_register_idiom = {
+	.name			= "scope_register",
+	.meaning		= "a variable is said to keep that register for its whole scope",
+	.may_pick_variant	= true,
+	.location		= weaken,
+};

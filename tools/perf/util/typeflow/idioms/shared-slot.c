@@ -8,21 +8,20 @@
  * pointer, the slot is its variable's, even out of scope: compilers move code.
  * Not for a C variable that is passed as another struct, which is a cast.
  *
- * Rust moves values through temporaries that nothing describes, in the slots of its
- * variables.  There a value is what is said of its slot until it is overwritten.
+ * A language that moves_values does so through temporaries that nothing describes, in
+ * the slots of its variables.  There a slot keeps its type until it is overwritten.
  */
-#include "idioms.h"
+#include "../../typeinfo/language.h"
+#include "../idiom.h"
 
 /* Instructions that a value is followed for, each way. */
 #define MAX_RUN		64
 /* How much of the frame a callee is taken to use, from an address that it is passed. */
 #define ARGUMENT_SIZE	64
 
-static bool is_rust(struct typeflow *flow)
+static bool moves_values(const struct dtype *type)
 {
-	struct dtype *function = flow->input->function->prototype.type;
-
-	return function && function->language == DTYPE_LANG_RUST;
+	return type && dtype__language(type)->moves_values;
 }
 
 static bool reaches(struct typeflow_value address, u32 size, s64 offset)
@@ -62,7 +61,7 @@ static bool is_described(struct typeflow *flow, struct typeflow_value address, u
 {
 	const struct flow_place model = { .source = SOURCE_OBJECT };
 	struct flow_places variables;
-	struct flow_tenants tenants;
+	struct live_objects live;
 
 	flow_places__init(&variables);
 	flow__add_variables(flow, address, 0, &model, insn, &variables);
@@ -70,8 +69,8 @@ static bool is_described(struct typeflow *flow, struct typeflow_value address, u
 		if (!variables.at[i].is_doubtful)
 			return true;
 	}
-	flow__find_tenants(flow, address.offset, 0, insn, &tenants);
-	return tenants.during.type;
+	flow__find_live_objects(flow, address.offset, 0, insn, &live);
+	return live.during.type;
 }
 
 enum run { RUN_DESCRIBED, RUN_ENDS, RUN_LOST };
@@ -119,14 +118,14 @@ static enum run run_forwards(struct typeflow *flow, struct typeflow_value addres
  * The instruction to ask about the frame @address that @insn touches, or TYPEFLOW_NONE
  * if that holds a temporary.  *@guess is set if the answer there will be one.
  */
-u32 idiom__slot_witness(struct typeflow *flow, struct typeflow_value address, u32 insn,
+static u32 find_witness(struct typeflow *flow, struct typeflow_value address, u32 insn,
 			enum data_guess *guess)
 {
 	u32 earlier = insn, later = insn;
 	enum run before, after;
 
-	if (!is_rust(flow) || !touches(flow, insn, address.offset) ||
-	    is_described(flow, address, insn))
+	if (!moves_values(flow->input->function->prototype.type) ||
+	    !touches(flow, insn, address.offset) || is_described(flow, address, insn))
 		return insn;
 
 	before = run_backwards(flow, address, &earlier);
@@ -140,8 +139,7 @@ u32 idiom__slot_witness(struct typeflow *flow, struct typeflow_value address, u3
 	return before == RUN_ENDS && after == RUN_ENDS ? TYPEFLOW_NONE : insn;
 }
 
-/* For a variable that is not said to be in its slot at the access.  False to leave it out. */
-bool idiom__out_of_scope(const struct typeinfo_location *location, struct flow_place *place)
+static bool accept_out_of_scope(const struct typeinfo_location *location, struct flow_place *place)
 {
 	place->is_doubtful = true;
 	flow_place__rest_on(place, DATA_GUESS_SHARED_SLOT);
@@ -154,45 +152,45 @@ static bool are_one_object(const struct flow_place *a, const struct flow_place *
 }
 
 /* Take in @other if it is the same object; else note that the slot is shared. */
-static void widen(struct flow_place *tenant, const struct flow_place *other, bool *is_shared)
+static void widen(struct flow_place *object, const struct flow_place *other, bool *is_shared)
 {
-	if (!other->type || (tenant->type && flow_place__owns(tenant, other)))
+	if (!other->type || (object->type && flow_place__owns(object, other)))
 		return;
 
-	if (!tenant->type || flow_place__owns(other, tenant) ||
-	    (!flow_place__is_aggregate(tenant) && flow_place__is_aggregate(other)))
-		*tenant = *other;
+	if (!object->type || flow_place__owns(other, object) ||
+	    (!flow_place__is_aggregate(object) && flow_place__is_aggregate(other)))
+		*object = *other;
 	else
 		*is_shared |= flow_place__is_aggregate(other);
 }
 
-static struct flow_place pick_tenant(const struct flow_tenants *tenants, bool is_load)
+static struct flow_place pick_live_object(const struct live_objects *live, bool is_load)
 {
-	struct flow_place tenant = !is_load && tenants->is_imminent ? tenants->after :
-								      tenants->during;
+	struct flow_place object = !is_load && live->is_imminent ? live->after :
+								      live->during;
 	bool is_shared = false;
 
-	widen(&tenant, &tenants->during, &is_shared);
+	widen(&object, &live->during, &is_shared);
 	if (is_shared)
-		flow_place__rest_on(&tenant, DATA_GUESS_SHARED_SLOT);
-	widen(&tenant, is_load ? &tenants->before : &tenants->after, &is_shared);
-	widen(&tenant, is_load ? &tenants->after : &tenants->before, &is_shared);
-	if (is_shared && !tenants->during.type)
-		flow_place__rest_on(&tenant, DATA_GUESS_SHARED_SLOT);
-	return tenant;
+		flow_place__rest_on(&object, DATA_GUESS_SHARED_SLOT);
+	widen(&object, is_load ? &live->before : &live->after, &is_shared);
+	widen(&object, is_load ? &live->after : &live->before, &is_shared);
+	if (is_shared && !live->during.type)
+		flow_place__rest_on(&object, DATA_GUESS_SHARED_SLOT);
+	return object;
 }
 
-/* Whether the variable is there, but is used as storage for @tenant or cast to it. */
-static bool may_house(const struct flow_place *variable, const struct flow_place *tenant)
+/* Whether the variable is there, but is used as storage for @object or cast to it. */
+static bool may_house(const struct flow_place *variable, const struct flow_place *object)
 {
 	struct dtype_leaf leaf;
 
-	if (!dtype__plain(tenant->type)->is_class && !dtype__plain(variable->type)->is_class)
+	if (!dtype__plain(object->type)->is_class && !dtype__plain(variable->type)->is_class)
 		return true;
 
 	dtype__leaf_at(variable->type, variable->offset, 1, &leaf);
-	return leaf.in_bytes && variable->offset >= tenant->offset &&
-	       variable->offset - tenant->offset + dtype__size(tenant->type) <=
+	return leaf.in_bytes && variable->offset >= object->offset &&
+	       variable->offset - object->offset + dtype__size(object->type) <=
 	       dtype__size(variable->type);
 }
 
@@ -203,56 +201,99 @@ static bool borrows_slot(const struct flow_place *inner, const struct flow_place
 	       !dtype__plain(inner->type)->is_class && !dtype__plain(outer->type)->is_class;
 }
 
-/* Whether a Rust variable is in scope here, and none that is could be @tenant. */
-static bool is_elsewhere(const struct flow_place *tenant, const struct flow_places *variables)
+/* Whether some variable of the slot is in scope here, and none of those could be @object. */
+static bool is_elsewhere(const struct flow_place *object, const struct flow_places *variables)
 {
 	bool has_other = false;
 
-	for (u32 i = 0; tenant->type->language == DTYPE_LANG_RUST && i < variables->nr; i++) {
+	for (u32 i = 0; moves_values(object->type) && i < variables->nr; i++) {
 		if (variables->at[i].is_doubtful)
 			continue;
-		if (are_one_object(&variables->at[i], tenant))
+		if (are_one_object(&variables->at[i], object))
 			return false;
 		has_other = true;
 	}
 	return has_other;
 }
 
-/* Add @variables, those of a slot, to @set, but for those that @tenants show not to be there. */
-void idiom__shared_slot(const struct flow_places *variables, const struct flow_tenants *tenants,
+/* Add @variables, those of a slot, to @set, but for those that @live shows not to be there. */
+static void add_likeliest(const struct flow_places *variables, const struct live_objects *live,
 			bool is_load, struct flow_places *set)
 {
-	struct flow_place tenant = pick_tenant(tenants, is_load);
+	struct flow_place object = pick_live_object(live, is_load);
 	const struct flow_place *named = NULL;
 
-	if (tenant.type && !is_load && !tenants->during.type && !tenants->is_imminent &&
-	    is_elsewhere(&tenant, variables))
-		tenant = (struct flow_place) {};
+	if (object.type && !is_load && !live->during.type && !live->is_imminent &&
+	    is_elsewhere(&object, variables))
+		object = (struct flow_place) {};
 
-	for (u32 i = 0; tenant.type && i < variables->nr; i++) {
-		if (are_one_object(&variables->at[i], &tenant))
+	for (u32 i = 0; object.type && i < variables->nr; i++) {
+		if (are_one_object(&variables->at[i], &object))
 			named = &variables->at[i];
 	}
 
 	for (u32 i = 0; i < variables->nr; i++) {
 		struct flow_place variable = variables->at[i];
 
-		if (!flow_place__is_aggregate(&tenant)) {
+		if (!flow_place__is_aggregate(&object)) {
 			/* A pointer to a scalar shows nothing of what that is in. */
-		} else if (are_one_object(&variable, &tenant)) {
+		} else if (are_one_object(&variable, &object)) {
 			variable.is_doubtful = false;
-			if (tenant.guess || flow_place__same(&variable, &tenant))
-				variable.guess = tenant.guess;
-		} else if (named && !tenants->during.type && borrows_slot(&variable, named)) {
+			if (object.guess || flow_place__same(&variable, &object))
+				variable.guess = object.guess;
+		} else if (named && !live->during.type && borrows_slot(&variable, named)) {
 			flow_place__rest_on(&variable, DATA_GUESS_SHARED_SLOT);
-			flow_place__rest_on(&tenant, DATA_GUESS_SHARED_SLOT);
-		} else if (named || !may_house(&variable, &tenant)) {
-			if (!variable.is_doubtful && !tenants->during.type && !named)
-				flow_place__rest_on(&tenant, DATA_GUESS_SHARED_SLOT);
+			flow_place__rest_on(&object, DATA_GUESS_SHARED_SLOT);
+		} else if (named || !may_house(&variable, &object)) {
+			if (!variable.is_doubtful && !live->during.type && !named)
+				flow_place__rest_on(&object, DATA_GUESS_SHARED_SLOT);
 			continue;
 		}
 		flow_places__add(set, &variable);
 	}
-	if (tenant.type)
-		flow_places__add(set, &tenant);
+	if (object.type)
+		flow_places__add(set, &object);
 }
+
+static bool add_slot_objects(struct typeflow *flow, struct typeflow_value address,
+			     const struct flow_place *model, u32 insn, struct flow_places *set)
+{
+	bool is_load = flow__insn(flow, insn)->has_access &&
+		       flow__insn(flow, insn)->access == DATA_ACCESS_LOAD;
+	enum data_guess guess = DATA_PROVEN;
+	u32 first = set->nr, witness = find_witness(flow, address, insn, &guess);
+	struct flow_places variables;
+	struct live_objects live;
+
+	if (witness == TYPEFLOW_NONE)
+		return true;
+
+	flow_places__init(&variables);
+	flow__add_variables(flow, address, 0, model, witness, &variables);
+	flow__find_live_objects(flow, address.offset, model->stride, witness, &live);
+	live.is_imminent &= witness == insn;
+	add_likeliest(&variables, &live, is_load, set);
+	for (u32 i = first; i < set->nr; i++)
+		flow_place__rest_on(&set->at[i], guess);
+	return true;
+}
+
+/* A slot that is guessed to hold a pointer does not, if only a part of that is moved. */
+static bool splits_pointer(const struct flow_place *place, u32 width)
+{
+	struct dtype_leaf leaf;
+
+	if (!width || width >= sizeof(u64))
+		return false;
+
+	dtype__leaf_at(place->type, place->offset, width, &leaf);
+	return leaf.pointer && !leaf.is_exact;
+}
+
+const struct idiom shared_slot_idiom = {
+	.name		= "shared_slot",
+	.meaning	= "of the objects that share a stack slot, the likeliest",
+	.out_of_scope	= accept_out_of_scope,
+	.stack_slot	= add_slot_objects,
+	.is_refuted	= splits_pointer,
+};

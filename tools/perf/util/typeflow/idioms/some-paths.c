@@ -8,17 +8,17 @@
  * proven.  If only some paths join the two, it is a guess that any firmer word
  * overrides.  Not for the two arms of a branch, which no path joins.
  */
-#include <linux/kernel.h>
-#include "idioms.h"
+#include "../idiom.h"
 
-/* @place is said in block @said, which does not dominate @block.  False if it has no bearing. */
-bool idiom__some_paths(struct typeflow *flow, u32 said, u32 block, struct flow_place *place)
+static bool accept_as_doubtful(struct flow_place *place)
 {
-	enum flow_path path = flow__leads_to(flow, min(block, said), max(block, said));
-
-	if (path != PATH_ALWAYS || said < block) {
-		place->is_doubtful = true;
-		flow_place__rest_on(place, DATA_GUESS_SOME_PATHS);
-	}
-	return path != PATH_NEVER;
+	place->is_doubtful = true;
+	flow_place__rest_on(place, DATA_GUESS_SOME_PATHS);
+	return true;
 }
+
+const struct idiom some_paths_idiom = {
+	.name		= "some_paths",
+	.meaning	= "it is said on some paths through the access, and none disagrees",
+	.partial_fact	= accept_as_doubtful,
+};

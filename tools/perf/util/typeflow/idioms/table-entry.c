@@ -6,10 +6,9 @@
  * of a table of them.  Not for a struct of more than a word, whose pieces are as
  * often filled one by one from other objects.
  */
-#include "idioms.h"
+#include "../idiom.h"
 
-/* @place is of the struct that @location has a piece of.  False if nothing follows. */
-bool idiom__table_entry(const struct typeinfo_location *location, struct flow_place *place)
+static bool is_table_entry(const struct typeinfo_location *location, struct flow_place *place)
 {
 	place->source = SOURCE_HINT;
 	place->is_doubtful = true;
@@ -17,3 +16,9 @@ bool idiom__table_entry(const struct typeinfo_location *location, struct flow_pl
 	return flow_place__is_aggregate(place) && location->piece_size < sizeof(u64) &&
 	       dtype__size(location->type) <= sizeof(u64);
 }
+
+const struct idiom table_entry_idiom = {
+	.name		= "table_entry",
+	.meaning	= "part of a small struct is said to be there",
+	.piece		= is_table_entry,
+};

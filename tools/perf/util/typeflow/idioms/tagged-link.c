@@ -6,7 +6,7 @@
  * such struct, if it is merged with a real pointer to one.  Not for a word that is
  * merged with nothing, or with a pointer to something else.
  */
-#include "idioms.h"
+#include "../idiom.h"
 
 /* Gives the struct that the word is in, as the place that it points to. */
 static bool is_tagged_link(struct typeflow *flow, const struct phi_input *input,
@@ -36,14 +36,14 @@ static bool is_tagged_link(struct typeflow *flow, const struct phi_input *input,
 	return leaf.is_exact;
 }
 
-/* The struct that the word is in, and each struct within that which holds it. */
-void idiom__tagged_link(struct typeflow *flow, const struct phi_input *input,
+/* Add the struct that the word is in, and each struct within that which holds it. */
+static void add_link(struct typeflow *flow, const struct phi_input *input,
 			struct flow_places *set)
 {
 	struct flow_place link;
 	u64 offset;
 
-	if (!is_tagged_link(flow, input, &link, &offset))
+	if ((set->nr && !(input->value.offset & 3)) || !is_tagged_link(flow, input, &link, &offset))
 		return;
 
 	flow_place__rest_on(&link, DATA_GUESS_TAGGED_LINK);
@@ -52,3 +52,9 @@ void idiom__tagged_link(struct typeflow *flow, const struct phi_input *input,
 		link.type = dtype__descend(link.type, &offset);
 	}
 }
+
+const struct idiom tagged_link_idiom = {
+	.name		= "tagged_link",
+	.meaning	= "a tagged word of a struct is merged with a pointer to one",
+	.extend_input	= add_link,
+};

@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Of several places that an access fits, the one to name. */
 #include "../../binary/vector.h"
-#include "../flow.h"
-#include "../idioms/idioms.h"
+#include "../idiom.h"
 
 /* From the least useful answer to the most: int, a named int, a struct, one with members. */
 enum worth { WORTH_SCALAR, WORTH_VARIABLE, WORTH_DECLARED, WORTH_DEFINED };
@@ -29,7 +28,7 @@ static int compare_nested(const struct flow_place *outer, const struct flow_plac
 {
 	/* A C++ container keeps its element in bytes too, and that is the one to name. */
 	if (!flow_place__contains(outer, inner))
-		return idiom__is_in_scratch_area(outer, inner) *
+		return idioms__any(is_within, outer, inner) *
 		       (dtype__plain(outer->type)->is_class ? -1 : 1);
 	return dtype__plain(outer->type)->kind == DTYPE_UNION &&
 	       dtype__plain(inner->type)->kind == DTYPE_STRUCT ? -1 : 1;
@@ -79,7 +78,7 @@ static enum data_access_result best_of(const struct flow_places *set, bool doubt
 	if (!best)
 		return DATA_ACCESS_NO_TYPE;
 
-	/* A cast was passed over on the way, but an owner of the winner may have been too. */
+	/* The order is not transitive: look again for a tie, or for an owner of the winner. */
 	for (u32 i = 0; i < set->nr; i++) {
 		int order;
 
@@ -143,7 +142,7 @@ void flow_places__weigh(const struct flow_places *set, struct flow_place *best)
 		if (!set->at[i].guess && flow_place__same(&set->at[i], best))
 			best->guess = DATA_PROVEN;
 	}
-	idiom__cast(set, best);
+	idioms__run(weigh, set, best);
 }
 
 enum data_access_result flow_places__choose(struct flow_places *set, u32 width,
@@ -170,7 +169,7 @@ enum data_access_result flow_places__choose(struct flow_places *set, u32 width,
 	if (!nr)
 		return why;
 
-	idiom__drop_casts(set);
+	idioms__run(prune, set);
 	result = best_of(set, false, width, best);
 	if (result == DATA_ACCESS_NO_TYPE)
 		result = best_of(set, true, width, best);

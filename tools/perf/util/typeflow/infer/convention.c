@@ -4,7 +4,6 @@
 #include <linux/bitops.h>
 #include "../../typeinfo/passing.h"
 #include "../flow.h"
-#include "../lang/go.h"
 
 static struct dtype *function_behind(struct typeflow *flow, const struct call *call, u8 *guess)
 {
@@ -77,11 +76,11 @@ static void distrust(struct typeflow *flow, const struct typeinfo_prototype *pro
 	/* If no caller reads the first half of a pair, the second may take its register. */
 	for_each_reg(each, abi->results)
 		nr_pointers += !!dtype__pointee(convention->results[each]);
-	if (result || (nr_pointers > 1 && prototype->type->convention != DTYPE_CALL_GO))
+	if (result || (nr_pointers > 1 && prototype->type->convention != DTYPE_CALL_OWN))
 		convention->results[__ffs(abi->results)] = NULL;
 }
 
-/* Returns the guess that it rests on. */
+/* Fill in @convention for @call.  Returns the guess that this rests on. */
 enum data_guess flow__convention(struct typeflow *flow, const struct call *call,
 				 struct typeflow_convention *convention)
 {
@@ -111,7 +110,7 @@ enum data_guess flow__convention(struct typeflow *flow, const struct call *call,
 		    !convention->arguments[argument->reg])
 			convention->arguments[argument->reg] = argument->type;
 	}
-	if (flow->input->abi->goroutine)
-		flow__go_convention(flow, call, convention);
+	if (flow->input->abi->runtime)
+		flow->input->abi->runtime->amend_call(flow, call, convention);
 	return guess;
 }

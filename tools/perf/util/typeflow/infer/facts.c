@@ -2,7 +2,7 @@
 /* Attach what the variables' locations say to the values that were there. */
 #include <errno.h>
 #include <linux/kernel.h>
-#include "../idioms/idioms.h"
+#include "../idiom.h"
 
 /* An allocator or a comparator with no data lies wherever something else does. */
 static bool is_empty(struct dtype *type)
@@ -32,7 +32,7 @@ bool flow__add_fact(struct typeflow *flow, struct typeflow_value value, struct f
 		return false;
 
 	if (typeflow__is_at(value, TYPEFLOW_FRAME)) {
-		flow__sight_tenant(flow, value.offset, &place, insn, insn + 1);
+		flow__add_live_range(flow, value.offset, &place, insn, insn + 1);
 		return false;
 	}
 
@@ -68,7 +68,7 @@ bool flow__add_fact(struct typeflow *flow, struct typeflow_value value, struct f
 struct claim {
 	const struct typeinfo_location	*location;
 	u32				cell;
-	/* Of the value, if that is a scalar. */
+	/* The type of the value, if that is a scalar. */
 	struct dtype			*type;
 	struct flow_place		place;
 };
@@ -98,7 +98,7 @@ static bool claim_memory(const struct typeinfo_location *location, struct claim 
 	if (!location->piece_size)
 		return dtype__pointee(location->type) || flow_place__is_aggregate(&claim->place) ||
 		       !dtype__size(location->type);
-	return idiom__table_entry(location, &claim->place);
+	return idioms__any(piece, location, &claim->place);
 }
 
 /* A parameter that is said to stay in its register is taken at its word only on entry. */
@@ -123,7 +123,7 @@ static bool make_claim(struct typeflow *flow, const struct typeinfo_location *lo
 		is_valid = claim_value(location, location->offset, claim);
 
 	if (!is_incoming(flow, location))
-		idiom__scope_register(location, &claim->place);
+		idioms__run(location, location, &claim->place);
 	claim->place.variable = location->name;
 	claim->place.recency = location->depth;
 	return is_valid;
@@ -149,7 +149,7 @@ static void apply(struct typeflow *flow, const struct claim *claim, struct typef
 		return;
 
 	if (typeflow__is_at(value, TYPEFLOW_FRAME))
-		flow__sight_tenant(flow, value.offset, &claim->place, insn,
+		flow__add_live_range(flow, value.offset, &claim->place, insn,
 				   end_of(flow, claim->location, insn));
 	else
 		flow__add_fact(flow, value, claim->place, insn);
@@ -201,8 +201,8 @@ static bool changes(struct typeflow *flow, u32 insn, u32 cell)
 }
 
 /*
- * A location that holds only between two instructions.  Where paths meet it
- * may be meant for the one that falls in, or for all, so it is true of that one.
+ * A location that holds only between two instructions.  Where paths meet, it may be
+ * meant for all of them or just for the path that falls through, so apply it to that path.
  */
 static void apply_instant(struct typeflow *flow, const struct claim *claim, u32 insn)
 {
@@ -306,5 +306,5 @@ void flow__read_locations(struct typeflow *flow)
 		else
 			apply_range(flow, &claim, insn);
 	}
-	flow__index_tenants(flow);
+	flow__index_live_ranges(flow);
 }

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Gather all that is known of a value at one instruction. */
 #include <linux/kernel.h>
-#include "../idioms/idioms.h"
+#include "../idiom.h"
 
 /* Additions of an index that lie between an address and its pointer. */
 #define MAX_CHAIN	64
@@ -29,8 +29,8 @@ static inline struct flow_place shifted(const struct query *query, const struct 
 		result.stride = stride_of_sum(result.stride, query->stride);
 	result.is_outgoing = false;
 	result.is_falling |= query->is_falling;
-	if (query->is_masked)
-		idiom__masked(&result);
+	if (query->is_masked && !idioms__any(changed_bits, &result))
+		result.type = NULL;
 	return result;
 }
 
@@ -63,7 +63,17 @@ static bool is_plausible(const struct query *query, const struct fact *fact)
 	return fact->scale == query->value.scale;
 }
 
-/* First those that dominate the access, which often make the others needless. */
+/* @place is said in block @said, which does not dominate @block.  Whether it counts there. */
+static bool bears_on(struct typeflow *flow, u32 said, u32 block, struct flow_place *place)
+{
+	enum flow_path path = flow__leads_to(flow, min(block, said), max(block, said));
+
+	if (path == PATH_ALWAYS && said > block)
+		return true;
+	return path != PATH_NEVER && idioms__any(partial_fact, place);
+}
+
+/* The facts that dominate the access go first, as they often make the others needless. */
 static void add_facts(struct typeflow *flow, const struct query *query)
 {
 	u32 block = flow__block_of(flow, query->insn), nr_others = 0;
@@ -88,7 +98,7 @@ static void add_facts(struct typeflow *flow, const struct query *query)
 	for (u32 i = 0; i < nr_others; i++) {
 		place = shifted(query, &others[i]->place);
 		if (flow_places__may_gain(query->set, &place) &&
-		    idiom__some_paths(flow, others[i]->block, block, &place))
+		    bears_on(flow, others[i]->block, block, &place))
 			flow_places__add(query->set, &place);
 	}
 }
@@ -98,31 +108,12 @@ static void add_variables(struct typeflow *flow, const struct query *query)
 	struct flow_place model = {
 		.stride = query->stride, .source = SOURCE_OBJECT, .is_falling = query->is_falling,
 	};
-	const struct typeflow_insn *insn = flow__insn(flow, query->insn);
-	enum data_guess guess = DATA_PROVEN;
-	u32 first = query->set->nr, witness;
-	struct flow_places variables;
-	struct flow_tenants tenants;
 
-	if (idiom__next_variable(flow, query->value, &model, query->insn, query->set))
+	if (idioms__any(other_variable, flow, query->value, &model, query->insn, query->set))
 		return;
-	if (query->value.ssa == TYPEFLOW_IMAGE) {
+	if (query->value.ssa == TYPEFLOW_IMAGE ||
+	    !idioms__any(stack_slot, flow, query->value, &model, query->insn, query->set))
 		flow__add_variables(flow, query->value, 0, &model, query->insn, query->set);
-		return;
-	}
-
-	witness = idiom__slot_witness(flow, query->value, query->insn, &guess);
-	if (witness == TYPEFLOW_NONE)
-		return;
-
-	flow_places__init(&variables);
-	flow__add_variables(flow, query->value, 0, &model, witness, &variables);
-	flow__find_tenants(flow, query->value.offset, query->stride, witness, &tenants);
-	tenants.is_imminent &= witness == query->insn;
-	idiom__shared_slot(&variables, &tenants,
-			   insn->has_access && insn->access == DATA_ACCESS_LOAD, query->set);
-	for (u32 i = first; i < query->set->nr; i++)
-		flow_place__rest_on(&query->set->at[i], guess);
 }
 
 static void add_definition(struct typeflow *flow, const struct query *query)
@@ -168,7 +159,7 @@ static void add_fixed_array(struct typeflow *flow, const struct query *query)
 {
 	struct flow_place place = flow__number(flow, query->value);
 
-	if (!idiom__page_array(flow, query->value, &place))
+	if (!idioms__any(number, flow, query->value, &place))
 		return;
 
 	place.stride = stride_of_sum(place.stride, query->stride);

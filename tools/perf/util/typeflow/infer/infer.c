@@ -8,8 +8,7 @@
  * That may type more loads, so the two alternate.
  */
 #include <linux/kernel.h>
-#include "../lang/go.h"
-#include "../idioms/idioms.h"
+#include "../idiom.h"
 
 #define MAX_ALTERNATIONS	4
 #define MAX_ROUNDS		48
@@ -215,13 +214,14 @@ static void define_parameters(struct typeflow *flow)
 
 int typeflow__infer(struct typeflow *flow)
 {
+	const struct typeflow_runtime *runtime = flow->input->abi->runtime;
 	u32 since = 0;
 
 	flow__find_dominators(flow);
 	define_parameters(flow);
-	idiom__rust_calls(flow);
-	flow__go_assertions(flow);
-	flow__go_closures(flow);
+	idioms__run(start, flow);
+	if (runtime)
+		runtime->add_facts(flow);
 	flow__read_locations(flow);
 
 	run_forwards(flow);
@@ -233,6 +233,6 @@ int typeflow__infer(struct typeflow *flow)
 		since = now;
 		run_forwards(flow);
 	}
-	idiom__find_arrays(flow);
+	idioms__run(finish, flow);
 	return flow->err;
 }

@@ -1,13 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The one place of an access, and the pointer that is stored there. */
-#include "../idioms/idioms.h"
+#include "../idiom.h"
 
 /* Add what an access shows by leaving the objects that are known. */
 static void find_holders(struct typeflow *flow, struct typeflow_value address, u32 width, u32 insn,
 			 struct flow_places *set)
 {
 	const struct flow_place *inner = NULL;
-	struct flow_place outer;
 
 	flow__gather(flow, address, insn, set);
 	for (u32 i = 0; i < set->nr; i++) {
@@ -22,13 +21,8 @@ static void find_holders(struct typeflow *flow, struct typeflow_value address, u
 			inner = place;
 	}
 
-	for (u32 i = 0, nr = set->nr; i < nr; i++) {
-		if ((!inner && idiom__header(flow, &set->at[i], width, &outer)) ||
-		    idiom__container(flow, &set->at[i], width, inner, &outer))
-			flow_places__add(set, &outer);
-		if (!inner && flow->arrayed.nr)
-			idiom__other_element(flow, &set->at[i]);
-	}
+	for (u32 i = 0, nr = set->nr; i < nr; i++)
+		idioms__run(outside, flow, &set->at[i], width, inner, set);
 }
 
 /* Clang picks the left or right child of a tree by picking one of two offsets. */
@@ -63,14 +57,13 @@ static enum data_access_result locate(struct typeflow *flow, struct typeflow_val
 	find_holders(flow, address, width, insn, &set);
 	result = flow_places__choose(&set, width, place);
 
-	/* What lost may still show which variant of an enum is there. */
+	/* The places that lost may still show which variant of an enum is there. */
 	for (u32 i = 0; result == DATA_ACCESS_TYPED && width && i < set.nr; i++) {
 		const struct dtype_clue clue = {
 			set.at[i].type, set.at[i].variable, set.at[i].offset
 		};
 
-		/* That a variant has just this part bears out the variable's register. */
-		if ((!set.at[i].guess || set.at[i].guess == DATA_GUESS_SCOPE_REGISTER) &&
+		if ((!set.at[i].guess || idioms[set.at[i].guess]->may_pick_variant) &&
 		    clue.type != place->type)
 			place->type = dtype__narrow(place->type, place->offset, &clue);
 	}

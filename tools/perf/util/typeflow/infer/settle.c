@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Whether an access fits a place, and which member it then touches. */
-#include "../idioms/idioms.h"
+#include "../idiom.h"
 
 /* Indexing from just after a struct is p[i + 1], or else a table behind a header. */
 static bool may_be_payload(const struct flow_place *place, u64 size)
@@ -11,7 +11,7 @@ static bool may_be_payload(const struct flow_place *place, u64 size)
 /* Account for the unknown index: it must move along some array. */
 static bool drop_stride(struct flow_place *place, u64 size)
 {
-	enum which_array which = place->stride ? idiom__biased_index(place) : NEXT_ARRAY;
+	enum which_array which = place->stride ? idioms__any(index, place) : NEXT_ARRAY;
 
 	if (which != THIS_ARRAY)
 		return which == NEXT_ARRAY;
@@ -28,12 +28,12 @@ static bool drop_stride(struct flow_place *place, u64 size)
 	    place->stride % size == 0 && !dtype__holds(place->type, size) &&
 	    !may_be_payload(place, size)) {
 		/* Only p[i] and p[i - 1] are plain. */
-		if ((u64)place->offset + size >= 2 * size)
-			flow_place__rest_on(place, DATA_GUESS_OTHER_ELEMENT);
+		if ((u64)place->offset + size >= 2 * size && !idioms__any(far_element, place))
+			return false;
 		flow_place__wrap(place, size);
 		return true;
 	}
-	return idiom__index_before_array(place);
+	return idioms__any(stray_index, place);
 }
 
 /* A pointer to a scalar may well point into an array of them. */
@@ -83,18 +83,6 @@ static bool is_in_padding(const struct flow_place *place, u32 width)
 	return !leaf.is_held;
 }
 
-/* A slot that is guessed to hold a pointer does not, if only a part of that is moved. */
-static bool splits_pointer(const struct flow_place *place, u32 width)
-{
-	struct dtype_leaf leaf;
-
-	if (place->guess != DATA_GUESS_SHARED_SLOT || !width || width >= sizeof(u64))
-		return false;
-
-	dtype__leaf_at(place->type, place->offset, width, &leaf);
-	return leaf.pointer && !leaf.is_exact;
-}
-
 /* An array of words that is indexed and read in parts is only storage for something else. */
 static bool splits_element(const struct flow_place *place, u32 width)
 {
@@ -138,6 +126,7 @@ enum data_access_result flow_place__settle(struct flow_place *place, u32 width)
 	enter_arrays(place);
 	if (is_indexed && splits_element(place, width))
 		return DATA_ACCESS_NO_OFFSET;
-	return is_in_padding(place, width) || splits_pointer(place, width) ? DATA_ACCESS_OUTSIDE :
-									     DATA_ACCESS_TYPED;
+	if (idioms[place->guess]->is_refuted && idioms[place->guess]->is_refuted(place, width))
+		return DATA_ACCESS_OUTSIDE;
+	return is_in_padding(place, width) ? DATA_ACCESS_OUTSIDE : DATA_ACCESS_TYPED;
 }

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Backwards: a value has the type that it is passed, returned or stored as. */
-#include "../idioms/idioms.h"
+#include "../idiom.h"
 
 /* @value is used as a @type.  True if that is news. */
 static bool learn(struct typeflow *flow, struct typeflow_value value, struct dtype *type,
@@ -66,10 +66,11 @@ static bool learn_from_call(struct typeflow *flow, const struct call *call, u32 
 	if (call->is_return && !call->callee->follows_abi)
 		return false;
 
-	for_each_reg(reg, call->regs) added |= learn(flow, flow__argument(flow, call, reg),
-						     call->is_return ? convention.results[reg] :
-								       convention.arguments[reg],
-						     SOURCE_USE, guess, call->insn);
+	for_each_reg(reg, call->regs) {
+		added |= learn(flow, flow__argument(flow, call, reg),
+			       (call->is_return ? convention.results : convention.arguments)[reg],
+			       SOURCE_USE, guess, call->insn);
+	}
 	return added;
 }
 
@@ -80,20 +81,14 @@ bool flow__learn_from_uses(struct typeflow *flow, u32 since)
 
 	vector__for_each(&flow->accesses, access) {
 		added |= learn_from_access(flow, access, since);
-		added |= idiom__learn_node_owner(flow, access);
+		added |= idioms__any(learn_from_access, flow, access);
 	}
 	vector__for_each(&flow->calls, call)
 		added |= learn_from_call(flow, call, since);
 
 	for (u32 i = flow->defs.nr; i--;) {
-		const struct ssa_def *def = &flow->defs.at[i];
-
-		if (def->kind == SSA_SUM && def->nr_facts && !since)
-			added |= idiom__indexed_base(flow, def);
-		if ((def->kind == SSA_PHI || def->kind == SSA_SELECT) &&
-		    def->nr_facts && def->changed > since &&
-		    (def->meaning != MEANS_POINTER || !flow_place__is_aggregate(&def->place)))
-			added |= idiom__merged_use(flow, i);
+		if (flow->defs.at[i].nr_facts)
+			added |= idioms__any(learn_from_def, flow, i, since);
 	}
-	return flow__index_tenants(flow) || added;
+	return flow__index_live_ranges(flow) || added;
 }

@@ -10,7 +10,7 @@
 
 /* @types is by position in go->regs. */
 struct assignment {
-	const struct go_registers	*go;
+	const struct go_abi		*go;
 	struct dtype			*types[TYPEFLOW_NR_REGS];
 	u32				nr_integers, nr_floats;
 };
@@ -46,7 +46,7 @@ static bool assign(struct assignment *to, struct dtype *type, int depth)
 	}
 }
 
-static void assign_all(const struct go_registers *go, struct dtype *function, bool results,
+static void assign_all(const struct go_abi *go, struct dtype *function, bool results,
 		       struct dtype **regs)
 {
 	struct assignment to = { .go = go };
@@ -69,14 +69,14 @@ static void assign_all(const struct go_registers *go, struct dtype *function, bo
 		regs[go->regs[i]] = to.types[i];
 }
 
-void go_abi__place(const struct go_registers *go, struct dtype *function,
+void go_abi__place(const struct go_abi *go, struct dtype *function,
 		   struct typeflow_convention *convention)
 {
 	assign_all(go, function, false, convention->arguments);
 	assign_all(go, function, true, convention->results);
 }
 
-u32 go_abi__arguments(const struct go_registers *go, const struct typeinfo_prototype *prototype)
+u32 go_abi__arguments(const struct go_abi *go, const struct typeinfo_prototype *prototype)
 {
 	struct dtype *types[TYPEFLOW_NR_REGS] = {};
 	const struct dtype_member *parameters;

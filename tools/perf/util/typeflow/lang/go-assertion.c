@@ -7,14 +7,23 @@
  */
 #include <linux/string.h>
 #include "../../binary/objfile.h"
+#include "../../typeinfo/lang/go.h"
 #include "../../typeinfo/layout.h"
 #include "../flow.h"
 #include "go.h"
 
-/* Of the descriptor in a method table. */
+/* The offset of the type's descriptor in a method table. */
 #define ITAB_TYPE	8
-/* The two words are made this near to each other, in definitions. */
+/* How many definitions may lie between an interface's two words. */
 #define NEAR		128
+
+struct dtype *go_descriptor__type(struct typeflow *flow, struct typeflow_value value, bool element)
+{
+	struct dtype *function = flow->input->function->prototype.type;
+
+	return typeflow__is_at(value, TYPEFLOW_IMAGE) ?
+	       go__described_at(function->info, value.offset, element) : NULL;
+}
 
 static struct dtype *asserted_type(struct typeflow *flow, struct typeflow_value first)
 {
@@ -31,7 +40,7 @@ static struct dtype *asserted_type(struct typeflow *flow, struct typeflow_value 
 	    typeflow_arch__read_pointer(input->arch, input->binary, first.offset + ITAB_TYPE,
 					&descriptor))
 		first.offset = descriptor;
-	return flow__go_described(flow, first, false);
+	return go_descriptor__type(flow, first, false);
 }
 
 /* A value that is just a pointer is the second word itself.  Any other lies behind it. */
@@ -46,7 +55,7 @@ static struct flow_place place_behind_second(struct dtype *type)
 
 static u8 next_register(struct typeflow *flow, u8 reg)
 {
-	const struct go_registers *go = flow->input->abi->go;
+	const struct go_abi *go = go_abi__of(flow);
 
 	for (u32 i = 0; i + 1 < go->nr_regs; i++) {
 		if (go->regs[i] == reg)
@@ -99,9 +108,9 @@ static void add_assertion(struct typeflow *flow, u32 first, struct dtype *type, 
 	}
 }
 
-void flow__go_assertions(struct typeflow *flow)
+void go_assertion__add_facts(struct typeflow *flow)
 {
-	for (u32 block = 0; block < flow->nr_blocks && flow->input->abi->go; block++) {
+	for (u32 block = 0; block < flow->nr_blocks; block++) {
 		const struct block *to = &flow->blocks[block];
 		const struct block *from = to->nr_preds == 1 ? &flow->blocks[to->preds[0]] : NULL;
 

@@ -8,7 +8,7 @@
 #include <linux/kernel.h>
 #include <linux/string.h>
 #include "../../binary/objfile.h"
-#include "../../typeinfo/lang/habit.h"
+#include "../../typeinfo/lang/go.h"
 #include "../flow.h"
 #include "go.h"
 
@@ -35,16 +35,6 @@ static bool is_unsafe_pointer(struct dtype *type)
 	return plain && plain->kind == DTYPE_POINTER && !dtype__pointee(plain);
 }
 
-/* The type whose descriptor is at @value, or its @element. */
-struct dtype *flow__go_described(struct typeflow *flow, struct typeflow_value value, bool element)
-{
-	struct typeinfo *info = flow->input->function->prototype.type->info;
-
-	if (!typeflow__is_at(value, TYPEFLOW_IMAGE) || !info->ops->described_at)
-		return NULL;
-	return info->ops->described_at(info, value.offset, element);
-}
-
 /* The descriptor is the first argument that is a pointer with a type. */
 static struct dtype *pointer_to_described(struct typeflow *flow, const struct call *call,
 					  const struct typeflow_convention *convention,
@@ -55,7 +45,7 @@ static struct dtype *pointer_to_described(struct typeflow *flow, const struct ca
 
 		if (!dtype__pointee(convention->arguments[reg]))
 			continue;
-		type = flow__go_described(flow, flow__argument(flow, call, reg), element);
+		type = go_descriptor__type(flow, flow__argument(flow, call, reg), element);
 		return type ? dtype__pointer_to(type) : NULL;
 	}
 	return NULL;
@@ -98,7 +88,7 @@ static struct dtype *pointer_into_buffer(struct typeflow *flow)
 	return NULL;
 }
 
-static void amend_call(struct typeflow *flow, const struct call *call, const char *name,
+static void amend_routine(struct typeflow *flow, const struct call *call, const char *name,
 		       struct typeflow_convention *convention)
 {
 	struct dtype *pointer;
@@ -108,7 +98,7 @@ static void amend_call(struct typeflow *flow, const struct call *call, const cha
 		replace_unsafe(convention->arguments, pointer);
 		replace_unsafe(convention->results, pointer);
 	} else if (strstarts(name, "mapaccess") || strstarts(name, "mapassign")) {
-		/* That one returns the key too. */
+		/* mapaccessK() returns the key too. */
 		if (strcmp(name, "mapaccessK"))
 			replace_unsafe(convention->results,
 				       pointer_to_described(flow, call, convention, true));
@@ -118,13 +108,10 @@ static void amend_call(struct typeflow *flow, const struct call *call, const cha
 }
 
 /* Go takes the address of code only to start a closure, as in the frame for a defer. */
-void flow__go_closures(struct typeflow *flow)
+static void add_closures(struct typeflow *flow)
 {
 	struct typeflow_input *input = flow->input;
 	struct flow_place closure;
-
-	if (!input->abi->go)
-		return;
 
 	closure = flow_place__behind(go__any_function(input->function->prototype.type),
 				     SOURCE_VARIABLE);
@@ -140,30 +127,72 @@ void flow__go_closures(struct typeflow *flow)
 	}
 }
 
+static void add_facts(struct typeflow *flow)
+{
+	go_assertion__add_facts(flow);
+	add_closures(flow);
+}
+
 static bool calls_closure(struct typeflow *flow, const struct call *call)
 {
 	const struct ssa_def *target = flow__def(flow, call->target);
 
-	return target->kind == SSA_LOAD && call->abi->closure &&
-	       typeflow__equal(target->a, flow__argument(flow, call, __ffs(call->abi->closure)));
+	return target->kind == SSA_LOAD &&
+	       typeflow__equal(target->a, flow__argument(flow, call, go_abi__of(flow)->closure));
 }
 
-/* Add to @convention what the prototype of a call in Go code leaves out. */
-void flow__go_convention(struct typeflow *flow, const struct call *call,
-			 struct typeflow_convention *convention)
+static void amend_call(struct typeflow *flow, const struct call *call,
+		       struct typeflow_convention *convention)
 {
 	const struct typeinfo_prototype *own = &flow->input->function->prototype;
 	const struct typeflow_callee *callee = flow__insn(flow, call->insn)->callee;
+	const struct go_abi *go = go_abi__of(flow);
 
 	if (call->callee == own) {
-		convention->arguments[__ffs(call->abi->goroutine)] = pointer_to_named(flow,
-										      "runtime.g");
-		convention->arguments[__ffs(call->abi->closure)] =
-			own->closure ? dtype__pointer_to(own->closure) :
-				       go__any_function(own->type);
+		convention->arguments[go->goroutine] = pointer_to_named(flow, "runtime.g");
+		convention->arguments[go->closure] = own->closure ?
+			dtype__pointer_to(own->closure) : go__any_function(own->type);
 	} else if (!callee && calls_closure(flow, call)) {
-		convention->arguments[__ffs(call->abi->closure)] = go__any_function(own->type);
+		convention->arguments[go->closure] = go__any_function(own->type);
 	} else if (callee && callee->symbol && strstarts(callee->symbol->name, "runtime.")) {
-		amend_call(flow, call, callee->symbol->name + strlen("runtime."), convention);
+		amend_routine(flow, call, callee->symbol->name + strlen("runtime."), convention);
 	}
 }
+
+/* morestack() does come back, but to start its caller anew with the same arguments. */
+static bool never_returns(const char *name)
+{
+	if (!strstarts(name, "runtime."))
+		return false;
+
+	name += strlen("runtime.");
+	return (strstarts(name, "panic") && !strstarts(name, "panicCheck")) ||
+	       strstarts(name, "goPanic") || !strcmp(name, "gopanic") || !strcmp(name, "throw") ||
+	       strstarts(name, "morestack");
+}
+
+/* A function saves its arguments around the call that makes its stack grow. */
+static void mark_stack_growth(struct typeflow_input *input, u32 nr)
+{
+	struct typeflow_insn *insns = input->insns.at;
+
+	for (u32 call = 0; call < nr; call++) {
+		const struct typeflow_callee *callee = insns[call].callee;
+
+		if (!callee || !callee->symbol ||
+		    !strstarts(callee->symbol->name, "runtime.morestack"))
+			continue;
+
+		for (u32 i = call; i-- && insns[i].control == TYPEFLOW_NEXT;)
+			insns[i].is_frame_op = true;
+		for (u32 i = call + 1; i < nr && insns[i].control == TYPEFLOW_NEXT; i++)
+			insns[i].is_frame_op = true;
+	}
+}
+
+const struct typeflow_runtime go_runtime = {
+	.never_returns	= never_returns,
+	.review		= mark_stack_growth,
+	.add_facts	= add_facts,
+	.amend_call	= amend_call,
+};

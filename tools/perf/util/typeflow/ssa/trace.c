@@ -15,12 +15,18 @@
 /* After this many passes all cells vary, but those that point into the frame. */
 #define PRECISE_PASSES	10
 #define MAX_PASSES	24
-/* 512 MiB of them. */
+/* 512 MiB of chunks. */
 #define MAX_CHUNKS	((32U << 20) / CHUNK_CELLS)
 
 struct typeflow *typeflow__new(void)
 {
 	return zalloc(sizeof(struct typeflow));
+}
+
+static void free_idiom_states(struct typeflow *flow)
+{
+	for (int i = 0; i < DATA_NR_GUESSES; i++)
+		zfree(&flow->idiom_states[i]);
 }
 
 void typeflow__start(struct typeflow *flow, struct typeflow_input *input)
@@ -29,15 +35,12 @@ void typeflow__start(struct typeflow *flow, struct typeflow_input *input)
 	memset(flow->saved_at, 0, sizeof(flow->saved_at));
 	flow->task = NULL;
 	flow->has_task = false;
-	flow->has_page = false;
 	flow->slots.nr = 0;
 	flow->facts.nr = 0;
-	flow->sightings.nr = 0;
+	flow->live_ranges.nr = 0;
 	flow->nr_indexed = 0;
-	memset(flow->sighted, 0, sizeof(flow->sighted));
-	flow->headers.nr = 0;
-	flow->has_headers = false;
-	flow->arrayed.nr = 0;
+	memset(flow->word_changed, 0, sizeof(flow->word_changed));
+	free_idiom_states(flow);
 	flow->nr_searches = 0;
 	flow->clock = 0;
 }
@@ -62,9 +65,8 @@ void typeflow__delete(struct typeflow *flow)
 	free(flow->taken.at);
 	free(flow->locals.at);
 	free(flow->facts.at);
-	free(flow->sightings.at);
-	free(flow->headers.at);
-	free(flow->arrayed.at);
+	free(flow->live_ranges.at);
+	free_idiom_states(flow);
 	free(flow);
 }
 
@@ -130,7 +132,7 @@ static void start_root(struct typeflow *flow, bool is_entry)
 	for (u32 cell = TYPEFLOW_NR_REGS; cell < nr_cells(flow); cell++)
 		flow->cells[cell] = LOST;
 
-	/* However an orphan is reached, that is most likely from the body. */
+	/* Code that no edge leads to most likely runs with the frame of the body. */
 	flow->cells[arch->sp] = is_entry ? flow__entry_sp(flow) : flow->body_sp;
 	if (!is_entry && flow->body_fp.ssa == TYPEFLOW_FRAME)
 		flow->cells[arch->fp] = flow->body_fp;
@@ -208,7 +210,7 @@ static struct typeflow_value merge_cell(struct typeflow *flow, const struct bloc
 	return value;
 }
 
-/* Take the state that the first edge into @block brings.  The cells are those of the last one. */
+/* Load the state that the first edge into @block brings, copying only the chunks that differ. */
 static void restore_state(struct typeflow *flow, const struct block *block)
 {
 	const struct block *from = &flow->blocks[block->preds[0]];

@@ -214,17 +214,17 @@ static const char *typedef_name(struct typeinfo *info, struct dtype *type)
 }
 
 /* The BTF and its indexes are only read, so they are shared; a base's types are not. */
-static struct typeinfo *make_twin(struct typeinfo *info)
+static struct typeinfo *copy_for_worker(struct typeinfo *info)
 {
 	struct btf_provider *bp = btf_provider(info);
-	struct btf_provider *twin = bp->base ? NULL : memdup(bp, sizeof(*bp));
+	struct btf_provider *copy = bp->base ? NULL : memdup(bp, sizeof(*bp));
 
-	if (!twin || typeinfo__init(&twin->info, info->ops, info->binary)) {
-		free(twin);
+	if (!copy || typeinfo__init(&copy->info, info->ops, info->binary)) {
+		free(copy);
 		return NULL;
 	}
-	twin->info.original = info;
-	return &twin->info;
+	copy->info.original = info;
+	return &copy->info;
 }
 
 static void delete_provider(struct typeinfo *info)
@@ -251,7 +251,7 @@ static const struct typeinfo_ops btf_ops = {
 	.prototype	 = find_prototype,
 	.variable	 = find_variable,
 	.struct_named	 = find_struct,
-	.twin		 = make_twin,
+	.for_worker	 = copy_for_worker,
 	.delete		 = delete_provider,
 };
 

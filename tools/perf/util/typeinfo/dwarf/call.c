@@ -14,17 +14,11 @@ enum {
 
 static enum dtype_convention convention_of_language(Dwarf_Die *die)
 {
-	u8 language = dwarf_type__language(die);
 	Dwarf_Die unit;
-
-	if (language == DTYPE_LANG_C || language == DTYPE_LANG_CXX)
-		return DTYPE_CALL_STANDARD;
-	if (language == DTYPE_LANG_GO)
-		return DTYPE_CALL_GO;
 
 	/* What dwz has moved to a partial unit has no language any more. */
 	return dwarf_diecu(die, &unit, NULL, NULL) && dwarf_srclang(&unit) < 0 ?
-	       DTYPE_CALL_STANDARD : DTYPE_CALL_LOOSE;
+	       DTYPE_CALL_STANDARD : languages[dwarf_type__language(die)]->convention;
 }
 
 u8 dwarf_call__convention(Dwarf_Die *die)
@@ -58,12 +52,8 @@ bool dwarf_call__parameter(struct dwarf_provider *dp, const struct dtype *functi
 	member->name = dwarf_diename(die);
 	member->ref = dwarf_type__ref(dp, die);
 
-	/* Go lists results as parameters, and some of them twice. */
-	if (function->convention == DTYPE_CALL_GO) {
-		member->is_result = die_flag(die, DW_AT_variable_parameter);
-		return !member->is_result || !previous || !member->name || !previous->name ||
-		       strcmp(member->name, previous->name);
-	}
+	if (dtype__language(function)->read_parameter)
+		return dtype__language(function)->read_parameter(die, previous, member);
 
 	/* GCC lists the hidden ones of all variants of a constructor, of which each takes some. */
 	if (previous && die_flag(die, DW_AT_artificial))
@@ -182,7 +172,7 @@ u8 dwarf_call__passing(struct typeinfo *info, struct dtype *plain)
 
 	if (!dwarf_provider__die(dp, (void *)plain->ref, &class))
 		return DTYPE_PASSED_SOMEHOW;
-	if (plain->language == DTYPE_LANG_RUST || plain->language == DTYPE_LANG_GO)
+	if (dtype__language(plain)->copies_bytes)
 		return DTYPE_PASSED_BY_VALUE;
 	if (die_number(&class, DW_AT_calling_convention, &number))
 		return number == DW_CC_pass_by_reference ? DTYPE_PASSED_BY_REFERENCE :

@@ -5,7 +5,7 @@
 #include "provider.h"
 #include "../passing.h"
 
-/* dwarf-call.c */
+/* call.c */
 /* The enum dtype_convention of @die, a subprogram or a subroutine type. */
 u8 dwarf_call__convention(Dwarf_Die *die);
 /* Read the parameter @die, which comes after @previous, if any.  False if it is to be left out. */
@@ -13,7 +13,7 @@ bool dwarf_call__parameter(struct dwarf_provider *dp, const struct dtype *functi
 			   const struct dtype_member *previous, struct dtype_member *member);
 u8 dwarf_call__passing(struct typeinfo *info, struct dtype *plain);
 
-/* dwarf-folded.c */
+/* folded.c */
 #define DWARF_MAX_FOLDED	8
 
 /* @has_more: there are further ones, or some that nothing describes. */
@@ -27,16 +27,8 @@ struct dwarf_folded {
 bool dwarf_folded__find(struct dwarf_provider *dp, const struct objfile_symbol *symbol,
 			struct dwarf_folded *folded);
 
-/* dwarf-go.c */
-struct dtype *dwarf_go__described_at(struct typeinfo *info, u64 address, bool element);
-bool dwarf_go__made_variable(struct typeinfo *info, const struct objfile_symbol *symbol,
-			     struct typeinfo_variable *variable);
-struct dtype *dwarf_go__closure(struct dwarf_provider *dp, Dwarf_Die *function, struct dtype *like);
-
-/* dwarf-prototype.c */
-/* The abstract DIE of which @die is an instance, else itself. */
-Dwarf_Die die_origin(const Dwarf_Die *die);
-/* That of @die, which has @symbol if that is not NULL. */
+/* prototype.c */
+/* The prototype of @die, which has @symbol if that is not NULL. */
 void dwarf_prototype__read(struct dwarf_provider *dp, Dwarf_Die *die,
 			   const struct objfile_symbol *symbol,
 			   struct typeinfo_prototype *prototype);

@@ -2,7 +2,6 @@
 /* The definition of a struct that a unit only declares.  This takes a scan of all units. */
 #include <string.h>
 #include "provider.h"
-#include "../lang/habit.h"
 
 /* For the struct with this full name on which all units agree. */
 struct search {
@@ -43,6 +42,7 @@ static struct dtype *only_definition(struct dwarf_provider *dp, struct dtype *de
 struct dtype *dwarf_definition__find(struct typeinfo *info, struct dtype *declaration)
 {
 	struct dwarf_provider *dp = dwarf_provider(info);
+	const struct language *language = language__for_quirks(declaration->language);
 	const char *name = dtype__name(declaration);
 	struct dtype *type = NULL;
 
@@ -51,7 +51,9 @@ struct dtype *dwarf_definition__find(struct typeinfo *info, struct dtype *declar
 
 	/* It has none while it is looked for, in case that leads back here. */
 	if (dp->depth++ < DWARF_MAX_SCOPES && !hashmap__add(&dp->definitions, name, NULL)) {
-		type = only_definition(dp, declaration) ?: cxx_extern__define(declaration);
+		type = only_definition(dp, declaration);
+		if (!type && language->define)
+			type = language->define(declaration);
 		hashmap__set(&dp->definitions, name, type, NULL, NULL);
 	}
 	dp->depth--;

@@ -2,6 +2,7 @@
 #ifndef __PERF_TYPEINFO_DWARF_FILE_H
 #define __PERF_TYPEINFO_DWARF_FILE_H
 
+#include <errno.h>
 #include <elfutils/libdw.h>
 #include "../../mutex.h"
 #include "../../binary/name-index.h"
@@ -29,6 +30,15 @@ struct raw_units {
 	const struct raw_unit	**at;
 	size_t			nr, room;
 };
+
+static inline int raw_units__add(struct raw_units *units, const struct raw_unit *unit)
+{
+	if (vector__reserve(units, units->nr + 1))
+		return -ENOMEM;
+	if (unit)
+		units->at[units->nr++] = unit;
+	return 0;
+}
 
 /**
  * struct dwarf_definition - a struct, union or class with a name and members
@@ -81,18 +91,22 @@ struct dwarf_file {
 	bool			may_be_folded;
 };
 
-/* dwarf-file.c */
+/* file.c */
 /* NULL if it is of no use, which has then been noted. */
 struct dwarf_file *dwarf_file__new(struct objfile *binary, struct debug_file *debug);
 void dwarf_file__delete(struct dwarf_file *file);
-/* @err is 0, -ENOMEM, or -EINVAL for damage.  Returns whether it is 0. */
-bool dwarf_file__check(struct dwarf_file *file, int err);
 const struct raw_unit *dwarf_file__unit_of(struct dwarf_file *file, const void *die);
-/* It may be a skeleton. */
+/* The compile unit with the code at @address, which may be a skeleton. */
 const struct raw_unit *dwarf_file__unit_at(struct dwarf_file *file, u64 address);
 /* Whether a DIE at the top of a unit shows that the unit was built with types. */
 bool raw_die__shows_types(const struct raw_die *die);
 
+/* damage.c */
+void dwarf_file__damaged(struct dwarf_file *file, const char *what);
+/* @err is 0, -ENOMEM, or -EINVAL for damage.  Returns whether it is 0. */
+bool dwarf_file__check(struct dwarf_file *file, int err);
+
+/* spans.c */
 int dwarf_spans__add(struct dwarf_spans *spans, const struct dwarf_span *span);
 /* The ranges of @die, but for those that the linker discarded. */
 void dwarf_spans__add_code(struct dwarf_spans *spans, struct dwarf_file *file,
@@ -100,7 +114,7 @@ void dwarf_spans__add_code(struct dwarf_spans *spans, struct dwarf_file *file,
 void dwarf_spans__sort(struct dwarf_spans *spans);
 const struct dwarf_span *dwarf_spans__find(const struct dwarf_spans *spans, u64 address);
 
-/* dwarf-split.c */
+/* split.c */
 /* The unit that has the DIEs: for a skeleton its split unit, or NULL if that is missing. */
 const struct raw_unit *dwarf_file__full_unit(struct dwarf_file *file, const struct raw_unit *unit);
 const struct raw_unit *dwarf_file__split_unit_of(struct dwarf_file *file, const void *die);
@@ -110,8 +124,8 @@ const struct raw_unit *dwarf_file__packaged_type(struct dwarf_file *file, u64 si
 int dwarf_file__packaged_types(struct dwarf_file *file, struct raw_units *units);
 void dwarf_file__close_splits(struct dwarf_file *file);
 
-/* dwarf-index.c */
-/* That of all units.  The first call reads them all, so it is the last resort. */
+/* index.c */
+/* The index of all compile units.  The first call reads them all, so it is the last resort. */
 const struct dwarf_index *dwarf_file__index(struct dwarf_file *file);
 /*
  * Visit the structs, unions and classes named @tag, at any depth but in a function,
@@ -121,9 +135,8 @@ const struct dwarf_index *dwarf_file__index(struct dwarf_file *file);
 void dwarf_file__visit_definitions(struct dwarf_file *file, const char *tag, bool of_variable,
 				   bool (*visit)(void *die, void *ctx), void *ctx);
 void dwarf_index__exit(struct dwarf_index *index);
-int raw_units__add(struct raw_units *units, const struct raw_unit *unit);
 
-/* dwarf-op.c */
+/* op.c */
 #define DWARF_MAX_OPS	256
 
 /*
@@ -133,7 +146,7 @@ int raw_units__add(struct raw_units *units, const struct raw_unit *unit);
 size_t dwarf_expr__decode(const struct raw_unit *unit, const struct byte_range *expression,
 			  Dwarf_Op *ops);
 
-/* dwarf-expr.c */
+/* expr.c */
 /* Add where the variable @die is, or its pieces are, if that is a fixed address. */
 int dwarf_spans__add_variable(struct dwarf_spans *spans, const struct raw_unit *unit,
 			      const struct raw_die *die);

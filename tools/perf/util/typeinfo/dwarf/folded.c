@@ -128,9 +128,8 @@ bool dwarf_folded__find(struct dwarf_provider *dp, const struct objfile_symbol *
 
 	unit = dwarf_unit__full(dp, dwarf_file__unit_at(dp->file, symbol->start));
 	for (; unit && symbol && !folded->has_more; symbol = symbol->alias) {
-		/* In Rust, LLVM merges functions and drops the DIEs of all but one. */
 		if (symbol->is_function && !add_alias(dp, unit, symbol, folded))
-			folded->has_more |= unit->raw->language == DW_LANG_Rust &&
+			folded->has_more |= dwarf_unit__language(unit)->merges_functions &&
 					    symbol->name[0] == '_';
 	}
 	return folded->nr > 1 || folded->has_more;

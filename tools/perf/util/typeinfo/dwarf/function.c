@@ -9,14 +9,15 @@ static int function_at(struct dwarf_provider *dp, u64 address, Dwarf_Die *die)
 {
 	const struct raw_unit *raw = dwarf_file__unit_at(dp->file, address);
 	struct typeinfo_unit *unit;
+	const char *refusal;
 
 	if (raw && raw->language == DW_LANG_Mips_Assembler)
 		return -ENOEXEC;
 
 	unit = dwarf_unit__full(dp, raw);
-	/* An array's bounds move its address into other members, which the flow would believe. */
-	if (unit && dwarf_type__language(&unit->die) == DTYPE_LANG_FORTRAN) {
-		objfile__warn(dp->info.binary, "its Fortran is not supported, and gets no types");
+	refusal = unit ? languages[dwarf_type__language(&unit->die)]->refusal : NULL;
+	if (refusal) {
+		objfile__warn(dp->info.binary, "%s", refusal);
 		return -ENOTSUP;
 	}
 	if (unit && dwarf_provider__die(dp, dwarf_unit__function(dp, unit, address), die))
@@ -100,6 +101,7 @@ int dwarf_function__find(struct typeinfo *info, u64 address, struct typeinfo_fun
 	struct dwarf_provider *dp = dwarf_provider(info);
 	const struct objfile_symbol *symbol;
 	struct typeinfo_unit *bare;
+	struct dtype *type;
 	struct raw_die raw;
 	Dwarf_Die die;
 	int err;
@@ -123,8 +125,9 @@ int dwarf_function__find(struct typeinfo *info, u64 address, struct typeinfo_fun
 
 	symbol = objfile__symbol_at(info->binary, function->ranges[0].start);
 	dwarf_prototype__read(dp, &die, symbol, &function->prototype);
-	if (function->prototype.type && function->prototype.type->convention == DTYPE_CALL_GO)
-		function->prototype.closure = dwarf_go__closure(dp, &die, function->prototype.type);
+	type = function->prototype.type;
+	if (type && dtype__language(type)->read_closure)
+		function->prototype.closure = dtype__language(type)->read_closure(dp, &die, type);
 
 	err = dwarf_location__read_all(dp, &raw, function) ?:
 	      dwarf_prototype__locate(info, function, function->ranges[0].start) ?:

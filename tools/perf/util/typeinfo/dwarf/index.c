@@ -48,15 +48,6 @@ struct scope {
 	bool	is_unique;
 };
 
-int raw_units__add(struct raw_units *units, const struct raw_unit *unit)
-{
-	if (vector__reserve(units, units->nr + 1))
-		return -ENOMEM;
-	if (unit)
-		units->at[units->nr++] = unit;
-	return 0;
-}
-
 static size_t cache_slot(u64 key)
 {
 	return mix_hash(0, key) >> (64 - CACHE_BITS);

@@ -74,19 +74,21 @@ const char *objfile__source_line(struct objfile *binary, u64 address, unsigned i
 	return dwarf_linesrc(entry, NULL, NULL);
 }
 
+static bool is_in_any(const char *path, const char * const *folders)
+{
+	while (folders && *folders && !strstr(path, *folders))
+		folders++;
+	return folders && *folders;
+}
+
 /* A toolchain may be installed anywhere, and its files are then known by their folders. */
 bool objfile__is_system_file(struct objfile *binary, const char *path)
 {
-	static const char * const folders[] = {
-		"/usr/include/", "/include/c++/", "/lib/gcc/", "/lib/clang/", "/rustc/",
-		"/lib/rustlib/", "/go/src/sync/", "/go/src/runtime/", "/go/src/internal/",
-	};
-
 	if (objfile__is_kernel(binary))
 		return strstarts(path, "include/") || strstr(path, "/include/");
 
-	for (size_t i = 0; i < ARRAY_SIZE(folders); i++) {
-		if (strstr(path, folders[i]))
+	for_each_language(id) {
+		if (is_in_any(path, languages[id]->system_folders))
 			return true;
 	}
 	return strstarts(path, "/usr/") && !strstarts(path, "/usr/src/") &&

@@ -203,15 +203,10 @@ void dtype__member_origin(struct dtype *plain, const struct dtype_member *member
 
 void dtype__origin(struct dtype *plain, struct dtype_origin *origin)
 {
-	static const char * const languages[] = {
-		[DTYPE_LANG_C] = "C", [DTYPE_LANG_CXX] = "C++", [DTYPE_LANG_RUST] = "Rust",
-		[DTYPE_LANG_GO] = "Go",
-	};
 	Dwarf_Die die;
 
 	*origin = (struct dtype_origin) { .name = dtype__qualified_name(plain) };
-	if (plain->language < ARRAY_SIZE(languages))
-		origin->language = languages[plain->language];
+	origin->language = dtype__language(plain)->name;
 	if (die_of(plain, &die))
 		dwarf_sources__locate(dwarf_provider(plain->info), &die, origin);
 }

@@ -11,17 +11,6 @@
 #include "call.h"
 #include "../layout.h"
 
-Dwarf_Die die_origin(const Dwarf_Die *die)
-{
-	Dwarf_Die origin = *die;
-
-	for (int i = 0; i < DWARF_MAX_NESTING; i++) {
-		if (!die_follow(&origin, DW_AT_abstract_origin, &origin))
-			break;
-	}
-	return origin;
-}
-
 /* GCC's link-time optimization renames functions without changing them. */
 static bool is_clone(const char *name)
 {
@@ -39,9 +28,6 @@ static bool follows_abi(Dwarf_Die *die, const struct objfile_symbol *symbol,
 
 	if (!symbol || !function || !dtype__has_fixed_places(function))
 		return false;
-	/* Generic code takes a dictionary that DWARF leaves out. */
-	if (function->convention == DTYPE_CALL_GO)
-		return !strstr(symbol->name, "go.shape.");
 	if (is_clone(symbol->name) || !dwarf_diecu(die, &root, NULL, NULL))
 		return false;
 
@@ -58,22 +44,15 @@ void dwarf_prototype__read(struct dwarf_provider *dp, Dwarf_Die *die,
 			   const struct objfile_symbol *symbol,
 			   struct typeinfo_prototype *prototype)
 {
-	bool is_go = dwarf_type__language(die) == DTYPE_LANG_GO;
-	Dwarf_Die origin;
+	const struct language *language = language__for_quirks(dwarf_type__language(die));
 
-	*prototype = (struct typeinfo_prototype) {
-		.type = dwarf_coroutine__prototype(dp, die, symbol ? symbol->name : ""),
-		.follows_abi = true,
-	};
-	if (prototype->type)
+	*prototype = (struct typeinfo_prototype) {};
+	if (language->read_prototype && language->read_prototype(dp, die, symbol, prototype))
 		return;
 
-	/* A concrete instance may leave parameters out, or reorder them.  In Go only it has all. */
-	origin = is_go ? *die : die_origin(die);
-	prototype->type = typeinfo__type(&dp->info, (uintptr_t)origin.addr);
-	/* Go's older convention has all on the stack. */
-	if (prototype->type && (prototype->type->kind != DTYPE_FUNCTION ||
-				(is_go && symbol && strstr(symbol->name, ".abi0"))))
+	/* A concrete instance may leave parameters out, or reorder them. */
+	prototype->type = typeinfo__type(&dp->info, (uintptr_t)die_origin(die).addr);
+	if (prototype->type && prototype->type->kind != DTYPE_FUNCTION)
 		prototype->type = NULL;
 	prototype->follows_abi = follows_abi(die, symbol, prototype->type);
 	prototype->no_return = die_flag(die, DW_AT_noreturn);

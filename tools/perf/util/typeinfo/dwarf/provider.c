@@ -9,54 +9,6 @@
 #include "../spell/declare.h"
 #include "call.h"
 
-#define MAX_ALIASES	8
-
-void dwarf_provider__damaged(struct dwarf_provider *dp)
-{
-	objfile__note(dp->info.binary, OBJFILE_LOST_SOME_TYPES, OBJFILE_DAMAGED, NULL,
-		      dwarf_errmsg(0) ?: "a reference leads to no type");
-}
-
-static bool stepped(struct dwarf_provider *dp, int status)
-{
-	if (status < 0)
-		dwarf_provider__damaged(dp);
-	return !status;
-}
-
-bool dwarf_provider__first_child(struct dwarf_provider *dp, Dwarf_Die *parent, Dwarf_Die *child)
-{
-	return stepped(dp, dwarf_child(parent, child));
-}
-
-bool dwarf_provider__next_child(struct dwarf_provider *dp, Dwarf_Die *child)
-{
-	return stepped(dp, dwarf_siblingof(child, child));
-}
-
-bool die_is_produced_by(Dwarf_Die *root, const char *compiler)
-{
-	Dwarf_Attribute attr;
-
-	return strstarts(dwarf_formstring(dwarf_attr(root, DW_AT_producer, &attr)) ?: "", compiler);
-}
-
-/* The DIE that @unit has for @symbol, whose name may end in a version or a clone's suffix. */
-bool dwarf_provider__named(struct dwarf_provider *dp, struct typeinfo_unit *unit,
-			   const struct objfile_symbol *symbol, int tag, Dwarf_Die *die)
-{
-	for (int i = 0; unit && symbol && i < MAX_ALIASES; i++, symbol = symbol->alias) {
-		size_t length = strcspn(symbol->name, tag == DW_TAG_subprogram ? ".@" : "@");
-		char *name = symbol->name[length] ? strndup(symbol->name, length) : NULL;
-		void *found = dwarf_unit__named(dp, unit, name ?: symbol->name);
-
-		free(name);
-		if (dwarf_provider__die(dp, found, die) && dwarf_tag(die) == tag)
-			return true;
-	}
-	return false;
-}
-
 static void *first_struct(struct dwarf_provider *dp, const char *tag)
 {
 	void *die = NULL;
@@ -95,13 +47,13 @@ static bool dwarf_name__equal(long a, long b, void *ctx __maybe_unused)
 
 static struct typeinfo *new_provider(struct dwarf_file *file);
 
-static struct typeinfo *make_twin(struct typeinfo *info)
+static struct typeinfo *copy_for_worker(struct typeinfo *info)
 {
-	struct typeinfo *twin = new_provider(dwarf_provider(info)->file);
+	struct typeinfo *copy = new_provider(dwarf_provider(info)->file);
 
-	if (twin)
-		twin->original = info;
-	return twin;
+	if (copy)
+		copy->original = info;
+	return copy;
 }
 
 static void delete_provider(struct typeinfo *info)
@@ -120,7 +72,6 @@ static void delete_provider(struct typeinfo *info)
 	hashmap__clear(&dp->first_structs);
 	free(dp->functions.at);
 	name_index__exit(&dp->functions_by_name);
-	free(dp->descriptors.at);
 	if (info->original == info)
 		dwarf_file__delete(dp->file);
 	free(dp);
@@ -141,11 +92,10 @@ static const struct typeinfo_ops dwarf_ops = {
 	.function	 = dwarf_function__find,
 	.prototype	 = dwarf_function__prototype,
 	.passing	 = dwarf_call__passing,
-	.described_at	 = dwarf_go__described_at,
 	.variable	 = dwarf_variable__find,
 	.struct_named	 = find_struct,
 	.for_each_struct = dwarf_unit__visit_structs,
-	.twin		 = make_twin,
+	.for_worker	 = copy_for_worker,
 	.delete		 = delete_provider,
 };
 

@@ -6,7 +6,7 @@
 #include "../../hashmap.h"
 #include "file.h"
 #include "type.h"
-#include "../typeinfo.h"
+#include "../language.h"
 
 struct dtype_origin;
 struct dwarf_view;
@@ -55,11 +55,10 @@ struct dwarf_origin {
 
 /**
  * struct dwarf_provider - one thread's types from DWARF
- * @file: shared with its twins
+ * @file: shared with the workers' providers
  * @views: struct dwarf_view by struct dwarf_part
  * @units: struct typeinfo_unit by struct raw_unit
  * @functions: all that have code, if a linker may have folded some
- * @descriptors: Go's types, by the distance of their descriptors from @descriptor_base
  * @origins: a cache
  * @recent: the unit of the DIE that was last asked for
  */
@@ -73,21 +72,23 @@ struct dwarf_provider {
 	struct hashmap		first_structs;
 	DECLARE_VECTOR(functions, struct dwarf_name);
 	struct name_index	functions_by_name;
-	struct dwarf_spans	descriptors;
-	u64			descriptor_base;
-	bool			has_functions, has_descriptors;
+	bool			has_functions;
 	struct dwarf_origin	origins[1 << DWARF_ORIGIN_BITS];
 	u64			nr_searches;
 	u32			depth;
 };
 
-/* dwarf-view.c */
+/* view.c */
 void dwarf_view__delete(struct dwarf_view *view);
-bool dwarf_view__root(struct dwarf_provider *dp, const struct raw_unit *unit, Dwarf_Die *root);
 bool die_packaged_type(Dwarf_Attribute *attr, Dwarf_Die *target);
 
-/* The one that holds a DIE, perhaps with no index yet. */
+/* The compile unit that holds a DIE, perhaps with no index yet. */
 struct typeinfo_unit *dwarf_unit__holding(struct dwarf_provider *dp, const void *handle);
+
+static inline const struct language *dwarf_unit__language(const struct typeinfo_unit *unit)
+{
+	return languages[language__of_code(unit->raw->language)];
+}
 
 static inline struct dwarf_provider *dwarf_provider(struct typeinfo *info)
 {
@@ -135,11 +136,13 @@ static inline bool die_follow(Dwarf_Die *die, unsigned int name, Dwarf_Die *targ
 	       die_reference(&attr, target);
 }
 
-/* dwarf-provider.c */
+/* damage.c */
 void dwarf_provider__damaged(struct dwarf_provider *dp);
+
+/* die.c */
+/* The abstract DIE of which @die is an instance, else itself. */
+Dwarf_Die die_origin(const Dwarf_Die *die);
 bool die_is_produced_by(Dwarf_Die *root, const char *compiler);
-bool dwarf_provider__named(struct dwarf_provider *dp, struct typeinfo_unit *unit,
-			   const struct objfile_symbol *symbol, int tag, Dwarf_Die *die);
 bool dwarf_provider__first_child(struct dwarf_provider *dp, Dwarf_Die *parent, Dwarf_Die *child);
 bool dwarf_provider__next_child(struct dwarf_provider *dp, Dwarf_Die *child);
 
@@ -147,18 +150,18 @@ bool dwarf_provider__next_child(struct dwarf_provider *dp, Dwarf_Die *child);
 	for (bool __more = dwarf_provider__first_child(dp, parent, child); __more;	\
 	     __more = dwarf_provider__next_child(dp, child))
 
-/* dwarf-function.c */
+/* function.c */
 int dwarf_function__find(struct typeinfo *info, u64 address, struct typeinfo_function *function);
 bool dwarf_function__prototype(struct typeinfo *info, struct typeinfo_unit *unit,
 			       const struct objfile_symbol *symbol,
 			       struct typeinfo_prototype *prototype);
 
-/* dwarf-variable.c */
+/* variable.c */
 bool dwarf_variable__find(struct typeinfo *info, struct typeinfo_unit *unit,
 			  const struct objfile_symbol *symbol, u64 address,
 			  struct typeinfo_variable *variable);
 
-/* dwarf-unit.c */
+/* unit.c */
 struct typeinfo_unit *dwarf_unit__of(struct dwarf_provider *dp, Dwarf_Die *die);
 /* The same for a unit or a skeleton, which may be NULL. */
 struct typeinfo_unit *dwarf_unit__full(struct dwarf_provider *dp, const struct raw_unit *raw);
@@ -167,6 +170,8 @@ void *dwarf_unit__function(struct dwarf_provider *dp, struct typeinfo_unit *unit
 const struct dwarf_spans *dwarf_unit__variables(struct dwarf_provider *dp,
 						struct typeinfo_unit *unit, bool nested);
 void *dwarf_unit__named(struct dwarf_provider *dp, struct typeinfo_unit *unit, const char *name);
+bool dwarf_provider__named(struct dwarf_provider *dp, struct typeinfo_unit *unit,
+			   const struct objfile_symbol *symbol, int tag, Dwarf_Die *die);
 void *dwarf_unit__struct(struct dwarf_provider *dp, struct typeinfo_unit *unit, const char *tag);
 void dwarf_unit__visit_structs(struct typeinfo *info, struct typeinfo_unit *unit,
 			       void (*visit)(struct dtype *type, void *ctx), void *ctx);
@@ -184,12 +189,12 @@ bool objfile__is_system_file(struct objfile *binary, const char *path);
 /* Fill in the file, line, build directory and checksum of @die. */
 void dwarf_sources__locate(struct dwarf_provider *dp, Dwarf_Die *die, struct dtype_origin *origin);
 
-/* dwarf-expr.c */
+/* expr.c */
 bool dwarf_expr__register(Dwarf_Op *op, u8 *reg);
 bool dwarf_expr__location(Dwarf_Op *op, Dwarf_Op *end, struct typeinfo_location *location);
 
-/* dwarf-location.c */
-/* Those alone; function->unit must be set. */
+/* location.c */
+/* The locations of the parameters alone.  function->unit must be set. */
 int dwarf_location__read_parameters(struct dwarf_provider *dp, struct raw_die *subprogram,
 				    struct typeinfo_function *function);
 int dwarf_location__read_all(struct dwarf_provider *dp, struct raw_die *subprogram,

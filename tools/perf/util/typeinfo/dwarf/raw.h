@@ -95,7 +95,7 @@ struct raw_value {
 	u16		form;
 };
 
-/* dwarf-raw.c */
+/* raw.c */
 /* Fill in part->units.  Returns 0, -ENOMEM, or -EINVAL if some cannot be read. */
 int dwarf_part__read_units(struct dwarf_part *part);
 void dwarf_part__exit(struct dwarf_part *part);
@@ -116,7 +116,7 @@ bool raw_reader__next_child(struct raw_reader *reader, struct raw_die *parent,
 	for (bool __more = raw_reader__first_child(reader, parent, child); __more;	\
 	     __more = raw_reader__next_child(reader, parent, child))
 
-/* dwarf-form.c */
+/* form.c */
 /* In bytes, or -1 if it varies. */
 int raw_form__size(const struct raw_unit *unit, u16 form);
 void raw_value__read(const struct raw_unit *unit, struct cursor *cursor, u16 form,
@@ -150,7 +150,7 @@ struct raw_list {
 	bool			has_expressions, is_single, is_discarded;
 };
 
-/* dwarf-list.c */
+/* list.c */
 struct raw_list raw_list__of_code(const struct raw_unit *unit, const struct raw_die *die);
 struct raw_list raw_list__of_locations(const struct raw_unit *unit, const struct raw_value *value);
 bool raw_list__next(struct raw_list *list);

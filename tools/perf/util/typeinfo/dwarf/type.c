@@ -5,25 +5,6 @@
 #include <linux/overflow.h>
 #include <linux/string.h>
 #include "call.h"
-#include "../lang/habit.h"
-
-/* Go's linker says which of its kinds a type is, by the numbers of package reflect. */
-#define AT_GO_KIND		0x2900
-#define GO_KIND_INTERFACE	20
-
-uintptr_t dwarf_type__ref(struct dwarf_provider *dp, Dwarf_Die *die)
-{
-	Dwarf_Attribute attr;
-	Dwarf_Die type;
-
-	if (!dwarf_attr_integrate(die, DW_AT_type, &attr))
-		return 0;
-	if (die_reference(&attr, &type))
-		return (uintptr_t)type.addr;
-
-	dwarf_provider__damaged(dp);
-	return 0;
-}
 
 uintptr_t dwarf_type__skip_qualifiers(struct typeinfo *info, uintptr_t ref)
 {
@@ -44,7 +25,7 @@ uintptr_t dwarf_type__skip_qualifiers(struct typeinfo *info, uintptr_t ref)
 				return 0;
 			break;
 		case DW_TAG_typedef:
-			/* Go names the type arguments of a generic function ".param0" and so on. */
+			/* No source has such a name.  It is a type argument of generic code. */
 			if (strstarts(dwarf_diename(&die) ?: "", ".param") &&
 			    die_follow(&die, DW_AT_type, &die))
 				break;
@@ -72,57 +53,6 @@ static const char *read_name(struct dwarf_provider *dp, Dwarf_Die *die)
 	return name;
 }
 
-/* Of DWARF 6, and newer than some of the libdw headers in use. */
-enum { LANG_CXX_17 = 0x2a, LANG_CXX_20 = 0x2b, LANG_C17 = 0x2c, LANG_FORTRAN18 = 0x2d };
-
-enum dtype_language dwarf_type__language(Dwarf_Die *die)
-{
-	Dwarf_Die unit;
-
-	switch (dwarf_diecu(die, &unit, NULL, NULL) ? dwarf_srclang(&unit) : -1) {
-	case DW_LANG_C89:
-	case DW_LANG_C:
-	case DW_LANG_C99:
-	case DW_LANG_C11:
-	case LANG_C17:
-		return DTYPE_LANG_C;
-	case DW_LANG_C_plus_plus:
-	case DW_LANG_C_plus_plus_03:
-	case DW_LANG_C_plus_plus_11:
-	case DW_LANG_C_plus_plus_14:
-	case LANG_CXX_17:
-	case LANG_CXX_20:
-		return DTYPE_LANG_CXX;
-	case DW_LANG_Rust:
-		return DTYPE_LANG_RUST;
-	case DW_LANG_Go:
-		return DTYPE_LANG_GO;
-	case DW_LANG_Fortran77:
-	case DW_LANG_Fortran90:
-	case DW_LANG_Fortran95:
-	case DW_LANG_Fortran03:
-	case DW_LANG_Fortran08:
-	case LANG_FORTRAN18:
-		return DTYPE_LANG_FORTRAN;
-	default:
-		return DTYPE_LANG_OTHER;
-	}
-}
-
-u32 dwarf_type__alignment(Dwarf_Attribute *attr)
-{
-	Dwarf_Word bytes;
-
-	return !dwarf_formudata(attr, &bytes) && !(bytes & (bytes - 1)) ? bytes : 0;
-}
-
-bool dwarf_type__is_passed(Dwarf_Die *die, Dwarf_Word how)
-{
-	Dwarf_Word convention;
-
-	return die_number(die, DW_AT_calling_convention, &convention) && convention == how;
-}
-
 /* False if it is worked out as the program runs. */
 static bool read_bound(Dwarf_Die *range, unsigned int name, Dwarf_Sword *bound)
 {
@@ -148,7 +78,7 @@ static u64 count_of(Dwarf_Die *range, enum dtype_language language)
 	if (dwarf_hasattr(range, DW_AT_lower_bound)) {
 		if (!read_bound(range, DW_AT_lower_bound, &lower))
 			return 0;
-	} else if (language >= DTYPE_LANG_FORTRAN && dwarf_diecu(range, &unit, NULL, NULL)) {
+	} else if (language != DTYPE_LANG_C && dwarf_diecu(range, &unit, NULL, NULL)) {
 		dwarf_default_lower_bound(dwarf_srclang(&unit), &lower);
 	}
 	return upper < lower ? 0 : (u64)upper - lower + 1;
@@ -171,7 +101,7 @@ static u64 size_of_array(struct dwarf_provider *dp, Dwarf_Die *die, struct dtype
 	return size;
 }
 
-/* That to a function also holds how far to move "this". */
+/* A pointer to a member function also holds how far to move "this". */
 static void read_member_pointer(Dwarf_Die *die, struct dtype *type)
 {
 	Dwarf_Die target;
@@ -199,48 +129,43 @@ static void read_aggregate(struct dwarf_provider *dp, Dwarf_Die *die, struct dty
 	    dwarf_tag(&first) == DW_TAG_variant_part) {
 		type->kind = DTYPE_UNION;
 		type->has_variants = true;
-		type->language = DTYPE_LANG_RUST;
+		for_each_language(id) {
+			if (languages[id]->has_variants && type->language == DTYPE_LANG_OTHER)
+				type->language = id;
+		}
 	}
-	if (type->language != DTYPE_LANG_RUST)
+	if (!dtype__language(type)->has_whole_names)
 		type->tag = dwarf_name__with_arguments(dp, die, type->tag);
 }
 
-int dwarf_type__read(struct typeinfo *info, struct dtype *type)
+static int read_type(struct dwarf_provider *dp, Dwarf_Die *die, struct dtype *type)
 {
-	struct dwarf_provider *dp = dwarf_provider(info);
-	Dwarf_Word size = 0, encoding = 0, kind;
+	Dwarf_Word size = 0, encoding = 0;
+	int tag = dwarf_tag(die);
 	Dwarf_Attribute attr;
-	Dwarf_Die die;
-	int tag;
 
-	if (!dwarf_provider__die(dp, (void *)type->ref, &die))
-		return -EINVAL;
-
-	tag = dwarf_tag(&die);
-	die_number(&die, DW_AT_byte_size, &size);
+	die_number(die, DW_AT_byte_size, &size);
 	type->size = size;
-	type->tag = read_name(dp, &die);
-	type->language = dwarf_type__language(&die);
-	if (dwarf_hasattr(&die, DW_AT_alignment))
-		type->stated_alignment = dwarf_type__alignment(dwarf_attr(&die, DW_AT_alignment,
+	type->tag = read_name(dp, die);
+	type->language = dwarf_type__language(die);
+	if (dwarf_hasattr(die, DW_AT_alignment))
+		type->stated_alignment = dwarf_type__alignment(dwarf_attr(die, DW_AT_alignment,
 									  &attr));
 	if (!is_aggregate_tag(tag) && tag != DW_TAG_base_type)
-		type->target_ref = dwarf_type__ref(dp, &die);
+		type->target_ref = dwarf_type__ref(dp, die);
 
 	switch (tag) {
 	case DW_TAG_base_type:
-		die_number(&die, DW_AT_encoding, &encoding);
+		die_number(die, DW_AT_encoding, &encoding);
 		if (encoding == DW_ATE_float || encoding == DW_ATE_complex_float)
 			type->kind = DTYPE_FLOAT;
 		type->is_pair = encoding == DW_ATE_complex_float;
-		if (type->language == DTYPE_LANG_GO)
-			go__adopt_number(type);
 		return 0;
 	case DW_TAG_enumeration_type:
 		type->is_enum = true;
 		return 0;
 	case DW_TAG_ptr_to_member_type:
-		read_member_pointer(&die, type);
+		read_member_pointer(die, type);
 		return 0;
 	case DW_TAG_unspecified_type:
 		type->size = size ?: sizeof(u64);
@@ -255,27 +180,22 @@ int dwarf_type__read(struct typeinfo *info, struct dtype *type)
 		type->size = size ?: sizeof(u64);
 		return 0;
 	case DW_TAG_array_type:
-		type->kind = dwarf_hasattr(&die, DW_AT_GNU_vector) ? DTYPE_FLOAT : DTYPE_ARRAY;
-		type->size = size ?: size_of_array(dp, &die, type);
+		type->kind = dwarf_hasattr(die, DW_AT_GNU_vector) ? DTYPE_FLOAT : DTYPE_ARRAY;
+		type->size = size ?: size_of_array(dp, die, type);
 		return 0;
 	case DW_TAG_structure_type:
 	case DW_TAG_class_type:
 	case DW_TAG_union_type:
-		read_aggregate(dp, &die, type);
+		read_aggregate(dp, die, type);
 		return 0;
 	case DW_TAG_subroutine_type:
 	case DW_TAG_subprogram:
 		type->kind = DTYPE_FUNCTION;
-		type->convention = dwarf_call__convention(&die);
-		if (type->language == DTYPE_LANG_GO && tag == DW_TAG_subroutine_type)
-			go__adopt_function(type);
+		type->convention = dwarf_call__convention(die);
 		return 0;
 	case DW_TAG_typedef:
 	case DW_TAG_template_alias:
 		type->kind = DTYPE_TYPEDEF;
-		if (type->language == DTYPE_LANG_GO && die_number(&die, AT_GO_KIND, &kind) &&
-		    kind == GO_KIND_INTERFACE)
-			go__adopt_interface(type);
 		return 0;
 	default:
 		dwarf_provider__damaged(dp);
@@ -283,19 +203,27 @@ int dwarf_type__read(struct typeinfo *info, struct dtype *type)
 	}
 }
 
-/* A class's habits look at its bases and members, and theirs do the same. */
+int dwarf_type__read(struct typeinfo *info, struct dtype *type)
+{
+	struct dwarf_provider *dp = dwarf_provider(info);
+	Dwarf_Die die;
+
+	if (!dwarf_provider__die(dp, (void *)type->ref, &die) || read_type(dp, &die, type))
+		return -EINVAL;
+
+	if (dtype__language(type)->read_type)
+		dtype__language(type)->read_type(&die, type);
+	return 0;
+}
+
+/* A class's quirks look at its bases and members, and theirs do the same. */
 void dwarf_type__reshape(struct typeinfo *info, struct dtype *type)
 {
 	struct dwarf_provider *dp = dwarf_provider(info);
+	const struct language *language = language__for_quirks(type->language);
 
-	if (dp->depth++ < DWARF_MAX_NESTING) {
-		if (type->language == DTYPE_LANG_RUST)
-			rust__reshape(type);
-		else if (type->language == DTYPE_LANG_GO)
-			go__reshape(type);
-		else
-			cxx__reshape(type);
-	}
+	if (dp->depth++ < DWARF_MAX_NESTING && language->reshape)
+		language->reshape(type);
 	dp->depth--;
 }
 

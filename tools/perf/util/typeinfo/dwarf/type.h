@@ -12,7 +12,7 @@ struct dwarf_provider;
 
 /* The handle of the type of @die; 0 for void. */
 uintptr_t dwarf_type__ref(struct dwarf_provider *dp, Dwarf_Die *die);
-/* Of the unit that holds @die. */
+/* The language of the compile unit that holds @die. */
 enum dtype_language dwarf_type__language(Dwarf_Die *die);
 /* The value of a DW_AT_alignment; 0 if it is none. */
 u32 dwarf_type__alignment(Dwarf_Attribute *attr);
@@ -25,10 +25,6 @@ int dwarf_name__parents(struct dwarf_provider *dp, Dwarf_Die *die, Dwarf_Die *pa
 const char *dwarf_name__scopes(struct dwarf_provider *dp, Dwarf_Die *die);
 /* @name, with the template arguments of @die if it lacks them. */
 const char *dwarf_name__with_arguments(struct dwarf_provider *dp, Dwarf_Die *die, const char *name);
-
-/* The real type of @function, which has @symbol, if it is a part of a coroutine; else NULL. */
-struct dtype *dwarf_coroutine__prototype(struct dwarf_provider *dp, Dwarf_Die *function,
-					 const char *symbol);
 
 /* For struct typeinfo_ops. */
 uintptr_t dwarf_type__skip_qualifiers(struct typeinfo *info, uintptr_t ref);

@@ -4,32 +4,7 @@
 #include <linux/zalloc.h>
 #include "provider.h"
 
-struct typeinfo_unit *dwarf_unit__holding(struct dwarf_provider *dp, const void *handle)
-{
-	const struct raw_unit *raw = handle ? dwarf_file__unit_of(dp->file, handle) : NULL;
-	struct typeinfo_unit *unit;
-	Dwarf_Die root;
-
-	if (!raw)
-		return NULL;
-
-	if (!hashmap__find(&dp->units, raw, &unit)) {
-		if (!dwarf_view__root(dp, raw, &root))
-			return NULL;
-		unit = zalloc(sizeof(*unit));
-		if (!dwarf_file__check(dp->file,
-				       unit ? hashmap__add(&dp->units, raw, unit) : -ENOMEM)) {
-			free(unit);
-			return NULL;
-		}
-		unit->raw = raw;
-		unit->die = root;
-		hashmap__init(&unit->typedefs, typeinfo__hash_number, typeinfo__equal_numbers,
-			      NULL);
-	}
-	dp->recent = unit;
-	return unit;
-}
+#define MAX_ALIASES	8
 
 static struct typeinfo_unit *indexed(struct dwarf_provider *dp, struct typeinfo_unit *unit);
 
@@ -91,8 +66,7 @@ static struct typeinfo_unit *indexed(struct dwarf_provider *dp, struct typeinfo_
 
 	err = raw_reader__start(&unit->reader, unit->raw);
 	unit->has_entries = !err;
-	/* Go has all its types in one unit, and only functions in the others. */
-	unit->shows_types = unit->raw->language == DW_LANG_Go;
+	unit->shows_types = dwarf_unit__language(unit)->keeps_types_apart;
 	if (!err && raw_reader__die(&unit->reader, unit->raw->root, &root))
 		err = add_entries(dp, unit, &root, 0, 0);
 	check_walk(dp, unit, err);
@@ -390,4 +364,20 @@ void *dwarf_unit__typedef_of(struct dwarf_provider *dp, struct typeinfo_unit *un
 	}
 	hashmap__find(&unit->typedefs, type, &found);
 	return found;
+}
+
+/* The DIE that @unit has for @symbol, whose name may end in a version or a clone's suffix. */
+bool dwarf_provider__named(struct dwarf_provider *dp, struct typeinfo_unit *unit,
+			   const struct objfile_symbol *symbol, int tag, Dwarf_Die *die)
+{
+	for (int i = 0; unit && symbol && i < MAX_ALIASES; i++, symbol = symbol->alias) {
+		size_t length = strcspn(symbol->name, tag == DW_TAG_subprogram ? ".@" : "@");
+		char *name = symbol->name[length] ? strndup(symbol->name, length) : NULL;
+		void *found = dwarf_unit__named(dp, unit, name ?: symbol->name);
+
+		free(name);
+		if (dwarf_provider__die(dp, found, die) && dwarf_tag(die) == tag)
+			return true;
+	}
+	return false;
 }

@@ -130,8 +130,12 @@ bool dwarf_variable__find(struct typeinfo *info, struct typeinfo_unit *unit,
 	/* To look for a vtable, RTTI or a guard would read the whole unit in vain. */
 	if (!symbol || is_made_by_compiler(symbol->name))
 		return false;
-	if (dwarf_go__made_variable(info, symbol, variable) ||
-	    variable_by_name(dp, unit, symbol, variable))
+	for_each_language(id) {
+		if (languages[id]->made_variable &&
+		    languages[id]->made_variable(info, symbol, variable))
+			return true;
+	}
+	if (variable_by_name(dp, unit, symbol, variable))
 		return true;
 	if (symbol->is_undefined)
 		return false;

@@ -100,7 +100,7 @@ static Dwarf *dwarf_of(struct dwarf_provider *dp, const struct dwarf_part *part)
 	return view->dwarf;
 }
 
-bool dwarf_view__root(struct dwarf_provider *dp, const struct raw_unit *unit, Dwarf_Die *root)
+static bool open_root(struct dwarf_provider *dp, const struct raw_unit *unit, Dwarf_Die *root)
 {
 	const struct byte_range *sections = unit->part->sections;
 	Dwarf *dwarf = dwarf_of(dp, unit->part);
@@ -117,6 +117,33 @@ bool dwarf_view__root(struct dwarf_provider *dp, const struct raw_unit *unit, Dw
 	if (!is_found)
 		dwarf_provider__damaged(dp);
 	return is_found;
+}
+
+struct typeinfo_unit *dwarf_unit__holding(struct dwarf_provider *dp, const void *handle)
+{
+	const struct raw_unit *raw = handle ? dwarf_file__unit_of(dp->file, handle) : NULL;
+	struct typeinfo_unit *unit;
+	Dwarf_Die root;
+
+	if (!raw)
+		return NULL;
+
+	if (!hashmap__find(&dp->units, raw, &unit)) {
+		if (!open_root(dp, raw, &root))
+			return NULL;
+		unit = zalloc(sizeof(*unit));
+		if (!dwarf_file__check(dp->file,
+				       unit ? hashmap__add(&dp->units, raw, unit) : -ENOMEM)) {
+			free(unit);
+			return NULL;
+		}
+		unit->raw = raw;
+		unit->die = root;
+		hashmap__init(&unit->typedefs, typeinfo__hash_number, typeinfo__equal_numbers,
+			      NULL);
+	}
+	dp->recent = unit;
+	return unit;
 }
 
 /* In a package each type unit has slices of its own, and so a handle of its own. */

@@ -6,7 +6,7 @@
  */
 #include <string.h>
 #include <linux/kernel.h>
-#include "habit.h"
+#include "cxx.h"
 
 #define MAX_MEMBERS	12
 
@@ -101,18 +101,18 @@ static struct dtype *type_of(struct dtype *like, u8 known, u64 room)
 
 	switch (known) {
 	case CHAR:
-		return habit__make_scalar(like, "char", 1);
+		return quirk__make_scalar(like, "char", 1);
 	case INT:
-		return habit__make_scalar(like, "int", 4);
+		return quirk__make_scalar(like, "int", 4);
 	case LONG:
-		return habit__make_word(like, "long");
+		return quirk__make_word(like, "long");
 	case BYTES:
-		return habit__make_bytes(like, room);
+		return quirk__make_bytes(like, room);
 	case VPTR:
 	case POINTER:
 		return typeinfo__make_type(like->info, DTYPE_POINTER, sizeof(u64), NULL);
 	case NONE ... NR_CLASSES - 1:
-		return habit__declare(like, classes[known].scope, classes[known].tag);
+		return quirk__declare(like, classes[known].scope, classes[known].tag);
 	default:
 		target = type_of(like, known - TO, 0);
 		return target ? dtype__pointer_to(target) : NULL;
@@ -121,7 +121,7 @@ static struct dtype *type_of(struct dtype *like, u8 known, u64 room)
 
 static struct dtype *define(struct dtype *declaration, const struct known_class *class)
 {
-	struct dtype *plain = habit__make_struct(declaration, class->tag, class->size, MAX_MEMBERS);
+	struct dtype *plain = quirk__make_struct(declaration, class->tag, class->size, MAX_MEMBERS);
 
 	if (!plain)
 		return NULL;
@@ -132,7 +132,7 @@ static struct dtype *define(struct dtype *declaration, const struct known_class 
 		u64 offset = class->members[i].offset;
 		u64 next = i + 1 < MAX_MEMBERS ? class->members[i + 1].offset : 0;
 
-		habit__insert(plain, (struct dtype_member) {
+		quirk__insert(plain, (struct dtype_member) {
 			.name = name == virtual ? NULL : name,
 			.type = type_of(plain, class->members[i].type,
 					(next ?: class->size) - offset),
@@ -142,7 +142,7 @@ static struct dtype *define(struct dtype *declaration, const struct known_class 
 		});
 		plain->has_virtual_bases |= name == virtual;
 	}
-	cxx__reshape(plain);
+	cxx_language.reshape(plain);
 	return plain;
 }
 

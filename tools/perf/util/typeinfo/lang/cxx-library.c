@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The habits of libstdc++ and libc++.  Their containers link bare links, and cast
+ * The quirks of libstdc++ and libc++.  Their containers link bare links, and cast
  * each to the node around it; libstdc++ then keeps the element in an array of bytes.
  */
 #include <string.h>
 #include <linux/kernel.h>
 #include <linux/string.h>
-#include "habit.h"
+#include "cxx.h"
 #include "../spell/spelling.h"
 
 /**
@@ -56,10 +56,10 @@ static const struct container *container_of_type(struct dtype *plain)
 {
 	for (const struct container *each = containers; each < containers + ARRAY_SIZE(containers);
 	     each++) {
-		if (habit__has_stem(plain, each->node))
+		if (quirk__has_stem(plain, each->node))
 			return each;
 		for (size_t i = 0; i < ARRAY_SIZE(each->holders) && each->holders[i]; i++) {
-			if (habit__has_stem(plain, each->holders[i]))
+			if (quirk__has_stem(plain, each->holders[i]))
 				return each;
 		}
 	}
@@ -73,16 +73,16 @@ static struct dtype *find_node(struct dtype *pointer)
 	struct dtype *holder = pointer->subject, *node;
 	const struct container *kind = container_of_type(holder);
 	const char *scope = kind->scope ?: dtype__qualified_name(link), *rest = kind->rest;
-	u32 index = habit__has_stem(holder, kind->holders[0]) ? kind->element : 0;
+	u32 index = quirk__has_stem(holder, kind->holders[0]) ? kind->element : 0;
 	const char *open = strchr(holder->tag, '<'), *tag;
 	struct spelling element;
 
-	if (habit__has_stem(holder, kind->node))
+	if (quirk__has_stem(holder, kind->node))
 		return holder;
 	if (!open || !spelling__argument(open, index, &element))
 		return link;
 
-	if (habit__has_stem(holder, "_Hashtable") && strrchr(open, '<') &&
+	if (quirk__has_stem(holder, "_Hashtable") && strrchr(open, '<') &&
 	    strstarts(strrchr(open, '<'), "<true"))
 		rest = ", true";
 	tag = typeinfo__format(holder->info, "%s<%.*s%s%s>", kind->node, element.length,
@@ -91,7 +91,7 @@ static struct dtype *find_node(struct dtype *pointer)
 	if (!kind->scope)
 		scope = typeinfo__format(holder->info, "%.*s",
 					 (int)(strlen(scope) - strlen(link->tag)), scope);
-	node = dtype__plain(habit__declare(holder, scope, tag));
+	node = dtype__plain(quirk__declare(holder, scope, tag));
 	return node && !node->is_declaration ? node : link;
 }
 
@@ -101,10 +101,10 @@ static void link_nodes(struct dtype *plain)
 
 	for (size_t i = 0; i < ARRAY_SIZE(kind->links) && kind->links[i]; i++) {
 		/* A node's element may be a container too, with nodes of its own. */
-		if (habit__has_stem(plain, kind->node))
-			habit__retarget(plain, 0, kind->links[i], find_node);
+		if (quirk__has_stem(plain, kind->node))
+			quirk__retarget(plain, 0, kind->links[i], find_node);
 		else
-			habit__retarget_all(plain, kind->links[i], find_node);
+			quirk__retarget_all(plain, kind->links[i], find_node);
 	}
 }
 
@@ -118,19 +118,19 @@ static struct dtype *find_named_node(struct dtype *pointer)
 
 static void link_named_nodes(struct dtype *plain)
 {
-	habit__retarget_all(plain, "__hash_node_base", find_named_node);
-	habit__retarget_all(plain, "__forward_begin_node", find_named_node);
+	quirk__retarget_all(plain, "__hash_node_base", find_named_node);
+	quirk__retarget_all(plain, "__forward_begin_node", find_named_node);
 }
 
 static void hold_argument(struct dtype *plain)
 {
 	struct dtype *element = dtype__argument(plain, 0);
 
-	if (dtype__size(element) != plain->size || !habit__edit(plain, 1))
+	if (dtype__size(element) != plain->size || !quirk__edit(plain, 1))
 		return;
 
 	plain->nr_members = 0;
-	habit__insert(plain, (struct dtype_member) { .type = element });
+	quirk__insert(plain, (struct dtype_member) { .type = element });
 }
 
 /* The name of its one member has changed over time. */
@@ -145,7 +145,7 @@ static void hold_pair(struct dtype *plain)
 #define NODE(name, at)	STD(name, .reshape = link_nodes, .payload = at)
 #define SEALED(name)	STD(name, .is_sealed = true)
 
-static const struct habit habits[] = {
+static const struct quirk quirks[] = {
 	{ "__gnu_cxx::", "__aligned_membuf", hold_argument, NULL, false },
 	{ "__gnu_cxx::", "__aligned_buffer", hold_argument, NULL, false },
 	LINKS("_Rb_tree"), LINKS("_Rb_tree_iterator"), LINKS("_Rb_tree_const_iterator"),
@@ -176,5 +176,5 @@ static const struct habit habits[] = {
 
 void cxx_library__reshape(struct dtype *plain)
 {
-	habit__apply(plain, habits, ARRAY_SIZE(habits));
+	quirk__apply(plain, quirks, ARRAY_SIZE(quirks));
 }

@@ -7,7 +7,7 @@
 #include <string.h>
 #include <linux/kernel.h>
 #include <linux/string.h>
-#include "habit.h"
+#include "cxx.h"
 
 #define SLOT_SIZE	sizeof(u64)
 #define MAX_SLOTS	4096
@@ -73,7 +73,7 @@ static bool fill_slots(struct dtype *plain, struct dtype_member *slots, int dept
 
 static void add_slot(struct dtype *vtable, const char *name, struct dtype *type)
 {
-	habit__insert(vtable, (struct dtype_member) {
+	quirk__insert(vtable, (struct dtype_member) {
 		.name = name, .type = type, .offset = vtable->size,
 	});
 	vtable->size += dtype__size(type);
@@ -83,8 +83,8 @@ static struct dtype *make_vtable(struct dtype *pointer)
 {
 	struct dtype_member *slots = calloc(MAX_SLOTS, sizeof(*slots));
 	struct dtype *class = pointer->subject, *vtable;
-	struct dtype *word = habit__make_word(class, "ptrdiff_t");
-	struct dtype *other = habit__make_word(class, "void (*)()");
+	struct dtype *word = quirk__make_word(class, "ptrdiff_t");
+	struct dtype *other = quirk__make_word(class, "void (*)()");
 	struct typeinfo *info = class->info;
 	u32 nr = MAX_SLOTS;
 
@@ -95,14 +95,14 @@ static struct dtype *make_vtable(struct dtype *pointer)
 	while (nr && !slots[nr - 1].name)
 		nr--;
 
-	vtable = habit__make_struct(class, typeinfo__format(info, "vtable for %s",
+	vtable = quirk__make_struct(class, typeinfo__format(info, "vtable for %s",
 							    dtype__qualified_name(class)),
 				    0, 1 + NR_FIXED + nr + 1);
 	if (vtable) {
 		if (class->has_virtual_bases)
-			add_slot(vtable, "base_offsets", habit__make_array(word, NR_BASE_OFFSETS));
+			add_slot(vtable, "base_offsets", quirk__make_array(word, NR_BASE_OFFSETS));
 		add_slot(vtable, "offset_to_top", word);
-		add_slot(vtable, "type_info", habit__make_word(class, "std::type_info*"));
+		add_slot(vtable, "type_info", quirk__make_word(class, "std::type_info*"));
 		pointer->target_offset = vtable->size;
 
 		for (u32 i = 0; i < nr; i++) {
@@ -114,7 +114,7 @@ static struct dtype *make_vtable(struct dtype *pointer)
 			add_slot(vtable, slots[i].name ?: "other", slot);
 		}
 		/* Those of a class that derives from it. */
-		add_slot(vtable, "other", habit__make_array(other, 0));
+		add_slot(vtable, "other", quirk__make_array(other, 0));
 	}
 	free(slots);
 	return vtable;
@@ -127,14 +127,14 @@ static void attach(struct dtype *holder, struct dtype *class, int depth)
 	struct dtype *type = member ? dtype__plain(dtype__member_type(holder, member)) : NULL;
 	u32 index = type ? member - holder->members : 0;
 
-	if (!type || depth == DTYPE_MAX_DEPTH || !habit__edit(holder, 0))
+	if (!type || depth == DTYPE_MAX_DEPTH || !quirk__edit(holder, 0))
 		return;
 
 	holder->is_dynamic = true;
 	if (type->kind == DTYPE_POINTER) {
-		holder->members[index].type = habit__redirect(type, class, make_vtable);
+		holder->members[index].type = quirk__redirect(type, class, make_vtable);
 	} else if (dtype__is_aggregate(type)) {
-		type = habit__copy(type);
+		type = quirk__copy(type);
 		holder->members[index].type = type;
 		if (type)
 			attach(type, class, depth + 1);

@@ -4,7 +4,8 @@
 #include <linux/align.h>
 #include <linux/kernel.h>
 #include <linux/string.h>
-#include "habit.h"
+#include <dwarf.h>
+#include "cxx.h"
 
 #define MAX_VIRTUAL_BASES	64
 
@@ -16,10 +17,10 @@ struct virtual_bases {
 /* As a base, a class leaves its virtual bases to the class that derives from it. */
 static struct dtype *as_base(struct dtype *plain)
 {
-	struct dtype *copy = plain->has_virtual_bases ? habit__copy(plain) : NULL;
+	struct dtype *copy = plain->has_virtual_bases ? quirk__copy(plain) : NULL;
 	u32 nr = 0;
 
-	if (!copy || !habit__edit(copy, 0))
+	if (!copy || !quirk__edit(copy, 0))
 		return plain;
 
 	for (u32 i = 0; i < copy->nr_members; i++) {
@@ -125,7 +126,7 @@ static void place_virtual_bases(struct dtype *plain)
 	u64 offsets[MAX_VIRTUAL_BASES], end;
 	bool is_listed = list_virtual_bases(plain, &bases);
 
-	if (!habit__edit(plain, bases.nr + 1))
+	if (!quirk__edit(plain, bases.nr + 1))
 		return;
 
 	for (u32 i = 0; i < plain->nr_members; i++) {
@@ -145,12 +146,12 @@ static void place_virtual_bases(struct dtype *plain)
 		for (u32 i = 0; i < bases.nr; i++) {
 			member.type = bases.at[i];
 			member.offset = offsets[i];
-			habit__insert(plain, member);
+			quirk__insert(plain, member);
 		}
 	} else if (end < plain->size) {
-		habit__insert(plain, (struct dtype_member) {
+		quirk__insert(plain, (struct dtype_member) {
 			.name = "virtual bases", .offset = end, .is_virtual = true,
-			.type = habit__make_bytes(plain, plain->size - end),
+			.type = quirk__make_bytes(plain, plain->size - end),
 		});
 	}
 }
@@ -173,7 +174,7 @@ static void inherit(struct dtype *plain)
 /* GCC puts two underscores before the name of what a lambda captures. */
 static void name_captures(struct dtype *plain)
 {
-	struct dtype_member *members = habit__edit(plain, 0);
+	struct dtype_member *members = quirk__edit(plain, 0);
 
 	for (u32 i = 0; members && i < plain->nr_members; i++) {
 		if (members[i].name && strstarts(members[i].name, "__"))
@@ -181,7 +182,7 @@ static void name_captures(struct dtype *plain)
 	}
 }
 
-void cxx__reshape(struct dtype *plain)
+static void reshape(struct dtype *plain)
 {
 	inherit(plain);
 	if (plain->has_virtual_bases)
@@ -191,3 +192,19 @@ void cxx__reshape(struct dtype *plain)
 	cxx_vtable__attach(plain);
 	cxx_library__reshape(plain);
 }
+
+/* Of DWARF 6, and newer than some of the libdw headers in use. */
+enum { LANG_CXX_17 = 0x2a, LANG_CXX_20 = 0x2b };
+
+const struct language cxx_language = {
+	.name = "C++",
+	.codes = (const u16[]) {
+		DW_LANG_C_plus_plus, DW_LANG_C_plus_plus_03, DW_LANG_C_plus_plus_11,
+		DW_LANG_C_plus_plus_14, LANG_CXX_17, LANG_CXX_20, 0
+	},
+	.system_folders	= (const char * const[]) { "/include/c++/", NULL },
+	.is_fallback	= true,
+	.reshape	= reshape,
+	.define		= cxx_extern__define,
+	.read_prototype	= cxx_coroutine__prototype,
+};

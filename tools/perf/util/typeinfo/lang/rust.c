@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The habits of rustc, and of Rust's library. */
+/* The quirks of rustc, and of Rust's library. */
+#include <dwarf.h>
 #include <string.h>
 #include <linux/ctype.h>
 #include <linux/kernel.h>
 #include <linux/string.h>
-#include "habit.h"
+#include "rust.h"
 
 static struct dtype *member_plain(struct dtype *plain, u32 index)
 {
@@ -37,7 +38,7 @@ static bool has_data(struct dtype *variant)
  */
 static void name_variants(struct dtype *plain)
 {
-	struct dtype_member *members = habit__edit(plain, 0);
+	struct dtype_member *members = quirk__edit(plain, 0);
 	u32 nr_with_data = 0, nr = 0;
 
 	if (!members)
@@ -66,7 +67,7 @@ static void name_captures(struct dtype *plain)
 
 	for (u32 i = 0; i < plain->nr_members; i++) {
 		if (strstarts(plain->members[i].name ?: "", by_reference) &&
-		    (plain->members != plain->described || habit__edit(plain, 0)))
+		    (plain->members != plain->described || quirk__edit(plain, 0)))
 			plain->members[i].name += strlen(by_reference);
 	}
 }
@@ -81,7 +82,7 @@ struct dtype *rust__captures_of(struct dtype *function)
 	if (!strstarts(function->tag ?: "", closure) || !info->ops->scope_of)
 		return NULL;
 
-	captures = dtype__plain(habit__declare(function, info->ops->scope_of(info, function),
+	captures = dtype__plain(quirk__declare(function, info->ops->scope_of(info, function),
 					       typeinfo__format(info, "{closure_env#%s",
 								function->tag + strlen(closure))));
 	return captures && !captures->is_declaration ? captures : NULL;
@@ -93,8 +94,8 @@ static void open_tail(struct dtype *plain)
 	u32 last = plain->nr_members - 1;
 	struct dtype *tail = plain->nr_members ? member_plain(plain, last) : NULL;
 
-	if (dtype__size(tail) && habit__edit(plain, 0))
-		plain->members[last].type = habit__make_array(tail, 0);
+	if (dtype__size(tail) && quirk__edit(plain, 0))
+		plain->members[last].type = quirk__make_array(tail, 0);
 }
 
 static bool overflows(struct dtype *plain)
@@ -119,7 +120,7 @@ static struct dtype *find_unsized(struct dtype *pointer)
 	if (!at || (at > fat && at[-1] == '['))
 		return sized;
 
-	copy = habit__copy(sized);
+	copy = quirk__copy(sized);
 	if (copy)
 		open_tail(copy);
 	return copy;
@@ -129,16 +130,16 @@ static struct dtype *find_vtable(struct dtype *pointer)
 {
 	static const char * const names[] = { "drop", "size", "align", "methods" };
 	struct dtype *object = dtype__plain(dtype__pointee(member_plain(pointer->subject, 0)));
-	struct dtype *word = habit__make_word(pointer, "usize"), *vtable;
+	struct dtype *word = quirk__make_word(pointer, "usize"), *vtable;
 	u32 last = ARRAY_SIZE(names) - 1;
 
-	vtable = habit__make_struct(pointer, typeinfo__format(pointer->info, "vtable for %s",
+	vtable = quirk__make_struct(pointer, typeinfo__format(pointer->info, "vtable for %s",
 							      dtype__qualified_name(object)),
 				    last * sizeof(u64), ARRAY_SIZE(names));
 	for (u32 i = 0; vtable && i <= last; i++) {
-		habit__insert(vtable, (struct dtype_member) {
+		quirk__insert(vtable, (struct dtype_member) {
 			.name = names[i], .offset = i * sizeof(u64),
-			.type = i == last ? habit__make_array(word, 0) : word,
+			.type = i == last ? quirk__make_array(word, 0) : word,
 		});
 	}
 	return vtable;
@@ -148,8 +149,8 @@ static void redirect(struct dtype *plain, u32 index, dtype_finder_t find)
 {
 	struct dtype *pointer = member_plain(plain, index);
 
-	if (pointer && pointer->kind == DTYPE_POINTER && habit__edit(plain, 0))
-		plain->members[index].type = habit__redirect(pointer, plain, find);
+	if (pointer && pointer->kind == DTYPE_POINTER && quirk__edit(plain, 0))
+		plain->members[index].type = quirk__redirect(pointer, plain, find);
 }
 
 static void reshape_fat_pointer(struct dtype *plain)
@@ -175,13 +176,13 @@ static struct dtype *find_nothing(struct dtype *pointer __maybe_unused)
 
 static void point_to_argument(struct dtype *plain)
 {
-	habit__retarget_all(plain, "u8", find_argument);
+	quirk__retarget_all(plain, "u8", find_argument);
 }
 
 /* What the library shares among all element types points to any of them. */
 static void point_to_anything(struct dtype *plain)
 {
-	habit__retarget_all(plain, "u8", find_nothing);
+	quirk__retarget_all(plain, "u8", find_nothing);
 }
 
 /* hashbrown points to its control bytes, and has its buckets before them, last to first. */
@@ -190,18 +191,18 @@ static struct dtype *find_table(struct dtype *pointer)
 	struct dtype *bucket = find_argument(pointer), *table;
 	u64 size = dtype__size(bucket);
 
-	table = habit__make_struct(pointer,
+	table = quirk__make_struct(pointer,
 				   typeinfo__format(pointer->info, "buckets of %s",
 						    dtype__qualified_name(pointer->subject)),
 				   size, 2);
 	if (!table)
 		return NULL;
 
-	habit__insert(table, (struct dtype_member) {
-		.name = "buckets", .type = habit__make_array(bucket, 1),
+	quirk__insert(table, (struct dtype_member) {
+		.name = "buckets", .type = quirk__make_array(bucket, 1),
 	});
-	habit__insert(table, (struct dtype_member) {
-		.name = "ctrl", .type = habit__make_bytes(pointer, 0), .offset = size,
+	quirk__insert(table, (struct dtype_member) {
+		.name = "ctrl", .type = quirk__make_bytes(pointer, 0), .offset = size,
 	});
 	table->payload = "buckets";
 	pointer->target_offset = size;
@@ -210,7 +211,7 @@ static struct dtype *find_table(struct dtype *pointer)
 
 static void point_to_table(struct dtype *plain)
 {
-	habit__retarget_all(plain, "u8", find_table);
+	quirk__retarget_all(plain, "u8", find_table);
 }
 
 static struct dtype *find_bucket(struct dtype *pointer)
@@ -226,13 +227,13 @@ static void point_past_bucket(struct dtype *plain)
 	struct dtype *bucket = dtype__plain(dtype__argument(plain, 0));
 
 	if (bucket && bucket->tag)
-		habit__retarget_all(plain, bucket->tag, find_bucket);
+		quirk__retarget_all(plain, bucket->tag, find_bucket);
 }
 
 /* "buf.ptr" says as much as "buf.ptr.pointer.pointer". */
 static void unwrap(struct dtype *plain)
 {
-	struct dtype_member *members = habit__edit(plain, 0);
+	struct dtype_member *members = quirk__edit(plain, 0);
 
 	for (u32 i = 0; members && i < plain->nr_members; i++)
 		members[i].is_wrapped = true;
@@ -243,7 +244,7 @@ static void unwrap(struct dtype *plain)
 #define SEALED(name)	{ .scope = "alloc::", .stem = name, .is_sealed = true }
 #define SHARED(name, at) { .scope = "alloc::", .stem = name, .payload = at }
 
-static const struct habit habits[] = {
+static const struct quirk quirks[] = {
 	{ .scope = "alloc::",	  .stem = "RawVec",	   .reshape = point_to_argument },
 	{ .scope = "alloc::",	  .stem = "RawVecInner",   .reshape = point_to_anything },
 	{ .scope = "hashbrown::", .stem = "RawTable",	   .reshape = point_to_table },
@@ -260,7 +261,7 @@ static const struct habit habits[] = {
 	ATOMIC("AtomicI64"),
 };
 
-void rust__reshape(struct dtype *plain)
+static void reshape(struct dtype *plain)
 {
 	if (plain->has_variants) {
 		name_variants(plain);
@@ -271,5 +272,23 @@ void rust__reshape(struct dtype *plain)
 		open_tail(plain);
 	name_captures(plain);
 	reshape_fat_pointer(plain);
-	habit__apply(plain, habits, ARRAY_SIZE(habits));
+	quirk__apply(plain, quirks, ARRAY_SIZE(quirks));
 }
+
+const struct language rust_language = {
+	.name			= "Rust",
+	.codes			= (const u16[]) { DW_LANG_Rust, 0 },
+	.system_folders		= (const char * const[]) { "/rustc/", "/lib/rustlib/", NULL },
+	.convention		= DTYPE_CALL_LOOSE,
+	.has_variants		= true,
+	.has_whole_names	= true,
+	.copies_bytes		= true,
+	.moves_values		= true,
+	.merges_functions	= true,
+	.byte_name		= "u8",
+	.pointer		= { "*const ", "" },
+	.array			= { "[", "]" },
+	.put_name		= rust__put_name,
+	.reshape		= reshape,
+	.narrow			= rust__narrow,
+};

@@ -2,79 +2,15 @@
 /* A type's name as a programmer of its language writes it. */
 #include <stdlib.h>
 #include <string.h>
-#include <linux/ctype.h>
 #include <linux/kernel.h>
 #include <linux/string.h>
 #include "../../strbuf.h"
 #include "../../symbol.h"
 #include "short-name.h"
-#include "../typeinfo.h"
+#include "../language.h"
 
 /* Pointers, arrays and typedefs that one name goes through. */
 #define MAX_STEPS	16
-
-#define RUST_LOWER	"abcdefghijklmnopqrstuvwxyz0123456789_"
-
-/* The length of the first of @words that @text starts with, or 0. */
-static size_t starts_with_one_of(const char *text, const char * const *words)
-{
-	while (*words && !strstarts(text, *words))
-		words++;
-	return *words ? strlen(*words) : 0;
-}
-
-/* "alloc::vec::Vec" is "Vec".  Many modules have an Error or an Iter: "fmt::Error". */
-static const char *skip_rust_modules(const char *path)
-{
-	static const char * const crates[] = { "core::", "alloc::", "std::", "hashbrown::", NULL };
-	static const char * const common[] = { "Error", "Iter", "IntoIter", "Drain", "{", NULL };
-	const char *module = path;
-
-	if (!starts_with_one_of(path, crates))
-		return path;
-
-	while (islower(*path) && strstarts(path + strspn(path, RUST_LOWER), "::")) {
-		if (!strstarts(path, "error::"))
-			module = path;
-		path += strspn(path, RUST_LOWER) + strlen("::");
-	}
-	return starts_with_one_of(path, common) ? module : path;
-}
-
-static void put_rust(struct strbuf *text, const char *name)
-{
-	static const char * const unsaid[] = {
-		", alloc::alloc::Global", ", std::hash::random::RandomState",
-		", std::collections::hash::map::RandomState", "_env#", NULL,
-	};
-
-	for (const char *at = name; *at;) {
-		size_t length = starts_with_one_of(at, unsaid);
-
-		/* "{closure_env#0}" is the closure itself. */
-		if (length) {
-			strbuf_addstr(text, *at == '_' ? "#" : "");
-			at += length;
-			continue;
-		}
-		if (at == name || !(isalnum(at[-1]) || strchr("_:", at[-1])))
-			at = skip_rust_modules(at);
-		if (*at)
-			strbuf_addch(text, *at++);
-	}
-}
-
-/* A package goes by the last part of its path: "[]go/ast.Expr" is "[]ast.Expr". */
-static void put_go(struct strbuf *text, const char *name)
-{
-	while (*name) {
-		size_t length = strcspn(name, "/*[](){}<>,; ");
-
-		if (name[length] != '/')
-			strbuf_add(text, name, length + !!name[length]);
-		name += length + !!name[length];
-	}
-}
 
 /* Add the first @length bytes of @symbol, demangled. */
 static void put_symbol(struct strbuf *text, const char *symbol, size_t length, struct dtype *type)
@@ -82,8 +18,8 @@ static void put_symbol(struct strbuf *text, const char *symbol, size_t length, s
 	char *mangled = strndup(symbol, length);
 	char *name = mangled && mangled[0] == '_' ? dso__demangle_sym(NULL, 0, mangled) : NULL;
 
-	if (type->language == DTYPE_LANG_GO && mangled)
-		put_go(text, mangled);
+	if (dtype__language(type)->put_symbol && mangled)
+		dtype__language(type)->put_symbol(text, mangled);
 	else if (name)
 		cxx_name__shorten(text, name, type);
 	else
@@ -151,19 +87,15 @@ static void put_type(struct strbuf *text, struct dtype *type, int steps);
 
 static void put_declarator(struct strbuf *text, struct dtype *type, int steps)
 {
+	const struct language *language = dtype__language(type);
 	bool is_array = type->kind == DTYPE_ARRAY;
-	const char *before = "", *after = is_array ? "[]" : "*";
+	struct language_affixes affixes = is_array ? language->array : language->pointer;
 
-	if (type->language == DTYPE_LANG_RUST) {
-		before = is_array ? "[" : "*const ";
-		after = is_array ? "]" : "";
-	} else if (type->language == DTYPE_LANG_GO) {
-		before = after;
-		after = "";
-	}
-	strbuf_addstr(text, before);
+	if (!affixes.before)
+		affixes = (struct language_affixes) { "", is_array ? "[]" : "*" };
+	strbuf_addstr(text, affixes.before);
 	put_type(text, dtype__described_target(type), steps + 1);
-	strbuf_addstr(text, after);
+	strbuf_addstr(text, affixes.after);
 }
 
 static void put_type(struct strbuf *text, struct dtype *type, int steps)
@@ -183,10 +115,8 @@ static void put_type(struct strbuf *text, struct dtype *type, int steps)
 		put_declarator(text, type, steps);
 	else if (strstarts(name, "typeof("))
 		put_typeof(text, name + strlen("typeof("), type);
-	else if (type->language == DTYPE_LANG_RUST)
-		put_rust(text, dtype__qualified_name(type));
-	else if (type->language == DTYPE_LANG_GO)
-		put_go(text, dtype__qualified_name(type));
+	else if (dtype__language(type)->put_name)
+		dtype__language(type)->put_name(text, dtype__qualified_name(type));
 	else if (type->language == DTYPE_LANG_C)
 		strbuf_addstr(text, name);
 	else if (is_member_of_template(type))

@@ -6,7 +6,7 @@
 /* Past this, all levels of arguments go at once. */
 #define MAX_LEVELS	16
 
-/* Not that of Rust's "fn() -> T". */
+/* Not that of the arrow in "fn() -> T". */
 static bool is_closing_angle(const char *at)
 {
 	return *at == '>' && at[-1] != '-';

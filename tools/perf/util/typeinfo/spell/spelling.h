@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The brackets in the name of a C++ or Rust type. */
+/* The brackets in the name of a generic type. */
 #ifndef __PERF_TYPEINFO_SPELLING_H
 #define __PERF_TYPEINFO_SPELLING_H
 

@@ -98,8 +98,7 @@ void a64_review(const struct typeflow_input *input)
 		} else if (is_dead_barrier(input, insn)) {
 			insn->control = TYPEFLOW_TRAP;
 			insn->is_padding = true;
-		} else if (insn->has_access && input->abi->goroutine) {
-			/* Go makes up a frame record for a call of duffzero, which has none. */
+		} else if (insn->has_access && input->abi->fakes_frame_records) {
 			insn->is_frame_op = a64_code(insn)->insn.mem.rt == A64_FP &&
 					    a64_code(insn)->insn.rn == A64_SP;
 		}

@@ -3,6 +3,7 @@
 #ifndef __PERF_ARM64_FLOW_H
 #define __PERF_ARM64_FLOW_H
 
+#include "../../../typeflow/lang/go.h"
 #include "../../../typeflow/ops.h"
 #include "../decode/decode.h"
 #include "arch.h"
@@ -40,6 +41,12 @@ union a64_builtin {
 void a64_place_standard(struct dtype *function, struct typeflow_convention *convention);
 
 /* abi.c */
+/* The linker may use x16 and x17 on the way to any callee. */
+#define A64_LINK_REGS	(TYPEFLOW_REG(16) | TYPEFLOW_REG(17) | TYPEFLOW_REG(A64_LR))
+#define A64_FRAME_RECORD	(TYPEFLOW_REG(A64_FP) | TYPEFLOW_REG(A64_LR))
+
+extern const struct go_abi a64_go;
+
 const struct typeflow_abi *a64_abi_of(const struct typeinfo_prototype *prototype,
 				      const struct typeinfo_prototype *caller);
 

@@ -192,7 +192,7 @@ static void mark_arguments(const struct typeflow_input *input)
 	}
 }
 
-/* Go makes up a frame record for a call of duffzero, which has none. */
+/* See typeflow_abi.fakes_frame_records. */
 static bool moves_frame_pointer(const struct x86_insn *insn)
 {
 	return insn->op == X86_MOV && (insn->dst.reg == X86_RBP || insn->src[0].reg == X86_RBP);
@@ -213,7 +213,7 @@ void x86_review_calls(const struct typeflow_input *input)
 			outline->keeps_registers = is_tls_call(input, outline);
 			outline->writes |= X86_BIT(RAX);
 			make_direct(input, outline, TYPEFLOW_CALL);
-		} else if (outline->has_access && input->abi->goroutine) {
+		} else if (outline->has_access && input->abi->fakes_frame_records) {
 			outline->is_frame_op = moves_frame_pointer(x86_insn(outline));
 		}
 	}

@@ -4,6 +4,7 @@
 #define __PERF_X86_FLOW_H
 
 #include <string.h>
+#include "../../../typeflow/lang/go.h"
 #include "../../../typeflow/ops.h"
 #include "../decode/decode.h"
 #include "arch.h"
@@ -25,6 +26,10 @@ static inline bool x86_name_ends_in(const char *name, const char *end)
 }
 
 /* abi.c */
+#define X86_ALL_BUT_FRAME	(GENMASK(X86_RDI, X86_RAX) | GENMASK(X86_R15, X86_R8))
+
+extern const struct go_abi x86_go;
+
 const struct typeflow_abi *x86_abi_of(const struct typeinfo_prototype *prototype,
 				      const struct typeinfo_prototype *caller);
 

@@ -6,8 +6,8 @@
  */
 #include <string.h>
 #include <linux/align.h>
-#include "provider.h"
-#include "../lang/habit.h"
+#include "../dwarf/provider.h"
+#include "cxx.h"
 
 /* The pointers to the functions that resume and destroy it. */
 #define HEADER_SIZE	(2 * sizeof(u64))
@@ -27,22 +27,23 @@ static struct dtype *make_frame(struct dtype *promise, const char *tag)
 {
 	u64 start = ALIGN(HEADER_SIZE, dtype__alignment(promise));
 	u64 end = start + dtype__size(promise);
-	struct dtype *code = habit__make_word(promise, "void (*)()");
-	struct dtype *frame = habit__make_struct(promise, tag, end, 4);
+	struct dtype *code = quirk__make_word(promise, "void (*)()");
+	struct dtype *frame = quirk__make_struct(promise, tag, end, 4);
 	const struct dtype_member members[] = {
 		{ .name = "__resume_fn", .type = code },
 		{ .name = "__destroy_fn", .type = code, .offset = sizeof(u64) },
 		{ .name = "__promise", .type = promise, .offset = start },
-		{ .name = "locals", .type = habit__make_bytes(promise, 0), .offset = end },
+		{ .name = "locals", .type = quirk__make_bytes(promise, 0), .offset = end },
 	};
 
 	for (size_t i = 0; frame && i < ARRAY_SIZE(members); i++)
-		habit__insert(frame, members[i]);
+		quirk__insert(frame, members[i]);
 	return frame;
 }
 
-struct dtype *dwarf_coroutine__prototype(struct dwarf_provider *dp, Dwarf_Die *function,
-					 const char *symbol)
+/* The real type of @function if it is a part of a coroutine; else NULL. */
+static struct dtype *type_of_part(struct dwarf_provider *dp, Dwarf_Die *function,
+				  const char *symbol)
 {
 	const char *suffix = strchr(symbol, '.');
 	struct dtype *frame, *promise, *type;
@@ -59,9 +60,18 @@ struct dtype *dwarf_coroutine__prototype(struct dwarf_provider *dp, Dwarf_Die *f
 	}
 
 	type = frame ? typeinfo__make_type(&dp->info, DTYPE_FUNCTION, 0, NULL) : NULL;
-	if (!type || !habit__edit(type, 1))
+	if (!type || !quirk__edit(type, 1))
 		return NULL;
 
-	habit__insert(type, (struct dtype_member) { .type = dtype__pointer_to(frame) });
+	quirk__insert(type, (struct dtype_member) { .type = dtype__pointer_to(frame) });
 	return type;
+}
+
+bool cxx_coroutine__prototype(struct dwarf_provider *dp, Dwarf_Die *die,
+			      const struct objfile_symbol *symbol,
+			      struct typeinfo_prototype *prototype)
+{
+	prototype->type = symbol ? type_of_part(dp, die, symbol->name) : NULL;
+	prototype->follows_abi = true;
+	return prototype->type;
 }

@@ -9,8 +9,8 @@
 #include <linux/kernel.h>
 #include <linux/string.h>
 #include "../../strbuf.h"
-#include "../spell/short-name.h"
-#include "../spell/spelling.h"
+#include "short-name.h"
+#include "spelling.h"
 #include "../typeinfo.h"
 
 /* A list that is deeper or longer is left as it is. */

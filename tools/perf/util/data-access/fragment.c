@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * A detour is straight code that a compiler or linker has moved out of a function.
+ * An out-of-line fragment is straight code that a compiler or linker has moved out of a function.
  * It follows no calling convention, so the function gets a copy of it.
  *
  *	bl OUTLINED_FUNCTION_3	a run of instructions that several functions share
@@ -13,11 +13,6 @@
 
 #define MAX_THUNK_INSNS		3
 #define MAX_VENEER_INSNS	4
-
-bool access_symbol__is_outlined(const struct objfile_symbol *symbol)
-{
-	return symbol && strstarts(symbol->name, "OUTLINED_FUNCTION_");
-}
 
 static bool is_call(const struct typeflow_insn *insn)
 {
@@ -69,8 +64,8 @@ bool access_solver__veneer_site(const struct access_solver *solver, u64 address,
 	       last.address - site->target < MAX_VENEER_INSNS * solver->arch->max_insn_length;
 }
 
-/* The length of the detour that @site takes, from *@start on; 0 if it takes none. */
-static u32 find_detour(const struct access_solver *solver, const struct typeflow_insn *site,
+/* The length of the fragment that @site takes, from *@start on; 0 if it takes none. */
+static u32 find_fragment(const struct access_solver *solver, const struct typeflow_insn *site,
 		       u64 *start)
 {
 	const struct objfile_symbol *symbol = site->callee->symbol;
@@ -80,7 +75,7 @@ static u32 find_detour(const struct access_solver *solver, const struct typeflow
 	*start = site->target;
 	if (access_symbol__is_outlined(symbol)) {
 		*start = symbol->start;
-		nr = access_solver__run_on(solver, *start, *start + symbol->size, MAX_DETOUR_INSNS,
+		nr = access_solver__run_on(solver, *start, *start + symbol->size, MAX_FRAGMENT_INSNS,
 					   &last);
 	} else if (site->control == TYPEFLOW_JUMP) {
 		return veneer_length(solver, site);
@@ -107,12 +102,12 @@ static struct typeflow_insn *add_copy(struct access_function *function,
 
 	*access_function__insn(function, index) = (struct typeflow_insn) {
 		.address = site->address, .length = site->length,
-		.is_detour = true, .is_unknown = true,
+		.links_fragment = true, .is_unknown = true,
 	};
 	return access_function__insn(function, index);
 }
 
-static void copy_detour(struct access_function *function, const struct typeflow_insn *site,
+static void copy_fragment(struct access_function *function, const struct typeflow_insn *site,
 			u64 address, u32 nr)
 {
 	struct typeflow_insn insn, *copy;
@@ -120,7 +115,7 @@ static void copy_detour(struct access_function *function, const struct typeflow_
 	for (; nr-- && access_solver__read_insn(function->solver, address, &insn);) {
 		address += insn.length;
 
-		/* What was a tail call of the detour is a call of the function. */
+		/* What was a tail call of the fragment is a call of the function. */
 		if (is_call(site) && insn.control == TYPEFLOW_RETURN)
 			break;
 		if (is_call(site) && insn.control == TYPEFLOW_JUMP)
@@ -139,20 +134,20 @@ static void copy_detour(struct access_function *function, const struct typeflow_
 	add_copy(function, site);
 }
 
-static void take_detour(struct access_function *function, u32 index)
+static void inline_fragment(struct access_function *function, u32 index)
 {
 	struct typeflow_insn site = *access_function__insn(function, index);
 	u32 first = function->input.insns.nr, nr;
 	u64 start;
 
-	nr = find_detour(function->solver, &site, &start);
+	nr = find_fragment(function->solver, &site, &start);
 	if (!nr)
 		return;
 
-	copy_detour(function, &site, start, nr);
+	copy_fragment(function, &site, start, nr);
 	*access_function__insn(function, index) = (struct typeflow_insn) {
 		.address = site.address, .length = site.length, .target = first,
-		.control = TYPEFLOW_JUMP, .is_detour = true, .is_unknown = true,
+		.control = TYPEFLOW_JUMP, .links_fragment = true, .is_unknown = true,
 		.writes = is_call(&site) ? function->input.arch->link_regs : 0,
 	};
 	access_function__add_edge(function, index, first);
@@ -160,10 +155,10 @@ static void take_detour(struct access_function *function, u32 index)
 		access_function__add_edge(function, function->input.insns.nr - 1, index + 1);
 }
 
-void access_function__take_detours(struct access_function *function)
+void access_function__copy_fragments(struct access_function *function)
 {
 	for (u32 i = 0; i < function->nr_real && !function->err; i++) {
 		if (access_function__insn(function, i)->callee)
-			take_detour(function, i);
+			inline_fragment(function, i);
 	}
 }

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Places, and sets of them. */
 #include <linux/kernel.h>
-#include "../place.h"
+#include "place.h"
 
 u32 stride_of_sum(u64 a, u64 b)
 {

@@ -4,7 +4,7 @@
  * else is known of an address may fit only some of them.
  */
 #include <string.h>
-#include "habit.h"
+#include "rust.h"
 #include "../layout.h"
 
 #define MAX_NESTING	32
@@ -50,8 +50,8 @@ static struct dtype *narrow_member(struct dtype *plain, u64 offset, const struct
 			old = dtype__member_type(plain, &members[at]);
 	}
 	new = old ? narrow(old, offset - members[at].offset, clue, depth + 1) : NULL;
-	copy = new == old ? NULL : habit__copy(plain);
-	if (!copy || !habit__edit(copy, 0))
+	copy = new == old ? NULL : quirk__copy(plain);
+	if (!copy || !quirk__edit(copy, 0))
 		return plain;
 
 	copy->members[at].type = new;
@@ -66,8 +66,8 @@ static struct dtype *narrow_variants(struct dtype *plain, u64 offset, const stru
 
 	for (u32 i = 0; i < nr; i++)
 		nr_fit += fits(plain, &members[i], offset, clue);
-	copy = nr_fit && nr_fit < nr ? habit__copy(plain) : NULL;
-	if (!copy || !habit__edit(copy, 0))
+	copy = nr_fit && nr_fit < nr ? quirk__copy(plain) : NULL;
+	if (!copy || !quirk__edit(copy, 0))
 		return plain;
 
 	copy->nr_members = 0;
@@ -93,7 +93,7 @@ static struct dtype *narrow(struct dtype *type, u64 offset, const struct dtype_c
 	return narrowed == plain ? type : narrowed;
 }
 
-struct dtype *dtype__narrow(struct dtype *type, u64 offset, const struct dtype_clue *clue)
+struct dtype *rust__narrow(struct dtype *type, u64 offset, const struct dtype_clue *clue)
 {
-	return type->language == DTYPE_LANG_RUST ? narrow(type, offset, clue, 0) : type;
+	return narrow(type, offset, clue, 0);
 }

@@ -2,20 +2,14 @@
 /* The variables in a stack frame, and which of its slots a callee can reach. */
 #include <errno.h>
 #include <linux/kernel.h>
-#include "../idioms/idioms.h"
+#include "../flow.h"
 
 /* How far a pointer into the frame may lead, if it is to no known variable. */
 #define TEMPORARY_SIZE	128
-#define MAX_FRAME_SIZE	(1LL << 40)
-
-static bool is_in_frame(s64 offset)
-{
-	return offset > -MAX_FRAME_SIZE && offset < MAX_FRAME_SIZE;
-}
 
 void flow__take_address(struct typeflow *flow, s64 offset)
 {
-	s64 *taken = is_in_frame(offset) ? flow__push(flow, &flow->taken) : NULL;
+	s64 *taken = flow__is_in_frame(offset) ? flow__push(flow, &flow->taken) : NULL;
 
 	if (taken)
 		*taken = offset;
@@ -52,7 +46,7 @@ struct typeflow_value flow__frame_base(struct typeflow *flow,
 	return insn == TYPEFLOW_NONE ? LOST : typeflow__value_before(flow, insn, reg);
 }
 
-/* Else it is relative to a register like any other. */
+/* Whether @location is in the frame, not relative to a register like any other. */
 bool flow__is_frame_based(struct typeflow *flow, const struct typeinfo_location *location)
 {
 	return location->reg >= TYPEFLOW_NR_REGS ||
@@ -106,7 +100,7 @@ void flow__find_locals(struct typeflow *flow)
 
 		at = typeflow__plus(flow__frame_base(flow, location), location->offset);
 		size = location->piece_size ?: dtype__size(location->type);
-		if (!typeflow__is_at(at, TYPEFLOW_FRAME) || !is_in_frame(at.offset) ||
+		if (!typeflow__is_at(at, TYPEFLOW_FRAME) || !flow__is_in_frame(at.offset) ||
 		    size >= MAX_FRAME_SIZE)
 			continue;
 
@@ -123,8 +117,8 @@ void flow__find_locals(struct typeflow *flow)
 }
 
 /* The local before @local, or the last if that is NULL, that holds @offset. */
-static const struct local *previous_local(struct typeflow *flow, const struct local *local,
-					  s64 offset)
+const struct local *flow__previous_local(struct typeflow *flow, const struct local *local,
+					 s64 offset)
 {
 	size_t n = local ? (size_t)(local - flow->locals.at) :
 			   vector__rank(&flow->locals, start, offset);
@@ -142,7 +136,7 @@ static void find_extent(struct typeflow *flow, s64 offset, s64 *start, s64 *end)
 
 	*start = offset;
 	*end = offset;
-	while ((local = previous_local(flow, local, offset))) {
+	while ((local = flow__previous_local(flow, local, offset))) {
 		*start = min(*start, local->start);
 		*end = max(*end, local->end);
 	}
@@ -150,7 +144,7 @@ static void find_extent(struct typeflow *flow, s64 offset, s64 *start, s64 *end)
 		return;
 
 	*end = flow->input->function->nr_locations ? offset + TEMPORARY_SIZE : INT64_MAX;
-	/* It does not reach into the caller's frame, where Go spills its arguments. */
+	/* A temporary does not reach into the caller's frame, where arguments may be spilled. */
 	if (offset < 0)
 		*end = min_t(s64, *end, 0);
 }
@@ -172,55 +166,4 @@ bool flow__expose_slots(struct typeflow *flow)
 		}
 	}
 	return found;
-}
-
-/*
- * Add the variables at @offset + @ahead, as places of @offset.  Several may
- * share a slot: those that are there at @insn win.  A store comes just before
- * its variable is said to be there, and code may leave the scope it came from.
- */
-static void add_locals(struct typeflow *flow, s64 offset, s64 ahead, const struct flow_place *model,
-		       u32 insn, struct flow_places *set)
-{
-	u64 pc = flow__insn(flow, insn)->address, next = pc + flow__insn(flow, insn)->length;
-	const struct local *local = NULL;
-
-	if (!is_in_frame(offset))
-		return;
-
-	while ((local = previous_local(flow, local, offset + ahead))) {
-		const struct typeinfo_location *location = local->location;
-		struct flow_place place = *model;
-
-		place.type = location->type;
-		place.variable = location->name;
-		place.offset = offset - local->start + location->piece_offset;
-		place.recency = location->depth;
-
-		/* What the slot is about to hold goes before what it held. */
-		if (next == location->start && !location->is_scoped)
-			place.recency = UINT32_MAX;
-		else if ((pc < location->start || pc >= location->end) &&
-			 !idiom__out_of_scope(location, &place))
-			continue;
-		flow_places__add(set, &place);
-	}
-}
-
-/* Add the local or static variables that lie @ahead of @address, as places like @model. */
-void flow__add_variables(struct typeflow *flow, struct typeflow_value address, s64 ahead,
-			 const struct flow_place *model, u32 insn, struct flow_places *set)
-{
-	struct typeflow_input *input = flow->input;
-	struct typeinfo_variable variable;
-	struct flow_place place = *model;
-
-	if (address.ssa == TYPEFLOW_FRAME) {
-		add_locals(flow, address.offset, ahead, model, insn, set);
-	} else if (input->scope->variable_at(input, (u64)address.offset + ahead, &variable)) {
-		place.type = variable.type;
-		place.variable = variable.name;
-		place.offset = address.offset - variable.address;
-		flow_places__add(set, &place);
-	}
 }

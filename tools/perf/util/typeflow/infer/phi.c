@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Where paths meet, keep what they agree on. */
 #include <string.h>
-#include "../idioms/idioms.h"
+#include "../idiom.h"
 
 static void merge_numbers(struct typeflow *flow, const struct ssa_def *def, bool with_loops,
 			  struct ssa_def *result)
@@ -57,35 +57,6 @@ static void intersect(struct flow_places *agreed, const struct flow_places *othe
 	agreed->nr = nr;
 }
 
-/* How far below its start a loop's value is after one turn, if it counts down. */
-static s64 step_down(struct typeflow *flow, const struct ssa_def *def)
-{
-	struct phi_input input;
-
-	for_each_phi_input(flow, def, true, &input) {
-		if (input.closes_loop && flow__def(flow, input.value) == def)
-			return input.value.offset < 0 ? input.value.offset : 0;
-	}
-	return 0;
-}
-
-/* A loop that counts down starts one past its array, where another variable may be. */
-static void start_places(struct typeflow *flow, const struct ssa_def *def,
-			 struct phi_input input, struct flow_places *set)
-{
-	s64 step = input.value.ssa <= TYPEFLOW_FRAME ? step_down(flow, def) : 0;
-
-	if (step) {
-		struct phi_input last = input;
-
-		last.value = typeflow__plus(input.value, step);
-		flow__input_places(flow, &last, set);
-		idiom__end_of_variable(set, -(u64)step);
-	}
-	if (!step || !set->nr)
-		flow__input_places(flow, &input, set);
-}
-
 static bool merge_pointers(struct typeflow *flow, const struct ssa_def *def,
 			   bool with_loops, struct flow_place *result)
 {
@@ -99,12 +70,12 @@ static bool merge_pointers(struct typeflow *flow, const struct ssa_def *def,
 		if (flow__is_constant(flow, input.value))
 			continue;
 
-		start_places(flow, def, input, &other);
+		if (!idioms__any(replace_input, flow, def, &input, &other))
+			flow__input_places(flow, &input, &other);
 		if (other.is_incomplete)
 			return false;
 		has_pointer |= other.nr;
-		if (!other.nr || input.value.offset & 3)
-			idiom__tagged_link(flow, &input, &other);
+		idioms__run(extend_input, flow, &input, &other);
 
 		if (agreed.nr)
 			intersect(&agreed, &other, input.closes_loop &&
@@ -114,7 +85,7 @@ static bool merge_pointers(struct typeflow *flow, const struct ssa_def *def,
 		if (!agreed.nr)
 			return false;
 	}
-	/* A link is only a guess, which a real pointer must bear out. */
+	/* What a heuristic adds to an input counts only if a real pointer bears it out. */
 	if (!has_pointer)
 		return false;
 
@@ -136,7 +107,7 @@ void flow__evaluate_phi(struct typeflow *flow, struct ssa_def *def, bool with_lo
 {
 	if (merge_pointers(flow, def, with_loops, &result->place)) {
 		result->meaning = MEANS_POINTER;
-		idiom__node_owner(flow, def, with_loops, result);
+		idioms__run(merged, flow, def, with_loops, result);
 	} else {
 		merge_numbers(flow, def, with_loops, result);
 	}

@@ -1,14 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The tools with which a language's habits reshape a type. */
+/* The tools with which a language's quirks reshape a type. */
 #include <string.h>
 #include <linux/kernel.h>
 #include <linux/string.h>
-#include "habit.h"
+#include "quirk.h"
 
 /* A library keeps its pointer within this many parts of the type that owns it. */
 #define MAX_PARTS	256
 
-bool habit__has_stem(const struct dtype *type, const char *stem)
+bool quirk__has_stem(const struct dtype *type, const char *stem)
 {
 	size_t length;
 
@@ -20,22 +20,22 @@ bool habit__has_stem(const struct dtype *type, const char *stem)
 	       (!type->tag[length] || type->tag[length] == '<');
 }
 
-void habit__apply(struct dtype *plain, const struct habit *habits, size_t nr)
+void quirk__apply(struct dtype *plain, const struct quirk *quirks, size_t nr)
 {
-	for (const struct habit *habit = habits; nr--; habit++) {
-		if (!habit__has_stem(plain, habit->stem) ||
-		    !strstarts(dtype__qualified_name(plain), habit->scope))
+	for (const struct quirk *quirk = quirks; nr--; quirk++) {
+		if (!quirk__has_stem(plain, quirk->stem) ||
+		    !strstarts(dtype__qualified_name(plain), quirk->scope))
 			continue;
 
-		plain->payload = habit->payload;
-		plain->is_sealed = habit->is_sealed;
-		if (habit->reshape)
-			habit->reshape(plain);
+		plain->payload = quirk->payload;
+		plain->is_sealed = quirk->is_sealed;
+		if (quirk->reshape)
+			quirk->reshape(plain);
 		return;
 	}
 }
 
-struct dtype_member *habit__edit(struct dtype *plain, u32 extra)
+struct dtype_member *quirk__edit(struct dtype *plain, u32 extra)
 {
 	struct dtype_member *members;
 
@@ -49,7 +49,7 @@ struct dtype_member *habit__edit(struct dtype *plain, u32 extra)
 	return members;
 }
 
-void habit__insert(struct dtype *plain, struct dtype_member member)
+void quirk__insert(struct dtype *plain, struct dtype_member member)
 {
 	u32 at = plain->nr_members++;
 
@@ -58,7 +58,7 @@ void habit__insert(struct dtype *plain, struct dtype_member member)
 	plain->members[at] = member;
 }
 
-struct dtype *habit__copy(struct dtype *type)
+struct dtype *quirk__copy(struct dtype *type)
 {
 	struct dtype *copy = typeinfo__alloc(type->info, sizeof(*copy));
 	const struct dtype_member *members;
@@ -85,11 +85,11 @@ static struct dtype *make(struct dtype *like, enum dtype_kind kind, u64 size, co
 	return type;
 }
 
-struct dtype *habit__make_struct(struct dtype *like, const char *tag, u64 size, u32 nr)
+struct dtype *quirk__make_struct(struct dtype *like, const char *tag, u64 size, u32 nr)
 {
 	struct dtype *type = make(like, DTYPE_STRUCT, size, tag);
 
-	if (!type || !habit__edit(type, nr))
+	if (!type || !quirk__edit(type, nr))
 		return NULL;
 
 	type->name = tag;
@@ -98,7 +98,7 @@ struct dtype *habit__make_struct(struct dtype *like, const char *tag, u64 size, 
 	return type;
 }
 
-struct dtype *habit__make_array(struct dtype *element, u64 count)
+struct dtype *quirk__make_array(struct dtype *element, u64 count)
 {
 	struct dtype *type = make(element, DTYPE_ARRAY, dtype__size(element) * count, NULL);
 
@@ -107,18 +107,18 @@ struct dtype *habit__make_array(struct dtype *element, u64 count)
 	return type;
 }
 
-struct dtype *habit__make_bytes(struct dtype *like, u64 count)
+struct dtype *quirk__make_bytes(struct dtype *like, u64 count)
 {
-	return habit__make_array(make(like, DTYPE_INTEGER, 1,
-				      like->language == DTYPE_LANG_RUST ? "u8" : "char"), count);
+	return quirk__make_array(make(like, DTYPE_INTEGER, 1,
+				      dtype__language(like)->byte_name ?: "char"), count);
 }
 
-struct dtype *habit__make_scalar(struct dtype *like, const char *name, u64 size)
+struct dtype *quirk__make_scalar(struct dtype *like, const char *name, u64 size)
 {
 	return make(like, DTYPE_INTEGER, size, name);
 }
 
-struct dtype *habit__declare(struct dtype *like, const char *scope, const char *tag)
+struct dtype *quirk__declare(struct dtype *like, const char *scope, const char *tag)
 {
 	struct dtype *type = make(like, DTYPE_STRUCT, 0, tag);
 
@@ -130,9 +130,9 @@ struct dtype *habit__declare(struct dtype *like, const char *scope, const char *
 	return type;
 }
 
-struct dtype *habit__redirect(struct dtype *pointer, struct dtype *subject, dtype_finder_t find)
+struct dtype *quirk__redirect(struct dtype *pointer, struct dtype *subject, dtype_finder_t find)
 {
-	struct dtype *copy = habit__copy(pointer);
+	struct dtype *copy = quirk__copy(pointer);
 
 	if (!copy)
 		return pointer;
@@ -167,8 +167,8 @@ static struct dtype *rewrite_members(struct retarget *job, struct dtype *plain)
 		if (new == old)
 			continue;
 		if (copy == plain) {
-			copy = habit__copy(plain);
-			if (!copy || !habit__edit(copy, 0))
+			copy = quirk__copy(plain);
+			if (!copy || !quirk__edit(copy, 0))
 				return plain;
 		}
 		copy->members[i].type = new;
@@ -192,8 +192,8 @@ static struct dtype *rewrite(struct retarget *job, struct dtype *type)
 
 	if (type->kind == DTYPE_POINTER) {
 		old = dtype__described_plain(dtype__described_target(type));
-		if (habit__has_stem(old, job->stem))
-			return habit__redirect(type, job->subject, job->find);
+		if (quirk__has_stem(old, job->stem))
+			return quirk__redirect(type, job->subject, job->find);
 		if (!old || old->kind != DTYPE_POINTER)
 			return type;
 	} else if (type->kind != DTYPE_TYPEDEF) {
@@ -202,13 +202,13 @@ static struct dtype *rewrite(struct retarget *job, struct dtype *type)
 
 	old = dtype__target(type);
 	new = rewrite(job, old);
-	copy = new == old ? NULL : habit__copy(type);
+	copy = new == old ? NULL : quirk__copy(type);
 	if (copy)
 		copy->target = new;
 	return copy ?: type;
 }
 
-void habit__retarget(struct dtype *plain, u32 member, const char *stem, dtype_finder_t find)
+void quirk__retarget(struct dtype *plain, u32 member, const char *stem, dtype_finder_t find)
 {
 	struct retarget job = { plain, stem, find, MAX_PARTS };
 	struct dtype *old, *new;
@@ -218,12 +218,12 @@ void habit__retarget(struct dtype *plain, u32 member, const char *stem, dtype_fi
 
 	old = dtype__member_type(plain, &plain->members[member]);
 	new = rewrite(&job, old);
-	if (new != old && habit__edit(plain, 0))
+	if (new != old && quirk__edit(plain, 0))
 		plain->members[member].type = new;
 }
 
-void habit__retarget_all(struct dtype *plain, const char *stem, dtype_finder_t find)
+void quirk__retarget_all(struct dtype *plain, const char *stem, dtype_finder_t find)
 {
 	for (u32 i = 0; i < min_t(u32, plain->nr_members, MAX_PARTS); i++)
-		habit__retarget(plain, i, stem, find);
+		quirk__retarget(plain, i, stem, find);
 }
