@@ -1,13 +1,13 @@
 # SPDX-License-Identifier: GPL-2.0
-"""Write a minimal perf.data: one mapping, one event, and samples that carry only an address."""
+"""Write a minimal perf.data: one mapping, one precise event, and samples with only an address."""
 import struct
 from dataclasses import dataclass
 from pathlib import Path
 
 RECORD_MMAP, RECORD_COMM, RECORD_SAMPLE = 1, 3, 9
-MODE_KERNEL, MODE_USER = 1, 2
+MODE_KERNEL, MODE_USER, EXACT_IP = 1, 2, 1 << 14
 SAMPLE_IP_TID_PERIOD = 1 << 0 | 1 << 1 | 1 << 8
-EXCLUDE_KERNEL = 1 << 5
+EXCLUDE_KERNEL, NO_SKID = 1 << 5, 3 << 15
 HEADER_ARCH, HEADER_NRCPUS = 6, 7
 HEADER_SIZE, ATTR_SIZE = 104, 128
 PID = 1000
@@ -36,9 +36,10 @@ def write(path: Path, machine: str, mapping: Mapping, ips: list[int]) -> None:
     data = b"".join([
         _record(RECORD_COMM, 0, struct.pack("<II", PID, PID) + _padded("workload")),
         _record(RECORD_MMAP, mode, where + _padded(mapping.name)),
-        *(_record(RECORD_SAMPLE, mode, struct.pack("<QIIQ", ip, PID, PID, 1)) for ip in ips),
+        *(_record(RECORD_SAMPLE, mode | EXACT_IP, struct.pack("<QIIQ", ip, PID, PID, 1))
+          for ip in ips),
     ])
-    flags = 0 if mapping.kernel else EXCLUDE_KERNEL
+    flags = NO_SKID | (0 if mapping.kernel else EXCLUDE_KERNEL)
     attr = struct.pack("<II5Q", 0, ATTR_SIZE, 0, 1, SAMPLE_IP_TID_PERIOD, 0, flags)
     attr = attr.ljust(ATTR_SIZE + 16, b"\0")
     features = [struct.pack("<I", len(_padded(machine))) + _padded(machine),

@@ -6,6 +6,7 @@
 #include <linux/zalloc.h>
 #include "../string2.h"
 #include "function.h"
+#include "solution.h"
 
 /* The prototype is as @unit of @info sees it.  @holder is the symbol that the target is in. */
 struct known_callee {
@@ -74,7 +75,7 @@ static bool has_no_way_out(struct access_solver *solver, const struct objfile_sy
 }
 
 /* The loader has replaced the address of such a function with what its code returns. */
-static bool is_ifunc(const struct objfile_symbol *symbol)
+bool access_symbol__is_ifunc(const struct objfile_symbol *symbol)
 {
 	while (symbol && !symbol->is_ifunc)
 		symbol = symbol->alias;
@@ -93,7 +94,7 @@ static struct known_callee *new_callee(struct access_solver *solver, u64 address
 		return NULL;
 	}
 	known->holder = symbol;
-	if (symbol && symbol->start == target && !is_ifunc(symbol)) {
+	if (symbol && symbol->start == target && !access_symbol__is_ifunc(symbol)) {
 		known->callee.symbol = symbol;
 		known->never_returns = is_known_not_to_return(symbol->name) ||
 				       has_no_way_out(solver, symbol);

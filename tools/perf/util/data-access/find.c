@@ -10,38 +10,11 @@
 #include "../disasm.h"
 #include "../map_symbol.h"
 #include "function.h"
+#include "position.h"
 #include "solution.h"
 
-/* One frame, in the addresses of its binary. */
-struct position {
-	struct access_solver		*solver;
-	const struct access_solution	*solution;
-	u64				address;
-	struct typeflow_insn		insn;
-};
-
-static enum data_access_result locate(const struct typeflow_arch *arch,
-				      const struct data_access_frame *frame, u64 back,
-				      struct position *at)
-{
-	struct objfile *binary = objfile__of(frame->ms, arch->objfile);
-
-	at->solver = binary ? access_solver__of(arch, binary) : NULL;
-	if (!at->solver)
-		return DATA_ACCESS_NO_CODE;
-
-	at->address = objfile__address(binary, frame->ms, frame->ip) - back;
-	if (at->address % arch->insn_alignment && at->address + back != OBJFILE_NO_ADDRESS)
-		return DATA_ACCESS_NO_INSN;
-	if (!access_solver__read_insn(at->solver, at->address, &at->insn))
-		return DATA_ACCESS_NO_CODE;
-	if (at->insn.is_unknown || objfile__is_data(binary, at->address))
-		return DATA_ACCESS_NO_INSN;
-	return DATA_ACCESS_TYPED;
-}
-
 /* A tail call or a leaf leaves frames in a chain that called somebody else. */
-static bool calls(const struct position *caller, const struct position *callee)
+static bool calls(const struct access_position *caller, const struct access_position *callee)
 {
 	struct objfile *binary = caller->solver->binary;
 	const struct objfile_symbol *symbol;
@@ -65,7 +38,7 @@ static bool calls(const struct position *caller, const struct position *callee)
 
 /* Returns how many callers the answer rests on. */
 static int ask_callers(const struct data_access_frame *frames, int nr_frames,
-		       struct position callee, struct typeflow_answer *answer)
+		       struct access_position callee, struct typeflow_answer *answer)
 {
 	const struct typeflow_arch *arch = callee.solver->arch;
 	u32 width = callee.insn.width;
@@ -77,9 +50,9 @@ static int ask_callers(const struct data_access_frame *frames, int nr_frames,
 
 	for (int i = 1; i < nr_frames && answer->parameter >= 0; i++) {
 		struct typeflow_answer argument;
-		struct position caller;
+		struct access_position caller;
 
-		if (locate(arch, &frames[i], arch->call_length, &caller) ||
+		if (access_position__locate(&caller, arch, &frames[i], arch->call_length) ||
 		    !calls(&caller, &callee))
 			break;
 
@@ -93,7 +66,7 @@ static int ask_callers(const struct data_access_frame *frames, int nr_frames,
 	return used;
 }
 
-static bool calls_outlined(const struct position *caller, const struct position *at,
+static bool calls_outlined(const struct access_position *caller, const struct access_position *at,
 			   const struct objfile_symbol *outlined)
 {
 	struct access_solver *solver = at->solver;
@@ -104,14 +77,14 @@ static bool calls_outlined(const struct position *caller, const struct position 
 }
 
 /* Ask the function that called @outlined, else all that do.  Returns the same as ask_callers(). */
-static int ask_sites(const struct data_access_frame *frames, int nr_frames, struct position *at,
+static int ask_sites(const struct data_access_frame *frames, int nr_frames, struct access_position *at,
 		     const struct objfile_symbol *outlined, struct typeflow_answer *answer)
 {
 	const struct typeflow_arch *arch = at->solver->arch;
 	struct typeflow_answer at_site;
-	struct position caller;
+	struct access_position caller;
 
-	if (nr_frames > 1 && !locate(arch, &frames[1], arch->call_length, &caller) &&
+	if (nr_frames > 1 && !access_position__locate(&caller, arch, &frames[1], arch->call_length) &&
 	    calls_outlined(&caller, at, outlined)) {
 		int used;
 
@@ -132,7 +105,7 @@ static int ask_sites(const struct data_access_frame *frames, int nr_frames, stru
 }
 
 static void ask_function(const struct data_access_frame *frames, int nr_frames,
-			 struct position *at, struct typeflow_answer *answer,
+			 struct access_position *at, struct typeflow_answer *answer,
 			 struct data_access *access)
 {
 	const struct objfile_symbol *symbol = objfile__symbol_at(at->solver->binary, at->address);
@@ -197,14 +170,14 @@ static __printf(1, 2) void say(const char *fmt, ...)
 	pr_debug_dtp("%s\n", line);
 }
 
-static const char *reg_name(const struct position *at, u8 reg)
+static const char *reg_name(const struct access_position *at, u8 reg)
 {
 	const char *name = get_dwarf_regstr(reg, at->solver->arch->objfile->e_machine, 0) ?: "?";
 
 	return name + (name[0] == '%');
 }
 
-static void explain(const struct position *at, const struct typeflow_answer *answer, int nr_callers)
+static void explain(const struct access_position *at, const struct typeflow_answer *answer, int nr_callers)
 {
 	static const char * const sources[] = {
 		[SOURCE_HINT]		= "a heuristic",
@@ -236,7 +209,7 @@ static void explain(const struct position *at, const struct typeflow_answer *ans
 }
 
 /* @at is an instruction with an access, and @frames the sample's, if there is one. */
-static void find(struct position *at, const struct data_access_frame *frames, int nr_frames,
+static void find(struct access_position *at, const struct data_access_frame *frames, int nr_frames,
 		 struct data_access *access)
 {
 	struct typeflow_answer answer;
@@ -270,10 +243,10 @@ static void find(struct position *at, const struct data_access_frame *frames, in
 void data_access__find(const struct arch *arch, const struct data_access_frame *frames,
 		       int nr_frames, struct data_access *access)
 {
-	struct position at;
+	struct access_position at;
 	u64 patched;
 
-	access->result = locate(arch->typeflow, &frames[0], 0, &at);
+	access->result = access_position__locate(&at, arch->typeflow, &frames[0], 0);
 	if (access->result)
 		return;
 
@@ -290,10 +263,10 @@ void data_access__find(const struct arch *arch, const struct data_access_frame *
 void data_access__for_each(const struct arch *arch, const struct data_access_frame *frame,
 			   data_access__visit_t visit, void *ctx)
 {
-	struct position at;
+	struct access_position at;
 	u64 sampled;
 
-	if (locate(arch->typeflow, frame, 0, &at))
+	if (access_position__locate(&at, arch->typeflow, frame, 0))
 		return;
 
 	sampled = at.address;

@@ -60,6 +60,7 @@ void access_solver__move_solutions(struct access_solver *from, struct access_sol
 		} else if (!--solution->nr_linked) {
 			free(solution->answers.at);
 			free(solution->callbacks.at);
+			access_graph__exit(&solution->graph);
 			free(solution);
 		}
 	}
@@ -70,8 +71,7 @@ u64 access_solution__entry(const struct access_solution *solution)
 	return solution->nr_ranges ? solution->ranges[0].range.start : OBJFILE_NO_ADDRESS;
 }
 
-/* One that no answer has, if @address is outside the function. */
-static u64 key_of(const struct access_solution *solution, u64 address, u8 reg)
+u64 access_solution__distance(const struct access_solution *solution, u64 address)
 {
 	u64 distance = 0;
 
@@ -79,20 +79,25 @@ static u64 key_of(const struct access_solution *solution, u64 address, u8 reg)
 		const struct typeinfo_range *range = &solution->ranges[i].range;
 
 		if (address >= range->start && address < range->end)
-			return (distance + address - range->start) << REG_BITS | reg;
+			return distance + address - range->start;
 		distance += range->end - range->start;
 	}
 	return UINT64_MAX;
 }
 
-static u64 address_of(const struct access_solution *solution, u64 key)
+u64 access_solution__address(const struct access_solution *solution, u64 distance)
 {
 	const struct solved_range *solved = solution->ranges;
-	u64 distance = key >> REG_BITS;
 
 	for (; distance >= solved->range.end - solved->range.start; solved++)
 		distance -= solved->range.end - solved->range.start;
 	return solved->range.start + distance;
+}
+
+/* One that no answer has, if @address is outside the function. */
+static u64 key_of(const struct access_solution *solution, u64 address, u8 reg)
+{
+	return access_solution__distance(solution, address) << REG_BITS | reg;
 }
 
 int access_solution__add(struct access_solution *solution, u64 address, u8 reg,
@@ -142,7 +147,8 @@ u64 access_solution__next_access(const struct access_solution *solution, u64 add
 	for (size_t n = address ? vector__rank(&solution->answers, key, key) : 0;
 	     n < solution->answers.nr; n++) {
 		if ((u8)solution->answers.at[n].key == ACCESS_OF_INSN)
-			return address_of(solution, solution->answers.at[n].key);
+			return access_solution__address(solution,
+							solution->answers.at[n].key >> REG_BITS);
 	}
 	return 0;
 }

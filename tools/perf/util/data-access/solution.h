@@ -3,7 +3,7 @@
 #define __PERF_DATA_ACCESS_SOLUTION_H
 
 #include <linux/string.h>
-#include "solver.h"
+#include "graph.h"
 
 /* In place of an argument's register: the instruction's own access. */
 #define ACCESS_OF_INSN	TYPEFLOW_NR_REGS
@@ -34,6 +34,7 @@ struct access_solution {
 	DECLARE_VECTOR(answers, struct kept_answer);
 	DECLARE_VECTOR(callbacks, struct typeflow_callback);
 	struct typeflow_callback as_callback;
+	struct access_graph	graph;
 	u64			partial_at;
 	bool			takes_void_pointer;
 	u8			result;
@@ -51,6 +52,9 @@ struct access_solution *access_solver__find_solution(struct access_solver *solve
 void access_solver__move_solutions(struct access_solver *from, struct access_solver *to);
 
 u64 access_solution__entry(const struct access_solution *solution);
+/* How far into its ranges, laid end to end, @address is; UINT64_MAX if it is in none. */
+u64 access_solution__distance(const struct access_solution *solution, u64 address);
+u64 access_solution__address(const struct access_solution *solution, u64 distance);
 /*
  * An answer is for the access of the instruction at @address, or for the
  * argument in @reg of the call whose last byte is there.  Add them in that order.
@@ -62,6 +66,9 @@ void access_solution__answer(const struct access_solution *solution, u64 address
 bool access_solution__has_access(const struct access_solution *solution, u64 address);
 /* The address of the next access after @address, or of the first if that is 0; else 0. */
 u64 access_solution__next_access(const struct access_solution *solution, u64 address);
+
+/* callee.c */
+bool access_symbol__is_ifunc(const struct objfile_symbol *symbol);
 
 /* fragment.c */
 static inline bool access_symbol__is_outlined(const struct objfile_symbol *symbol)

@@ -246,6 +246,8 @@ static int solve(struct access_function *function, struct access_solution *solut
 	typeflow__start(solver->engine, &function->input);
 	err = run(function, solver->engine) ?: keep_answers(function, solver->engine, solution) ?:
 	      keep_shared(function, solver->engine, solution);
+	if (!err && !solution->graph.insns.nr)
+		err = access_graph__keep(&solution->graph, function);
 
 	/* Many libraries with a sample or two each should not all keep one. */
 	if (++solver->nr_solved < MIN_FOR_OWN_ENGINE || function->nr_real > MAX_KEPT_INSNS) {

@@ -22,6 +22,7 @@
 	     reg##_left &= reg##_left - 1)
 
 struct call;
+struct replay;
 struct typeflow;
 struct typeflow_input;
 
@@ -121,6 +122,8 @@ enum typeflow_control {
  * @keeps_registers: a call that changes no more than its @writes
  * @makes_room_for_call: it lowers the stack pointer for one call, not for the frame
  * @is_frame_op: its access is a stack operation, whatever it moves
+ * @sets_flags: it may change those that branches test
+ * @is_repeated: an interrupt may come while it is half done
  * @callee: of a call, or of a jump that leaves the function
  * @falls_through: the next instruction may follow it
  * @has_targets: an indirect jump whose table leads into the function
@@ -154,6 +157,8 @@ struct typeflow_insn {
 	bool				keeps_registers:1;
 	bool				is_frame_op:1;
 	bool				makes_room_for_call:1;
+	bool				sets_flags:1;
+	bool				is_repeated:1;
 
 	bool				falls_through:1;
 	bool				has_targets:1;
@@ -245,11 +250,18 @@ struct kernel_patch_table {
  * @call_length: of a direct call
  * @link_regs: those in which a call leaves its return address
  * @link_perf_reg: the same among a sample's registers, or -1
+ * @nr_regs: how many general registers it has
+ * @perf_regs: the number of each among a sample's registers; NULL if that is its own
+ * @flags_perf_reg: that of the flags, if it has @conditions_of
+ * @honours_precise_ip: else its PMUs accept any, and skid all the same
+ * @has_late_watchpoints: one fires after its access, not before
  * @tag_bits: the top bits of an address that the machine ignores
  * @patch_tables: up to one with no section
  * @decode: the first instruction of @code, which is not empty, into a zeroed @insn
  * @review: optional; amend instructions by their neighbours, before they are linked
  * @update_insn_state: lower an instruction to the operations in ops.h
+ * @replay: lower it to those in exact/replay.h
+ * @conditions_of: optional; a bit for each enum replay_condition that sampled flags meet
  * @abi_of: the convention of a function; for one with no type, that of the
  *	code around, whose prototype is @caller
  * @follow_stubs: where a call to @address ends up, past PLT entries and veneers
@@ -270,12 +282,18 @@ struct typeflow_arch {
 	u8				insn_alignment, max_insn_length, call_length;
 	u32				link_regs;
 	int				link_perf_reg;
+	u8				nr_regs;
+	const u8			*perf_regs;
+	u8				flags_perf_reg;
+	bool				honours_precise_ip, has_late_watchpoints;
 	u64				tag_bits;
 	const struct kernel_patch_table	*patch_tables;
 
 	void (*decode)(const struct typeflow_code *code, struct typeflow_insn *insn);
 	void (*review)(const struct typeflow_input *input);
 	void (*update_insn_state)(struct typeflow *flow, const struct typeflow_insn *insn);
+	void (*replay)(struct replay *replay, const struct typeflow_insn *insn);
+	u32 (*conditions_of)(u64 flags);
 	const struct typeflow_abi *(*abi_of)(const struct typeinfo_prototype *prototype,
 					     const struct typeinfo_prototype *caller);
 	u64 (*follow_stubs)(struct objfile *binary, u64 address);

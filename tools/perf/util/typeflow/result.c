@@ -27,6 +27,7 @@ static const struct {
 	[DATA_ACCESS_CONFLICT]	    = { "conflict", "the evidence disagrees" },
 	[DATA_ACCESS_SPILL]	    = { "spill", "a stack slot of no known variable" },
 	[DATA_ACCESS_SHARED_CODE]   = { "shared_code", "functions of other types share the code" },
+	[DATA_ACCESS_SKID]	    = { "skid", "any of several accesses may have stalled" },
 };
 
 const char *data_result__name(enum data_access_result result)

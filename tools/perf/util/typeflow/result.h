@@ -23,6 +23,7 @@ enum data_access_result {
 	DATA_ACCESS_CONFLICT,		/* the evidence disagrees */
 	DATA_ACCESS_SPILL,		/* a stack slot of no known variable */
 	DATA_ACCESS_SHARED_CODE,	/* functions that share the instruction disagree */
+	DATA_ACCESS_SKID,		/* the sample came after any of several accesses */
 	DATA_ACCESS_NR_RESULTS,
 };
 

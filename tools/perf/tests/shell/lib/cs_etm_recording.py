@@ -114,7 +114,7 @@ def in_frames(data: bytes, trace_id: int) -> bytes:
 class CoreSightRecording(Recording):
     def __init__(self, setup: Setup, cpus: int = 1) -> None:
         super().__init__(cpus=cpus)
-        self.event("cs_etm//", pmu_type=PMU_TYPE)
+        self.event("cs_etm//", pmu_type=PMU_TYPE, exact=False)
         self.sample_type |= SAMPLE_CPU | (SAMPLE_TIME if setup.timestamps else 0)
         self._offsets: Dict[int, int] = {}
         config = CONFIG_CONTEXT_ID | (CONFIG_TIMESTAMP if setup.timestamps else 0)

@@ -5,7 +5,7 @@
 
 Each line of SCRIPT, quoted as in a shell, calls the method of Recording of that name:
 
-    event NAME [leader=NAME]                 default: one event, "cycles"
+    event NAME [leader=NAME] [exact=0]       default: one event, "cycles"
     thread TID [comm=NAME] [pid=N]           owns the programs and samples that follow
     fork TID                                 the same, for a child of the current process
     exec NAME                                the current process starts another program
@@ -19,12 +19,17 @@ Each line of SCRIPT, quoted as in a shell, calls the method of Recording of that
     sample PLACE [count=N] [period=N] [event=NAME] [callers=PLACE,...] [lr=PLACE]
                  [data_src=N] [weight=N] [addr=PLACE] [intr_lr=PLACE] [cpu=N] [time=N]
                  [stack=PLACE,...]           with lr: the words from sp up, as for DWARF unwinding
+                 [regs=NAME:PLACE,...] [intr_regs=NAME:PLACE,...]
     sample_each SYMBOL [as for sample]       every 4-byte instruction of a function
 
 OPTIONS are name=PATH, to record another path than the file's, and build_id=yes or
 build_id=HEX. A PLACE is [FILE:]SYMBOL[+OFFSET], FILE:ADDRESS with an address as in the ELF
 file, or an address at run time. FILE is a base name. Callers are return addresses, innermost
 first.
+
+An event is precise, and its samples exact, unless it has exact=0 or its name starts with
+"cpu-clock", which is a timer. Registers have the names that perf record --user-regs takes. All
+samples get each register that any names, as 0 where they do not.
 """
 import argparse
 import os
@@ -42,21 +47,24 @@ RECORD_MMAP, RECORD_COMM, RECORD_SAMPLE, RECORD_AUX = 1, 3, 9, 11
 RECORD_FORK, RECORD_MMAP2, RECORD_HEADER_ATTR, RECORD_HEADER_BUILD_ID = 7, 10, 64, 67
 RECORD_AUXTRACE_INFO, RECORD_AUXTRACE, RECORD_TIME_CONV, RECORD_HEADER_FEATURE = 70, 71, 79, 80
 RECORD_COMPRESSED2, FEATURE_VERSION, FEATURE_CPUID, FEATURE_COMPRESSED = 83, 5, 9, 27
-MISC_KERNEL, MISC_USER, MISC_BUILD_ID_SIZE = 1, 2, 1 << 15
+MISC_KERNEL, MISC_USER, MISC_EXACT_IP, MISC_BUILD_ID_SIZE = 1, 2, 1 << 14, 1 << 15
 MISC_MMAP_DATA = MISC_COMM_EXEC = 1 << 13
 SAMPLE_IP, SAMPLE_TID, SAMPLE_TIME, SAMPLE_ADDR = 1, 2, 4, 8
 SAMPLE_CALLCHAIN, SAMPLE_CPU, SAMPLE_PERIOD, SAMPLE_REGS_USER = 1 << 5, 1 << 7, 1 << 8, 1 << 12
 SAMPLE_WEIGHT, SAMPLE_DATA_SRC, SAMPLE_IDENTIFIER = 1 << 14, 1 << 15, 1 << 16
 SAMPLE_STACK_USER, SAMPLE_REGS_INTR = 1 << 13, 1 << 18
-ATTR_EXCLUDE_KERNEL, ATTR_SAMPLE_ID_ALL = 1 << 5, 1 << 18
+ATTR_EXCLUDE_KERNEL, ATTR_NO_SKID, ATTR_SAMPLE_ID_ALL = 1 << 5, 3 << 15, 1 << 18
 FEATURE_BUILD_ID, FEATURE_ARCH, FEATURE_NRCPUS, FEATURE_EVENT_DESC = 2, 6, 7, 12
 FEATURE_GROUP_DESC, FEATURE_AUXTRACE, FEATURE_CACHE, FEATURE_CLN_SIZE = 17, 18, 20, 34
 FEATURE_NUMA_TOPOLOGY, PROT_READ_WRITE, MAP_SHARED, MAP_PRIVATE = 14, 3, 1, 2
 CONTEXT_KERNEL, CONTEXT_USER = 2**64 - 128, 2**64 - 512
-REGS_ABI_64, REG_LR, REGS_FP_TO_PC, STACK_POINTER = 2, 30, 0xf << 29, 0xfffff0000000
+REGS_ABI_64, STACK_POINTER, TYPE_SOFTWARE = 2, 0xfffff0000000, 1
 HEADER_SIZE, ATTR_SIZE, AUXTRACE_SIZE, PAGE_SIZE = 104, 128, 48, 4096
 LIBRARY_BASE, MODULE_BASE, MAPPING_STRIDE = 0xaaaa00000000, 0xffff700000000000, 1 << 28
 DEFAULT_TID = 1000
+ARM64_REGISTERS = [f"x{number}" for number in range(30)] + ["lr", "sp", "pc"]
+X86_REGISTERS = ("ax bx cx dx si di bp sp ip flags cs ss ds es fs gs".split() +
+                 [f"r{number}" for number in range(8, 16)])
 
 Place = Union[int, str]
 
@@ -89,6 +97,7 @@ class Event:
     leader: Optional[str]
     pmu_type: int
     config: int
+    exact: bool
 
 
 @dataclass
@@ -110,21 +119,14 @@ class Sample:
     count: int
     period: int
     callers: List[int]
-    lr: Optional[int]
+    regs: Dict[str, int]
     data_src: int
     weight: int
     addr: int
-    intr_lr: Optional[int]
+    intr_regs: Dict[str, int]
     stack: List[int]
     cpu: int
     time: int
-
-    def user_registers(self, for_unwinding: bool) -> bytes:
-        if self.lr is None:
-            return u64s(0)
-        if for_unwinding:
-            return u64s(REGS_ABI_64, STACK_POINTER, self.lr, STACK_POINTER, self.ip)
-        return u64s(REGS_ABI_64, self.lr)
 
     def callchain(self) -> List[int]:
         chain: List[int] = []
@@ -144,6 +146,8 @@ class Recording:
         self.records: List[Union[Record, Sample]] = []
         self.files: List[Tuple[ElfFile, int]] = []
         self.build_ids: List[bytes] = []
+        self.register_names = X86_REGISTERS if arch == "x86_64" else ARM64_REGISTERS
+        self.regs_mask = self.intr_regs_mask = 0
         self.has_kernel = False
         self.has_auxtrace_index = True
         self.features = {FEATURE_ARCH: counted(arch),
@@ -156,10 +160,12 @@ class Recording:
         self.records.append(Record(kind, misc, body, self.tid, cpu, time))
 
     def event(self, name: str, leader: Optional[str] = None, pmu_type: int = 0,
-              config: Optional[int] = None) -> None:
+              config: Optional[int] = None, exact: bool = True) -> None:
         """The members of a group must directly follow their leader."""
+        if name.startswith("cpu-clock"):
+            pmu_type, config, exact = TYPE_SOFTWARE, 0, False
         self.events.append(Event(name, leader, pmu_type,
-                                 len(self.events) if config is None else config))
+                                 len(self.events) if config is None else config, exact))
 
     def thread(self, tid: int, comm: str = "workload", pid: int = 0) -> None:
         self.tid = tid
@@ -255,23 +261,33 @@ class Recording:
         base, plus, offset = place.rpartition("+")
         return self._locate(base)[0] + int(offset, 0) if plus else self._locate(place)[0]
 
+    def _registers(self, named: Optional[Dict[str, Place]], lr: Optional[Place]) -> Dict[str, int]:
+        places = {**(named or {}), **({} if lr is None else {"lr": lr})}
+        return {name: self.address(place) for name, place in places.items()}
+
+    def _mask(self, registers: Dict[str, int]) -> int:
+        return sum(1 << self.register_names.index(name) for name in registers)
+
     def sample(self, place: Place, count: int = 1, period: int = 1, event: str = "",
                callers: Sequence[Place] = (), lr: Optional[Place] = None, data_src: int = 0,
                weight: int = 0, addr: Place = 0, intr_lr: Optional[Place] = None,
-               stack: Sequence[Place] = (), cpu: Optional[int] = None, time: int = 0) -> None:
+               stack: Sequence[Place] = (), cpu: Optional[int] = None, time: int = 0,
+               regs: Optional[Dict[str, Place]] = None,
+               intr_regs: Optional[Dict[str, Place]] = None) -> None:
+        user, interrupted = self._registers(regs, lr), self._registers(intr_regs, intr_lr)
+        self.regs_mask |= self._mask(user)
+        self.intr_regs_mask |= self._mask(interrupted)
         for used, bits in ((callers, SAMPLE_CALLCHAIN), (data_src, SAMPLE_DATA_SRC | SAMPLE_ADDR),
-                           (lr is not None, SAMPLE_CALLCHAIN | SAMPLE_REGS_USER),
-                           (intr_lr is not None, SAMPLE_REGS_INTR), (stack, SAMPLE_STACK_USER),
+                           (lr is not None, SAMPLE_CALLCHAIN), (user, SAMPLE_REGS_USER),
+                           (interrupted, SAMPLE_REGS_INTR), (stack, SAMPLE_STACK_USER),
                            (weight, SAMPLE_WEIGHT), (addr, SAMPLE_ADDR), (time, SAMPLE_TIME),
                            (cpu is not None, SAMPLE_CPU)):
             self.sample_type |= bits if used else 0
         index = [known.name for known in self.events].index(event) if event else 0
         self.records.append(Sample(
             self.address(place), self.tid, index + 1, count, period,
-            [self.address(caller) for caller in callers],
-            None if lr is None else self.address(lr), data_src, weight, self.address(addr),
-            None if intr_lr is None else self.address(intr_lr),
-            [self.address(word) for word in stack], cpu or 0, time))
+            [self.address(caller) for caller in callers], user, data_src, weight,
+            self.address(addr), interrupted, [self.address(word) for word in stack], cpu or 0, time))
         self.time = max(self.time, time)
 
     def instructions(self, symbol: str) -> range:
@@ -297,19 +313,34 @@ class Recording:
     def _fields(self, *fields: Tuple[int, bytes]) -> bytes:
         return b"".join(value for bit, value in fields if self.sample_type & bit)
 
+    def _unwinding_registers(self, ip: int) -> Dict[str, int]:
+        if not self.sample_type & SAMPLE_STACK_USER:
+            return {}
+        return {"x29": STACK_POINTER, "sp": STACK_POINTER, "pc": ip}
+
+    def _user_mask(self) -> int:
+        return self.regs_mask | self._mask(self._unwinding_registers(0))
+
+    def _dump(self, values: Dict[str, int], mask: int) -> bytes:
+        if not values:
+            return u64s(0)
+        return u64s(REGS_ABI_64, *(values.get(name, 0) for number, name
+                                   in enumerate(self.register_names) if mask >> number & 1))
+
     def _pack_sample(self, sample: Sample) -> bytes:
         chain, stack = sample.callchain(), u64s(*sample.stack)
+        user = sample.regs and {**self._unwinding_registers(sample.ip), **sample.regs}
         body = self._fields(
             (SAMPLE_IDENTIFIER, u64s(sample.event_id)), (SAMPLE_IP, u64s(sample.ip)),
             (SAMPLE_TID, self._ids(sample.tid)), (SAMPLE_TIME, u64s(sample.time)),
             (SAMPLE_ADDR, u64s(sample.addr)), (SAMPLE_CPU, u64s(sample.cpu)),
             (SAMPLE_PERIOD, u64s(sample.period)), (SAMPLE_CALLCHAIN, u64s(len(chain), *chain)),
-            (SAMPLE_REGS_USER, sample.user_registers(bool(self.sample_type & SAMPLE_STACK_USER))),
+            (SAMPLE_REGS_USER, self._dump(user, self._user_mask())),
             (SAMPLE_STACK_USER, u64s(len(stack)) + stack + (u64s(len(stack)) if stack else b"")),
             (SAMPLE_WEIGHT, u64s(sample.weight)), (SAMPLE_DATA_SRC, u64s(sample.data_src)),
-            (SAMPLE_REGS_INTR,
-             u64s(0) if sample.intr_lr is None else u64s(REGS_ABI_64, sample.intr_lr)))
+            (SAMPLE_REGS_INTR, self._dump(sample.intr_regs, self.intr_regs_mask)))
         misc = MISC_KERNEL if is_kernel(sample.ip) else MISC_USER
+        misc |= MISC_EXACT_IP if self.events[sample.event_id - 1].exact else 0
         return record(RECORD_SAMPLE, misc, body) * sample.count
 
     def _pack(self, item: Union[Record, Sample]) -> bytes:
@@ -325,11 +356,10 @@ class Recording:
 
     def _attr(self, event: Event) -> bytes:
         flags = ATTR_SAMPLE_ID_ALL | (0 if self.has_kernel else ATTR_EXCLUDE_KERNEL)
-        regs = 1 << REG_LR if self.sample_type & SAMPLE_REGS_USER else 0
-        regs |= REGS_FP_TO_PC if self.sample_type & SAMPLE_STACK_USER else 0
-        intr_regs = 1 << REG_LR if self.sample_type & SAMPLE_REGS_INTR else 0
+        flags |= ATTR_NO_SKID if event.exact else 0
         return struct.pack("<II5Q32xQ8xQ", event.pmu_type, ATTR_SIZE, event.config, 1,
-                           self.sample_type, 0, flags, regs, intr_regs).ljust(ATTR_SIZE, b"\0")
+                           self.sample_type, 0, flags, self._user_mask(),
+                           self.intr_regs_mask).ljust(ATTR_SIZE, b"\0")
 
     def _event_features(self) -> Dict[int, bytes]:
         names, groups = struct.pack("<II", len(self.events), ATTR_SIZE), []
@@ -395,13 +425,15 @@ class Recording:
 
 
 NUMBER_OPTIONS = ("bias", "slide", "start", "count", "period", "data_src", "weight", "cpu",
-                  "time", "pid", "size", "inode", "physical")
+                  "time", "pid", "size", "inode", "physical", "exact")
 
 
 def parse_option(word: str) -> Tuple[str, object]:
     key, value = word.split("=", 1)
     if key in ("callers", "stack"):
         return key, value.split(",")
+    if key in ("regs", "intr_regs"):
+        return key, dict(pair.split(":", 1) for pair in value.split(","))
     return key, int(value, 0) if key in NUMBER_OPTIONS else value
 
 

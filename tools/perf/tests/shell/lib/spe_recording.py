@@ -51,7 +51,7 @@ class SpeRecording(Recording):
         self.per_thread = per_thread
         self.time = 1000
         self.buffers: Dict[Tuple[int, int], bytearray] = {}
-        self.event("spe", pmu_type=PMU_TYPE)
+        self.event("spe", pmu_type=PMU_TYPE, exact=False)
         self.sample_type |= 0 if per_thread else SAMPLE_TIME | SAMPLE_CPU
         version, header_size, parameters, min_interval, event_filter = 2, 4, 4, 256, 0
         values = [version, header_size, PMU_TYPE, cpus]

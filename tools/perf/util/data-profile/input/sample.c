@@ -6,8 +6,9 @@
 #include "util/evsel.h"
 #include "util/map_symbol.h"
 #include "util/sample.h"
-#include "../callers.h"
+#include "callers.h"
 #include "sample.h"
+#include "skid.h"
 
 /**
  * struct data_input - what is kept from one sample to the next
@@ -17,6 +18,7 @@
 struct data_input {
 	struct data_profile	*profile;
 	struct objects		objects;
+	struct skid		*skid;
 	DECLARE_VECTOR(samplers, struct data_sampler);
 	struct {
 		u64			time, ip, address;
@@ -43,6 +45,7 @@ void data_input__delete(struct data_input *input)
 	if (!input)
 		return;
 
+	skid__delete(input->skid);
 	objects__exit(&input->objects);
 	free(input->samplers.at);
 	free(input);
@@ -129,6 +132,33 @@ static int resolve_exact(struct data_input *input, struct data_sample *s,
 	return err;
 }
 
+static int resolve_skid(struct data_input *input, struct data_sample *s,
+			const struct data_access_frame *frame)
+{
+	struct data_profile *profile = input->profile;
+	struct data_use *use = input->uses;
+	struct skid_result result;
+	const struct skid_access *stalled = &result.stalled;
+	struct data_site *site;
+
+	input->skid = input->skid ?: skid__new(profile->arch);
+	if (!input->skid || skid__find(input->skid, frame, s->raw, false, &result))
+		return -ENOMEM;
+
+	site = data_profile__own_site(profile, &stalled->frame);
+	*use = (struct data_use){
+		.site = site ? data_profile__other_site(profile, site, stalled->access) : NULL,
+		.is_write = is_write(stalled->access),
+	};
+	if (!use->site)
+		return -ENOMEM;
+
+	s->is_repeat = false;
+	use->wait = data_sampler__measure(s->sampler, s->raw, use->is_write, &s->count);
+	return stalled->has_address ? objects__place(&input->objects, use, &stalled->frame,
+						     stalled->address, s->raw->time) : 0;
+}
+
 int data_input__resolve(struct data_input *input, struct data_sample *s,
 			bool wants_nearby __maybe_unused)
 {
@@ -144,7 +174,13 @@ int data_input__resolve(struct data_input *input, struct data_sample *s,
 	s->uses = input->uses;
 	s->nr_uses = 1;
 
-	err = s->sampler ? resolve_exact(input, s, &frame) : -ENOMEM;
+	if (!s->sampler)
+		err = -ENOMEM;
+	else if (input->profile->follows_skid && !s->is_branch &&
+		 skid__applies(input->profile->arch, raw->evsel, raw))
+		err = resolve_skid(input, s, &frame);
+	else
+		err = resolve_exact(input, s, &frame);
 	if (err)
 		return err;
 

@@ -71,6 +71,9 @@ struct typeflow_value a64_operand(struct typeflow *flow, const struct a64_insn *
 void a64_outline(const struct typeflow_code *code, struct typeflow_insn *outline);
 bool a64_read_insn(struct objfile *binary, u64 address, struct a64_insn *insn);
 
+/* replay.c */
+void a64_replay(struct replay *replay, const struct typeflow_insn *outline);
+
 /* stubs.c */
 u64 a64_follow_stubs(struct objfile *binary, u64 address);
 

@@ -118,6 +118,7 @@ void a64_outline(const struct typeflow_code *code, struct typeflow_insn *outline
 	outline->writes = insn->writes;
 	outline->control = control_of(insn);
 	outline->is_unknown = insn->op == A64_UNKNOWN;
+	outline->sets_flags = insn->sets_flags || outline->is_unknown || insn->op == A64_SVC;
 	outline->is_padding = native->word == NOP;
 	outline->is_bug = insn->op == A64_BRK && insn->imm == BUG_BRK_IMM;
 	/* BTI lets only these two jump to the start of a function. */

@@ -42,6 +42,7 @@ static const char * const names[] = {
 	[X86_CMOV]	= "cmov",
 	[X86_SET]	= "set",
 	[X86_CMP]	= "cmp",
+	[X86_TEST]	= "test",
 	[X86_XCHG]	= "xchg",
 	[X86_XADD]	= "xadd",
 	[X86_CMPXCHG]	= "cmpxchg",
@@ -189,7 +190,7 @@ static void read_operands(struct x86_insn *insn, const struct x86_mc_insn *mc)
 /* The short forms of these name neither the accumulator nor its part in the result. */
 static bool may_imply_accumulator(u8 op)
 {
-	return (op >= X86_MOV && op <= X86_MOVSX) || op == X86_CMP;
+	return (op >= X86_MOV && op <= X86_MOVSX) || op == X86_CMP || op == X86_TEST;
 }
 
 /* What LLVM leaves to its code generator, or to the operating system. */
@@ -267,6 +268,7 @@ static void describe(struct x86_insn *insn, const struct x86_mc_insn *mc, u64 ne
 	insn->width = form->width;
 	insn->reads = form->reads;
 	insn->writes = form->writes;
+	insn->sets_flags = form->sets_flags;
 	if (form->implied_result.size < sizeof(u32))
 		insn->reads |= form->writes;
 

@@ -41,6 +41,7 @@ enum x86_op {
 	X86_SET,
 
 	X86_CMP,
+	X86_TEST,
 	X86_XCHG,
 	X86_XADD,
 	X86_CMPXCHG,
@@ -67,6 +68,9 @@ enum x86_cond {
 	X86_NOT_EQUAL,
 	X86_BELOW_OR_EQUAL,
 	X86_ABOVE,
+	X86_SIGN,
+	X86_LESS = 12,
+	X86_LESS_OR_EQUAL = 14,
 };
 
 /**
@@ -93,6 +97,7 @@ struct x86_insn {
 	u8			segment, base, index, scale;
 	bool			loads:1;
 	bool			stores:1;
+	bool			sets_flags:1;
 	bool			is_locked:1;
 	bool			is_repeated:1;
 	bool			disp_in_image:1;

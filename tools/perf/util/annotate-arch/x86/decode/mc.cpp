@@ -40,6 +40,7 @@ struct x86_target {
 	const MCInstrInfo *insn_info;
 	const MCSubtargetInfo *subtarget;
 	MCContext *context;
+	unsigned int flags_reg;
 	std::vector<x86_operand> regs;
 	std::vector<std::atomic<const x86_form *>> forms;
 	/* It has state, so it is used under @lock. */
@@ -94,6 +95,8 @@ void x86_target::name_regs()
 
 		if (name == "FS" || name == "GS")
 			regs[reg].reg = name == "FS" ? X86_FS : X86_GS;
+		if (name == "EFLAGS")
+			flags_reg = reg;
 		regs[reg].is_high = regs[reg].size == 1 && name.back() == 'H';
 		if (regs[reg].size != 8 || number < 0 || number > X86_RIP)
 			continue;
@@ -155,6 +158,7 @@ const x86_form *x86_target::form_of(const MCInst &inst)
 	form->nr_results = desc.getNumDefs();
 	form->may_load = desc.mayLoad();
 	form->may_store = desc.mayStore();
+	form->sets_flags = desc.hasImplicitDefOfPhysReg(flags_reg);
 #if LLVM_VERSION_MAJOR >= 16
 	add_implied(desc.implicit_uses(), &form->implied_source, &form->reads);
 	add_implied(desc.implicit_defs(), &form->implied_result, &form->writes);

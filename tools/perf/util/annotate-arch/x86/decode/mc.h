@@ -58,7 +58,7 @@ struct x86_form {
 	uint16_t		width;
 	uint8_t			nr_results;
 	uint8_t			op;
-	bool			may_load, may_store;
+	bool			may_load, may_store, sets_flags;
 };
 
 #define X86_MC_MAX_OPERANDS	12

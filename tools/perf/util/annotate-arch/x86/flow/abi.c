@@ -36,7 +36,7 @@ static u32 arguments_of(const struct typeinfo_prototype *prototype)
 static const struct typeflow_abi standard = {
 	.arguments	= ARGUMENT_REGS,
 	.results	= RESULT_REGS,
-	.clobbered	= X86_ALL_BUT_FRAME & ~SAVED_REGS,
+	.clobbered	= X86_CLOBBERED_REGS,
 	.saved		= SAVED_REGS,
 	.arguments_of	= arguments_of,
 	.place		= x86_place_standard,

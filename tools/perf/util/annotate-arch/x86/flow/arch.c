@@ -7,6 +7,7 @@
 #include "../../../config.h"
 #include "../../../debug.h"
 #include "flow.h"
+#include "../../../../../arch/x86/include/uapi/asm/perf_regs.h"
 
 #define DIRECT_CALL_LENGTH	5
 
@@ -52,6 +53,13 @@ static s64 thread_pointer(const struct objfile *binary)
 	return ALIGN(objfile__tls_size(binary), objfile__tls_align(binary) ?: 1);
 }
 
+static const u8 perf_regs[X86_NR_REGS] = {
+	PERF_REG_X86_AX, PERF_REG_X86_DX, PERF_REG_X86_CX, PERF_REG_X86_BX,
+	PERF_REG_X86_SI, PERF_REG_X86_DI, PERF_REG_X86_BP, PERF_REG_X86_SP,
+	PERF_REG_X86_R8, PERF_REG_X86_R9, PERF_REG_X86_R10, PERF_REG_X86_R11,
+	PERF_REG_X86_R12, PERF_REG_X86_R13, PERF_REG_X86_R14, PERF_REG_X86_R15,
+};
+
 const struct typeflow_arch x86_typeflow = {
 	.objfile		= &x86_objfile,
 	.sp			= X86_RSP,
@@ -64,11 +72,18 @@ const struct typeflow_arch x86_typeflow = {
 	.max_insn_length	= X86_MAX_INSN_LENGTH,
 	.call_length		= DIRECT_CALL_LENGTH,
 	.link_perf_reg		= -1,
+	.nr_regs		= X86_NR_REGS,
+	.perf_regs		= perf_regs,
+	.flags_perf_reg		= PERF_REG_X86_FLAGS,
+	.honours_precise_ip	= true,
+	.has_late_watchpoints	= true,
 	.patch_tables		= x86_patch_tables,
 
 	.decode			= x86_outline,
 	.review			= x86_review_calls,
 	.update_insn_state	= x86_update_insn_state,
+	.replay			= x86_replay,
+	.conditions_of		= x86_conditions_of,
 	.abi_of			= x86_abi_of,
 	.follow_stubs		= x86_follow_stubs,
 	.find_jump_table	= x86_find_jump_table,

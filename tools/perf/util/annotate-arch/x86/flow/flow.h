@@ -9,6 +9,12 @@
 #include "../decode/decode.h"
 #include "arch.h"
 
+/* What the kernel has in the place of a pointer that it fills in when it boots. */
+#define X86_RUNTIME_CONST_POINTER	0x0123456789abcdefLL
+/* Those that a function of the standard convention need not keep. */
+#define X86_CLOBBERED_REGS	(X86_BIT(RAX) | X86_BIT(RDX) | X86_BIT(RCX) | X86_BIT(RSI) | \
+				 X86_BIT(RDI) | GENMASK(X86_R11, X86_R8))
+
 /* What typeflow_insn.native holds. */
 static inline const struct x86_insn *x86_insn(const struct typeflow_insn *outline)
 {
@@ -76,6 +82,10 @@ void x86_set(struct x86_step *step, u8 reg, struct typeflow_value value);
 /* outline.c */
 void x86_outline(const struct typeflow_code *code, struct typeflow_insn *outline);
 bool x86_read_insn(struct objfile *binary, u64 address, struct x86_insn *insn);
+
+/* replay.c */
+void x86_replay(struct replay *replay, const struct typeflow_insn *outline);
+u32 x86_conditions_of(u64 flags);
 
 /* update.c */
 void x86_update_insn_state(struct typeflow *flow, const struct typeflow_insn *outline);

@@ -4,8 +4,6 @@
 
 /* From %fs in a program, and from %gs in a kernel before Linux 6.15. */
 #define CANARY_OFFSET		0x28
-/* What the kernel has in the place of a pointer that it fills in when it boots. */
-#define RUNTIME_CONST_POINTER	0x0123456789abcdefLL
 
 static struct typeflow_value get(struct typeflow *flow, u8 reg)
 {
@@ -83,7 +81,7 @@ struct typeflow_value x86_read(struct x86_step *step, const struct x86_operand *
 
 	if (operand->kind == X86_MEMORY)
 		return load(step, operand->size);
-	if (operand->kind == X86_IMMEDIATE && insn->imm != RUNTIME_CONST_POINTER)
+	if (operand->kind == X86_IMMEDIATE && insn->imm != X86_RUNTIME_CONST_POINTER)
 		return typeflow__value(insn->imm_in_image ? TYPEFLOW_IMAGE : TYPEFLOW_CONSTANT,
 				       insn->imm);
 	if (!x86_is_reg(operand))

@@ -170,6 +170,9 @@ void x86_outline(const struct typeflow_code *code, struct typeflow_insn *outline
 	outline->control = control_of(insn);
 	outline->is_unknown = insn->op == X86_UNKNOWN;
 	outline->is_padding = insn->op == X86_NOP || insn->op == X86_INT3;
+	outline->sets_flags = insn->sets_flags || outline->is_unknown ||
+			      insn->op == X86_ENTER_KERNEL;
+	outline->is_repeated = insn->op == X86_STRING && insn->is_repeated;
 	outline->is_bug = insn->op == X86_UD;
 	note_access(insn, outline);
 }

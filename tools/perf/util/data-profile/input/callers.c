@@ -22,25 +22,21 @@
 #include "util/unwind.h"
 #include "callers.h"
 
-/* Innermost first.  One more than is asked about, as a chain starts with the sample itself. */
-struct chain {
-	u64	ips[DATA_ACCESS_MAX_CALLERS + 1];
-	int	nr;
-};
+#define HASH_FACTOR	0x9e3779b97f4a7c15ULL
 
 static int add_unwound(struct unwind_entry *entry, void *arg)
 {
-	struct chain *chain = arg;
+	struct callers *chain = arg;
 
 	if (chain->nr < (int)ARRAY_SIZE(chain->ips))
 		chain->ips[chain->nr++] = entry->ip;
 	return 0;
 }
 
-static void unwind_stack(struct chain *chain, struct thread *thread, struct perf_sample *sample)
+static void unwind_stack(struct callers *chain, struct thread *thread, struct perf_sample *sample)
 {
 	bool reversed = callchain_param.order == ORDER_CALLER;
-	struct chain found = {};
+	struct callers found = {};
 
 	libdw__get_entries(add_unwound, &found, thread, sample, ARRAY_SIZE(found.ips),
 			   /*best_effort=*/true);
@@ -51,7 +47,7 @@ static void unwind_stack(struct chain *chain, struct thread *thread, struct perf
 	chain->nr = found.nr;
 }
 
-static void read_chain(struct chain *chain, struct thread *thread, struct perf_sample *sample)
+static void read_chain(struct callers *chain, struct thread *thread, struct perf_sample *sample)
 {
 	const struct ip_callchain *recorded = sample->callchain;
 
@@ -90,6 +86,28 @@ static bool read_link_register(const struct arch *arch, struct perf_sample *samp
 	       !perf_reg_value(ip, regs, link);
 }
 
+void callers__read(struct callers *callers, const struct arch *arch, struct thread *thread,
+		   struct perf_sample *sample)
+{
+	callers->nr = 0;
+	callers->cpumode = sample->cpumode;
+	read_chain(callers, thread, sample);
+	callers__leave(callers, sample->ip);
+	if (!read_link_register(arch, sample, &callers->link))
+		callers->link = 0;
+
+	callers->hash = (sample->pid * HASH_FACTOR ^ callers->link) * HASH_FACTOR;
+	for (int i = 0; i < callers->nr; i++)
+		callers->hash = ((callers->hash >> 32) + callers->hash + callers->ips[i]) * HASH_FACTOR;
+}
+
+void callers__leave(struct callers *callers, u64 address)
+{
+	callers->link = 0;
+	if (callers->nr && callers->ips[0] == address)
+		memmove(callers->ips, callers->ips + 1, --callers->nr * sizeof(*callers->ips));
+}
+
 /* @ms is for the caller to map_symbol__exit(). */
 static bool resolve(const struct typeflow_arch *arch, struct thread *thread, u8 cpumode, u64 ip,
 		    struct map_symbol *ms, struct data_access_frame *frame)
@@ -116,56 +134,62 @@ static bool resolve(const struct typeflow_arch *arch, struct thread *thread, u8 
 	return ms->sym;
 }
 
-static bool ask(const struct arch *arch, const struct data_access_frame *self,
-		struct data_access_frame *frames, int nr_callers, struct data_access *access)
+/* @frames has room before it for the @nr_own that come first.  True if those after them add. */
+static bool ask(const struct arch *arch, const struct data_access_frame *own, int nr_own,
+		struct data_access_frame *frames, int nr, struct data_access *access)
 {
-	if (!nr_callers)
+	memset(access, 0, sizeof(*access));
+	if (nr_own + nr == 1)
 		return false;
 
-	memset(access, 0, sizeof(*access));
-	frames[0] = *self;
-	data_access__find(arch, frames, 1 + min(nr_callers, DATA_ACCESS_MAX_CALLERS), access);
-	return access->nr_callers;
+	memcpy(frames - nr_own, own, nr_own * sizeof(*own));
+	data_access__find(arch, frames - nr_own, min(nr_own + nr, 1 + DATA_ACCESS_MAX_CALLERS),
+			  access);
+	return access->nr_callers >= nr_own;
 }
 
-bool callers__find_access(const struct arch *arch, const struct data_access_frame *self,
-			  struct perf_sample *sample, struct data_access *access)
+bool callers__ask(const struct callers *callers, const struct arch *arch,
+		  const struct data_access_frame *own, int nr_own, struct data_access *access)
 {
-	/* Room for the sample and for the link register, and then the chain. */
-	struct data_access_frame frames[DATA_ACCESS_MAX_CALLERS + 3], *callers = frames + 2;
-	struct map_symbol ms[DATA_ACCESS_MAX_CALLERS + 1] = {}, link_ms = {};
-	struct thread *thread = self->ms->thread;
-	struct chain chain = {};
+	/* Room for @own and for the link register, and then the chain. */
+	struct data_access_frame frames[2 * ARRAY_SIZE(callers->ips) + 1];
+	struct data_access_frame *link = frames + nr_own, *chain = link + 1;
+	struct map_symbol ms[ARRAY_SIZE(callers->ips)] = {}, link_ms = {};
+	struct thread *thread = own->ms->thread;
 	bool found = false;
 	int nr = 0;
-	u64 link;
 
-	if (!sample)
-		return false;
-
-	read_chain(&chain, thread, sample);
-	for (int i = chain.nr && chain.ips[0] == sample->ip; i < chain.nr; i++, nr++) {
-		if (!resolve(arch->typeflow, thread, sample->cpumode, chain.ips[i], &ms[nr],
-			     &callers[nr]))
-			break;
-	}
+	while (nr < callers->nr && resolve(arch->typeflow, thread, callers->cpumode,
+					   callers->ips[nr], &ms[nr], &chain[nr]))
+		nr++;
 
 	/*
 	 * A function that has set up no frame is missing its caller in the chain, and
 	 * has it in the link register.  In one that has, the register repeats the
 	 * chain, is left over from a call of its own, or holds something else.
 	 */
-	if (read_link_register(arch, sample, &link) &&
-	    resolve(arch->typeflow, thread, sample->cpumode, link, &link_ms, &frames[1]) &&
-	    link_ms.sym != self->ms->sym &&
-	    !(nr && link_ms.sym == ms[0].sym && frames[1].ip == callers[0].ip))
-		found = ask(arch, self, frames, 1 + nr, access);
+	if (resolve(arch->typeflow, thread, callers->cpumode, callers->link, &link_ms, link) &&
+	    link_ms.sym != own[nr_own - 1].ms->sym &&
+	    !(nr && link_ms.sym == ms[0].sym && link->ip == chain->ip))
+		found = ask(arch, own, nr_own, link, 1 + nr, access);
 
 	if (!found)
-		found = ask(arch, self, frames + 1, nr, access);
+		ask(arch, own, nr_own, chain, nr, access);
 
 	map_symbol__exit(&link_ms);
 	while (nr--)
 		map_symbol__exit(&ms[nr]);
-	return found;
+	return access->nr_callers;
+}
+
+bool callers__find_access(const struct arch *arch, const struct data_access_frame *self,
+			  struct perf_sample *sample, struct data_access *access)
+{
+	struct callers callers;
+
+	if (!sample)
+		return false;
+
+	callers__read(&callers, arch, self->ms->thread, sample);
+	return (callers.link || callers.nr) && callers__ask(&callers, arch, self, 1, access);
 }

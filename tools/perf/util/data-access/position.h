@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef __PERF_DATA_ACCESS_POSITION_H
+#define __PERF_DATA_ACCESS_POSITION_H
+
+#include "../data-access.h"
+#include "solver.h"
+
+/* One frame, in the addresses of its binary. */
+struct access_position {
+	struct access_solver		*solver;
+	const struct access_solution	*solution;
+	u64				address;
+	struct typeflow_insn		insn;
+};
+
+/* Of the instruction @back bytes before @frame, all but the solution; or why there is none. */
+enum data_access_result access_position__locate(struct access_position *at,
+						const struct typeflow_arch *arch,
+						const struct data_access_frame *frame, u64 back);
+
+#endif /* __PERF_DATA_ACCESS_POSITION_H */
