@@ -158,6 +158,38 @@ static const char *next_variable(struct typeflow *flow, const struct access *acc
 	return next.address == address && dtype__same(next.type, place->type) ? next.name : NULL;
 }
 
+/* The innermost member at @offset that has a name, else @name. */
+static const char *member_name(struct dtype *type, u64 offset, const char *name)
+{
+	for (int depth = 0; type && depth < DTYPE_MAX_DEPTH; depth++) {
+		struct dtype *plain = dtype__plain(type);
+		u64 outer = offset;
+
+		type = dtype__descend(plain, &offset);
+		for (u32 i = 0; type && dtype__is_aggregate(plain) && i < plain->nr_members; i++) {
+			if (plain->members[i].offset == outer - offset && plain->members[i].type == type)
+				name = plain->members[i].name ?: name;
+		}
+	}
+	return name;
+}
+
+/* A bare number has no field to go by, so it is named after the field that points to it. */
+static const char *leading_field(struct typeflow *flow, struct typeflow_value address)
+{
+	for (int depth = 0; depth < MAX_CHAIN && address.scale == 1; depth++) {
+		const struct ssa_def *def = flow__def(flow, address);
+		struct flow_place holder;
+
+		if (def->kind == SSA_LOAD && flow__pointer_at(flow, def->a, def->insn, &holder))
+			return member_name(holder.type, holder.offset, NULL);
+		if (def->kind != SSA_SUM || !def->base)
+			break;
+		address = def->base == 1 ? def->a : def->b;
+	}
+	return NULL;
+}
+
 /* Compilers give no symbol to the constants that they keep in memory. */
 static bool is_literal(struct typeflow *flow, struct typeflow_value address)
 {
@@ -194,6 +226,8 @@ void typeflow__answer(struct typeflow *flow, u32 insn, struct typeflow_answer *a
 			 flow__locate(flow, access->address, access->width, insn, &place);
 	if (answer->result == DATA_ACCESS_TYPED) {
 		set_place(answer, &place);
+		if (!answer->variable && !flow_place__is_aggregate(&place))
+			answer->variable = leading_field(flow, access->address);
 		answer->base = base_of(flow, access->address, &place);
 		answer->next_variable = next_variable(flow, access, &place);
 	} else if (!access->result && typeflow__is_at(access->address, TYPEFLOW_FRAME)) {

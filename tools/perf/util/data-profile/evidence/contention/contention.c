@@ -102,14 +102,16 @@ static bool is_suspect(struct line_history *history, const struct line *line)
 	return has_foreign && has_wait && written;
 }
 
-/* A history needs a write to blame, and a filter may hide all but a few. */
+/* A history needs a write to blame, with touches on both sides.  A filter may hide most writes. */
 static struct touch *end_of_history(struct touch *at, struct touch *end)
 {
 	struct touch *next = at;
-	bool has_write = false;
 
-	while (next < end && (next - at < HISTORY_SIZE || !has_write || next->time == next[-1].time))
-		has_write |= next++->use.is_write;
+	while (next < end && !next->use.is_write)
+		next++;
+	next = end - next > HISTORY_SIZE ? next + HISTORY_SIZE : end;
+	while (next < end && next->time == next[-1].time)
+		next++;
 	return end - next < HISTORY_SIZE / 2 ? end : next;
 }
 

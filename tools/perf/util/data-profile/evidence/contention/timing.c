@@ -19,11 +19,8 @@
 /* Timestamps are too coarse for less.  Each further window is twice as long. */
 #define MIN_WINDOW_NS	2000
 #define NR_WINDOWS	5
-/*
- * Meetings are too few if they are under a quarter of what chance gives, which must be 4.6 or
- * more: then chance gives none once in a hundred times.
- */
-#define MIN_CHANCE	4.6
+/* Where chance expects this many meetings, it gives none once in a thousand times. */
+#define SURE_CHANCE	7
 
 /* Of one history, this many writes give pairs enough, and more would be slow. */
 #define MAX_WRITES	16
@@ -130,9 +127,9 @@ static void add_history(struct line_pool *pool, const struct line_history *histo
 	pool->nr_lines++;
 }
 
-static bool is_too_few(double met, double chance)
+static double least_of(const double *by_order)
 {
-	return chance >= MIN_CHANCE && 4 * met < chance;
+	return fmin(fmin(by_order[0], by_order[1]), fmin(by_order[2], by_order[3]));
 }
 
 static bool is_contended(const struct line_pool *pool)
@@ -143,25 +140,31 @@ static bool is_contended(const struct line_pool *pool)
 	 * that follow a miss, which may be to the other thread's bytes.
 	 */
 	bool is_wasted = !pool->shares_bytes && !pool->is_filtered;
-	u64 longest = (pool->window_ns << (NR_WINDOWS - 1)) * (is_wasted ? pool->nr_lines : 1);
-	double met[NR_ORDERS] = {};
+	double longest = pool->window_ns << (NR_WINDOWS - 1), met[NR_ORDERS] = {}, pause;
 
 	for (int order = 0; order < NR_ORDERS; order++) {
-		if (!pool->closest[order] || pool->closest[order] > longest)
+		if (!pool->closest[order] ||
+		    pool->closest[order] > longest * (is_wasted ? pool->nr_lines : 1))
 			return false;
 	}
+	if (is_wasted)
+		return true;
 
-	for (int i = 0; i < NR_WINDOWS && !is_wasted; i++) {
+	for (int i = 0; i < NR_WINDOWS; i++) {
 		double chance = pool->chance[i] +
 				pool->pairs * by_chance(pool, i, pool->first, pool->last);
 
 		for (int order = 0; order < NR_ORDERS; order++)
 			met[order] += pool->met[i][order];
-		if (is_too_few(met[0] + met[1], 2 * chance) ||
-		    is_too_few(fmin(fmin(met[0], met[1]), fmin(met[2], met[3])), chance))
+		/* Threads are never quite independent, so meetings may fall to a quarter. */
+		if (chance >= SURE_CHANCE + 4 * least_of(met))
 			return false;
 	}
-	return true;
+
+	/* Shifted meetings would be spread over the window, and not leave its start empty. */
+	pause = min(pool->closest[0], pool->closest[1]);
+	return pause <= pool->window_ns ||
+	       (met[0] + met[1]) * -log1p(-pause / (longest + 1)) < SURE_CHANCE;
 }
 
 int line_histories__judge_timing(struct line_history *histories, size_t nr)
