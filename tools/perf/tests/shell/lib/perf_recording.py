@@ -98,6 +98,7 @@ class Event:
     pmu_type: int
     config: int
     exact: bool
+    period: int = 1
 
 
 @dataclass
@@ -357,7 +358,7 @@ class Recording:
     def _attr(self, event: Event) -> bytes:
         flags = ATTR_SAMPLE_ID_ALL | (0 if self.has_kernel else ATTR_EXCLUDE_KERNEL)
         flags |= ATTR_NO_SKID if event.exact else 0
-        return struct.pack("<II5Q32xQ8xQ", event.pmu_type, ATTR_SIZE, event.config, 1,
+        return struct.pack("<II5Q32xQ8xQ", event.pmu_type, ATTR_SIZE, event.config, event.period,
                            self.sample_type, 0, flags, self._user_mask(),
                            self.intr_regs_mask).ljust(ATTR_SIZE, b"\0")
 

@@ -9,7 +9,7 @@
  * struct data_count - a sum of samples
  * @samples: how many, which says only how sure the other figures are
  * @period: the events that they stand for
- * @cost: each one's period, times its latency if its sampler measures no time
+ * @cost: the time that they stand for, or else the cycles of all the accesses that they do
  * @with_level: samples that say where the data came from
  * @misses: those of them that the first level cache did not serve
  * @from_peers: those of them that another CPU's cache did

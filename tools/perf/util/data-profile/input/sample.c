@@ -12,6 +12,7 @@
 
 /**
  * struct data_input - what is kept from one sample to the next
+ * @inferred: the site of each struct skid_access by its id, or NULL
  * @samplers: by the index of the event; one with no name is not known yet
  * @last: the sample before, which other events may repeat
  */
@@ -19,6 +20,7 @@ struct data_input {
 	struct data_profile	*profile;
 	struct objects		objects;
 	struct skid		*skid;
+	DECLARE_VECTOR(inferred, struct data_site *);
 	DECLARE_VECTOR(samplers, struct data_sampler);
 	struct {
 		u64			time, ip, address;
@@ -26,7 +28,7 @@ struct data_input {
 		int			event;
 		struct data_site	*site;
 	} last;
-	struct data_use		uses[1];
+	struct data_use		uses[1 + SKID_MAX_NEARBY];
 };
 
 struct data_input *data_input__new(struct data_profile *profile)
@@ -47,6 +49,7 @@ void data_input__delete(struct data_input *input)
 
 	skid__delete(input->skid);
 	objects__exit(&input->objects);
+	free(input->inferred.at);
 	free(input->samplers.at);
 	free(input);
 }
@@ -132,35 +135,74 @@ static int resolve_exact(struct data_input *input, struct data_sample *s,
 	return err;
 }
 
-static int resolve_skid(struct data_input *input, struct data_sample *s,
-			const struct data_access_frame *frame)
+/* Add the use that @access stands for to @s. */
+static int add_inferred(struct data_input *input, struct data_sample *s,
+			const struct skid_access *access)
 {
-	struct data_profile *profile = input->profile;
-	struct data_use *use = input->uses;
-	struct skid_result result;
-	const struct skid_access *stalled = &result.stalled;
-	struct data_site *site;
+	struct data_use *use = &input->uses[s->nr_uses++];
+	struct data_site **site;
 
-	input->skid = input->skid ?: skid__new(profile->arch);
-	if (!input->skid || skid__find(input->skid, frame, s->raw, false, &result))
-		return -ENOMEM;
+	while (input->inferred.nr <= access->id) {
+		if (!vector__push(&input->inferred))
+			return -ENOMEM;
+	}
+	site = &input->inferred.at[access->id];
+	if (!*site) {
+		*site = data_profile__own_site(input->profile, &access->frame);
+		*site = *site ? data_profile__other_site(input->profile, *site, access->access) : NULL;
+	}
 
-	site = data_profile__own_site(profile, &stalled->frame);
-	*use = (struct data_use){
-		.site = site ? data_profile__other_site(profile, site, stalled->access) : NULL,
-		.is_write = is_write(stalled->access),
-	};
+	*use = (struct data_use){ .site = *site, .is_write = is_write(access->access) };
 	if (!use->site)
 		return -ENOMEM;
-
-	s->is_repeat = false;
-	use->wait = data_sampler__measure(s->sampler, s->raw, use->is_write, &s->count);
-	return stalled->has_address ? objects__place(&input->objects, use, &stalled->frame,
-						     stalled->address, s->raw->time) : 0;
+	return access->has_address ? objects__place(&input->objects, use, &access->frame,
+						    access->address, s->time) : 0;
 }
 
-int data_input__resolve(struct data_input *input, struct data_sample *s,
-			bool wants_nearby __maybe_unused)
+/* A load or an atomic waits only for itself, but a store also for the stores before it. */
+static bool may_wait_for_store(const struct skid_result *result)
+{
+	const struct data_access *access = result->stalled.access;
+
+	return result->follows_store && (access->kind == DATA_ACCESS_STORE ||
+					 access->result == DATA_ACCESS_STACK_OP);
+}
+
+static int resolve_imprecise(struct data_input *input, struct data_sample *s,
+			     const struct data_access_frame *frame, bool wants_nearby)
+{
+	struct skid_result result;
+	enum data_wait wait;
+	int err;
+
+	input->skid = input->skid ?: skid__new(input->profile->arch);
+	if (!input->skid || skid__find(input->skid, frame, s->raw, wants_nearby, &result))
+		return -ENOMEM;
+
+	s->nr_uses = 0;
+	err = add_inferred(input, s, &result.stalled);
+	wait = data_sampler__measure(s->sampler, s->raw, input->uses->is_write, &s->count);
+	input->uses->wait = wait;
+	s->count.inferred = result.stalled.access->result != DATA_ACCESS_NO_MEMORY;
+	s->count.after_store = may_wait_for_store(&result);
+
+	for (u32 i = 0; i < result.nr_nearby && !err; i++) {
+		const struct skid_access *nearby = &result.nearby[i];
+
+		/* A write on some path may be one that never runs. */
+		if (!nearby->is_sure || nearby->access->kind == DATA_ACCESS_PREFETCH)
+			continue;
+
+		err = add_inferred(input, s, nearby);
+		if (s->count.after_store && nearby->may_hold_up) {
+			input->uses[s->nr_uses - 1].wait = wait;
+			s->nr_waits++;
+		}
+	}
+	return err;
+}
+
+int data_input__resolve(struct data_input *input, struct data_sample *s, bool wants_nearby)
 {
 	struct data_access_frame frame = { .ms = s->ms, .ip = s->ip };
 	const struct perf_sample *raw = s->raw;
@@ -173,12 +215,13 @@ int data_input__resolve(struct data_input *input, struct data_sample *s,
 	s->tid = raw->tid;
 	s->uses = input->uses;
 	s->nr_uses = 1;
+	s->nr_waits = 1;
 
 	if (!s->sampler)
 		err = -ENOMEM;
 	else if (input->profile->follows_skid && !s->is_branch &&
 		 skid__applies(input->profile->arch, raw->evsel, raw))
-		err = resolve_skid(input, s, &frame);
+		err = resolve_imprecise(input, s, &frame, wants_nearby);
 	else
 		err = resolve_exact(input, s, &frame);
 	if (err)

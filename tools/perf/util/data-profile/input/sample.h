@@ -22,6 +22,7 @@
  * @time: 0 if the recording has none
  * @cpu: its thread's id if the recording has no CPUs
  * @is_repeat: a hardware trace has made a sample of this access for another event already
+ * @nr_waits: how many of @uses it may have waited for, which share its cost
  * @uses: that of @site is first.  The others are inferred from the code around it.  They last
  *	until the next sample.
  */
@@ -40,7 +41,7 @@ struct data_sample {
 	u32				cpu;
 	s32				tid;
 	bool				is_repeat;
-	u32				nr_uses;
+	u32				nr_uses, nr_waits;
 	const struct data_use		*uses;
 };
 

@@ -50,9 +50,10 @@ void data_sampler__init(struct data_sampler *sampler, struct evsel *evsel)
 	struct evsel *spe = find_spe(evsel);
 	const char *name = evsel__name(evsel);
 
-	*sampler = (struct data_sampler){ .name = name };
+	*sampler = (struct data_sampler){ .name = name, .interval = 1 };
 	if (spe) {
 		sampler->name = "Arm SPE";
+		sampler->interval = spe->core.attr.sample_period ?: 1;
 		sampler->min_latency = value_of(spe, "min_latency=",
 						spe->core.attr.config2 & 0xffff);
 	} else if (strstr(name, "mem-loads") || strstr(name, "mem-stores")) {
@@ -141,6 +142,7 @@ enum data_wait data_sampler__measure(const struct data_sampler *sampler,
 	wait = find_wait(sampler, src, is_write, count);
 
 	cycles = sample->weight ?: wait == DATA_WAIT_SURE || count->misses ? DATA_ASSUMED_MISS : 1;
-	count->cost = multiply_saturated(sample->period ?: 1, cycles);
+	count->cost = multiply_saturated(multiply_saturated(sample->period ?: 1, sampler->interval),
+					 cycles);
 	return wait;
 }

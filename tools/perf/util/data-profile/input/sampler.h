@@ -14,12 +14,14 @@ struct perf_sample;
  * struct data_sampler - what made the samples of an event
  * @name: "Arm SPE", "PEBS", "IBS", "cpu-clock", "cycles", "loads and stores", or else that of
  *	the event.  The costs of two events add up only if this is the same.
+ * @interval: of a trace, the operations between two records, which periods leave out; else 1
  * @min_latency: it was told to drop faster accesses
  * @measures_time: its period is nanoseconds or cycles, and so a cost by itself
  * @hides_store_misses: a store that misses has no level at all
  */
 struct data_sampler {
 	const char	*name;
+	u64		interval;
 	u32		min_latency;
 	bool		measures_time;
 	bool		hides_store_misses;
