@@ -62,7 +62,8 @@ bench: all stock need-test need-accuracy need-bench ## print accuracy, time and 
 series: source need-series ## write the patches for the mailing list to build/series
 	@scripts/export-series
 
-series-check: series ## run checkpatch on each of those, and build perf after each
+series-check: all series ## run checkpatch on each of those, and build perf after each
+	@scripts/check-series-calls
 	+@scripts/check-series $${SERIES:-}
 
 install: source need-man need-full need-full-libraries ## install perf, helpers, tests and man pages in $DESTDIR$prefix
