@@ -9,7 +9,7 @@
 
 /*
  * Data type profiling for architectures that have arch->typeflow.
- * This is what the rest of perf calls; data-profile/profile.h has the inside.
+ * This is what the rest of perf calls; data-profile/input/profile.h has the inside.
  */
 
 struct annotated_data_type;
@@ -21,10 +21,16 @@ struct perf_sample;
 struct perf_session;
 struct thread;
 
-/* The types to show: those of this name, if it is not NULL, and this share of an event. */
+/**
+ * struct data_selection - the types to show
+ * @name: a list of names and globs, or NULL for all
+ * @min_percent: of any event
+ * @with_parts: each struct also has the accesses that touch it inside another, as a named one has
+ */
 struct data_selection {
 	const char	*name;
 	float		min_percent;
+	bool		with_parts;
 };
 
 typedef void (*data_profile__item_printer_t)(struct list_head *items, const char *title);
@@ -48,18 +54,11 @@ bool data_profile__is_placeholder(const struct annotated_data_type *adt);
 bool data_profile__names_event(struct hist_entry *he);
 
 int data_profile__field_name(struct annotated_data_type *adt, u64 offset, char *buf, size_t size);
-/* Give the type of @he its members and their counts, while its table is shown. */
-int data_profile__load_table(struct hist_entry *he);
-void data_profile__unload_table(struct hist_entry *he);
 
 /* Around the reading of samples: keep what is to be said of files, then say it with shares. */
 void data_profile__show_messages(struct perf_session *session);
 /* The same for what has turned up since, as the views read more. */
 void data_profile__show_late_messages(struct perf_session *session);
-
-/* --type-stat and --insn-stat.  False if the recording is not one for this code. */
-bool data_profile__print_stat(struct evsel *evsel);
-bool data_profile__print_insn_stat(struct evsel *evsel, data_profile__item_printer_t print);
 
 void data_profile__exit(struct perf_session *session);
 
@@ -103,32 +102,12 @@ static inline bool data_profile__names_event(struct hist_entry *he __maybe_unuse
 	return false;
 }
 
-static inline int data_profile__load_table(struct hist_entry *he __maybe_unused)
-{
-	return 0;
-}
-
-static inline void data_profile__unload_table(struct hist_entry *he __maybe_unused)
-{
-}
-
 static inline void data_profile__show_late_messages(struct perf_session *session __maybe_unused)
 {
 }
 
 static inline void data_profile__show_messages(struct perf_session *session __maybe_unused)
 {
-}
-
-static inline bool data_profile__print_stat(struct evsel *evsel __maybe_unused)
-{
-	return false;
-}
-
-static inline bool data_profile__print_insn_stat(struct evsel *evsel __maybe_unused,
-						 data_profile__item_printer_t print __maybe_unused)
-{
-	return false;
 }
 
 static inline void data_profile__exit(struct perf_session *session __maybe_unused)

@@ -6,9 +6,9 @@
 #include "util/cut-short.h"
 #include "util/debug.h"
 #include "util/path.h"
-#include "../select.h"
-#include "../views/json.h"
-#include "../views/json-in.h"
+#include "../fields/names.h"
+#include "../views/json/json.h"
+#include "../views/json/json-in.h"
 #include "diff.h"
 #include "snapshot.h"
 
@@ -157,7 +157,7 @@ int data_diff__parse_name(const struct option *opt, const char *list, int unset)
 			pr_err("At most %d types can be named.\n", DATA_DIFF_MAX_NAMES);
 			return -1;
 		}
-		diff->names[diff->nr_names] = data_selection__next(&list);
+		diff->names[diff->nr_names] = type_name__next(&list);
 		if (!diff->names[diff->nr_names++])
 			return -1;
 	}

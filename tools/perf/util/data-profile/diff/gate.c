@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../select.h"
+#include "../fields/names.h"
 #include "diff.h"
 #include "snapshot.h"
 
@@ -16,7 +16,8 @@
 
 bool snapshot_type__is_named(const struct snapshot_type *type, const char *wanted)
 {
-	return data_selection__matches_names(wanted, type->name, type->short_name);
+	return type_name__matches(wanted, type->name) ||
+	       type_name__matches(wanted, type->short_name);
 }
 
 bool data_diff__names(const struct data_diff *diff, const struct snapshot_type *type)

@@ -9,7 +9,6 @@
 #include <string.h>
 
 #include "util/color.h"
-#include "../layout.h"
 #include "../fields/text.h"
 #include "diff.h"
 #include "snapshot.h"

@@ -24,7 +24,7 @@
 #include "util/time-utils.h"
 #include "util/tool.h"
 #include "../evidence/session.h"
-#include "../views/view.h"
+#include "../views/json/json.h"
 #include "diff.h"
 #include "snapshot.h"
 
@@ -117,8 +117,12 @@ static int read_samples(struct reader *reader, struct perf_session *session, con
 static int write_json(struct data_profile *profile, char **json)
 {
 	struct data_selection all = {};
-	int err = data_view__json_text(profile, &all, json);
+	struct evidence *evidence = data_profile__evidence(profile);
+	struct view_context context = {};
+	int err = evidence ? view_context__init(&context, evidence, &all) : -ENOMEM;
 
+	err = err ?: data_json__text(&context, json);
+	view_context__exit(&context);
 	if (err)
 		pr_err("Not enough memory for the profile of %s.\n", profile->session->data->path);
 	return err;

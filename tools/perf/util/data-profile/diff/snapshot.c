@@ -8,7 +8,7 @@
 #include "util/header.h"
 #include "util/typeinfo/dtype.h"
 #include "../fields/text.h"
-#include "../views/json-in.h"
+#include "../views/json/json-in.h"
 #include "snapshot.h"
 
 /* Never NULL unless memory is short. */

@@ -42,16 +42,17 @@ static const struct evidence_file *copy_file(struct evidence *evidence, struct d
 	return evidence__add(evidence, EVIDENCE_FILES, &file);
 }
 
-static void find_source(struct evidence_site *copy, struct map_symbol *ms)
+void evidence_site__find_source(struct evidence_site *copy, struct map *map)
 {
-	struct objfile *binary = objfile__opened(ms);
+	struct map_symbol ms = { .map = map, .sym = map__find_symbol(map, copy->ip) };
+	struct objfile *binary = objfile__opened(&ms);
 	struct evidence_line own, inner;
 	u64 address;
 
 	if (!binary)
 		return;
 
-	address = objfile__address(binary, ms, copy->ip);
+	address = objfile__address(binary, &ms, copy->ip);
 	inner.file = objfile__source_line(binary, address, &inner.line);
 	own.file = inner.file ? objfile__own_caller(binary, address, &own.line) : NULL;
 	if (inner.file)
@@ -84,7 +85,7 @@ const struct evidence_site *evidence_copier__site(struct evidence_copier *copier
 		if (evidence_copier__type(copier, &copy.access.type))
 			return NULL;
 		if (copier->with_source && site->map)
-			find_source(&copy, &ms);
+			evidence_site__find_source(&copy, site->map);
 	}
 
 	kept = evidence__add(copier->evidence, EVIDENCE_SITES, &copy);

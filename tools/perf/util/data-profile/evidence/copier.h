@@ -22,6 +22,9 @@ void evidence_copier__init(struct evidence_copier *copier, struct evidence *evid
 			   bool with_source);
 void evidence_copier__exit(struct evidence_copier *copier);
 
+/* Set the source lines of @copy, whose ip is in @map. */
+void evidence_site__find_source(struct evidence_site *copy, struct map *map);
+
 /* These return NULL if memory is short. */
 const struct evidence_site *evidence_copier__site(struct evidence_copier *copier,
 						  const struct data_site *site);

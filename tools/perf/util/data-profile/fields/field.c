@@ -1,22 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0
-/* From an offset in a type to the name of a field. */
+/* From an offset in a type to the name of a field, and back. */
 #include <stdlib.h>
 #include <string.h>
 #include <linux/kernel.h>
 
-#include "util/binary/objfile.h"
-#include "util/typeinfo/typeinfo.h"
+#include "util/typeinfo/layout.h"
 #include "field.h"
 
-/* Unions of unions can have more paths to a byte than there is time to try. */
-#define FIELD_MAX_STEPS	100000
 /* Of the variants that may be meant, this many are spelled out. */
 #define MAX_CHOICES	2
 
 struct search {
-	char	*buf;
-	size_t	size;
-	int	steps;
 	/* Take only a scalar that starts at the offset. */
 	bool	exact;
 	/* This is the path in one of several variants. */
@@ -25,136 +19,14 @@ struct search {
 	bool	is_bulk;
 };
 
-bool data_field_scope__enter(struct data_field_scope *scope, const struct data_field_scope *outer,
-			     struct dtype *plain)
+static bool search(const struct search *s, const struct field *field, u64 offset);
+
+static bool search_member(const struct search *s, const struct field *member, u64 offset)
 {
-	*scope = (struct data_field_scope){ outer, plain, outer ? outer->depth + 1 : 0 };
-
-	for (; outer; outer = outer->outer) {
-		if (outer->plain == plain) {
-			objfile__warn(plain->info->binary, "%s contains itself",
-				      dtype__name(plain));
-			return false;
-		}
-	}
-
-	if (scope->depth < DTYPE_MAX_DEPTH)
-		return true;
-
-	objfile__warn(plain->info->binary, "%s is nested deeper than the limit of %d levels",
-		      dtype__name(plain), DTYPE_MAX_DEPTH);
-	return false;
+	return search(s, member, member->member->bit_size ? 0 : offset - member->start);
 }
 
-struct dtype *data_field__element(struct dtype *type)
-{
-	for (int depth = 0; depth < DTYPE_MAX_DEPTH; depth++) {
-		type = dtype__plain(type);
-		if (!type || type->kind != DTYPE_ARRAY)
-			return type;
-		type = dtype__target(type);
-	}
-	return NULL;
-}
-
-size_t data_field__append(char *buf, size_t size, size_t len, const struct dtype_member *member)
-{
-	buf[len] = '\0';
-	if (!member->name || (member->is_wrapped && len))
-		return len;
-
-	len += scnprintf(buf + len, size - len, "%s%s", len ? "." : "", member->name);
-	if (member->bit_size)
-		len += scnprintf(buf + len, size - len, ":%u", member->bit_size);
-	return len;
-}
-
-u64 data_field__end(struct dtype *plain, u32 index)
-{
-	const struct dtype_member *members;
-	u32 nr = dtype__members(plain, &members);
-	const struct dtype_member *member = &members[index];
-	u64 end = member->offset + dtype__member_size(plain, member);
-
-	/* A derived class may put its members in the padding of its base. */
-	if (member->is_base && index + 1 < nr && member[1].offset > member->offset)
-		return min(end, member[1].offset);
-	return end;
-}
-
-static bool is_open(struct dtype *plain, u32 index, int depth, int *steps)
-{
-	const struct dtype_member *members;
-	u32 nr = dtype__members(plain, &members);
-	struct dtype *inner;
-
-	if ((plain->kind == DTYPE_STRUCT && index + 1 < nr) || depth == DTYPE_MAX_DEPTH)
-		return false;
-	if (dtype__member_is_flexible(plain, &members[index]))
-		return true;
-
-	inner = dtype__plain(dtype__member_type(plain, &members[index]));
-	if (!dtype__is_aggregate(inner))
-		return false;
-
-	for (nr = dtype__members(inner, &members); nr-- && ++*steps < FIELD_MAX_STEPS;) {
-		if (is_open(inner, nr, depth + 1, steps))
-			return true;
-		if (inner->kind == DTYPE_STRUCT)
-			break;
-	}
-	return false;
-}
-
-bool data_field__is_open(struct dtype *plain, u32 index)
-{
-	int steps = 0;
-
-	return is_open(plain, index, 0, &steps);
-}
-
-/* The first member that may hold @offset.  Those of a struct seldom overlap. */
-static u32 first_candidate(struct dtype *plain, u64 offset)
-{
-	const struct dtype_member *members;
-	u32 low = 0, high = dtype__members(plain, &members);
-
-	if (plain->kind == DTYPE_UNION)
-		return 0;
-
-	while (high - low > 1) {
-		u32 middle = low + (high - low) / 2;
-
-		if (members[middle].offset <= offset)
-			low = middle;
-		else
-			high = middle;
-	}
-
-	for (; low; low--) {
-		u64 size = dtype__member_size(plain, &members[low - 1]);
-
-		if (size && members[low - 1].offset + size <= offset &&
-		    members[low - 1].offset != members[low].offset)
-			break;
-	}
-	return low;
-}
-
-static bool search(struct search *s, const struct data_field_scope *outer, struct dtype *type,
-		   u64 offset, size_t len);
-
-static bool search_member(struct search *s, const struct data_field_scope *scope, u32 index,
-			  u64 offset, size_t len)
-{
-	const struct dtype_member *member = &scope->plain->members[index];
-
-	return search(s, scope, dtype__member_type(scope->plain, member),
-		      member->bit_size ? 0 : offset - member->offset,
-		      data_field__append(s->buf, s->size, len, member));
-}
-
-/* Of a Rust enum, the variants that have a field at one place. */
+/* Of an enum, the variants that have a field at one place. */
 struct choices {
 	char	paths[MAX_CHOICES][FIELD_NAME_MAX / 4];
 	char	path[FIELD_NAME_MAX / 4];
@@ -169,125 +41,120 @@ static const char *past_variant(const char *path)
 	return strchrnul(path, '.');
 }
 
-static bool has_fields(struct dtype *plain, const struct dtype_member *member)
+static bool has_fields(const struct field *variant)
 {
-	struct dtype *variant = dtype__plain(dtype__member_type(plain, member));
+	const struct dtype_member *members;
 
-	return member->is_variant && dtype__is_aggregate(variant) &&
-	       dtype__members(variant, &member);
+	return variant->member->is_variant && dtype__is_aggregate(variant->plain) &&
+	       dtype__members(variant->plain, &members);
 }
 
-static void find_choices(struct search *s, const struct data_field_scope *scope, u64 offset,
+static void find_choices(const struct search *s, const struct field *field, u64 offset,
 			 struct choices *choices)
 {
-	struct search choice = {
-		.buf = choices->path, .size = sizeof(choices->path), .steps = s->steps,
-		.exact = s->exact, .is_choice = true,
-	};
-	struct dtype *plain = scope->plain;
+	struct field_walk walk = { choices->path, sizeof(choices->path), field->walk->steps };
+	struct search choice = { .exact = s->exact, .is_choice = true };
+	struct field nameless = *field;
 
-	for (u32 i = 0; i < plain->nr_members && ++choice.steps <= FIELD_MAX_STEPS; i++) {
-		if (offset < plain->members[i].offset || offset >= data_field__end(plain, i) ||
-		    !search_member(&choice, scope, i, offset, 0)) {
-			choices->has_padding |= has_fields(plain, &plain->members[i]);
+	nameless.walk = &walk;
+	nameless.path_len = 0;
+	field__for_each_member(variant, &nameless) {
+		if (walk.steps > FIELD_MAX_STEPS)
+			break;
+		if (offset < variant.start || offset >= variant.end ||
+		    !search_member(&choice, &variant, offset)) {
+			choices->has_padding |= has_fields(&variant);
 			continue;
 		}
 
 		if (choices->nr < MAX_CHOICES)
 			strcpy(choices->paths[choices->nr], choices->path);
 		if (!choices->nr++)
-			choices->first = i;
+			choices->first = variant.member - field->plain->members;
 		choices->differ |= strcmp(past_variant(choices->paths[0]),
 					  past_variant(choices->path));
 	}
-	s->steps = choice.steps;
+	field->walk->steps = walk.steps;
 }
 
 /* "Rect.wide" if only one is there, "*.span" if all agree, else "{Circle.radius or Rect.high}". */
-static bool search_variants(struct search *s, const struct data_field_scope *scope, u64 offset,
-			    size_t len)
+static bool search_variants(const struct search *s, const struct field *field, u64 offset)
 {
 	struct choices *choices = calloc(1, sizeof(*choices));
-	const char *dot = len ? "." : "";
-	char more[32] = "";
+	size_t room = field->walk->size - field->path_len;
+	char *end = field->walk->path + field->path_len, more[32] = "";
+	const char *dot = field->path_len ? "." : "";
 	u32 nr;
 
 	if (!choices)
 		return false;
 
-	find_choices(s, scope, offset, choices);
+	find_choices(s, field, offset, choices);
 	nr = choices->nr;
 	if (nr > MAX_CHOICES)
 		scnprintf(more, sizeof(more), " or %u more", nr - MAX_CHOICES);
 
-	s->buf[len] = '\0';
+	*end = '\0';
 	if (nr == 1 && s->is_bulk && choices->has_padding &&
-	    scope->plain->members[choices->first].is_variant)
-		scnprintf(s->buf + len, s->size - len, "%s{%s or padding}", dot, choices->paths[0]);
-	else if (nr == 1 && !s->is_choice)
-		search_member(s, scope, choices->first, offset, len);
-	else if (nr == 1)
-		scnprintf(s->buf + len, s->size - len, "%s%s", dot, choices->paths[0]);
-	else if (nr && !choices->differ)
-		scnprintf(s->buf + len, s->size - len, "%s*%s", dot,
-			  past_variant(choices->paths[0]));
-	else if (nr && !s->is_choice)
-		scnprintf(s->buf + len, s->size - len, "%s{%s or %s%s}", dot, choices->paths[0],
-			  choices->paths[1], more);
+	    field->plain->members[choices->first].is_variant) {
+		scnprintf(end, room, "%s{%s or padding}", dot, choices->paths[0]);
+	} else if (nr == 1 && !s->is_choice) {
+		struct field variant = field__member(field, choices->first);
+
+		search_member(s, &variant, offset);
+	} else if (nr == 1) {
+		scnprintf(end, room, "%s%s", dot, choices->paths[0]);
+	} else if (nr && !choices->differ) {
+		scnprintf(end, room, "%s*%s", dot, past_variant(choices->paths[0]));
+	} else if (nr && !s->is_choice) {
+		scnprintf(end, room, "%s{%s or %s%s}", dot, choices->paths[0], choices->paths[1],
+			  more);
+	}
 	free(choices);
 	return nr;
 }
 
-static bool search(struct search *s, const struct data_field_scope *outer, struct dtype *type,
-		   u64 offset, size_t len)
+static bool search(const struct search *s, const struct field *field, u64 offset)
 {
-	struct dtype *plain = data_field__element(type);
-	const struct dtype_member *members, *holder = NULL;
-	struct data_field_scope scope;
-	u32 nr;
+	struct dtype *plain = field->plain;
+	const struct dtype_member *holder = NULL;
 
 	if (!dtype__is_aggregate(plain))
 		return !s->exact || !plain || !plain->size || offset % plain->size == 0;
-	if ((outer && plain->is_declaration) || !data_field_scope__enter(&scope, outer, plain))
+	if ((field->outer && plain->is_declaration) || !field__open(field))
 		return true;
 
-	if (plain != dtype__plain(type) && plain->size)
+	if (field__is_array(field) && plain->size)
 		offset %= plain->size;
-
-	nr = dtype__members(plain, &members);
 	if (plain->has_variants)
-		return search_variants(s, &scope, offset, len);
+		return search_variants(s, field, offset);
 
-	for (u32 i = first_candidate(plain, offset); i < nr && members[i].offset <= offset; i++) {
-		if (++s->steps > FIELD_MAX_STEPS)
-			break;
-		if (offset >= data_field__end(plain, i) && !is_open(plain, i, 0, &s->steps))
-			continue;
-
-		if (search_member(s, &scope, i, offset, len))
+	field__for_each_in(member, field, offset, offset + 1) {
+		if (search_member(s, &member, offset))
 			return true;
-		holder = holder ?: &members[i];
+		holder = holder ?: member.member;
 	}
 
 	/* Padding inside a member is still that member's. */
-	s->buf[len] = '\0';
 	if (holder)
-		data_field__append(s->buf, s->size, len, holder);
+		field__member(field, holder - plain->members);
+	else
+		field__path(field);
 	return false;
 }
 
 bool data_field__of_access(struct dtype *type, u64 offset, u32 width, char *buf, size_t size)
 {
-	bool is_bulk = width > sizeof(u64);
-	struct search s = { .buf = buf, .size = size, .exact = true, .is_bulk = is_bulk };
-
 	/* Of a union's members, one that starts there is likelier than one that runs past. */
-	buf[0] = '\0';
-	if (search(&s, NULL, type, offset, 0))
-		return true;
+	for (int exact = 1; exact >= 0; exact--) {
+		struct search s = { .exact = exact, .is_bulk = width > sizeof(u64) };
+		struct field_walk walk = { .path = buf, .size = size };
+		struct field whole = field__whole(&walk, type);
 
-	s = (struct search){ .buf = buf, .size = size, .is_bulk = is_bulk };
-	return search(&s, NULL, type, offset, 0);
+		if (search(&s, &whole, offset))
+			return true;
+	}
+	return false;
 }
 
 bool data_field__find(struct dtype *type, u64 offset, char *buf, size_t size)
@@ -302,4 +169,47 @@ bool data_field__may_be_in(const char *field, const char *path)
 	if (sure <= len && field[sure])
 		return !strncmp(field, path, sure);
 	return !strncmp(field, path, len) && (!field[len] || field[len] == '.');
+}
+
+/* A user's path may have a bitfield's width or an index, which do not count. */
+static bool touches(const struct field *field, const char *path, u64 start, u64 end)
+{
+	size_t len = strcspn(path, ".:[");
+	const char *rest = strchr(path, '.');
+
+	if (!field__open(field))
+		return false;
+
+	if (field__is_array(field) && field->plain->size) {
+		end -= start - start % field->plain->size;
+		start %= field->plain->size;
+	}
+
+	field__for_each_in(member, field, start, end) {
+		const char *name = member.member->name;
+
+		if (name && (strncmp(name, path, len) || name[len]))
+			continue;
+		if ((name && !rest) ||
+		    touches(&member, name ? rest + 1 : path,
+			    max(start, member.start) - member.start, end - member.start))
+			return true;
+	}
+	return false;
+}
+
+bool data_field__touches(struct dtype *type, const char *path, u64 start, u64 end)
+{
+	char none[1];
+	struct field_walk walk = { .path = none, .size = sizeof(none) };
+	struct field whole = field__whole(&walk, type);
+
+	return touches(&whole, path, start, end);
+}
+
+struct dtype *data_field__shown_type(struct dtype *type)
+{
+	if (type->original && type->language == DTYPE_LANG_RUST && !dtype__holds(type, type->size))
+		return type->original;
+	return type;
 }

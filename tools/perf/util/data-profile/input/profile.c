@@ -113,7 +113,6 @@ void data_profile__delete(struct data_profile *profile)
 		free(site);
 	}
 	list_for_each_entry_safe(dt, next_type, &profile->types, node) {
-		free(dt->by_file.at);
 		free(dt->column_name);
 		free(dt->adt.self.type_name);
 		free(dt);
@@ -185,10 +184,7 @@ static struct annotated_data_type *findnew_type(struct data_profile *profile, st
 	if (!dt)
 		return NULL;
 
-	/* The variant of an enum that this site knows of is not that of the others. */
-	if (type->original && type->language == DTYPE_LANG_RUST && !dtype__holds(type, type->size))
-		type = type->original;
-
+	type = data_field__shown_type(type);
 	dt->profile = profile;
 	dt->adt.type = type;
 	dt->adt.signature = signature;

@@ -53,13 +53,10 @@ struct data_site {
 
 /**
  * struct data_type - a type that was sampled, one for each dtype__signature()
- * @by_file: its sites, sorted for the tables, of which each file has its own
  * @column_name: see data_columns__type_name()
  * @number: the integer or float that it is a typedef of
  * @nr_typedefs: the types that have it as their @number
- * @is_selected: the user has named it
  * @share: of the samples, while types are being ranked
- * @warned: the user has been told that it cannot be shown in full
  */
 struct data_type {
 	struct annotated_data_type	adt;
@@ -67,13 +64,10 @@ struct data_type {
 	struct list_head		node;
 	struct list_head		sites;
 	size_t				nr_sites;
-	DECLARE_VECTOR(by_file, struct data_site *);
 	char				*column_name;
 	struct data_type		*number;
 	int				nr_typedefs;
-	bool				is_selected;
 	double				share;
-	bool				warned;
 };
 
 /**

@@ -5,34 +5,16 @@
 #include <string.h>
 #include <linux/ctype.h>
 
-#include "util/data.h"
-#include "util/data-profile.h"
 #include "util/debug.h"
-#include "util/evlist.h"
 #include "util/levenshtein.h"
-#include "util/session.h"
 #include "util/strbuf.h"
-#include "../select.h"
+#include "../evidence/select.h"
 #include "../fields/text.h"
 #include "empty.h"
 
 #define MAX_SUGGESTIONS		3
 #define SUGGESTION_WIDTH	90
 #define MAX_EDITS		2
-
-void data_empty__no_samples(struct perf_session *session, const char *function)
-{
-	u32 seen = evlist__stats(session->evlist)->nr_events[PERF_RECORD_SAMPLE];
-
-	if (!seen)
-		ui__error("The %s data has no samples!\n", session->data->path);
-	else if (function)
-		ui__error("Of %u samples, none is in a function '%s' and passes the other filters.\nTo name a type, write --data-type=%s.\n",
-			  seen, function, function);
-	else
-		ui__error("Of %u samples, none passes the filters on files, symbols, threads, CPUs and time.\n",
-			  seen);
-}
 
 /* "Arena" of "class db::Arena<int>", in lower case. */
 static void find_stem(char *stem, size_t size, const char *name)
@@ -61,58 +43,55 @@ static int distance(const char *wanted, const char *name)
 }
 
 /* Those from @least to @most far from @wanted, nearest and then hottest first. */
-static bool suggest(struct strbuf *sb, struct data_type **types, const char *wanted, int least,
-		    int most, const char *title)
+static bool suggest(struct strbuf *sb, const struct selected_types *types, const char *wanted,
+		    int least, int most, const char *title)
 {
 	char name[DATA_TEXT_FIT_SIZE(SUGGESTION_WIDTH)];
 	int nr = 0;
 
 	for (int far = least; far <= most; far++) {
-		for (struct data_type **dt = types; *dt && nr < MAX_SUGGESTIONS; dt++) {
-			if (distance(wanted, (*dt)->adt.self.type_name) != far)
+		vector__for_each(types, type) {
+			if (nr == MAX_SUGGESTIONS || distance(wanted, type->name) != far)
 				continue;
 
-			data_text__fit(name, (*dt)->adt.self.type_name, SUGGESTION_WIDTH);
+			data_text__fit(name, type->name, SUGGESTION_WIDTH);
 			strbuf_addf(sb, "%s  %s\n", nr++ ? "" : title, name);
 		}
 	}
 	return nr;
 }
 
-void data_empty__no_such_type(struct data_profile *profile, const char *name)
+void data_empty__no_such_type(const struct evidence *evidence, const char *name)
 {
 	struct data_selection all = {};
-	struct data_type **types = data_selection__types(&all, profile, NULL);
+	struct selected_types types;
 	struct strbuf sb = STRBUF_INIT;
 
-	if (types && !suggest(&sb, types, name, 0, MAX_EDITS + 1, "These have a similar name:\n") &&
-	    !suggest(&sb, types, name, MAX_EDITS + 2, MAX_EDITS + 2, "The hottest types are:\n"))
+	if (!evidence__select(evidence, &all, NULL, &types) &&
+	    !suggest(&sb, &types, name, 0, MAX_EDITS + 1, "These have a similar name:\n") &&
+	    !suggest(&sb, &types, name, MAX_EDITS + 2, MAX_EDITS + 2, "The hottest types are:\n"))
 		strbuf_addstr(&sb, "Nor has any other: perf annotate --type-stat says why.\n");
 	ui__error("No type named '%s' has samples.\n%s", name, sb.buf);
 	strbuf_release(&sb);
-	free(types);
+	selected_types__exit(&types);
 }
 
-void data_empty__no_types(struct data_profile *profile, float min_percent)
+void data_empty__no_types(const struct evidence *evidence, float min_percent)
 {
 	u64 samples[DATA_ACCESS_NR_RESULTS] = {}, total = 0;
-	struct data_site *site;
+	const struct evidence_count *row;
 	int most = 0;
 
-	list_for_each_entry(site, &profile->sites, node) {
-		for (int i = 0; i < site->nr_counts; i++)
-			samples[site->access.result] += site->counts[i].samples;
-	}
+	evidence__for_each(evidence, EVIDENCE_COUNTS, row)
+		samples[row->site->access.result] += row->count.samples;
 	for (int i = 0; i < DATA_ACCESS_NR_RESULTS; i++) {
 		total += samples[i];
 		most = samples[i] > samples[most] ? i : most;
 	}
 
-	if (min_percent && (samples[DATA_ACCESS_TYPED] || !total))
+	if (min_percent && samples[DATA_ACCESS_TYPED])
 		ui__warning("Nothing reaches --percent-limit, which is %g%%.\n", min_percent);
-	else if (!total)
-		ui__warning("No sample has a data type; --type-stat says why.\n");
-	else
+	else if (total)
 		ui__warning("No sample has a data type.  %" PRIu64 " of %" PRIu64 ": %s.\n",
 			    samples[most], total,
 			    data_result__meaning(most) ?: "saving registers, or the stack's canary");

@@ -24,10 +24,10 @@ static bool is_open_as(const char *path, int fd)
 	return !stat(path, &a) && !fstat(fd, &b) && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
 }
 
-bool data_output__is_stdout(const struct data_output *output)
+bool data_output__is_stdout(const char *path)
 {
-	return !strcmp(output->path, "-") ||
-	       (is_open_as(output->path, STDOUT_FILENO) && strcmp(output->path, "/dev/null"));
+	return !strcmp(path, "-") ||
+	       (is_open_as(path, STDOUT_FILENO) && strcmp(path, "/dev/null"));
 }
 
 /* Follow symbolic links, so that it is their target that gets replaced. */
@@ -67,42 +67,41 @@ static bool is_part_of(const char *path, struct perf_data *recording)
 	return strstarts(rest, "/data.") || strstarts(rest, "/kcore_dir");
 }
 
-static int fail(const struct data_output *output, int err)
+static int fail(const char *path, int err)
 {
 	ui__error("Cannot write %s: %s\n",
-		  strcmp(output->path, "-") ? output->path : "standard output", strerror(-err));
+		  strcmp(path, "-") ? path : "standard output", strerror(-err));
 	return err;
 }
 
-int data_output__check(const struct data_output *output, struct perf_data *recording)
+int data_output__check(const char *path, const struct data_view *view, struct perf_data *recording)
 {
-	const char *path = output->path;
 	struct stat st;
 
 	if (!path[0] || (path[0] == '-' && path[1])) {
-		ui__error("%s needs a file name, or '-' for standard output, not '%s'.\n",
-			  output->option, path);
+		ui__error("--%s needs a file name, or '-' for standard output, not '%s'.\n",
+			  view->option, path);
 		return -EINVAL;
 	}
-	if (data_output__is_stdout(output))
+	if (data_output__is_stdout(path))
 		return 0;
 
 	if (is_part_of(path, recording)) {
-		ui__error("%s is a recording; %s will not write over it.\n", path, output->option);
+		ui__error("%s is a recording; --%s will not write over it.\n", path, view->option);
 		return -EEXIST;
 	}
 	if (stat(path, &st))
 		return 0;
 	if (S_ISDIR(st.st_mode))
-		return fail(output, -EISDIR);
+		return fail(path, -EISDIR);
 
 	if (S_ISBLK(st.st_mode) ||
-	    (S_ISREG(st.st_mode) && st.st_size && !output->has_format(path))) {
-		ui__error("%s is not %s; %s will not write over it.\n", path, output->format,
-			  output->option);
+	    (S_ISREG(st.st_mode) && st.st_size && !view->has_format(path))) {
+		ui__error("%s is not %s; --%s will not write over it.\n", path, view->format,
+			  view->option);
 		return -EEXIST;
 	}
-	return access(path, W_OK) ? fail(output, -errno) : 0;
+	return access(path, W_OK) ? fail(path, -errno) : 0;
 }
 
 static mode_t mode_for(const char *path)
@@ -142,8 +141,8 @@ static int replace(const char *path, const char *text, size_t size)
 	return err;
 }
 
-int data_output__write(const struct data_output *output, data_view__write_t *write,
-		       struct data_profile *profile, const struct data_selection *selection)
+int data_output__write(const char *path, const struct data_view *view,
+		       const struct view_context *context)
 {
 	char *text = NULL;
 	struct stat st;
@@ -151,23 +150,23 @@ int data_output__write(const struct data_output *output, data_view__write_t *wri
 	FILE *file;
 	int err;
 
-	if (data_output__is_stdout(output))
+	if (data_output__is_stdout(path))
 		file = stdout;
-	else if (!stat(output->path, &st) && !S_ISREG(st.st_mode))
-		file = fopen(output->path, "w");
+	else if (!stat(path, &st) && !S_ISREG(st.st_mode))
+		file = fopen(path, "w");
 	else
 		file = open_memstream(&text, &size);
 	if (!file)
-		return fail(output, -errno);
+		return fail(path, -errno);
 
-	err = write(file, profile, selection);
+	err = view->show(file, context);
 	if ((fflush(file) || ferror(file)) && !err)
 		err = errno ? -errno : -EIO;
 	if (file != stdout && fclose(file) && !err)
 		err = -errno;
 
 	if (text && !err)
-		err = replace(output->path, text, size);
+		err = replace(path, text, size);
 	free(text);
-	return err ? fail(output, err) : 0;
+	return err ? fail(path, err) : 0;
 }

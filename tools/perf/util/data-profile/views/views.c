@@ -1,210 +1,172 @@
 // SPDX-License-Identifier: GPL-2.0
-/* From the options of perf annotate to its type views. */
-#include <errno.h>
-#include <stdlib.h>
-#include <string.h>
+/* From the options of perf annotate and a record to the type views. */
+#include <linux/build_bug.h>
 #include <linux/log2.h>
 
 #include "util/debug.h"
-#include "util/env.h"
 #include "util/evlist.h"
 #include "util/evsel.h"
-#include "util/hist.h"
 #include "util/session.h"
-#include "../advice/habits.h"
-#include "../evidence/session.h"
-#include "../select.h"
-#include "columns.h"
+#include "text/stat.h"
+#include "text/table.h"
 #include "empty.h"
 #include "output.h"
-#include "view.h"
 #include "views.h"
 
 #define MIN_LINE_SIZE	16
-#define MAX_LINE_SIZE	4096
 
-static const struct {
-	const char		*option;
-	data_view__print_t	*print;
-	data_view__write_t	*write;
-	const char		*format;
-	bool			(*has_format)(const char *path);
-} all_views[DATA_NR_VIEWS] = {
-	[DATA_VIEW_LAYOUT]	= { "--type-layout", .print = data_view__print_layouts },
-	[DATA_VIEW_SHARING]	= { "--type-sharing", .print = data_view__print_sharing },
-	[DATA_VIEW_ADVICE]	= { "--type-advice", .print = data_view__print_advice },
-	[DATA_VIEW_JSON]	= { "--type-json", NULL, data_view__write_json, "JSON",
-				    data_view__is_json },
-	[DATA_VIEW_HTML]	= { "--type-html", NULL, data_view__write_html,
-				    "a page that perf wrote", data_view__is_html },
+extern const struct data_view layout_view, sharing_view, advice_view, json_view, page_view;
+
+/* They are shown in this order. */
+static const struct data_view *const table[] = {
+	&layout_view,	/* text/layout.c */
+	&sharing_view,	/* text/sharing.c */
+	&advice_view,	/* text/advice.c */
+	&json_view,	/* json/json.c */
+	&page_view,	/* page/page.c */
 };
 
-static struct data_output output_of(const struct data_views *views, enum data_view view)
+const struct option *data_views__options(struct data_views *views)
 {
-	return (struct data_output){
-		.path		= views->path[view],
-		.option		= all_views[view].option,
-		.format		= all_views[view].format,
-		.has_format	= all_views[view].has_format,
-	};
+	BUILD_BUG_ON(ARRAY_SIZE(table) > DATA_MAX_VIEWS);
+
+	for (size_t i = 0; i < ARRAY_SIZE(table); i++) {
+		struct option flag = OPT_BOOLEAN(0, table[i]->option, &views->print[i],
+						 table[i]->help);
+		struct option file = OPT_STRING(0, table[i]->option, &views->path[i], "file",
+						table[i]->help);
+
+		views->options[i] = table[i]->format ? file : flag;
+	}
+	return views->options;
 }
 
-static int check_output(const struct data_views *views, enum data_view view, struct perf_data *data)
+static bool is_asked(const struct data_views *views, size_t row)
 {
-	struct data_output output = output_of(views, view);
-	bool is_stdout = data_output__is_stdout(&output), is_shared = is_stdout && views->has_stat;
+	return views->print[row] || views->path[row];
+}
 
-	for (unsigned int i = 0; i < DATA_NR_VIEWS; i++) {
+const char *data_views__first_option(const struct data_views *views)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(table); i++) {
+		if (is_asked(views, i))
+			return table[i]->option;
+	}
+	return NULL;
+}
+
+unsigned int data_views__needs(const struct data_views *views)
+{
+	unsigned int needs = 0;
+
+	for (size_t i = 0; i < ARRAY_SIZE(table); i++)
+		needs |= is_asked(views, i) ? table[i]->needs : 0;
+	return needs;
+}
+
+static int check_output(const struct data_views *views, size_t row, struct perf_data *input)
+{
+	const char *path = views->path[row];
+	bool is_stdout = data_output__is_stdout(path);
+	bool is_shared = is_stdout && (views->has_stat || views->print_insn_stat);
+
+	for (size_t i = 0; i < ARRAY_SIZE(table); i++) {
 		is_shared |= is_stdout && views->print[i];
-		is_shared |= i != view && views->path[i] && !strcmp(views->path[i], output.path);
+		is_shared |= i != row && views->path[i] && !strcmp(views->path[i], path);
 	}
 	if (!is_shared)
-		return data_output__check(&output, data);
+		return data_output__check(path, table[row], input);
 
-	pr_err("%s cannot share %s with another view: give it a file of its own\n", output.option,
-	       is_stdout ? "stdout" : output.path);
+	pr_err("--%s cannot share %s with another view: give it a file of its own\n",
+	       table[row]->option, is_stdout ? "stdout" : path);
 	return -EINVAL;
 }
 
-int data_views__prepare(const struct data_views *views, struct perf_session *session)
+int data_views__check(const struct data_views *views, struct perf_data *input)
 {
-	struct data_profile *profile = data_profile__findnew(session);
 	u32 size = views->line_size;
 	int err = 0;
 
-	if (!profile)
-		return -ENOMEM;
-
-	if (size && (!is_power_of_2(size) || size < MIN_LINE_SIZE || size > MAX_LINE_SIZE)) {
+	if (size && (!is_power_of_2(size) || size < MIN_LINE_SIZE || size > EVIDENCE_MAX_LINE)) {
 		pr_err("--cache-line-size must be a power of two from %d to %d\n", MIN_LINE_SIZE,
-		       MAX_LINE_SIZE);
+		       EVIDENCE_MAX_LINE);
 		return -EINVAL;
 	}
-	profile->line_size = size;
-	if (data_profile__collect(profile, NULL, data_views__any(views) ? EVIDENCE_ALL : 0))
-		return -ENOMEM;
 
-	if (views->print[DATA_VIEW_ADVICE] || data_views__write_files(views)) {
-		profile->habits = data_habits__new();
-		if (!profile->habits)
-			return -ENOMEM;
-	}
-
-	/* The statistics are those of the profile, also beside a listing. */
-	if (views->has_stat)
-		perf_hpp_list.data_type = 1;
-
-	for (int i = 0; i < DATA_NR_VIEWS && !err; i++) {
+	for (size_t i = 0; i < ARRAY_SIZE(table) && !err; i++) {
 		if (views->path[i])
-			err = check_output(views, i, session->data);
+			err = check_output(views, i, input);
 	}
 	return err;
 }
 
-static bool has_samples(struct perf_session *session)
+static int show_view(const struct data_view *view, const char *path,
+		     const struct view_context *context)
 {
-	struct evsel *evsel;
-
-	evlist__for_each_entry(session->evlist, evsel) {
-		if (evsel__hists(evsel)->stats.nr_samples)
-			return true;
-	}
-	return false;
-}
-
-static int show_one(const struct data_views *views, enum data_view view,
-		    struct data_profile *profile)
-{
-	struct data_output output = output_of(views, view);
-	const char *option = output.option;
 	int err;
 
-	if (!profile->arch && has_samples(profile->session)) {
-		ui__error("%s needs the kind and width of each access, which a recording of %s does not give.\nUse --data-type by itself.\n",
-			  option, perf_env__arch(perf_session__env(profile->session)));
-		return -ENOTSUP;
-	}
+	if (path)
+		return data_output__write(path, view, context);
 
-	if (output.path)
-		return data_output__write(&output, all_views[view].write, profile,
-					  &views->selection);
-
-	err = all_views[view].print(profile, &views->selection);
+	err = view->show(stdout, context);
 	if (err)
-		ui__error("Cannot show %s: %s\n", option, strerror(-err));
+		ui__error("Cannot show --%s: %s\n", view->option, strerror(-err));
 	return err;
 }
 
-/* Parts come last, as they leave alone the types that are shown themselves. */
-static bool select_types(struct data_profile *profile, const char *names)
+/* The statistics of each event or group, and its tables unless views take their place. */
+static int show_tables(const struct data_views *views, const struct view_context *context,
+		       struct evlist *evlist)
 {
-	const char *list = names;
-	bool found = true;
-	char *name;
+	struct evlist *stand_ins = evlist ? NULL : evidence__new_evlist(context->evidence);
+	struct evsel *evsel;
+	int nr = 0, shown;
 
-	for (; (name = data_selection__next(&list)); free(name))
-		data_selection__add(profile, name);
+	if (!evlist && !stand_ins)
+		return -ENOMEM;
+	if (stand_ins && views->is_grouped && evlist__nr_entries(stand_ins))
+		evlist__force_leader(stand_ins);
 
-	for (list = names; (name = data_selection__next(&list)); free(name)) {
-		if (!data_selection__add(profile, name) &&
-		    !data_selection__add_parts(profile, name)) {
-			data_empty__no_such_type(profile, name);
-			found = false;
-		}
+	evlist__for_each_entry(evlist ?: stand_ins, evsel) {
+		struct event_group group = event_group__of(context->evidence, evsel);
+
+		if ((symbol_conf.event_group && !evsel__is_group_leader(evsel)) || nr < 0 ||
+		    !event_group__has_samples(&group))
+			continue;
+
+		data_stat__print(views, &group);
+		shown = data_views__any(views) ? 0 : data_tables__show(context, &group);
+		nr = shown < 0 ? shown : nr + shown;
 	}
-	return found;
+	evlist__put(stand_ins);
+	return nr;
 }
 
-int data_views__show(const struct data_views *views, struct perf_session *session)
+int data_views__show(const struct data_views *views, const struct evidence *evidence,
+		     struct evlist *evlist)
 {
-	struct data_profile *profile = session->data_profile;
-	const char *name = views->selection.name;
-	int err = 0;
+	struct view_context context;
+	int err = view_context__init(&context, evidence, &views->selection), nr_tables;
 
-	if (name && !has_samples(session)) {
-		data_empty__no_samples(session, views->function);
-		return -ENOENT;
-	}
-	if (name && profile->arch && !select_types(profile, name))
-		return -ENOENT;
-
-	for (int i = 0; i < DATA_NR_VIEWS && !err; i++) {
-		if (views->print[i] || views->path[i])
-			err = show_one(views, i, profile);
-	}
-	data_columns__clean_events(session->evlist);
-	return err;
-}
-
-bool data_views__has_table(const struct data_views *views, struct annotated_data_type *adt)
-{
-	return data_selection__has(&views->selection, data_type__of(adt));
-}
-
-int data_views__finish(const struct data_views *views, struct perf_session *session)
-{
-	const struct data_selection *selection = &views->selection;
-	struct data_profile *profile = session->data_profile;
-	bool is_empty = !views->nr_tables;
-
-	if (!has_samples(session)) {
-		data_empty__no_samples(session, views->function);
-		return 0;
+	context.profile = evlist ? evsel__session(evlist__first(evlist))->data_profile : NULL;
+	if (err) {
+		ui__error("Not enough memory for the type views.\n");
+	} else if (context.types.missing) {
+		data_empty__no_such_type(evidence, context.types.missing);
+		err = -ENOENT;
 	}
 
-	if (is_empty && selection->name && !profile->arch && !selection->min_percent) {
-		ui__error("No type named '%s' has samples.\n", selection->name);
-		return -ENOENT;
+	for (size_t i = 0; i < ARRAY_SIZE(table) && !err; i++) {
+		if (is_asked(views, i))
+			err = show_view(table[i], views->path[i], &context);
 	}
+	nr_tables = err ?: show_tables(views, &context, evlist);
+	err = min(nr_tables, 0);
 
 	/* A view that prints says itself why it has nothing. */
-	if (data_views__any(views)) {
-		struct data_type **types = data_selection__types(selection, profile, NULL);
-
-		is_empty = types && !types[0] && data_views__write_files(views);
-		free(types);
-	}
-	if (is_empty)
-		data_empty__no_types(profile, selection->min_percent);
-	return 0;
+	if (data_views__any(views) ? !err && !context.types.nr && data_views__write_files(views) :
+				     !nr_tables)
+		data_empty__no_types(evidence, views->selection.min_percent);
+	view_context__exit(&context);
+	return err;
 }

@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef __PERF_DATA_PROFILE_HOOKS_ANNOTATE_H
+#define __PERF_DATA_PROFILE_HOOKS_ANNOTATE_H
+
+#include "../views.h"
+
+struct perf_session;
+
+#ifdef HAVE_LIBDW_SUPPORT
+
+#define OPT_END_WITH_DATA_VIEWS(views)	OPT_PARENT(data_views__options(views))
+
+/* These tell of any error.  Before the samples are read; @has_types is --data-type. */
+int data_annotate__prepare(const struct data_views *views, struct perf_session *session,
+			   bool has_types);
+/* After that, for --data-type.  False if the tables are left to perf's older tracker. */
+bool data_annotate__show(const struct data_views *views, struct perf_session *session, int *err);
+/* If that tracker has shown none, say why. */
+int data_annotate__finish(const struct data_views *views);
+/* The statistics before a listing.  False if they are left to that tracker. */
+bool data_annotate__print_stats(const struct data_views *views, struct evsel *evsel);
+
+#else /* HAVE_LIBDW_SUPPORT */
+
+#define OPT_END_WITH_DATA_VIEWS(views)			OPT_END()
+#define data_annotate__prepare(views, session, has_types)	0
+#define data_annotate__show(views, session, err)	false
+#define data_annotate__finish(views)			0
+#define data_annotate__print_stats(views, evsel)	false
+
+#endif /* HAVE_LIBDW_SUPPORT */
+
+#endif /* __PERF_DATA_PROFILE_HOOKS_ANNOTATE_H */

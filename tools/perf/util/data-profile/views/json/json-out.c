@@ -1,0 +1,84 @@
+// SPDX-License-Identifier: GPL-2.0
+/* JSON syntax, for strings that need not be UTF-8. */
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+#include "json-out.h"
+#include "../../fields/text.h"
+
+static void start_value(struct json_out *out, const char *key)
+{
+	if (out->depth)
+		fprintf(out->file, "%s\n%*s", out->needs_comma ? "," : "", out->depth, "");
+	if (key)
+		fprintf(out->file, "\"%s\": ", key);
+	out->needs_comma = true;
+}
+
+void json_out__open(struct json_out *out, const char *key, char bracket)
+{
+	start_value(out, key);
+	fputc(bracket, out->file);
+	out->depth++;
+	out->needs_comma = false;
+}
+
+void json_out__close(struct json_out *out, char bracket)
+{
+	out->depth--;
+	if (out->needs_comma)
+		fprintf(out->file, "\n%*s", out->depth, "");
+	fprintf(out->file, "%c%s", bracket, out->depth ? "" : "\n");
+	out->needs_comma = true;
+}
+
+void json_out__string(struct json_out *out, const char *key, const char *value)
+{
+	start_value(out, key);
+	if (!value) {
+		fputs("null", out->file);
+		return;
+	}
+
+	fputc('"', out->file);
+	while (*value) {
+		const char *start = value;
+		u32 c = data_text__next(&value);
+
+		if (c == '"' || c == '\\')
+			fprintf(out->file, "\\%c", (char)c);
+		else if (c == DATA_TEXT_INVALID || data_text__is_control(c))
+			fprintf(out->file, "\\u%04x", c);
+		else
+			fwrite(start, 1, value - start, out->file);
+	}
+	fputc('"', out->file);
+}
+
+void json_out__number(struct json_out *out, const char *key, u64 value)
+{
+	start_value(out, key);
+	fprintf(out->file, "%" PRIu64, value);
+}
+
+void json_out__real(struct json_out *out, const char *key, double value)
+{
+	char text[32] = "null", *comma;
+
+	if (isfinite(value))
+		snprintf(text, sizeof(text), "%.9g", value);
+	/* The locale may have a decimal comma. */
+	comma = strchr(text, ',');
+	if (comma)
+		*comma = '.';
+
+	start_value(out, key);
+	fputs(text, out->file);
+}
+
+void json_out__bool(struct json_out *out, const char *key, bool value)
+{
+	start_value(out, key);
+	fputs(value ? "true" : "false", out->file);
+}
