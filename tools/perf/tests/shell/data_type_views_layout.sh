@@ -58,7 +58,6 @@ offset size field type heat share loads stores atomics
 | 0x8 4 limit int ###### 30.0% 30 . .
 | 0xc 4 (hole)
 | 0x10 48 ... 6 cold fields: a to f
-| ! candidate for false sharing: head is written, limit is hot and only read
 +- cache line 1: 20.0%
 | 0x40 8 low long int #### 20.0% 20 . .
 | 0x48 8 high long int ++++ (20) . .
@@ -67,9 +66,7 @@ offset size field type heat share loads stores atomics
 | 0x80 65 name (continued)
 | 0xc1 7 (padding)
 +
-+ and (N): touched by a wider access that is counted in a field above
-!: a guess, as the samples have no data addresses.
-'perf c2c record' gives all that is needed, on a CPU with Arm SPE, PEBS or IBS." \
++ and (N): touched by a wider access that is counted in a field above" \
 		"$(layout --data-type=queue)"
 
 	assert_no_match "100 columns" '.{101}' "$(perf annotate --type-layout)"
@@ -80,36 +77,34 @@ offset size field type heat share loads stores atomics
 	assert_match "colour" $'\033\\[31m#' "$(layout --stdio-color=always)"
 }
 
-# assert_no_candidate WHAT
-assert_no_candidate() {
-	local picture
-
-	picture=$(layout)
-	assert_match "$1" '^\| 0 8 head .*%' "$picture"
-	assert_no_match "$1" candidate "$picture"
+# fight WRITER READER [LINE]: the two functions take turns, on two threads and CPUs
+fight() {
+	{
+		echo "${3-}"
+		for i in $(seq 100); do
+			echo "thread 1000"$'\n'"program prog"$'\n'"sample $1 cpu=0 time=${i}000"
+			echo "thread 1001 pid=1000"$'\n'"sample $2 cpu=1 time=${i}500"
+		done | awk '!/^program/ || !seen++'
+	} | perf_recording perf.data
 }
 
 test_false_sharing() {
-	perf_recording perf.data <<< "$script"$'\nsample set_limit'
-	assert_no_candidate "both fields are written"
+	perf_recording perf.data <<< "$script"
+	assert_no_match "one thread has no fight" 'sharing' "$(layout)"
 
-	perf_recording perf.data <<< $'program prog\nsample push count=100\nsample limit'
-	assert_no_candidate "the read field is cold"
+	fight push limit
+	assert_match "a guess" '^\| ! false sharing, guessed [0-9.]+%: head disturbs limit$' "$(layout)"
+	assert_match "is explained" '^guessed: with no data addresses' "$(layout)"
+	perf annotate --type-json out.json
+	assert_equal "in JSON" "{'written': 'head', 'read': 'limit'}" \
+		"$(json 't["layouts"][0]["cache_lines"][0]["false_sharing_candidate"]')"
 
-	perf_recording perf.data <<< $'program prog\nsample push count=5\nsample limit count=500'
-	assert_no_candidate "the writes are rare"
+	fight push span
+	assert_no_match "they are in different lines" 'false sharing' "$(layout)"
 
-	perf_recording perf.data <<< $'program prog\nsample push count=5\nsample limit count=5'
-	assert_no_candidate "the samples are few"
-
-	local apart=$'program prog\nsample push count=10\nsample span count=10'
-
-	perf_recording perf.data <<< "$apart"
-	assert_no_candidate "they are in different lines"
-
-	perf_recording perf.data <<< $'cache_line 128\n'"$apart"
+	fight push span 'cache_line 128'
 	assert_match "the recording's line size" '200 bytes in 2 lines of 128' "$(layout)"
-	assert_match "it puts them in one" 'candidate.*head is written, low' "$(layout)"
+	assert_match "it puts them in one" 'false sharing.*head disturbs low' "$(layout)"
 }
 
 test_random_structs() {
@@ -172,9 +167,7 @@ test_json() {
 	assert_equal "source lines" "[('prog.c', 10), ('prog.c', 11)]" "$(json '[
 		(at["file"].split("/")[-1], at["line"])
 			for at in m["head"]["accesses"][0]["source_lines"]]')"
-	assert_equal layout "([{'offset': 12, 'size': 4}], {'written': 'head', 'read': 'limit'})" \
-		"$(json '(t["layouts"][0]["holes"],
-			t["layouts"][0]["cache_lines"][0]["false_sharing_candidate"])')"
+	assert_equal layout "[{'offset': 12, 'size': 4}]" "$(json 't["layouts"][0]["holes"]')"
 }
 
 test_json_lines() {

@@ -99,7 +99,8 @@ test_parts() {
 	assert_match "its table" '^2 0x8 0x8 long int waiters' "$(table --data-type=Lock)"
 	assert_match "its layout" '^\| +0x8 +8 +waiters .* 100\.0%' \
 		"$(perf annotate --type-layout --data-type=Lock)"
-	assert_equal "with its owner" "3 class kv::Server" "$(chosen Lock,Server)"
+	assert_equal "with its owner" "2 struct kv::Lock;3 class kv::Server" \
+		"$(chosen Lock,Server)"
 	assert_equal "in a report" "2 [.] waiters
 3 [.] price" "$(rows sym --data-type=Lock.waiters,Item)"
 }

@@ -6,6 +6,7 @@
 #include <linux/time64.h>
 #include <linux/zalloc.h>
 
+#include "ui/progress.h"
 #include "util/evsel.h"
 #include "util/sample.h"
 #include "builder.h"
@@ -175,18 +176,23 @@ int evidence_builder__add(struct evidence_builder *builder, const struct data_sa
 static int flush_counts(struct evidence_builder *builder)
 {
 	struct hashmap_entry *entry;
+	struct ui_progress progress;
 	struct data_site *site;
+	int err = 0;
 
+	ui_progress__init(&progress, hashmap__size(&builder->pending), "Merging related events...");
 	list_for_each_entry(site, &builder->profile->sites, node) {
 		hashmap__for_each_key_entry((&builder->pending), entry, (long)site) {
 			struct evidence_count *row = entry->pvalue;
 
 			row->site = evidence_copier__site(&builder->copier, site);
 			if (!row->site || !evidence__add(builder->evidence, EVIDENCE_COUNTS, row))
-				return -ENOMEM;
+				err = -ENOMEM;
+			ui_progress__update(&progress, 1);
 		}
 	}
-	return 0;
+	ui_progress__finish();
+	return err;
 }
 
 int evidence_builder__flush(struct evidence_builder *builder)

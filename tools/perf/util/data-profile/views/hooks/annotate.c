@@ -48,12 +48,17 @@ static bool has_samples(struct perf_session *session)
 	return false;
 }
 
-bool data_annotate__show(const struct data_views *views, struct perf_session *session, int *err)
+bool data_annotate__show(const struct data_views *views, struct perf_session *session,
+			 bool has_types, int *err)
 {
 	struct data_profile *profile = session->data_profile;
 	const struct evidence *evidence;
 
+	data_columns__clean_events(session->evlist);
 	*err = 0;
+	if (!has_types)
+		return false;
+
 	if (!has_samples(session)) {
 		data_report__tell_of_no_samples(session, views->function);
 		*err = views->selection.name ? -ENOENT : 0;
@@ -66,11 +71,9 @@ bool data_annotate__show(const struct data_views *views, struct perf_session *se
 		*err = -ENOTSUP;
 		return true;
 	} else if (!profile->arch) {
-		data_columns__clean_events(session->evlist);
 		return false;
 	}
 
-	data_columns__clean_events(session->evlist);
 	evidence = data_profile__evidence(profile);
 	*err = evidence ? data_views__show(views, evidence, session->evlist) : -ENOMEM;
 	return true;

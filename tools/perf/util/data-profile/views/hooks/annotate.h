@@ -13,8 +13,9 @@ struct perf_session;
 /* These tell of any error.  Before the samples are read; @has_types is --data-type. */
 int data_annotate__prepare(const struct data_views *views, struct perf_session *session,
 			   bool has_types);
-/* After that, for --data-type.  False if the tables are left to perf's older tracker. */
-bool data_annotate__show(const struct data_views *views, struct perf_session *session, int *err);
+/* After that.  False if it is left to the listing, or to the tables of perf's older tracker. */
+bool data_annotate__show(const struct data_views *views, struct perf_session *session,
+			 bool has_types, int *err);
 /* If that tracker has shown none, say why. */
 int data_annotate__finish(const struct data_views *views);
 /* The statistics before a listing.  False if they are left to that tracker. */
@@ -24,7 +25,7 @@ bool data_annotate__print_stats(const struct data_views *views, struct evsel *ev
 
 #define OPT_END_WITH_DATA_VIEWS(views)			OPT_END()
 #define data_annotate__prepare(views, session, has_types)	0
-#define data_annotate__show(views, session, err)	false
+#define data_annotate__show(views, session, has_types, err)	false
 #define data_annotate__finish(views)			0
 #define data_annotate__print_stats(views, evsel)	false
 
