@@ -74,7 +74,6 @@ static bool browsed_type__init(struct browsed_type *browsed, struct hist_entry *
 	mutex_lock(&dt->profile->lock);
 	evidence = data_profile__evidence(dt->profile);
 	if (evidence && !view_context__init(&browsed->context, evidence, &all)) {
-		browsed->context.profile = dt->profile;
 		browsed->group = event_group__of(evidence, browsed->evsel);
 		browsed->type = selected_types__find(&browsed->context.types, dt->adt.type);
 		for (int i = 0; !browsed->event && i < browsed->group.nr_events; i++)

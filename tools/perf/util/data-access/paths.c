@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Tell the arms of a branch apart: with loops cut, neither reaches the other. */
+/* How likely two instructions of a function are to run together, with its loops cut. */
+#include <linux/kernel.h>
 #include "../disasm.h"
 #include "../map_symbol.h"
 #include "paths.h"
@@ -10,14 +11,15 @@
 
 /**
  * struct node - an instruction or, after those, a link in the list of the cases of switches
- * @reaches: a bit for each place that it is or leads to
+ * @chance: of coming here from the node that spread() started at
  * @parent: in the search
+ * @later: the next node in an order in which each comes before those that it leads to
  * @nr_taken: how many of @next the search has followed
  */
 struct node {
 	u64	address, target;
-	u64	reaches;
-	u32	next[2], parent;
+	double	chance;
+	u32	next[2], parent, later;
 	u8	control, nr_taken;
 	bool	is_entered, is_seen, is_done;
 };
@@ -99,9 +101,10 @@ static int link_nodes(struct graph *graph, u32 entry)
 }
 
 /* Depth first.  An edge to a node that is seen but not done closes a loop. */
-static void spread(struct graph *graph, u32 entry)
+static void cut_loops(struct graph *graph, u32 entry)
 {
 	struct node *nodes = graph->nodes.at;
+	u32 first = NO_NODE;
 
 	nodes[entry].parent = NO_NODE;
 	nodes[entry].is_seen = true;
@@ -111,41 +114,67 @@ static void spread(struct graph *graph, u32 entry)
 
 		if (node->nr_taken == 2) {
 			node->is_done = true;
+			node->later = first;
+			first = at;
 			at = node->parent;
 		} else if (next < graph->nodes.nr && !nodes[next].is_seen) {
 			nodes[next].is_seen = true;
 			nodes[next].parent = at;
 			at = next;
 		} else {
-			if (next < graph->nodes.nr && nodes[next].is_done)
-				node->reaches |= nodes[next].reaches;
+			if (next >= graph->nodes.nr || !nodes[next].is_done)
+				node->next[node->nr_taken] = NO_NODE;
 			node->nr_taken++;
 		}
 	}
 }
 
-static void compare_places(struct graph *graph, u32 entry, const u32 *places, u32 nr, u64 *excludes)
+/* Set @row to the chance of coming to each of @places from the node @start. */
+static void spread(struct graph *graph, u32 start, const u32 *places, u32 nr, double *row)
 {
 	struct node *nodes = graph->nodes.at;
 
-	for (u32 i = 0; i < nr; i++) {
-		if (places[i] != NO_NODE)
-			nodes[places[i]].reaches |= 1ULL << i;
-	}
-	spread(graph, entry);
+	vector__for_each(&graph->nodes, node)
+		node->chance = node == &nodes[start];
 
+	for (u32 at = start; at != NO_NODE; at = nodes[at].later) {
+		const u32 *next = nodes[at].next;
+
+		for (int i = 0; i < 2; i++) {
+			if (next[i] != NO_NODE)
+				nodes[next[i]].chance += nodes[at].chance /
+							 (next[!i] == NO_NODE ? 1 : 2);
+		}
+	}
+	for (u32 i = 0; i < nr; i++)
+		row[i] = places[i] == NO_NODE ? 0 : nodes[places[i]].chance;
+}
+
+static void compare_places(struct graph *graph, u32 entry, const u32 *places, u32 nr,
+			   struct data_paths *paths)
+{
+	double *alone = paths->alone;
+
+	cut_loops(graph, entry);
+	spread(graph, entry, places, nr, alone);
 	for (u32 i = 0; i < nr; i++) {
-		for (u32 j = 0; j < nr && places[i] != NO_NODE && nodes[places[i]].is_done; j++) {
-			if (places[j] != NO_NODE && nodes[places[j]].is_done &&
-			    !(nodes[places[i]].reaches >> j & 1) &&
-			    !(nodes[places[j]].reaches >> i & 1))
-				excludes[i] |= 1ULL << j;
+		if (alone[i])
+			spread(graph, places[i], places, nr, paths->with[i]);
+	}
+
+	/* Bayes' rule gives the chance that a place has run before another. */
+	for (u32 i = 0; i < nr; i++) {
+		for (u32 j = 0; j < i && alone[i] && alone[j]; j++) {
+			double both = max(alone[i] * paths->with[i][j], alone[j] * paths->with[j][i]);
+
+			paths->with[i][j] = both / alone[i];
+			paths->with[j][i] = both / alone[j];
 		}
 	}
 }
 
-int data_access__find_exclusive(const struct arch *arch, const struct data_access_frame *frame,
-				const u64 *ips, u32 nr, u64 *excludes)
+int data_access__find_paths(const struct arch *arch, const struct data_access_frame *frame,
+			    const u64 *ips, u32 nr, struct data_paths *paths)
 {
 	struct objfile *binary = objfile__of(frame->ms, arch->typeflow->objfile);
 	struct access_solver *solver = binary ? access_solver__of(arch->typeflow, binary) : NULL;
@@ -155,7 +184,7 @@ int data_access__find_exclusive(const struct arch *arch, const struct data_acces
 	struct graph graph = {};
 	int err;
 
-	memset(excludes, 0, nr * sizeof(*excludes));
+	memset(paths, 0, sizeof(*paths));
 	solution = solver ? access_solver__find_solution(solver, sampled) : NULL;
 	if (!solution)
 		return 0;
@@ -167,7 +196,7 @@ int data_access__find_exclusive(const struct arch *arch, const struct data_acces
 			places[i] = node_at(&graph, sampled + ips[i] - frame->ip);
 		err = link_nodes(&graph, entry);
 		if (!err)
-			compare_places(&graph, entry, places, nr, excludes);
+			compare_places(&graph, entry, places, nr, paths);
 	}
 	free(graph.nodes.at);
 	return err == -E2BIG ? 0 : err;

@@ -6,11 +6,20 @@
 
 #define DATA_PATHS_MAX_PLACES	64
 
-/*
- * Bit j of @excludes[i] is set if no single pass through the function that holds @frame,
- * or round one of its loops, runs both @ips[i] and @ips[j].  0 or -ENOMEM.
+/**
+ * struct data_paths - chances in one pass through a function, or round one of its loops
+ * @alone: that each place runs, if every branch goes either way equally often
+ * @with: [i][j] is that of place j if place i runs: 1 if it must, and 0 in another arm
+ *
+ * All are 0 for a place that was not found, and in a function that is too large.
  */
-int data_access__find_exclusive(const struct arch *arch, const struct data_access_frame *frame,
-				const u64 *ips, u32 nr, u64 *excludes);
+struct data_paths {
+	double	alone[DATA_PATHS_MAX_PLACES];
+	double	with[DATA_PATHS_MAX_PLACES][DATA_PATHS_MAX_PLACES];
+};
+
+/* @ips are places in the function that holds @frame.  0 or -ENOMEM. */
+int data_access__find_paths(const struct arch *arch, const struct data_access_frame *frame,
+			    const u64 *ips, u32 nr, struct data_paths *paths);
 
 #endif /* __PERF_DATA_ACCESS_PATHS_H */

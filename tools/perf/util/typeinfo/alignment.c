@@ -110,7 +110,9 @@ static u32 alignment_of(struct dtype *type, int depth)
 
 	/* This ends a cycle. */
 	type->alignment = 1;
-	if (dtype__is_aggregate(type))
+	if (type->is_declaration && dtype__plain(type) != type)
+		type->alignment = alignment_of(dtype__plain(type), depth + 1);
+	else if (dtype__is_aggregate(type))
 		align_aggregate(type, depth);
 	else if (type->kind == DTYPE_TYPEDEF || type->kind == DTYPE_ARRAY)
 		type->alignment = alignment_of(dtype__target(type), depth + 1);

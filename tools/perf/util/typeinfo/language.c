@@ -13,6 +13,7 @@ static const struct language c_language = {
 	.system_folders = (const char * const[]) {
 		"/usr/include/", "/lib/gcc/", "/lib/clang/", NULL
 	},
+	.layout = { .can_change = true, .is_cast = true, .has_alignment = true },
 };
 
 static const struct language other_language = {

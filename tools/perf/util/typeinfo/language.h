@@ -19,6 +19,21 @@ struct language_affixes {
 	const char *before, *after;
 };
 
+/**
+ * struct language_layout - how a struct's layout may be changed
+ * @library: what the qualified names of its library's types start with; up to a NULL
+ * @can_change: perf knows how
+ * @is_cast: code may cast a struct to its first members, or use memory past its last
+ * @is_chosen_by_compiler: the members need not lie in their declared order
+ * @has_alignment: a member can be given one
+ * @allocator_aligns: and every allocation honours it
+ */
+struct language_layout {
+	const char * const	*library;
+	bool			can_change, is_cast, is_chosen_by_compiler;
+	bool			has_alignment, allocator_aligns;
+};
+
 struct language {
 	const char *name;
 	/* Its values of DW_AT_language, up to a 0. */
@@ -28,6 +43,7 @@ struct language {
 	/* Where its library's source lies, wherever the toolchain is installed; up to a NULL. */
 	const char * const *system_folders;
 	enum dtype_convention convention;
+	struct language_layout layout;
 
 	/* A compile unit that has lost its language, as dwz's have, gets this one's quirks. */
 	bool is_fallback;

@@ -15,6 +15,7 @@ struct objfile;
  * @file: that declares it, at @line; NULL if that is not recorded
  * @build_dir: of its compile unit, or NULL
  * @md5: of @file, in hexadecimal; NULL if that is not recorded
+ * @is_library: it is the system's or the language's, and not the user's to change
  */
 struct dtype_origin {
 	const char	*name;
@@ -23,6 +24,7 @@ struct dtype_origin {
 	unsigned int	line;
 	const char	*build_dir;
 	const char	*md5;
+	bool		is_library;
 };
 
 /**

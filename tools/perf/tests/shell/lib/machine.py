@@ -21,6 +21,7 @@ subject" has one member a line, and its first comment holds the truth:
 
 Advice is applied to the source, which is run again on other input. "best" and "advised" are
 cycles over those of the source as written; "over_best" is the second over the first.
+"overpromised" is the estimated gain for the run, less the gain that came.
 """
 import argparse
 import json
@@ -42,8 +43,17 @@ CYCLES_PER_NS, START_NS = 3, 1000
 SOURCES = {"l1": "", "l2": ",l1d-miss", "peer": ",l1d-miss",
            "dram": ",l1d-miss,llc-access,llc-miss"}
 
-Order = List[Tuple[str, int]]  # each member's name, and its alignment or 0
 Verdict = Tuple[str, ...]
+
+
+class Member(NamedTuple):
+    name: str
+    align: int = 0
+    pad_before: int = 0
+    pad_after: int = 0
+
+
+Order = List[Member]
 
 
 class Sample(NamedTuple):
@@ -71,17 +81,19 @@ class Workload:
         return {re.findall(r"(\w+)(?:\[\w+\])*;", line)[0]: line for line in lines}
 
     def best_order(self) -> Order:
-        first = [(word.lstrip("|"), 64 * word.startswith("|"))
+        first = [Member(word.lstrip("|"), 64 * word.startswith("|"))
                  for line in self.stated("best") for word in line]
-        return first and first + [(name, 0) for name in self.declarations()
-                                  if name not in dict(first)]
+        return first and first + [Member(name) for name in self.declarations()
+                                  if name not in (member.name for member in first)]
 
     def reordered(self, order: Order) -> str:
         lines = self.declarations()
-        if sorted(lines) != sorted(name for name, _ in order):
+        if sorted(lines) != sorted(member.name for member in order):
             raise SystemExit(f"the order {order} does not hold each member once")
-        body = "".join(f"\t__attribute__((aligned({align or 1}))){lines[name]}\n"
-                       for name, align in order)
+        body = "".join(f"\tchar before_{name}[{before}];\n" * bool(before)
+                       + f"\t__attribute__((aligned({align or 1}))){lines[name]}\n"
+                       + f"\tchar after_{name}[{after}];\n" * bool(after)
+                       for name, align, before, after in order)
         return SUBJECT.sub(f"struct subject {{\n{body}}};", self.source)
 
 
@@ -191,11 +203,14 @@ def judge_verdicts(workload: Workload, document: Any) -> Tuple[Set[Verdict], Set
 def judge_advice(machine: Machine, workload: Workload, document: Any) -> Dict[str, float]:
     advice = next((each.get("advice") for each in document["types"]
                    if each["name"] == "struct subject"), None)
-    advised = [(each["name"], each.get("align", 0)) for each in advice["members"]] if advice else []
+    advised = [Member(**{key: each[key] for key in Member._fields if key in each})
+               for each in (advice["members"] if advice else [])]
     before = machine.cycles(workload, [])
     after, best = (machine.cycles(workload, order) if order else before
                    for order in (advised, workload.best_order()))
-    return {"best": best / before, "advised": after / before, "over_best": after / best}
+    promised = advice["estimated_run_gain"] if advice else 0
+    return {"best": best / before, "advised": after / before, "over_best": after / best,
+            "overpromised": max(promised - (1 - after / before), 0)}
 
 
 def main() -> None:

@@ -1,28 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Decide whether a struct is worth changing, and to what. */
+/* Decide whether each struct is worth changing, to what, and how sure that is. */
 #include <math.h>
-#include <stdio.h>
 #include <linux/zalloc.h>
 
 #include "util/debug.h"
-#include "util/typeinfo/spell/declare.h"
+#include "util/typeinfo/language.h"
 #include "advice.h"
-#include "search.h"
 
+/* With fewer, even which members are used is not known. */
 #define MIN_SAMPLES	100
-#define ON_STACK	0.05
-
-/* The least gain that is worth a change. */
-#define MIN_GAIN		0.05
-#define MIN_GAIN_IF_ASSUMED	0.15
-
-/* The weaker the evidence, the more each change has to earn. */
-static const double caution[] = {
-	[SURVEY_TIME]		= 4,
-	[SURVEY_ACCESSES]	= 2,
-	[SURVEY_MISSES]		= 1,
-	[SURVEY_LATENCY]	= 1,
-};
+#define NR_DRAWS	200
+/* Of a saved wait, as little as this part may show on the clock: a CPU works while it waits. */
+#define LEAST_REALIZED	0.5
 
 static int decide(struct advice *advice, enum advice_verdict verdict, const char *why)
 {
@@ -31,185 +20,354 @@ static int decide(struct advice *advice, enum advice_verdict verdict, const char
 	return 0;
 }
 
-const char *advice__unit_name(const struct advice *advice, u32 unit)
+static int compare_doubles(const void *a, const void *b)
 {
-	const struct dtype_member *member = &advice->shape.members[advice->shape.units[unit].first];
-	struct dtype *plain = advice->shape.type;
+	return compare_numbers(*(const double *)a, *(const double *)b);
+}
 
-	for (int depth = 0; !member->name && depth < DTYPE_MAX_DEPTH; depth++) {
-		plain = dtype__plain(dtype__member_type(plain, member));
-		if (member->is_base || !dtype__is_aggregate(plain) ||
-		    !dtype__members(plain, &member))
-			return dtype__name(plain);
+/* The mean of @samples exponential weights.  Beyond a few, only its spread needs scaling. */
+static double draw_weight(unsigned short seed[3], double samples)
+{
+	int nr = fmin(fmax(samples, 1), 16);
+	double product = 1;
+
+	for (int i = 0; i < nr; i++)
+		product *= 1 - erand48(seed);
+	return 1 + (-log(product) / nr - 1) * sqrt(nr / fmax(samples, 1));
+}
+
+/* Rubin's bootstrap (1981): weigh the samples anew at random, and see how the gain varies. */
+static void estimate(const struct model *model, struct advice_plan *plan)
+{
+	double run = evidence_sampler__run_cost(model->basis.sampler), draws[NR_DRAWS] = {};
+	double gain = model__gain(model, &plan->order, plan->gains);
+	unsigned short seed[3] = { 1, 2, 3 };
+
+	model__for_each_term(model, term) {
+		double part = plan->gains[term - model->terms];
+
+		for (int i = 0; part && i < NR_DRAWS; i++)
+			draws[i] += part * draw_weight(seed, term->samples) / run;
+		if (term->visits[0] != &model->whole && term->kind != TERM_RISK &&
+		    (!plan->cause || part > plan->gains[plan->cause - model->terms]))
+			plan->cause = term;
 	}
-	return member->name ?: "?";
+	qsort(draws, NR_DRAWS, sizeof(*draws), compare_doubles);
+
+	plan->gain = fmin(gain / fmax(model->cost, model->fought), 1);
+	plan->run_gain = fmin(gain / run, 1);
+	plan->low = fmin(draws[NR_DRAWS / 20], plan->run_gain);
+	plan->high = fmin(draws[NR_DRAWS - NR_DRAWS / 20], 1);
+	if (plan->cause->verdict)
+		plan->is_guess = plan->cause->verdict->fight->is_guess;
+	else
+		plan->is_guess = !model->basis.sampler->count.with_latency && !model->basis.sampler->count.misses &&
+				 !model->population;
 }
 
-/* 1 if a compiler would make the same members of their declarations, else 0 or -ENOMEM. */
-static int can_be_spelled(const struct shape *shape)
+static void plan__exit(struct advice_plan *plan)
 {
-	char *text = NULL;
-	size_t size;
-	FILE *file = open_memstream(&text, &size);
-	bool is_exact = true;
-
-	if (!file)
-		return -ENOMEM;
-
-	for (u32 i = 0; i < shape->nr_members && is_exact; i++)
-		is_exact = declare__member(file, shape->type, i, 0);
-	fclose(file);
-	free(text);
-	return is_exact;
+	for (u32 i = 0; plan->units && i < plan->order.shape->nr_units; i++)
+		free(plan->units[i].reason);
+	vector__for_each(&plan->notes, note)
+		free(note->text);
+	free(plan->notes.at);
+	free((void *)plan->source.steps);
+	free(plan->units);
+	free(plan->bits);
+	order__exit(&plan->order);
+	*plan = (struct advice_plan){};
 }
 
-/* An alignment that only the struct as a whole needs goes on its first member, if it can. */
-static void place_alignments(struct advice *advice)
+static bool is_new(const struct advice *advice, const struct order *order)
 {
-	const struct shape *shape = &advice->shape;
-	struct order *order = &advice->after;
-	bool is_carried = order->alignment == shape->alignment;
+	for (u32 i = 0; i < advice->nr_plans; i++) {
+		const struct order *known = &advice->plans[i].order;
 
-	for (u32 i = 0; i < shape->nr_units; i++)
-		is_carried |= order->starts_line[i];
-
-	if (!is_carried && shape__can_align(shape, order->units[0]))
-		order->starts_line[order->units[0]] = true;
-	else if (!is_carried)
-		advice->alignment = shape->line_size;
-
-	for (u32 i = 0; i < shape->nr_units; i++)
-		advice->units[i].alignment = order->starts_line[i] ? shape->line_size : 0;
-}
-
-static int describe_change(struct advice *advice)
-{
-	const struct shape *shape = &advice->shape;
-	const struct model *model = &advice->evidence.model;
-	bool *moved = calloc(shape->nr_units, sizeof(*moved));
-	int err = -ENOMEM;
-
-	advice->units = calloc(shape->nr_units, sizeof(*advice->units));
-	advice->bits = calloc(shape->nr_members, sizeof(*advice->bits));
-
-	/* Of two that part, it is the written one that a reader expects to go. */
-	for (u32 i = 0; moved && i < model->nr_uses; i++)
-		moved[model->uses[i].unit] |= model->uses[i].is_write;
-
-	if (moved && advice->units && advice->bits && !order__find_moved(&advice->after, moved)) {
-		for (u32 i = 0; i < shape->nr_units; i++)
-			advice->units[i].is_moved = moved[i];
-		place_alignments(advice);
-		order__lay_out(&advice->after, advice->bits);
-		err = advice__find_reasons(advice);
+		if (known->size == order->size && known->alignment == order->alignment &&
+		    !memcmp(known->offsets, order->offsets, order->shape->nr_units * sizeof(u64)))
+			return false;
 	}
-	free(moved);
+	return true;
+}
+
+/* Keep the best layout of a kind, if its gain still is @least when the samples are drawn again. */
+static int add_plan(struct advice *advice, bool aligns, bool may_move, double least)
+{
+	struct advice_plan *plan = &advice->plans[advice->nr_plans];
+	int err = order__init(&plan->order, &advice->shape);
+
+	plan->order.aligns = aligns;
+	err = err ?: model__improve(advice->model, &plan->order, may_move, &plan->score);
+	if (!err && plan->score < 0 && is_new(advice, &plan->order)) {
+		estimate(advice->model, plan);
+		if (plan->low > least) {
+			plan->low *= plan->is_guess ? 0 : LEAST_REALIZED;
+			advice->nr_plans++;
+			return 0;
+		}
+		advice->why = plan->run_gain > least ?
+			      "a change might pay, but too few samples show it; record for longer" :
+			      "no other layout would save 1% of the run";
+	}
+	plan__exit(plan);
 	return err;
 }
 
-static int find_order(struct advice *advice)
+static int compare_plans(const void *a, const void *b)
 {
-	const struct model *model = &advice->evidence.model;
-	struct search_terms terms = {
-		.caution	= caution[advice->survey->basis],
-		.is_kernel	= advice->evidence.is_kernel,
-	};
-	double least = survey__has_costs(advice->survey) ? MIN_GAIN : MIN_GAIN_IF_ASSUMED;
-	int err;
+	const struct advice_plan *x = a, *y = b;
 
-	model__cost(model, &advice->before, &advice->cost_before);
-	if (model->fixed > (1 - least) * advice->cost_before.total) {
-		return decide(advice, ADVICE_LEAVE, advice->evidence.inner ?
-			      "the contention is inside a member" : "its accesses hit the cache");
-	}
-
-	err = order__init(&advice->after, &advice->shape) ?:
-	      search__improve(&advice->after, model, &terms);
-	if (err)
-		return err;
-
-	model__cost(model, &advice->after, &advice->cost_after);
-	advice->gain = 1 - advice->cost_after.total / advice->cost_before.total;
-	pr_debug("advice: the best order of %s moves %u and gains %.1f%%\n",
-		 advice->dt->adt.self.type_name, order__nr_moved(&advice->after),
-		 100 * advice->gain);
-	if (!(advice->gain >= least))
-		return decide(advice, ADVICE_LEAVE, "no other order gains enough to pay for the change");
-
-	if (!survey__has_costs(advice->survey) && !advice->evidence.habits.nr_objects &&
-	    !order__nr_moved(&advice->after) && advice->evidence.guessed_writer < 0)
-		return decide(advice, ADVICE_LEAVE,
-			      "only alignment could help, and it takes data addresses to tell");
-
-	err = can_be_spelled(&advice->shape);
-	if (!err)
-		return decide(advice, ADVICE_UNSAFE, "debug info does not show how a member is declared");
-	return err < 0 ? err : describe_change(advice);
+	return compare_numbers(x->score, y->score) ?: y->order.aligns - x->order.aligns;
 }
 
-static int advise(struct advice *advice, bool is_named)
+static bool is_never_allocated(const struct evidence_population *seen)
 {
-	struct advice_evidence *evidence = &advice->evidence;
-	struct data_type *dt = advice->dt;
-	struct dtype *plain = dtype__plain(dt->adt.type);
+	return seen && seen->unallocated == seen->samples;
+}
+
+static int find_plans(struct advice *advice, double least)
+{
+	const struct language_layout *rules = &dtype__language(advice->shape.type)->layout;
+	bool is_unallocated = is_never_allocated(advice->model->population);
+	int err = 0;
+
+	advice->why = "no other layout gains enough to pay for the change";
+	if (rules->allocator_aligns || (rules->has_alignment && is_unallocated))
+		err = add_plan(advice, true, true, least);
+	err = err ?: add_plan(advice, false, true, least);
+	/* The source may not allow any move. */
+	if (!err && advice->nr_plans)
+		err = add_plan(advice, false, false, least);
+	qsort(advice->plans, advice->nr_plans, sizeof(*advice->plans), compare_plans);
+
+	for (u32 i = 0; i < advice->nr_plans && !err; i++) {
+		advice->plans[i].source.is_never_allocated = is_unallocated;
+		err = advice__describe(advice, &advice->plans[i]);
+	}
+	for (u32 i = 0; i < max(advice->nr_plans, 1U) && !err; i++)
+		err = advice__find_notes(advice, &advice->plans[i]);
+
+	if (!advice->nr_plans)
+		advice->verdict = ADVICE_LEAVE;
+	return err;
+}
+
+/* Its own or, of a struct that is seen only inside others, that with the most objects. */
+static const struct evidence_population *find_population(const struct evidence *evidence,
+							 const struct selected_type *type)
+{
+	const struct evidence_population *row, *found = NULL;
+
+	evidence__for_each(evidence, EVIDENCE_POPULATIONS, row) {
+		if (!row->samples || !row->nr_objects)
+			continue;
+		if (dtype__same(row->type, type->type))
+			return row;
+
+		vector__for_each(&type->sites, site) {
+			const struct evidence_site *outer = evidence__row(evidence, EVIDENCE_SITES,
+									  (*site)->row.index);
+
+			if (outer != *site && (!found || row->nr_objects > found->nr_objects) &&
+			    dtype__same(row->type, data_field__element(outer->access.type)))
+				found = row;
+		}
+	}
+	return found;
+}
+
+/* The mean latency of the instructions that never missed. */
+static double latency_of_hit(const struct evidence *evidence, const struct evidence_sampler *sampler)
+{
+	const struct evidence_site *site;
+	struct data_count hits = {};
+
+	if (evidence_sampler__is_filtered(sampler))
+		return MODEL_HIT;
+
+	evidence__for_each(evidence, EVIDENCE_SITES, site) {
+		struct data_count count = evidence_site__cost(site, sampler);
+
+		if (count.with_level && !count.misses)
+			data_count__add(&hits, &count);
+	}
+	return hits.with_latency ? 1.0 * hits.latency / hits.with_latency : MODEL_HIT;
+}
+
+/* The signs that the samples give too little to go by; else NULL. */
+static const char *weigh_samples(struct advice *advice, const struct model_basis *basis,
+				 u64 *on_stack)
+{
+	u64 proven = 0;
+
+	vector__for_each(&advice->type->sites, site) {
+		const struct data_access *access = &(*site)->access;
+		struct data_count count = evidence_site__cost(*site, basis->sampler);
+
+		data_count__add(&advice->count, &count);
+		if (access->guess == DATA_PROVEN || access->guess == DATA_GUESS_BY_ADDRESS)
+			proven += count.samples;
+		if (access->storage == DATA_ON_STACK)
+			*on_stack += count.samples;
+	}
+	advice->share = advice->count.cost / fmax(evidence_sampler__run_cost(basis->sampler), 1);
+
+	if (advice->count.samples < MIN_SAMPLES)
+		return "too few samples";
+	if (proven < MIN_SAMPLES || 2 * proven < advice->count.samples)
+		return "too few samples that are not guesses";
+	return NULL;
+}
+
+static const struct evidence_declaration *find_declaration(const struct evidence *evidence,
+							   struct dtype *type)
+{
+	const struct evidence_declaration *row;
+
+	evidence__for_each(evidence, EVIDENCE_DECLARATIONS, row) {
+		if (dtype__same(row->type, type))
+			return row;
+	}
+	return NULL;
+}
+
+/* Its writes may cost other types more than they cost itself. */
+static bool is_in_verdict(const struct sharing_report *sharing, const struct selected_type *type)
+{
+	for (size_t i = 0; i < sharing->nr_verdicts; i++) {
+		if (dtype__same(sharing->verdicts[i].written.type, type->type) ||
+		    dtype__same(sharing->verdicts[i].disturbed.type, type->type))
+			return true;
+	}
+	return false;
+}
+
+static int advise(struct advice *advice, const struct model_basis *basis, double least)
+{
+	const struct evidence *evidence = basis->evidence;
+	const struct evidence_declaration *declaration = find_declaration(evidence, advice->type->type);
+	bool is_fought_over = is_in_verdict(basis->sharing, advice->type);
+	struct model *model;
+	u64 on_stack = 0;
+	const char *why = weigh_samples(advice, basis, &on_stack);
 	int err;
 
-	advice_evidence__count(evidence, dt);
-	if (evidence->count.samples < MIN_SAMPLES || (dt->share < ADVICE_MIN_SHARE && !is_named))
-		return decide(advice, ADVICE_TOO_FEW, "too few samples");
-	if (evidence->nr_proven < MIN_SAMPLES || 2 * evidence->nr_proven < evidence->count.samples)
-		return decide(advice, ADVICE_TOO_FEW, "too few samples that are not guesses");
-
-	/* A habit of the language may have changed what its pointers point to. */
-	plain = plain->original ?: plain;
-	advice->file = dtype__declared_at(plain, &advice->line);
-
+	if (!declaration || (why && !is_fought_over))
+		return decide(advice, ADVICE_TOO_FEW, why ?: "too few samples");
+	if (advice->share < least && !is_fought_over)
+		return decide(advice, ADVICE_LEAVE, "it takes under 1% of the run");
 	/* Only the function that owns such an object knows, so a few samples speak for the rest. */
-	if (!survey__has_costs(advice->survey) &&
-	    evidence->nr_on_stack > ON_STACK * evidence->count.samples)
+	if (on_stack > advice->count.samples / 20 && !basis->sampler->with_address &&
+	    !basis->sampler->count.with_latency)
 		return decide(advice, ADVICE_LEAVE,
 			      "it seems to live on the stack, which seldom misses the cache; data addresses would tell");
 
-	err = shape__init(&advice->shape, plain, data_profile__line_size(dt->profile),
-			  evidence->habits.nr_objects);
+	err = shape__init(&advice->shape, evidence, declaration, basis->sampler->with_address);
 	if (err || advice->shape.refusal)
 		return err ?: decide(advice, ADVICE_UNSAFE, advice->shape.refusal);
 
-	err = order__init(&advice->before, &advice->shape) ?:
-	      advice_evidence__build_model(evidence, advice->survey, dt, &advice->shape, &advice->before);
-	if (err || !evidence->model.nr_uses)
-		return err ?: decide(advice, ADVICE_LEAVE, "its samples are past its last member");
+	model = advice->model = zalloc(sizeof(*model));
+	if (!model)
+		return -ENOMEM;
 
-	return find_order(advice) ?: advice__find_notes(advice);
+	model->basis = *basis;
+	model->type = advice->type;
+	model->population = find_population(evidence, advice->type);
+	model->shape = &advice->shape;
+	model->today = &advice->today;
+	model->cost = advice->count.cost;
+	hashmap__init_by_number(&model->visit_of);
+
+	err = order__init(&advice->today, &advice->shape) ?: model__find_visits(model);
+	if (!err)
+		model__count_turns(model);
+	return err ?: model__add_fights(model) ?: model__add_misses(model) ?: find_plans(advice, least);
 }
 
-struct advice *advice__new(const struct survey *survey, struct data_type *dt, bool is_named)
+static void advice__delete(struct advice *advice)
 {
-	struct advice *advice = zalloc(sizeof(*advice));
-
-	if (!advice)
-		return NULL;
-
-	advice->dt = dt;
-	advice->survey = survey;
-	if (advise(advice, is_named)) {
-		advice__delete(advice);
-		return NULL;
-	}
-	return advice;
-}
-
-void advice__delete(struct advice *advice)
-{
-	for (u32 i = 0; advice->units && i < advice->shape.nr_units; i++)
-		free(advice->units[i].reason);
-	vector__for_each(&advice->notes, note)
-		free(note->text);
-	free(advice->notes.at);
-	free(advice->units);
-	free(advice->bits);
-	order__exit(&advice->before);
-	order__exit(&advice->after);
+	for (int i = 0; i < ADVICE_MAX_PLANS; i++)
+		plan__exit(&advice->plans[i]);
+	if (advice->model)
+		model__exit(advice->model);
+	free(advice->model);
+	free((void *)advice->source.members);
+	free((void *)advice->source.program_files);
+	order__exit(&advice->today);
 	shape__exit(&advice->shape);
 	free(advice);
+}
+
+static int compare_advice(const void *a, const void *b)
+{
+	const struct advice *x = *(const void * const *)a, *y = *(const void * const *)b;
+
+	return compare_numbers(y->plans->run_gain, x->plans->run_gain) ?:
+	       compare_numbers(y->count.cost, x->count.cost) ?: compare_numbers(x->type, y->type);
+}
+
+int advice_report__init(struct advice_report *report, const struct evidence *evidence,
+			const struct sharing_report *sharing, const struct data_selection *selection)
+{
+	struct data_selection with_parts = *selection;
+	struct model_basis basis = {
+		.evidence = evidence, .sampler = evidence__leading_sampler(evidence), .sharing = sharing,
+	};
+	int err;
+
+	*report = (struct advice_report){ .sampler = basis.sampler };
+	with_parts.with_parts = true;
+	err = evidence__select(evidence, &with_parts, NULL, &report->types);
+	if (basis.sampler)
+		basis.hit = latency_of_hit(evidence, basis.sampler);
+
+	vector__for_each(&report->types, type) {
+		struct dtype *plain = dtype__plain(type->type);
+		struct advice *advice;
+
+		if (err || !report->sampler || !plain || plain->kind != DTYPE_STRUCT)
+			continue;
+
+		advice = zalloc(sizeof(*advice));
+		if (!advice || !vector__push(report)) {
+			free(advice);
+			err = -ENOMEM;
+			continue;
+		}
+		report->at[report->nr - 1] = advice;
+		advice->type = type;
+		err = advise(advice, &basis, selection->name ? 0 : ADVICE_MIN_GAIN);
+	}
+	vector__sort(report, compare_advice);
+	return err;
+}
+
+void advice_report__exit(struct advice_report *report)
+{
+	vector__for_each(report, advice)
+		advice__delete(*advice);
+	free(report->at);
+	selected_types__exit(&report->types);
+	*report = (struct advice_report){};
+}
+
+const struct advice *advice_report__find(const struct advice_report *report, struct dtype *type)
+{
+	vector__for_each(report, advice) {
+		if (dtype__same(dtype__plain((*advice)->type->type), dtype__plain(type)))
+			return *advice;
+	}
+	return NULL;
+}
+
+bool advice__mends(const struct advice *advice, const struct advice_plan *plan,
+		   const struct sharing_verdict *verdict)
+{
+	model__for_each_term(advice->model, term) {
+		if (term->verdict && term->verdict->lead == verdict->lead &&
+		    plan->gains[term - advice->model->terms] > 0)
+			return true;
+	}
+	return false;
 }

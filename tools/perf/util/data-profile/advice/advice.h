@@ -1,18 +1,20 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* Advice on the layout of structs, from the record and its verdicts alone. */
 #ifndef __PERF_DATA_PROFILE_ADVICE_H
 #define __PERF_DATA_PROFILE_ADVICE_H
 
-#include "util/binary/vector.h"
-#include "evidence.h"
+#include "model.h"
+#include "plan.h"
 
-/* Percent of the samples that a struct needs, unless the user names it. */
-#define ADVICE_MIN_SHARE	0.5
+/* The part of the run that a change must save, unless the user names the struct. */
+#define ADVICE_MIN_GAIN		0.01
+#define ADVICE_MAX_PLANS	3
 
 enum advice_verdict {
 	ADVICE_CHANGE,
-	ADVICE_LEAVE,		/* no order is worth the change */
+	ADVICE_LEAVE,		/* no layout is worth the change */
 	ADVICE_TOO_FEW,		/* samples, or samples that are not guesses */
-	ADVICE_UNSAFE,		/* no other order is safe */
+	ADVICE_UNSAFE,		/* no other layout is safe */
 };
 
 /* @kind is a word for tools. */
@@ -21,62 +23,88 @@ struct advice_note {
 	char		*text;
 };
 
-/**
- * struct advice_unit - what becomes of a unit of the shape
- * @alignment: that its first member is given, or 0
- * @reason: for one that is moved or aligned
- */
+/* @reason is set for a unit that is moved, padded or aligned. */
 struct advice_unit {
 	bool	is_moved;
-	u32	alignment;
 	char	*reason;
 };
 
 /**
- * struct advice - what to do about one struct
- * @why: unless the verdict is to change it
- * @notes: what else would help, and what to beware of
- * @file: that declares it, or NULL
- * @before: this and the rest are set only if the verdict is to change it
- * @alignment: that the struct itself is given, as no member can carry it; or 0
- * @bits: by member: its first bit in the new order
- * @gain: the estimated part of the struct's cost that the change saves
+ * struct advice_plan - one new layout
+ * @source: the same, for source_tree__try()
+ * @units: by their index in the shape
+ * @bits: by member: its first bit
+ * @gains: by term of the model, in the sampler's unit; @cause is the term that has most
+ * @gain: the estimated part of the struct's own cost that it saves
+ * @run_gain: the same of the whole run, which nine in ten estimates put from @low to @high
+ * @is_guess: it rests on a cost or a fight that is assumed
+ * @notes: what to beware of, and what else would help
  */
-struct advice {
-	struct data_type	*dt;
-	enum advice_verdict	verdict;
-	const char		*why;
-	DECLARE_VECTOR(notes, struct advice_note);
-	const char		*file;
-	unsigned int		line;
-	const struct survey	*survey;
-	struct shape		shape;
-	struct advice_evidence		evidence;
-
-	struct order		before, after;
-	struct model_cost	cost_before, cost_after;
+struct advice_plan {
+	struct order		order;
+	struct source_plan	source;
 	struct advice_unit	*units;
-	u32			alignment;
 	u64			*bits;
-	double			gain;
+	double			gains[MODEL_MAX_TERMS];
+	const struct term	*cause;
+	double			score, gain, run_gain, low, high;
+	bool			is_guess;
+	DECLARE_VECTOR(notes, struct advice_note);
 };
 
-static inline bool advice__is_for(struct data_type *dt)
-{
-	struct dtype *plain = dtype__plain(dt->adt.type);
+/**
+ * struct advice - what to do about one struct
+ * @count: of the sampler that advice goes by, also inside other types
+ * @share: the part of the run that this is
+ * @why: unless the verdict is to change it
+ * @model: NULL unless a layout was looked for
+ * @source: the struct, for source_tree__try(); set if there are plans
+ * @plans: best first.  The first has the @notes even if there are no plans.
+ */
+struct advice {
+	const struct selected_type	*type;
+	struct data_count		count;
+	double				share;
+	enum advice_verdict		verdict;
+	const char			*why;
+	struct shape			shape;
+	struct order			today;
+	struct model			*model;
+	struct source_struct		source;
+	struct advice_plan		plans[ADVICE_MAX_PLANS];
+	u32				nr_plans;
+};
 
-	return plain && plain->kind == DTYPE_STRUCT;
-}
+/**
+ * struct advice_report - a vector of the advice for each struct, also for those inside others
+ * @at: those with plans by falling gain, then the rest by falling cost
+ * @sampler: that costs and gains are of; NULL if there are no samples
+ */
+struct advice_report {
+	struct advice			**at;
+	size_t				nr, room;
+	const struct evidence_sampler	*sampler;
+	struct selected_types		types;
+};
 
-/* dt->share must be set.  NULL if memory is short. */
-struct advice *advice__new(const struct survey *survey, struct data_type *dt, bool is_named);
-void advice__delete(struct advice *advice);
+/* @sharing must outlive @report.  0 or -ENOMEM; either way, call advice_report__exit(). */
+int advice_report__init(struct advice_report *report, const struct evidence *evidence,
+			const struct sharing_report *sharing, const struct data_selection *selection);
+void advice_report__exit(struct advice_report *report);
+/* NULL unless @type is a struct that has samples. */
+const struct advice *advice_report__find(const struct advice_report *report, struct dtype *type);
 
-/* The name of its first member; for an anonymous one, of the first that has a name in it. */
-const char *advice__unit_name(const struct advice *advice, u32 unit);
+/* Whether @plan ends or lessens the fight of @verdict. */
+bool advice__mends(const struct advice *advice, const struct advice_plan *plan,
+		   const struct sharing_verdict *verdict);
 
-/* For advice__new(); 0 or -ENOMEM. */
-int advice__find_reasons(struct advice *advice);
-int advice__find_notes(struct advice *advice);
+/* Of a few words, for @plan: "Move 2 members, and pad". */
+void advice_plan__action(const struct advice_plan *plan, char *buf, size_t size);
+/* "12% of the run (6 to 14%)". */
+void advice_plan__gain(const struct advice_plan *plan, char *buf, size_t size);
+
+/* For advice.c; 0 or -ENOMEM. */
+int advice__describe(struct advice *advice, struct advice_plan *plan);
+int advice__find_notes(const struct advice *advice, struct advice_plan *plan);
 
 #endif /* __PERF_DATA_PROFILE_ADVICE_H */

@@ -1,464 +1,430 @@
 // SPDX-License-Identifier: GPL-2.0
-/*
- * What an order of a struct would cost.  The recording says what the present
- * one costs; the model says only by what factor each part of that changes.
- *
- * - Misses follow the lines that a function touches of one object.
- * - Contention follows the times that a line changes hands between threads.
- * - Growth adds the misses of hot lines that no longer fit in the caches, or in
- *   the sets of them that objects of this size leave to those lines.
- *
- * Each is averaged over the places in a line at which an object may start.
- */
+/* Measure a layout for each term, over the places in a line at which an object may start. */
 #include <math.h>
 #include <linux/bitmap.h>
-#include <linux/kernel.h>
 
 #include "model.h"
 
-/* The part of the cost of misses that goes by the object as a whole. */
-#define WHOLE_SHARE	0.3
-/* Threads that differ less than this for two uses are taken to be the same ones. */
-#define SAME_THREADS	0.2
-/* A line is contended with this part of the present bounces. */
-#define CONTENDED	0.02
 /* Lines this far apart in one object are mistaken for each other. */
 #define MAX_LINES	512
-/* The sets that the lines of one page map to.  Beyond that, physical addresses mix them. */
-#define MAX_SETS	64
-/* The part of the misses that a smaller footprint may be credited with. */
-#define SHRINK_SHARE	0.5
-
-#define MALLOC_HEADER	8
+/* Objects that lie apart at random are still a whole number apart up to half of the time. */
+#define IN_ARRAY	0.75
+/* malloc() aligns to this, and glibc starts a large block that far into a page. */
 #define MALLOC_STEP	16
+#define PAGE_BYTES	4096
 
-/* Where objects lie: @stride apart, and at @starts or else at any multiple of @step. */
-struct spacing {
-	const double	*starts;
-	u64		stride;
-	u32		step;
+/*
+ * Each cache, with its size if the recording states none, and the cycles that a miss in it
+ * adds.  Only their ratios count.  They hold within a factor of two for today's servers.
+ */
+static const struct { double size, cycles; } caches[] = {
+	{ 64 << 10, 8 }, { 1 << 20, 40 }, { 0, 150 },
 };
 
-/* The lines of each use, for one order and one start. */
+/* A layout, with the share of the objects that would start at each eighth of a line. */
 struct placement {
 	const struct model	*model;
-	u32			first[MODEL_MAX_USES], last[MODEL_MAX_USES];
-	/* That of the object before, in an array, is in this one's first line. */
-	bool			spills[MODEL_MAX_USES];
+	const struct order	*order;
+	double			starts[EVIDENCE_NR_STARTS];
 };
 
-static void place(struct placement *p, const struct order *order, u32 start, u64 stride)
-{
-	int shift = __builtin_ctz(order->shape->line_size);
-
-	for (u32 i = 0; i < p->model->nr_uses; i++) {
-		const struct model_use *use = &p->model->uses[i];
-		u64 from = start + order->offsets[use->unit] + use->offset;
-
-		p->first[i] = from >> shift;
-		p->last[i] = (from + use->width - 1) >> shift;
-		p->spills[i] = from + use->width > stride;
-	}
-}
-
-/*
- * A line counts with the chance of its likeliest touch.  The footprint leaves
- * out what the same visit to the object before would have fetched.
- */
-static double count_lines(const struct placement *p, const struct model_visit *visit,
-			  double *footprint)
-{
-	double lines = visit->other_lines, first_line = 0, spilled = 0;
-	DECLARE_BITMAP(seen, MAX_LINES) = {};
-
-	model_visit__for_each_touch(visit, t) {
-		for (u32 line = p->first[t->use]; line <= p->last[t->use]; line++) {
-			if (test_bit(line % MAX_LINES, seen))
-				continue;
-			__set_bit(line % MAX_LINES, seen);
-			lines += t->chance;
-			if (!line)
-				first_line = t->chance;
-		}
-		if (!spilled && p->spills[t->use])
-			spilled = t->chance;
-	}
-	*footprint = lines - min(first_line, spilled);
-	return lines;
-}
-
-/*
- * In an array of objects of 4 lines, the first line of each is in one of a
- * quarter of the sets.  If only that line is hot, it fills the cache as 4 would.
- */
-static double count_pressure(const struct placement *p, u64 stride, double footprint)
-{
-	const struct model_visit *whole = &p->model->whole;
-	u64 period = min_t(u64, (stride & -stride) / p->model->shape->line_size, MAX_SETS);
-	DECLARE_BITMAP(seen, MAX_LINES) = {};
-	double sets[MAX_SETS], most = 0;
-
-	if (period < 2 || p->model->is_few)
-		return footprint;
-
-	memset(sets, 0, period * sizeof(*sets));
-	model_visit__for_each_touch(whole, t) {
-		for (u32 line = p->first[t->use]; line <= p->last[t->use]; line++) {
-			if (!test_bit(line % MAX_LINES, seen))
-				sets[line % period] += t->chance;
-			__set_bit(line % MAX_LINES, seen);
-			most = fmax(most, sets[line % period]);
-		}
-	}
-	return fmax(period * fmin(most, stride / p->model->shape->line_size / period) +
-		    whole->other_lines, footprint);
-}
-
-/* Of the uses in one line, the rate of those that are not sure to find it as they need it. */
-struct line_traffic {
-	u32	nr;
-	u8	uses[MODEL_MAX_USES];
-	double	rates[MODEL_MAX_USES];
+struct bytes {
+	s64	first, last;
 };
 
-/* Whether the threads that make @use are about those that make @leader, or some of them. */
-static bool follows(const struct model *model, u32 use, u32 leader)
+static struct bytes bytes_of(const struct model *model, const struct order *order, u32 index)
 {
-	double together = 1 - model->apart[use][leader], alone = 1 - model->apart[leader][leader];
+	const struct use *use = &model->uses[index];
+	s64 first = order->offsets[use->unit] + use->offset;
 
-	return model->uses[use].is_write == model->uses[leader].is_write &&
-	       together >= fmax(alone - SAME_THREADS, alone / 2);
+	return (struct bytes){ first, first + use->width - 1 };
 }
 
-/* In one visit, only the likeliest read and the likeliest write of a line can miss. */
-static void find_traffic(const struct placement *p, u32 line, struct line_traffic *traffic)
+static bool is_array(const struct evidence_population *population)
 {
-	const struct model *model = p->model;
-	double rates[MODEL_MAX_USES] = {};
+	return population && population->whole_steps > IN_ARRAY * population->steps;
+}
 
-	for (const struct model_visit *v = model->visits; v < model->visits + model->nr_visits;
-	     v++) {
-		u8 leaders[MODEL_MAX_USES];
-		u32 nr = 0, i;
+/* Add to @p the starts from @first on, at multiples of @step. */
+static void add_starts(struct placement *p, u64 first, u64 step, double share)
+{
+	u32 line = p->model->shape->line_size;
 
-		model_visit__for_each_touch(v, t) {
-			if (line < p->first[t->use] || line > p->last[t->use])
-				continue;
-			for (i = 0; i < nr && !follows(model, t->use, leaders[i]); i++)
-				;
-			if (i == nr) {
-				leaders[nr++] = t->use;
-				rates[t->use] += t->rate;
+	step = min_t(u64, max_t(u64, step & -step, line / EVIDENCE_NR_STARTS), line);
+	for (u64 start = first % step; start < line; start += step)
+		p->starts[start * EVIDENCE_NR_STARTS / line] += share * step / line;
+}
+
+static struct placement anywhere(const struct model *model, const struct order *order)
+{
+	struct placement p = { model, order, {} };
+
+	add_starts(&p, 0, order->alignment, 1);
+	return p;
+}
+
+static struct placement place(const struct model *model, const struct order *order)
+{
+	const struct evidence_population *seen = model->population;
+	u32 line = model->shape->line_size;
+	struct placement p = { model, order, {} };
+
+	if (!seen || seen->nr_objects < MODEL_FEW_OBJECTS || order->alignment >= line ||
+	    !dtype__same(seen->type, model->shape->type))
+		return anywhere(model, order);
+
+	if (order->size == model->today->size ||
+	    (is_array(seen) && model->today->size % line == 0)) {
+		for (int i = 0; i < EVIDENCE_NR_STARTS; i++)
+			add_starts(&p, i * line / EVIDENCE_NR_STARTS,
+				   order->size == model->today->size ? line : order->size,
+				   1.0 * seen->starts[i] / seen->samples);
+	} else if (is_array(seen)) {
+		add_starts(&p, 0, order->size, 0.5);
+		add_starts(&p, MALLOC_STEP, order->size, 0.5);
+	} else {
+		add_starts(&p, 0, max_t(u32, order->alignment, MALLOC_STEP), 1);
+	}
+	return p;
+}
+
+#define for_each_start(p, start, share)							\
+	for (u32 i_ = 0, start; i_ < EVIDENCE_NR_STARTS; i_++)				\
+		if ((share = (p)->starts[i_]) &&					\
+		    ((start = i_ * (p)->model->shape->line_size / EVIDENCE_NR_STARTS) | 1))
+
+/* A line counts with the chance of its likeliest use.  Large arrays are left out. */
+static double count_lines(const struct placement *p, const struct term *term)
+{
+	u32 size = p->model->shape->line_size, shift = __builtin_ctz(size);
+	double lines = 0, share;
+
+	for_each_start(p, start, share) {
+		DECLARE_BITMAP(seen, MAX_LINES) = {};
+
+		vector__for_each(&term->pairs, pair) {
+			struct bytes bytes = bytes_of(p->model, p->order, pair->uses[0]);
+
+			for (s64 line = (start + bytes.first) >> shift;
+			     bytes.last - bytes.first < size && line <= (start + bytes.last) >> shift;
+			     line++) {
+				lines += test_bit(line % MAX_LINES, seen) ? 0 : share * pair->weight;
+				__set_bit(line % MAX_LINES, seen);
 			}
 		}
 	}
+	return lines;
+}
 
-	traffic->nr = 0;
-	for (u32 use = 0; use < model->nr_uses; use++) {
-		if (rates[use]) {
-			traffic->uses[traffic->nr] = use;
-			traffic->rates[traffic->nr++] = rates[use];
-		}
-	}
+/* A walk along an array finds the line that the object before has fetched. */
+static double lines_fetched(const struct placement *p, const struct term *term)
+{
+	const struct evidence_population *seen = p->model->population;
+	double lines = count_lines(p, term) + term->visits[0]->other_lines;
+	double all = 1.0 * p->order->size / p->model->shape->line_size;
+	double in_order = is_array(seen) ? fabs(2.0 * seen->steps_up / seen->steps - 1) : 0;
+
+	return (1 - in_order) * lines + in_order * fmin(lines, all);
 }
 
 /*
- * With accesses in random order, a read misses if another thread's write came
- * after its own thread's last access.  A write misses if any access of another
- * thread came after its own thread's last write.
+ * The bytes of cache that the objects take.  In an array of objects of 4 lines, the first
+ * line of each is in a quarter of the sets.  If only that one is hot, it takes as much as 4.
  */
-static double bounces_of_line(const struct placement *p, u32 line)
+static double footprint(const struct placement *p, const struct term *whole)
 {
-	const struct model *model = p->model;
-	struct line_traffic traffic;
-	double bounces = 0;
+	const struct evidence_population *seen = p->model->population;
+	u64 size = p->order->size;
+	double bytes = (count_lines(p, whole) + p->model->whole.other_lines) * p->model->shape->line_size;
 
-	find_traffic(p, line, &traffic);
-	for (u32 i = 0; i < traffic.nr; i++) {
-		bool is_write = model->uses[traffic.uses[i]].is_write;
-		double takes = 0, keeps = 0;
-
-		for (u32 j = 0; j < traffic.nr; j++) {
-			double apart = model->apart[traffic.uses[i]][traffic.uses[j]];
-			bool other_writes = model->uses[traffic.uses[j]].is_write;
-
-			if (is_write || other_writes)
-				takes += traffic.rates[j] * apart;
-			if (!is_write || other_writes)
-				keeps += traffic.rates[j] * (1 - apart);
-		}
-		if (takes)
-			bounces += traffic.rates[i] * takes / (takes + keeps);
-	}
-	return bounces;
+	if (is_array(seen))
+		bytes = fmax(bytes, min_t(u64, size & -size, PAGE_BYTES));
+	return fmin(bytes, size) * (seen ? seen->nr_objects : 1);
 }
 
-static double count_bounces(const struct placement *p, double *nr_contended)
+/* The mean cost of an access to one of so many @bytes at random, in hits. */
+static double slowness(const struct model *model, double bytes)
 {
-	DECLARE_BITMAP(seen, MAX_LINES) = {};
+	const u64 *sizes = evidence__machine(model->basis.evidence)->cache_sizes;
+	double cycles = MODEL_HIT, size = 0;
+
+	for (size_t i = 0; i < ARRAY_SIZE(caches); i++) {
+		size = fmax(size, sizes[i] ?: caches[i].size);
+		cycles += caches[i].cycles * fmax(1 - size / bytes, 0);
+	}
+	return cycles / MODEL_HIT;
+}
+
+/* Whether one line holds bytes of both, at some start that the alignment allows. */
+static bool may_share(const struct order *order, struct bytes a, struct bytes b, s64 b_shift)
+{
+	s64 line = order->shape->line_size, step = min_t(s64, order->alignment, line);
+
+	b = (struct bytes){ b.first + b_shift, b.last + b_shift };
+	return (b.first & -step) - (a.last & -step) < line &&
+	       (a.first & -step) - (b.last & -step) < line;
+}
+
+static bool shares(const struct model *model, const struct order *order, const struct pair *pair,
+		   u32 start)
+{
+	struct bytes a = bytes_of(model, order, pair->uses[0]);
+	struct bytes b = bytes_of(model, order, pair->uses[1]);
+	int shift = __builtin_ctz(order->shape->line_size);
+
+	return (start + a.first) >> shift <= (start + b.last) >> shift &&
+	       (start + b.first) >> shift <= (start + a.last) >> shift;
+}
+
+/* The greatest weight of a pair that may be in one line: in one object, or in two that adjoin. */
+static double still_fought(const struct placement *p, const struct term *term)
+{
+	const struct evidence_population *seen = p->model->population;
+	bool adjoin = term->kind == TERM_NEXT || (seen && seen->nr_objects > 1);
+	s64 size = p->order->size;
+
+	vector__for_each(&term->pairs, pair) {
+		struct bytes a = bytes_of(p->model, p->order, pair->uses[0]);
+		struct bytes b = bytes_of(p->model, p->order, pair->uses[1]);
+
+		if ((term->kind == TERM_FALSE && may_share(p->order, a, b, 0)) ||
+		    (adjoin && (may_share(p->order, a, b, size) || may_share(p->order, a, b, -size))))
+			return pair->weight;
+	}
+	return 0;
+}
+
+/* The same for the byte at @offset, which is outside the object. */
+static double exposed(const struct placement *p, const struct term *term, s64 offset)
+{
+	vector__for_each(&term->pairs, pair) {
+		if (may_share(p->order, bytes_of(p->model, p->order, pair->uses[0]),
+			      (struct bytes){}, offset))
+			return pair->weight;
+	}
+	return 0;
+}
+
+static double newly_shared(const struct placement *p, const struct term *term)
+{
+	double sum = 0, share;
+
+	for_each_start(p, start, share) {
+		vector__for_each(&term->pairs, pair) {
+			if (shares(p->model, p->order, pair, start) &&
+			    !shares(p->model, p->model->today, pair, start)) {
+				sum += share * pair->weight;
+				break;
+			}
+		}
+	}
+	return sum;
+}
+
+static double measure(const struct placement *p, const struct term *term)
+{
+	struct placement any;
+
+	switch (term->kind) {
+	case TERM_MISSES:
+		/* A CPU waits for several misses at once, and time shows only the first. */
+		return p->model->basis.sampler->measures_time ? sqrt(lines_fetched(p, term)) :
+							  lines_fetched(p, term);
+	case TERM_TRUE:
+		any = anywhere(p->model, p->order);
+		return fmax(count_lines(&any, term), term->today);
+	case TERM_FALSE:
+	case TERM_NEXT:
+		return still_fought(p, term);
+	case TERM_OUTSIDE:
+		return exposed(p, term, -1) + exposed(p, term, p->order->size);
+	case TERM_RISK:
+		return 1 + newly_shared(p, term);
+	case TERM_GROWTH:
+	default:
+		/* Of an unknown number of objects, there may be just as many as fit. */
+		if (!p->model->population)
+			return p->model->fought ? 1 : max(p->order->size, p->model->today->size);
+		return fmax(slowness(p->model, footprint(p, term)), term->today);
+	}
+}
+
+double model__gain(const struct model *model, const struct order *order, double *gains)
+{
+	struct placement p = place(model, order);
 	double sum = 0;
 
-	for (u32 use = 0; use < p->model->nr_uses; use++) {
-		for (u32 line = p->first[use];
-		     p->model->uses[use].is_write && line <= p->last[use]; line++) {
-			double bounces;
+	model__for_each_term(model, term) {
+		double gain = term->cost && term->today ?
+			      term->cost * (1 - measure(&p, term) / term->today) : 0;
 
-			if (test_bit(line % MAX_LINES, seen))
-				continue;
-			__set_bit(line % MAX_LINES, seen);
-			bounces = bounces_of_line(p, line);
-			*nr_contended += bounces > CONTENDED * p->model->bounces;
-			sum += bounces;
-		}
+		if (gains)
+			gains[term - model->terms] = gain;
+		sum += gain;
 	}
 	return sum;
 }
 
-/* Averages over the starts; the last visit is the whole. */
-struct measure {
-	double	lines[MODEL_MAX_VISITS + 1], footprint[MODEL_MAX_VISITS + 1];
-	double	pressure, bounces, nr_contended;
-};
-
-static const struct model_visit *visit_at(const struct model *model, u32 index)
+struct term *model__findnew_term(struct model *model, enum term_kind kind, const struct visit *first,
+				 const struct visit *second)
 {
-	return index < model->nr_visits ? &model->visits[index] : &model->whole;
-}
+	/* Fights come first, and must leave room for the rest. */
+	u32 limit = kind == TERM_MISSES || kind == TERM_GROWTH ? MODEL_MAX_TERMS : MODEL_MAX_TERMS / 2;
 
-static void measure(const struct model *model, const struct order *order, struct spacing spacing,
-		    struct measure *m)
-{
-	const double *starts = spacing.starts;
-	u32 line_size = model->shape->line_size;
-	u32 step = starts ? max(line_size / MODEL_STARTS, 1U) : spacing.step;
-	double least_footprint = fmin(1.0 * spacing.stride / line_size, 1);
-	struct placement p = { .model = model };
-
-	*m = (struct measure){};
-	for (u32 start = 0; start < line_size; start += step) {
-		double share = starts ? starts[start / step] : fmin(1.0 * step / line_size, 1);
-		double footprint = 0, nr_contended = 0;
-
-		if (!share)
-			continue;
-
-		place(&p, order, start, spacing.stride);
-		for (u32 i = 0; i <= model->nr_visits; i++) {
-			m->lines[i] += share * count_lines(&p, visit_at(model, i), &footprint);
-			m->footprint[i] += share * footprint;
-		}
-		m->pressure += share * count_pressure(&p, spacing.stride, footprint);
-		if (model->can_bounce)
-			m->bounces += share * count_bounces(&p, &nr_contended);
-		m->nr_contended += share * nr_contended;
+	model__for_each_term(model, term) {
+		if (term->kind == kind && term->visits[0] == first && term->visits[1] == second)
+			return term;
 	}
+	if (model->nr_terms >= limit)
+		return NULL;
 
-	/* Objects that are no array may start so that it seems otherwise. */
-	for (u32 i = 0; i <= model->nr_visits; i++)
-		m->footprint[i] = fmax(m->footprint[i], fmin(m->lines[i], least_footprint));
+	model->terms[model->nr_terms] = (struct term){ .kind = kind, .visits = { first, second } };
+	return &model->terms[model->nr_terms++];
 }
 
-static const double *seen_starts(const struct model *model)
+static int compare_pairs(const void *a, const void *b)
 {
-	for (int i = 0; i < MODEL_STARTS; i++) {
-		if (model->starts[i])
-			return model->starts;
+	const struct pair *x = a, *y = b;
+
+	return compare_numbers(y->weight, x->weight) ?: memcmp(x->uses, y->uses, sizeof(x->uses));
+}
+
+int term__add_pair(struct term *term, u32 first, u32 second, double weight)
+{
+	struct pair *pair = NULL;
+
+	for (size_t i = 0; term->kind != TERM_RISK && i < term->pairs.nr; i++) {
+		if (term->pairs.at[i].uses[0] == first && term->pairs.at[i].uses[1] == second)
+			pair = &term->pairs.at[i];
 	}
-	return NULL;
+	pair = pair ?: vector__push(&term->pairs);
+	if (pair)
+		*pair = (struct pair){ { first, second }, fmax(pair->weight, weight) };
+	return pair ? 0 : -ENOMEM;
 }
 
-static struct spacing as_declared(const struct order *order)
+static int add_lines_term(struct model *model, enum term_kind kind, const struct visit *visit,
+			  double cost, double samples)
 {
-	return (struct spacing){ .stride = order->size, .step = max(order->alignment, 8U) };
-}
+	struct term *term = model__findnew_term(model, kind, visit, NULL);
+	int err = 0;
 
-/* As objects are allocated now, whatever alignment @order asks for. */
-static struct spacing as_allocated(const struct model *model, const struct order *order,
-				   const double *starts)
-{
-	struct spacing spacing = as_declared(order);
+	if (!term)
+		return 0;
 
-	if (model->from_malloc) {
-		spacing.stride = ALIGN(order->size + MALLOC_HEADER, (u64)MALLOC_STEP);
-		spacing.step = MALLOC_STEP;
+	term->cost = cost;
+	term->samples = samples;
+	vector__for_each(&visit->touches, touch) {
+		if (touch->chance && !err)
+			err = term__add_pair(term, touch->use, touch->use, touch->chance);
 	}
-	spacing.starts = starts;
-	return spacing;
+	return err;
 }
 
-/*
- * A visit that misses on each of its lines goes to objects all over memory, and
- * costs what its lines do.  One that misses no more than its footprint walks an
- * array or fits in the cache, and costs what its footprint does.
- */
-static double scattered(const struct model *model, const struct model_visit *visit)
+double model__lines(const struct model *model, const struct order *order, const struct visit *visit)
 {
-	if (model->is_few || visit->lines <= visit->footprint)
-		return 1;
-	if (visit->misses < 0)
-		return 0.5;
-	return fmin(fmax((visit->misses - visit->footprint) / (visit->lines - visit->footprint), 0),
-		    1);
-}
+	struct placement p = place(model, order);
 
-void model__calibrate(struct model *model, const struct order *present)
-{
-	struct model_visit *whole = &model->whole;
-	struct model_cost seen;
-	struct measure m;
-	double cost = 0;
-
-	model->can_bounce = false;
-	for (u32 i = 0; i < model->nr_uses; i++) {
-		for (u32 j = 0; j < model->nr_uses; j++)
-			model->can_bounce |= model->uses[i].is_write && model->apart[i][j];
+	model__for_each_term(model, term) {
+		if (term->kind == TERM_MISSES && term->visits[0] == visit)
+			return count_lines(&p, term) + visit->other_lines;
 	}
+	return 0;
+}
 
-	measure(model, present, as_allocated(model, present, seen_starts(model)), &m);
-	model->pressure = m.pressure;
-	model->bounces = m.bounces;
-	whole->lines = m.lines[model->nr_visits];
-	whole->footprint = m.footprint[model->nr_visits];
-	whole->scattered = 0;
+u32 model__contended_lines(const struct model *model, const struct order *order)
+{
+	struct placement p = place(model, order);
+	DECLARE_BITMAP(lines, MAX_LINES) = {};
 
-	for (u32 i = 0; i < model->nr_visits; i++) {
-		struct model_visit *visit = &model->visits[i];
-
-		visit->lines = m.lines[i];
-		visit->footprint = m.footprint[i];
-		visit->scattered = scattered(model, visit);
-		cost += visit->cost;
-		whole->scattered += visit->cost * visit->scattered;
+	model__for_each_term(model, term) {
+		if (term->verdict && term->kind != TERM_TRUE && 2 * measure(&p, term) > term->today)
+			__set_bit(bytes_of(model, order, term->pairs.at->uses[0]).first /
+				  model->shape->line_size % MAX_LINES, lines);
 	}
-	if (cost)
-		whole->scattered /= cost;
-
-	model__cost(model, present, &seen);
-	model->total = seen.total;
+	return bitmap_weight(lines, MAX_LINES);
 }
 
-static double factor_of_misses(const struct model *model, const struct measure *m, u32 index)
+bool model__stands_for_function(const struct model *model, const struct visit *visit)
 {
-	const struct model_visit *visit = visit_at(model, index);
-
-	if (!visit->footprint)
-		return 1;
-	return visit->scattered * m->lines[index] / visit->lines +
-	       (1 - visit->scattered) * m->footprint[index] / visit->footprint;
-}
-
-static double cost_of_misses(const struct model *model, const struct measure *m)
-{
-	double whole = factor_of_misses(model, m, model->nr_visits);
-	double sum = model->whole.cost * whole;
-	/* If nearly every line comes from memory, no visit finds those of the one before. */
-	double share = WHOLE_SHARE * fmin(2 * (1 - model->from_memory), 1);
-
-	for (u32 i = 0; i < model->nr_visits; i++) {
-		sum += model->visits[i].cost *
-		       ((1 - share) * factor_of_misses(model, m, i) + share * whole);
-	}
-	return sum;
-}
-
-/* Negative if more fits than did.  Padding only to reach other sets earns nothing. */
-static double cost_of_growth(const struct model *model, const struct measure *m, double misses)
-{
-	double fits = model->pressure / m->pressure, touched = 0, gained;
-
-	for (u32 i = 0; i < model->nr_visits; i++)
-		touched += model->visits[i].rate * m->lines[i];
-	if (fits <= 1)
-		return touched * fmax(1 - model->room * fits - model->from_memory, 0) *
-		       MODEL_MEMORY;
-
-	fits = fmin(fits, fmax(model->whole.footprint / m->footprint[model->nr_visits], 1));
-	gained = touched * model->held * (fits - 1) * MODEL_MEMORY;
-	return -SHRINK_SHARE * fmin(gained, misses);
-}
-
-/*
- * An object that may start anywhere may share a line with anything, so only an
- * aligned one is credited with less contention.  More of it is always charged,
- * but for lines that would have come from memory anyway.
- */
-static double cost_of_contention(const struct model *model, const struct measure *m,
-				 bool is_aligned)
-{
-	double more = (m->bounces - model->bounces) * (1 - model->from_memory) * MODEL_PEER;
-	double beside = is_aligned && model->shape->alignment < model->shape->line_size ?
-			0 : model->neighbours;
-
-	if (more >= 0 || !is_aligned || !model->bounces)
-		return beside + model->contention + fmax(more, 0);
-	return beside + model->contention * m->bounces / model->bounces;
-}
-
-static void cost_at(const struct model *model, const struct order *order, struct spacing spacing,
-		    struct model_cost *cost)
-{
-	bool is_aligned = order->alignment >= model->shape->line_size;
-	struct measure m;
-
-	measure(model, order, spacing, &m);
-	memcpy(cost->lines, m.lines, sizeof(cost->lines));
-	cost->misses = cost_of_misses(model, &m);
-	cost->growth = cost_of_growth(model, &m, cost->misses);
-	cost->contention = cost_of_contention(model, &m, is_aligned);
-	cost->total = model->fixed + cost->misses + cost->growth + cost->contention;
-	cost->nr_contended = model->contention ? m.nr_contended : 0;
-	if (model->neighbours && !is_aligned)
-		cost->nr_contended = fmax(cost->nr_contended, 1);
-}
-
-static bool is_present(const struct order *order)
-{
-	for (u32 i = 0; i < order->shape->nr_units; i++) {
-		if (order->units[i] != i)
+	for (const struct visit *earlier = model->visits; earlier < visit; earlier++) {
+		if (earlier->site->function == visit->site->function)
 			return false;
 	}
-	return order->alignment == order->shape->alignment;
+	return visit->site->function && model__lines(model, model->today, visit);
 }
 
-void model__cost(const struct model *model, const struct order *order, struct model_cost *cost)
+/* What of @count's cost is beyond that of hits, and surely not an earlier store's fault. */
+static double beyond_hits(const struct model *model, const struct data_count *count)
 {
-	bool is_aligned = order->alignment >= model->shape->line_size;
-	const double *starts = is_aligned ? NULL : seen_starts(model);
-	struct spacing spacing = is_aligned ? as_declared(order) :
-					      as_allocated(model, order, starts);
-	struct model_cost elsewhere;
+	double cost = count->cost * (1 - 1.0 * count->after_store / (count->samples ?: 1));
 
-	/* An array of another size has other starts, even if it begins a line. */
-	if (starts && !model->from_malloc && order->size != model->shape->type->size) {
-		spacing.starts = NULL;
-		spacing.step = min_t(u64, max_t(u64, order->size & -order->size, 8),
-				     model->shape->line_size);
-	}
-	cost_at(model, order, spacing, cost);
-
-	/* The allocation may be left as it is, and then the change must do no harm. */
-	if (is_aligned && model->from_malloc) {
-		double ignored;
-
-		cost_at(model, order, as_allocated(model, order, NULL), &elsewhere);
-		ignored = elsewhere.total - elsewhere.contention + cost->contention;
-		cost->total = ignored > model->total ? ignored : (ignored + cost->total) / 2;
-	}
-
-	/* A change must not rely on luck, and objects of another size will lie elsewhere. */
-	if (starts && (model->starts_by_luck || order->size != model->shape->type->size) &&
-	    !is_present(order)) {
-		cost_at(model, order, as_allocated(model, order, NULL), &elsewhere);
-		if (elsewhere.total > cost->total)
-			*cost = elsewhere;
-	}
+	if (count->with_level && !count->misses)
+		return 0;
+	if (count->with_latency)
+		return cost * fmax(1 - model->basis.hit * count->with_latency / count->latency, 0);
+	if (count->with_level)
+		return cost;
+	/* Nothing says whether it missed, but how much memory the objects take may. */
+	return cost * (model->population ? 1 - 1 / slowness(model, model->footprint) : 0.5);
 }
 
-u32 model__effort(const struct model *model)
+/* The part of that which is misses, and no hand-overs: in a verdict, or served by a peer. */
+static double share_of_misses(const struct model *model)
 {
-	u32 touches = 2 * model->nr_uses;
+	struct data_count loads = {};
+	double all = 0;
 
-	for (u32 i = 0; i < model->nr_visits; i++)
-		touches += model->visits[i].nr_touches * (model->can_bounce ? 4 : 1);
-	return touches * (model->shape->alignment < model->shape->line_size ? 8 : 1);
+	vector__for_each(&model->type->sites, site) {
+		struct data_count count = evidence_site__cost(*site, model->basis.sampler);
+
+		all += beyond_hits(model, &count);
+		if ((*site)->access.kind == DATA_ACCESS_LOAD)
+			data_count__add(&loads, &count);
+	}
+	return fmax(1 - fmax(model->fought / all, 1.0 * loads.from_peers / (loads.misses ?: 1)), 0);
+}
+
+/*
+ * Each visit may find its object cold, or all may follow each other and share what the first
+ * has fetched.  The recording does not say which, so each view gets half of the misses.
+ */
+int model__add_misses(struct model *model)
+{
+	double seen = model->basis.sampler->count.cost, share, all = 0, samples = 0;
+	double unseen = fmax(evidence_sampler__run_cost(model->basis.sampler) / seen - 1, 0) * model->cost;
+	struct placement today = place(model, model->today);
+	struct term *growth = &model->terms[model->nr_terms], *whole = growth + 1;
+	int err = add_lines_term(model, TERM_GROWTH, &model->whole,
+				 fmax(model->cost - model->fought, 0) + unseen, INFINITY) ?:
+		  add_lines_term(model, TERM_MISSES, &model->whole, 0, 0);
+
+	model->footprint = footprint(&today, growth);
+	share = share_of_misses(model) / 2;
+	model__for_each_visit(model, visit) {
+		double cost = share * beyond_hits(model, &visit->count);
+		double nr = visit->count.misses ?: visit->count.samples;
+
+		err = err ?: add_lines_term(model, TERM_MISSES, visit, cost, nr);
+		all += cost;
+		samples += cost ? nr : 0;
+	}
+	whole->cost = all;
+	whole->samples = samples;
+
+	model__for_each_term(model, term) {
+		vector__sort(&term->pairs, compare_pairs);
+		term->today = measure(&today, term);
+	}
+	return err;
+}
+
+void model__exit(struct model *model)
+{
+	model__for_each_term(model, term)
+		free(term->pairs.at);
+	model__for_each_visit(model, visit)
+		free(visit->touches.at);
+	free(model->whole.touches.at);
+	hashmap__clear(&model->visit_of);
 }

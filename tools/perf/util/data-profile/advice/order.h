@@ -4,27 +4,42 @@
 
 #include "shape.h"
 
+enum order_gap {
+	GAP_NONE,
+	GAP_TO_LINE,	/* up to a whole number of lines from the struct's start */
+	GAP_APART,	/* so wide that no line holds both sides, wherever the struct starts */
+	NR_GAPS,
+};
+
 /**
  * struct order - the units of a shape in some order, and the layout that gives
  * @units: their indexes, first to last
- * @starts_line: by unit: it is given the alignment of a cache line
- * @is_aligned: so is the struct, whether or not a unit is
- * @offsets: by unit.  order__lay_out() sets this and the rest.
+ * @gaps: enum order_gap before each unit, by its index; and one more, for the struct's end
+ * @aligns: GAP_TO_LINE is an alignment, of the unit or of the whole struct, and no padding
+ * @pads: the bytes of padding for each of @gaps.  order__lay_out() sets this and the rest.
+ * @offsets: by unit
  */
 struct order {
 	const struct shape	*shape;
 	u16			*units;
-	bool			*starts_line;
-	bool			is_aligned;
+	u8			*gaps;
+	bool			aligns;
+	u32			*pads;
 	u64			*offsets;
 	u64			size;
 	u32			alignment;
 };
 
-/* The present order, laid out. */
+/* The declared order, with today's layout.  0 or -ENOMEM; either way, call order__exit(). */
 int order__init(struct order *order, const struct shape *shape);
 void order__exit(struct order *order);
+/* All but its layout. */
 void order__copy(struct order *to, const struct order *from);
+
+static inline bool order__is_aligned(const struct order *order, u32 unit)
+{
+	return order->aligns && order->gaps[unit] == GAP_TO_LINE;
+}
 
 u32 order__position(const struct order *order, u32 unit);
 void order__move(struct order *order, u32 from, u32 to);

@@ -1,357 +1,280 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Look for the order with the least cost, where each change has a price too.
- * Prices are shares of the cost that remains, so the score is a logarithm.
- *
- * Moving one of four members out of a line gains nothing until the other three
- * follow, so a descent by single moves gets stuck.  This anneals from the present
- * order, with moves that include gathering all that a function uses.
+ * Look for the layout with the least cost, where each change has a price too.  Take the best
+ * step until none helps.  Moving one of four members out of a line gains nothing until the
+ * others follow, so a step may gather all that a visit uses.  Nothing is random, and of steps
+ * that are about as good the first wins, so that another recording leads the same way.
  */
-#include <errno.h>
 #include <math.h>
-#include <stdlib.h>
-#include <linux/kernel.h>
-#include <linux/log2.h>
 
-#include "search.h"
+#include "model.h"
 
-/* For the first unit that moves.  It has doubled after MANY_MOVES. */
-#define PRICE_OF_MOVE		0.005
-#define MANY_MOVES		16.0
-/* Whoever allocates the struct has to know. */
-#define PRICE_OF_ALIGNMENT	0.015
-#define PRICE_OF_ALLOCATOR	0.1
-/* Times the logarithm of the growth: memory and the TLB, which the model leaves out. */
-#define PRICE_OF_SIZE		0.15
-#define PRICE_OF_SIZE_IF_FEW	0.01
-/* On top of that, for more than rounds it up to a line, unless that parts threads. */
-#define PRICE_OF_PADDING	0.5
+/*
+ * As parts of the cost that remains.  A move, a gap or an alignment must save more than a
+ * benchmark's noise, and a mebibyte of memory is worth a percent.  A struct is charged for at
+ * least so many objects, as the recording may have met only some.
+ */
+#define PRICE_OF_MOVE	0.005
+#define PRICE_OF_BYTE	(0.01 / (1 << 20))
+#define LEAST_OBJECTS	1024
 
-#define LEAST_CHANCE		0.05
-#define TIE			1e-9
-#define NR_ROUNDS		6
-#define MAX_TIDYING		12
-#define FIRST_TEMPERATURE	0.03
-#define STEPS_FOR_A_UNIT	250
-/* For all rounds, in the unit of model__effort(). */
-#define MAX_EFFORT		12000000
+/* Prices are parts of the run, but of no more than this many times the struct's own cost. */
+#define STAKE		4
 
+/* Limits on the work. */
+#define MAX_STEPS	24
+#define MAX_HOT_UNITS	24
+#define MAX_GATHERED	12
+
+/* @stake is what prices are parts of, less the gain.  @hot is in the declared order. */
 struct search {
-	const struct model		*model;
-	const struct shape		*shape;
-	const struct search_terms	*terms;
-	const struct model_visit	*visit;
-	struct order			*best, current, trial;
-	double				best_score, current_score;
-	unsigned short			random[3];
+	const struct model	*model;
+	const struct shape	*shape;
+	struct order		*current, trial, best;
+	double			stake, best_score;
+	bool			is_improved, has_fights;
+	u16			hot[MAX_HOT_UNITS];
+	u32			nr_hot;
 };
 
-u64 search__size_class(u64 size, bool is_kernel)
+static double score_of(const struct search *s, struct order *order)
 {
-	u64 power = roundup_pow_of_two(max_t(u64, size, 8));
-
-	if (is_kernel && (power == 128 || power == 256) && size <= power / 4 * 3)
-		return power / 4 * 3;
-	if (is_kernel)
-		return power;
-	/* Four for each doubling, as in jemalloc and mimalloc; glibc's are no coarser. */
-	return ALIGN(size, max_t(u64, power / 8, 16));
-}
-
-static double growth(const struct search *s, const struct order *order)
-{
-	u64 before = s->shape->type->size;
-	double class_before = search__size_class(before, s->terms->is_kernel);
-	double class_after = search__size_class(order->size, s->terms->is_kernel);
-
-	if (order->size <= before)
-		return 0;
-	return log(fmax(1.0 * order->size / before, class_after / class_before));
-}
-
-static double score(const struct search *s, struct order *order)
-{
-	u64 rounded = ALIGN(s->shape->type->size, (u64)s->shape->line_size);
-	double moves, price;
-	struct model_cost cost;
+	const struct evidence_population *seen = s->model->population;
+	double nr_objects = max_t(u64, seen ? seen->nr_objects : 0, LEAST_OBJECTS), changes, left;
 
 	if (!order__lay_out(order, NULL))
 		return INFINITY;
 
-	moves = order__nr_moved(order);
-	for (u32 i = 0; i < s->shape->nr_units; i++)
-		moves += order->starts_line[i];
+	changes = order__nr_moved(order);
+	for (u32 i = 0; i <= s->shape->nr_units; i++)
+		changes += order->gaps[i] != GAP_NONE;
 
-	price = PRICE_OF_MOVE * moves * (1 + moves / MANY_MOVES / 2);
-	price += growth(s, order) * (s->model->is_few ? PRICE_OF_SIZE_IF_FEW : PRICE_OF_SIZE);
-	if (order->size > rounded && !s->model->contention && !s->model->neighbours)
-		price += PRICE_OF_PADDING * log(1.0 * order->size / rounded);
-	if (order->alignment > s->shape->alignment)
-		price += s->model->from_malloc ? PRICE_OF_ALLOCATOR : PRICE_OF_ALIGNMENT;
-
-	model__cost(s->model, order, &cost);
-	return log(cost.total) + s->terms->caution * price;
+	/* The waits become hits, so something always remains. */
+	left = s->stake - model__gain(s->model, order, NULL) * (1 - 1.0 * MODEL_HIT / DATA_ASSUMED_MISS);
+	return log(fmax(left / s->stake, PRICE_OF_MOVE)) + PRICE_OF_MOVE * changes +
+	       PRICE_OF_BYTE * nr_objects * fmax((double)order->size - s->shape->type->size, 0);
 }
 
-static u32 draw(struct search *s, u32 limit)
+static void judge(struct search *s)
 {
-	return erand48(s->random) * limit;
-}
+	double score = score_of(s, &s->trial);
 
-/* By its share of the cost; else any, as contention may be the cost. */
-static const struct model_visit *draw_visit(struct search *s)
-{
-	const struct model_visit *visit = s->model->visits, *end = visit + s->model->nr_visits;
-	double at = 0;
-
-	if (!draw(s, 4))
-		return &s->model->whole;
-
-	for (const struct model_visit *v = visit; v < end; v++)
-		at += v->cost;
-	if (!at)
-		return &visit[draw(s, s->model->nr_visits)];
-
-	for (at *= erand48(s->random); visit + 1 < end && at > visit->cost; visit++)
-		at -= visit->cost;
-	return visit;
-}
-
-/* One of the visit that this step is about, by its chance. */
-static u32 draw_hot_unit(struct search *s)
-{
-	const struct model_touch *touch;
-
-	do {
-		touch = &s->visit->touches[draw(s, s->visit->nr_touches)];
-	} while (erand48(s->random) * s->visit->touches->chance > touch->chance + LEAST_CHANCE);
-	return s->model->uses[touch->use].unit;
-}
-
-/* Mostly a hot one; else any, or the one that follows a hot one and so keeps others off. */
-static u32 draw_unit(struct search *s)
-{
-	switch (draw(s, 6)) {
-	case 0:
-		return draw(s, s->shape->nr_units);
-	case 1:
-		return s->trial.units[(order__position(&s->trial, draw_hot_unit(s)) + 1) %
-				      s->shape->nr_units];
-	default:
-		return draw_hot_unit(s);
+	if (score < s->best_score - PRICE_OF_MOVE / 2) {
+		s->best_score = score;
+		s->is_improved = true;
+		order__copy(&s->best, &s->trial);
 	}
 }
 
-/* Beside a hot unit or at an end, but in the section of @unit. */
-static u32 draw_position(struct search *s, u32 unit)
+static u32 unit_after(const struct order *order, u32 position)
+{
+	return position + 1 < order->shape->nr_units ? order->units[position + 1] :
+						       order->shape->nr_units;
+}
+
+/* Judge the trial with each pair of gaps, before the unit @first and before the unit @next. */
+static void try_gaps(struct search *s, u32 first, u32 next)
+{
+	u8 *gaps = s->trial.gaps, kept[] = { gaps[first], gaps[next] };
+	int nr = s->has_fights && !s->trial.aligns ? NR_GAPS : GAP_APART;
+
+	for (int before = 0; before < nr; before++) {
+		for (int after = 0; after < nr; after++) {
+			gaps[next] = after;
+			gaps[first] = before;
+			if (first != next || before == after)
+				judge(s);
+		}
+	}
+	gaps[next] = kept[1];
+	gaps[first] = kept[0];
+}
+
+/* Put the units that are @chosen, in their order, where the one at @position is. */
+static void try_gathering(struct search *s, const bool *chosen, u32 position)
+{
+	const struct order *from = s->current;
+	u32 nr_units = s->shape->nr_units, nr = 0, first = 0, last = 0;
+
+	order__copy(&s->trial, from);
+	for (u32 i = 0; i <= nr_units; i++) {
+		if (i == position) {
+			first = nr;
+			for (u32 unit = 0; unit < nr_units; unit++) {
+				if (chosen[unit]) {
+					s->trial.gaps[unit] = GAP_NONE;
+					s->trial.units[nr++] = unit;
+				}
+			}
+			last = nr - 1;
+		}
+		if (i < nr_units && !chosen[from->units[i]])
+			s->trial.units[nr++] = from->units[i];
+	}
+	try_gaps(s, s->trial.units[first], unit_after(&s->trial, last));
+}
+
+/* Gather what @visit uses with at least this chance, or just writes: at either end, or there. */
+static void try_visit(struct search *s, const struct visit *visit, double chance, bool only_writes)
 {
 	const struct shape_unit *units = s->shape->units;
-	int first = unit, last = unit, position;
+	u32 start = 0, end = 0, first = UINT32_MAX, last = 0, section = 0;
+	bool chosen[SHAPE_MAX_MEMBERS] = {};
 
-	while (first && units[first - 1].section == units[unit].section)
-		first--;
-	while (last + 1 < (int)s->shape->nr_units && units[last + 1].section == units[unit].section)
-		last++;
+	vector__for_each(&visit->touches, touch) {
+		const struct use *use = &s->model->uses[touch->use];
+		u32 position = order__position(s->current, use->unit);
 
-	if (!draw(s, 4))
-		return draw(s, 2) ? first : last;
-	position = order__position(&s->trial, draw_hot_unit(s)) + draw(s, 5) - 2;
-	return clamp(position, first, last);
-}
-
-static bool move_one(struct search *s)
-{
-	u32 unit = draw_unit(s);
-
-	order__move(&s->trial, order__position(&s->trial, unit), draw_position(s, unit));
-	return !s->shape->units[unit].stays;
-}
-
-/* A line starts where it did. */
-static bool swap_at(struct search *s, u32 from, u32 to)
-{
-	struct order *order = &s->trial;
-	u32 unit = order->units[from], other = order->units[to];
-	bool starts_line = order->starts_line[unit];
-
-	order->units[from] = other;
-	order->units[to] = unit;
-	order->starts_line[unit] = order->starts_line[other];
-	order->starts_line[other] = starts_line;
-	return !s->shape->units[unit].stays && !s->shape->units[other].stays;
-}
-
-/* Two of one size can change places while all else keeps its offset. */
-static bool swap_two(struct search *s)
-{
-	u32 unit = draw_hot_unit(s);
-
-	return swap_at(s, order__position(&s->trial, unit), draw_position(s, unit));
-}
-
-static bool align_one(struct search *s)
-{
-	u32 unit = draw_unit(s);
-
-	if (!draw(s, 3)) {
-		s->trial.is_aligned = !s->trial.is_aligned;
-		return true;
+		if (touch->chance < chance || (only_writes && !use->is_write) ||
+		    units[use->unit].stays || (first <= last && units[use->unit].section != section))
+			continue;
+		chosen[use->unit] = true;
+		section = units[use->unit].section;
+		first = min(first, position);
+		last = max(last, position);
 	}
-	s->trial.starts_line[unit] = !s->trial.starts_line[unit];
-	return true;
+	if (first > last)
+		return;
+
+	for (u32 i = 0; i < s->shape->nr_units; i++) {
+		start += units[i].section < section;
+		end += units[i].section <= section;
+	}
+	try_gathering(s, chosen, first);
+	try_gathering(s, chosen, last);
+	try_gathering(s, chosen, start);
+	try_gathering(s, chosen, end);
 }
 
-/* Bring together the likeliest units of a visit, or those of them that it reads or writes. */
-static bool gather(struct search *s)
+static void try_move(struct search *s, u32 unit, u32 to)
+{
+	order__copy(&s->trial, s->current);
+	order__move(&s->trial, order__position(&s->trial, unit), to);
+	if (!s->shape->units[unit].stays)
+		judge(s);
+}
+
+/* Move @unit next to @other, or let the two change places. */
+static void try_beside(struct search *s, u32 unit, u32 other)
+{
+	u32 from = order__position(s->current, unit), to = order__position(s->current, other);
+
+	try_move(s, unit, to + (from > to));
+	try_move(s, unit, to - (from < to));
+	if (unit > other || s->shape->units[unit].stays || s->shape->units[other].stays)
+		return;
+
+	order__copy(&s->trial, s->current);
+	s->trial.units[from] = other;
+	s->trial.units[to] = unit;
+	s->trial.gaps[unit] = s->current->gaps[other];
+	s->trial.gaps[other] = s->current->gaps[unit];
+	judge(s);
+}
+
+static void try_moves(struct search *s)
 {
 	const struct model *model = s->model;
-	const struct model_visit *visit = s->visit;
-	u32 kind = draw(s, 4), nr = 0, at = 0;
-	u32 nr_touches = draw(s, 2) ? visit->nr_touches : 1 + draw(s, visit->nr_touches);
-	struct order *order = &s->trial;
 
-	for (u32 i = 0; i < nr_touches; i++) {
-		const struct model_use *use = &model->uses[visit->touches[i].use];
-		const struct shape_unit *unit = &s->shape->units[use->unit];
-		u32 from = order__position(order, use->unit), to;
+	for (u32 i = 0; i <= model->nr_visits && i <= MAX_GATHERED; i++) {
+		const struct visit *visit = i ? &model->visits[i - 1] : &model->whole;
 
-		if (unit->stays || kind == use->is_write || (from >= at && from < at + nr))
-			continue;
-		if (!nr)
-			at = draw_position(s, use->unit);
-		else if (unit->section != s->shape->units[order->units[at]].section)
-			continue;
-		else if (from < at)
-			at--;
+		/* Each halving of the chance may take in more members. */
+		for (size_t j = 0; j < visit->touches.nr; j++) {
+			const struct touch *touch = &visit->touches.at[j];
 
-		/* Among themselves they keep their order, so that fewer count as moved. */
-		order__move(order, from, at + nr);
-		for (to = at + nr; to > at && order->units[to - 1] > use->unit; to--)
-			;
-		order__move(order, at + nr++, to);
-		order->starts_line[use->unit] = false;
+			if (touch->chance > PRICE_OF_MOVE &&
+			    (j + 1 == visit->touches.nr || ceil(log2(touch->chance)) >
+							   log2(touch[1].chance) + 1))
+				try_visit(s, visit, touch->chance, false);
+		}
+		if (s->has_fights)
+			try_visit(s, visit, 0.5, true);
 	}
 
-	if (nr && draw(s, 2)) {
-		order->is_aligned = true;
-		order->starts_line[order->units[at]] = at;
+	for (u32 i = 0; i < s->nr_hot; i++) {
+		u32 unit = s->hot[i];
+		bool chosen[SHAPE_MAX_MEMBERS] = {};
+
+		for (u32 j = 0; j < s->nr_hot; j++) {
+			if (j != i)
+				try_beside(s, unit, s->hot[j]);
+		}
+		chosen[unit] = true;
+		if (s->has_fights && !s->shape->units[unit].stays) {
+			try_gathering(s, chosen, 0);
+			try_gathering(s, chosen, s->shape->nr_units);
+		}
 	}
-	if (nr && at + nr < s->shape->nr_units && !draw(s, 4))
-		order->starts_line[order->units[at + nr]] = true;
-	return nr;
-}
 
-/* Next to the unit that is before it in the source or, with @side 1, after it. */
-static bool put_back(struct search *s, u32 unit, int side)
-{
-	u32 from = order__position(&s->trial, unit), to = side ? s->shape->nr_units - 1 : 0;
+	/* Put back what no longer earns its price. */
+	for (u32 i = 0; i < s->shape->nr_units; i++) {
+		u32 unit = s->current->units[i];
 
-	if (unit != to) {
-		to = order__position(&s->trial, side ? unit + 1 : unit - 1);
-		to += (from > to) - side;
-	}
-	order__move(&s->trial, from, to);
-	return from != to && !s->shape->units[unit].stays;
-}
-
-static bool change(struct search *s)
-{
-	s->visit = draw_visit(s);
-	if (!s->visit->nr_touches)
-		return false;
-
-	switch (draw(s, 8)) {
-	case 0 ... 2:
-		return move_one(s);
-	case 3:
-		return swap_two(s);
-	case 4:
-		return align_one(s);
-	case 5:
-		return put_back(s, draw_unit(s), draw(s, 2));
-	default:
-		return gather(s);
+		if (unit && (!i || s->current->units[i - 1] != unit - 1))
+			try_beside(s, unit, unit - 1);
+		if (unit + 1 < s->shape->nr_units && unit_after(s->current, i) != unit + 1)
+			try_beside(s, unit, unit + 1);
 	}
 }
 
-/* Go on from the trial if it is less than @slack worse, and say so; else drop it. */
-static bool judge(struct search *s, bool is_allowed, double slack)
+static void try_only_gaps(struct search *s)
 {
-	double trial = is_allowed ? score(s, &s->trial) : INFINITY;
+	const struct order *order = s->current;
 
-	if (!(trial < s->current_score + slack)) {
-		order__copy(&s->trial, &s->current);
-		return false;
-	}
-
-	s->current_score = trial;
-	order__copy(&s->current, &s->trial);
-	if (trial < s->best_score + TIE) {
-		s->best_score = trial;
-		order__copy(s->best, &s->trial);
-	}
-	return true;
-}
-
-static void start_from(struct search *s, const struct order *order)
-{
-	order__copy(&s->current, order);
 	order__copy(&s->trial, order);
-	s->current_score = score(s, &s->current);
-}
-
-/* Undo each change that does not earn its price. */
-static void tidy(struct search *s)
-{
-	bool again = true;
-
-	for (int pass = 0; again && pass < MAX_TIDYING; pass++) {
-		again = false;
-		for (u32 unit = 0; unit < s->shape->nr_units; unit++) {
-			again |= judge(s, put_back(s, unit, 0), 0);
-			again |= judge(s, put_back(s, unit, 1), 0);
-			if (s->trial.starts_line[unit]) {
-				s->trial.starts_line[unit] = false;
-				s->trial.is_aligned = true;
-				again |= judge(s, true, 0);
-			}
-		}
-
-		/* Where it makes no difference, those that move keep their order. */
-		for (u32 i = 1; i < s->shape->nr_units; i++) {
-			if (s->trial.units[i - 1] > s->trial.units[i])
-				again |= judge(s, swap_at(s, i - 1, i), TIE);
-		}
+	try_gaps(s, order->units[0], s->shape->nr_units);
+	for (u32 i = 0; i < s->nr_hot; i++)
+		try_gaps(s, s->hot[i], unit_after(order, order__position(order, s->hot[i])));
+	for (u32 unit = 0; unit < s->shape->nr_units; unit++) {
+		if (order->gaps[unit])
+			try_gaps(s, unit, unit);
 	}
 }
 
-int search__improve(struct order *order, const struct model *model,
-		    const struct search_terms *terms)
+static void find_hot_units(struct search *s)
 {
-	const struct shape *shape = model->shape;
-	struct search s = { .model = model, .shape = shape, .terms = terms, .best = order };
-	u32 wanted = STEPS_FOR_A_UNIT * min(shape->nr_units, model->nr_uses + 2);
-	u32 effort = model__effort(model) + 2 * shape->nr_members;
-	u32 steps = min(wanted, MAX_EFFORT / NR_ROUNDS / effort);
-	struct order present = {};
-	int err = order__init(&present, shape) ?: order__init(&s.current, shape) ?:
-		  order__init(&s.trial, shape);
+	const struct model *model = s->model;
+	bool is_hot[SHAPE_MAX_MEMBERS] = {};
+	u32 nr = 0;
 
-	s.best_score = score(&s, order);
-	for (int round = 0; round < NR_ROUNDS && !err; round++) {
-		start_from(&s, round < NR_ROUNDS / 2 ? &present : order);
-		for (u32 left = steps; left; left--) {
-			double temperature = FIRST_TEMPERATURE * pow(1.0 * left / steps, 3);
-			bool is_allowed = change(&s);
+	vector__for_each(&model->whole.touches, touch) {
+		bool *flag = &is_hot[model->uses[touch->use].unit];
 
-			judge(&s, is_allowed, -temperature * log(1 - erand48(s.random)));
-		}
-		start_from(&s, order);
-		tidy(&s);
+		if (!*flag && nr++ < MAX_HOT_UNITS)
+			*flag = true;
+	}
+	for (u32 unit = 0; unit < s->shape->nr_units; unit++) {
+		if (is_hot[unit])
+			s->hot[s->nr_hot++] = unit;
+	}
+}
+
+int model__improve(const struct model *model, struct order *order, bool may_move, double *score)
+{
+	struct search s = { .model = model, .shape = model->shape, .current = order };
+	int err = order__init(&s.trial, s.shape) ?: order__init(&s.best, s.shape);
+
+	/* A struct that the user asks about may be a tiny part of the run. */
+	s.stake = fmin(evidence_sampler__run_cost(model->basis.sampler),
+		       STAKE * fmax(model->cost, model->fought));
+	model__for_each_term(model, term)
+		s.has_fights |= term->verdict && term->kind != TERM_TRUE;
+	find_hot_units(&s);
+
+	s.best_score = score_of(&s, order);
+	for (int step = 0; step < MAX_STEPS && !err; step++) {
+		s.is_improved = false;
+		try_only_gaps(&s);
+		if (may_move)
+			try_moves(&s);
+		if (!s.is_improved)
+			break;
+		order__copy(order, &s.best);
 	}
 
-	order__exit(&present);
-	order__exit(&s.current);
+	*score = score_of(&s, order);
 	order__exit(&s.trial);
+	order__exit(&s.best);
 	return err;
 }

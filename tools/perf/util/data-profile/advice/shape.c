@@ -1,14 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Cut a struct into the units that can move, and find what must stay where it is. */
 #include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <linux/ctype.h>
 #include <linux/kernel.h>
 #include <linux/string.h>
 #include <linux/zalloc.h>
 
-#include "util/typeinfo/spell/declare.h"
-#include "util/typeinfo/typeinfo.h"
+#include "util/typeinfo/language.h"
 #include "shape.h"
 
 #define GROUP_BEGIN	"__cacheline_group_begin__"
@@ -22,12 +22,6 @@ static const char *name_of(const struct shape *shape, u32 member)
 static struct dtype *type_of(const struct shape *shape, u32 member)
 {
 	return dtype__plain(dtype__member_type(shape->type, &shape->members[member]));
-}
-
-bool shape__is_field(const struct shape *shape, u32 member)
-{
-	return !shape->members[member].is_base && !strstarts(name_of(shape, member), "_vptr.") &&
-	       !strstarts(name_of(shape, member), "_vptr$");
 }
 
 static u64 end_of(const struct shape *shape, u32 member)
@@ -55,6 +49,11 @@ static bool is_array(struct dtype *plain)
 	return plain->kind == DTYPE_ARRAY;
 }
 
+static bool is_flexible(struct dtype *plain)
+{
+	return is_array(plain) && !plain->size;
+}
+
 static bool has_tail_padding(struct dtype *plain)
 {
 	const struct dtype_member *last;
@@ -75,7 +74,7 @@ static u32 nr_placed(const struct shape *shape)
 	u32 nr = 0;
 
 	for (u32 i = 0; i < shape->nr_members; i++) {
-		if (!shape__is_field(shape, i))
+		if (shape->origins[i].is_implicit)
 			nr = i + 1;
 	}
 	for (u32 i = 0; i < nr && nr < shape->nr_members; i++) {
@@ -85,66 +84,20 @@ static u32 nr_placed(const struct shape *shape)
 	return nr;
 }
 
-struct header_search {
-	const struct shape	*shape;
-	struct dtype		*peer;
-	u32			nr;
-};
-
-/*
- *	#define HEADER	struct object *next; u8 tag
- *	struct object { HEADER; };
- *	struct table { HEADER; ... };
- *
- * Code casts between structs that start alike.  One common member is chance,
- * unless it is all that the other struct has, or is named as a tag is.
- */
-static void compare_header(struct dtype *peer, void *ctx)
+/* How many members start the struct as a header that code may cast to; or -ENOMEM. */
+static int find_header(struct shape *shape)
 {
-	struct header_search *search = ctx;
-	const struct shape *shape = search->shape;
-	const struct dtype_member *members;
-	u32 nr = dtype__members(peer, &members), common = 0;
+	const struct evidence_declaration *declared = shape->declaration;
+	struct dtype *first = type_of(shape, 0);
 
-	if (peer->kind != DTYPE_STRUCT)
-		return;
+	if (declared->nr_in_header)
+		return asprintf(&shape->why_header, "%s starts the same, and code may cast to it",
+				declared->header_peer ?: "another struct") < 0 ?
+		       -ENOMEM : (int)min(declared->nr_in_header, shape->nr_members);
 
-	while (common < min(nr, shape->nr_members) && members[common].name &&
-	       !strcmp(members[common].name, name_of(shape, common)) &&
-	       members[common].offset == shape->members[common].offset &&
-	       dtype__same(dtype__member_type(peer, &members[common]), type_of(shape, common)))
-		common++;
-
-	if (common == 1 && nr > 1 && !strcasestr(members->name, "type") &&
-	    !strcasestr(members->name, "kind") && !strcasestr(members->name, "tag"))
-		return;
-	if (common > search->nr && !dtype__same(peer, shape->type)) {
-		search->nr = common;
-		search->peer = peer;
-	}
-}
-
-/* How many members start the struct as a header that code may cast to, and *@why. */
-static u32 nr_in_header(const struct shape *shape, const char **why)
-{
-	struct header_search search = { .shape = shape };
-	struct typeinfo *info = shape->type->info;
-
-	if (shape->type->language == DTYPE_LANG_RUST)
-		return 0;
-
-	info->ops->declare->visit_peers(shape->type, compare_header, &search);
-	if (search.nr) {
-		*why = typeinfo__format(info, "%s starts the same, and code may cast to it",
-					dtype__name(search.peer));
-		return search.nr;
-	}
-
-	/* C++ has bases for this. */
-	*why = "code may cast to its first member";
-	return dtype__is_aggregate(type_of(shape, 0)) &&
-	       (shape->type->language == DTYPE_LANG_C || !shape->type->has_methods) &&
-	       !strstr(dtype__name(type_of(shape, 0)), "std::");
+	/* A class with methods has bases for this. */
+	return dtype__is_aggregate(first) && !shape->type->has_methods &&
+	       !strstr(dtype__name(first), "std::");
 }
 
 /* An array of no size, also at the start of a struct_group(). */
@@ -158,7 +111,7 @@ static bool starts_with_marker(const struct shape *shape, u32 index)
 			break;
 		type = dtype__plain(dtype__member_type(type, member));
 	}
-	return type && is_array(type) && !type->size;
+	return type && is_flexible(type);
 }
 
 /* The index of the last member of the unit that starts at @first. */
@@ -180,11 +133,10 @@ static u32 last_of_unit(const struct shape *shape, u32 first)
 	return last;
 }
 
-static void cut_units(struct shape *shape, u32 placed, bool knows_sharing)
+static void cut_units(struct shape *shape, u32 placed, u32 header, bool knows_sharing)
 {
-	const char *why_header = NULL;
-	u32 header = placed ? 0 : nr_in_header(shape, &why_header), section = 0;
-	bool is_rust = shape->type->language == DTYPE_LANG_RUST;
+	bool is_cast = dtype__language(shape->type)->layout.is_cast;
+	u32 section = 0;
 
 	for (u32 first = 0, last; first < shape->nr_members; first = last + 1) {
 		struct shape_unit *unit = &shape->units[shape->nr_units++];
@@ -199,19 +151,21 @@ static void cut_units(struct shape *shape, u32 placed, bool knows_sharing)
 			.is_placed	= first < placed,
 			.is_header	= first < header,
 			.is_group	= last > first && !shape->slots[first].is_bitfield,
+			.is_open	= is_cast && last + 1 == shape->nr_members &&
+					  ends_in(type_of(shape, last), is_flexible),
 		};
 
 		if (unit->is_placed) {
 			unit->stays = "its place follows from the bases and the vtable pointer";
 		} else if (unit->is_header) {
-			unit->stays = why_header;
+			unit->stays = shape->why_header ?: "code may cast to its first member";
 		} else if (unit->is_group) {
 			unit->stays = "a cache line group";
 			is_fence = false;
-		} else if (!is_rust && last + 1 == shape->nr_members &&
+		} else if (is_cast && last + 1 == shape->nr_members &&
 			   ends_in(type_of(shape, last), is_array)) {
 			unit->stays = "a trailing array may be longer than it is declared";
-		} else if (!is_rust && starts_with_marker(shape, first)) {
+		} else if (is_cast && starts_with_marker(shape, first)) {
 			unit->stays = "it marks a place among the members";
 		} else if (shape->slots[first].alignment >= shape->line_size) {
 			unit->stays = "it already starts a cache line";
@@ -227,29 +181,40 @@ static void cut_units(struct shape *shape, u32 placed, bool knows_sharing)
 	}
 }
 
-static const char *refusal_of_kind(struct dtype *plain, const struct dtype_member *members, u32 nr)
+static const char *refusal_of_kind(const struct shape *shape)
 {
-	if (plain->language != DTYPE_LANG_C && plain->language != DTYPE_LANG_CXX &&
-	    plain->language != DTYPE_LANG_RUST)
-		return "it is not C, C++ or Rust";
+	struct dtype *plain = shape->type;
+
+	if (!dtype__language(plain)->layout.can_change)
+		return "perf cannot change a struct of its language";
 	if (plain->is_synthetic || plain->is_lambda)
 		return "the compiler made it";
-	if (plain->is_sealed || plain->payload)
-		return "it belongs to the language's library";
+	if (shape->declaration->origin.is_library)
+		return "it belongs to a library of the system or the language";
 	if (plain->has_virtual_bases)
-		return "it has a virtual base, whose place "
-		       "depends on the class that derives from it";
-	if (!nr)
+		return "it has a virtual base, whose place depends on the class that derives from it";
+	if (!shape->nr_members)
 		return "its members are not known";
-	if (nr > SHAPE_MAX_MEMBERS || plain->size > SHAPE_MAX_SIZE)
+	if (shape->nr_members > SHAPE_MAX_MEMBERS || plain->size > SHAPE_MAX_SIZE)
 		return "it has more than 2048 members or 4 GiB";
 	if (dtype__packing(plain))
 		return "it is packed, so its layout is likely a format";
-	if (plain->language == DTYPE_LANG_RUST &&
-	    (!members->name || strstarts(members->name, "__") || isdigit(members->name[0]) ||
-	     !plain->tag || strchr("&*({", plain->tag[0])))
+	if (dtype__language(plain)->layout.is_chosen_by_compiler &&
+	    (!*name_of(shape, 0) || strstarts(name_of(shape, 0), "__") ||
+	     isdigit(*name_of(shape, 0)) || !plain->tag || strchr("&*({", plain->tag[0])))
 		return "its fields have no names";
 	return NULL;
+}
+
+/* [[no_unique_address]] lets a member of an empty class lie in another, and take no room. */
+static bool is_overlaid(const struct shape *shape, u32 i, u64 end)
+{
+	const struct dtype_member *member = &shape->members[i];
+
+	return !member->is_base && dtype__is_aggregate(type_of(shape, i)) &&
+	       type_of(shape, i)->size == 1 &&
+	       (8 * member->offset < end ||
+		(i + 1 < shape->nr_members && member[1].offset == member->offset));
 }
 
 /* Whether the ABI's rules give the layout that the compiler made. */
@@ -259,73 +224,112 @@ static bool is_explained(struct shape *shape, u32 *placed)
 	u64 end = 0;
 
 	for (u32 i = 0; i < shape->nr_members; i++) {
-		bool fits = dtype_slot__init(&shape->slots[i], shape->type, i);
+		struct dtype_slot *slot = &shape->slots[i];
+		u64 bit = dtype_member__bit(&shape->members[i]);
 
+		dtype_slot__init(slot, shape->type, i);
 		if (!type_of(shape, i) || shape->members[i].offset > shape->type->size ||
-		    dtype__size(type_of(shape, i)) > SHAPE_MAX_SIZE)
+		    dtype__size(type_of(shape, i)) > SHAPE_MAX_SIZE || bit / 8 > SHAPE_MAX_SIZE)
 			return false;
-		if (!fits)
+
+		if (is_overlaid(shape, i, end))
+			*slot = (struct dtype_slot){ .alignment = 1, .is_overlaid = true };
+		else if (bit != dtype_slot__place(slot, end) || type_of(shape, i)->is_declaration)
 			nr_unexplained = i + 1;
-		end = max(end, end_of(shape, i));
+		end = max(end, bit + slot->bits);
 	}
 
 	*placed = nr_placed(shape);
-	return nr_unexplained <= *placed && shape->type->size == ALIGN(end, (u64)shape->alignment);
+	return nr_unexplained <= *placed &&
+	       shape->type->size == ALIGN(DIV_ROUND_UP(end, 8), (u64)shape->alignment);
 }
 
-int shape__init(struct shape *shape, struct dtype *plain, u32 line_size, bool knows_sharing)
+static int compare_ranks(const void *a, const void *b, void *ctx)
 {
+	const struct shape_unit *x = a, *y = b;
+	const struct dtype_member_origin *origins = ctx;
+
+	return compare_numbers(origins[x->first].rank, origins[y->first].rank) ?:
+	       compare_numbers(x->first, y->first);
+}
+
+int shape__init(struct shape *shape, const struct evidence *evidence,
+		const struct evidence_declaration *declaration, bool knows_sharing)
+{
+	const struct language_layout *rules = &dtype__language(declaration->type)->layout;
+	const struct evidence_member *member;
+	int header = 0;
 	u32 placed;
 
 	*shape = (struct shape) {
-		.type		= plain,
-		.alignment	= dtype__alignment(plain),
-		.line_size	= line_size,
+		.declaration	= declaration,
+		.type		= declaration->type,
+		.alignment	= dtype__alignment(declaration->type),
+		.line_size	= evidence__machine(evidence)->line_size,
 	};
-	shape->nr_members = dtype__members(plain, &shape->members);
-	shape->refusal = refusal_of_kind(plain, shape->members, shape->nr_members);
+	shape->nr_members = dtype__members(shape->type, &shape->members);
+	shape->refusal = refusal_of_kind(shape);
 	if (shape->refusal)
 		return 0;
 
 	shape->slots = calloc(shape->nr_members, sizeof(*shape->slots));
+	shape->origins = calloc(shape->nr_members, sizeof(*shape->origins));
 	shape->units = calloc(shape->nr_members, sizeof(*shape->units));
-	if (!shape->slots || !shape->units) {
-		shape__exit(shape);
+	if (!shape->slots || !shape->origins || !shape->units)
 		return -ENOMEM;
+
+	evidence__for_each(evidence, EVIDENCE_MEMBERS, member) {
+		if (member->declaration == declaration && member->index < shape->nr_members)
+			shape->origins[member->index] = member->origin;
+	}
+	if (!is_explained(shape, &placed)) {
+		shape->refusal = "its members do not explain its layout, so another cannot be worked out";
+		return 0;
 	}
 
-	if (is_explained(shape, &placed))
-		cut_units(shape, placed, knows_sharing);
-	else
-		shape->refusal = "its members do not explain its layout, "
-				 "so another cannot be worked out";
+	if (rules->is_cast && !placed)
+		header = find_header(shape);
+	if (header < 0) {
+		shape->why_header = NULL;
+		return header;
+	}
+
+	cut_units(shape, placed, header, knows_sharing || rules->is_chosen_by_compiler);
+	if (rules->is_chosen_by_compiler)
+		qsort_r(shape->units, shape->nr_units, sizeof(*shape->units), compare_ranks,
+			shape->origins);
 	return 0;
 }
 
 void shape__exit(struct shape *shape)
 {
 	zfree(&shape->slots);
+	zfree(&shape->origins);
 	zfree(&shape->units);
+	zfree(&shape->why_header);
 }
 
-u32 shape__unit_at(const struct shape *shape, u64 offset)
+int shape__unit_at(const struct shape *shape, u64 offset)
 {
-	u32 found = 0;
+	for (u32 i = 0; i < shape->nr_units; i++) {
+		const struct shape_unit *unit = &shape->units[i];
 
-	for (u32 i = 0; i < shape->nr_units && shape->units[i].offset <= offset; i++) {
-		if (shape->units[i].size || i + 1 == shape->nr_units)
-			found = i;
+		if (offset >= unit->offset && (offset - unit->offset < unit->size || unit->is_open))
+			return i;
 	}
-	return found;
+	return -1;
 }
 
-bool shape__can_align(const struct shape *shape, u32 index)
+const char *shape__unit_name(const struct shape *shape, u32 unit)
 {
-	const struct shape_unit *unit = &shape->units[index];
-	const struct dtype_slot *slot = &shape->slots[unit->first];
+	const struct dtype_member *member = &shape->members[shape->units[unit].first];
+	struct dtype *plain = shape->type;
 
-	/* In a header, the padding before it would make the struct start differently. */
-	return !unit->is_placed && !unit->is_group && !(unit->is_header && index) &&
-	       shape->members[unit->first].name && !slot->is_bitfield &&
-	       slot->alignment < shape->line_size;
+	for (int depth = 0; !member->name && depth < DTYPE_MAX_DEPTH; depth++) {
+		plain = dtype__plain(dtype__member_type(plain, member));
+		if (member->is_base || !dtype__is_aggregate(plain) ||
+		    !dtype__members(plain, &member))
+			return dtype__name(plain);
+	}
+	return member->name ?: "?";
 }

@@ -2,8 +2,8 @@
 #ifndef __PERF_DATA_PROFILE_ADVICE_SHAPE_H
 #define __PERF_DATA_PROFILE_ADVICE_SHAPE_H
 
-#include <string.h>
 #include "util/typeinfo/spell/slots.h"
+#include "../evidence/usage/rows.h"
 
 #define SHAPE_MAX_MEMBERS	2048
 #define SHAPE_MAX_SIZE		(1ULL << 32)
@@ -16,47 +16,47 @@
  * @is_placed: its offset is not the ABI's rule for members: a base, the vtable pointer
  * @is_header: code may cast to the members up to it
  * @is_group: from __cacheline_group_begin() to its end
+ * @is_open: it is or ends in a flexible array
  */
 struct shape_unit {
 	u32		first, nr_members;
 	u32		section;
 	u64		offset, size;
 	const char	*stays;
-	bool		is_placed;
-	bool		is_header;
-	bool		is_group;
+	bool		is_placed, is_header, is_group, is_open;
 };
 
 /**
- * struct shape - a struct, as far as its order may change
- * @slots: of each of @members
- * @refusal: why no order is safe, or NULL
+ * struct shape - a struct, as far as its layout may change
+ * @slots: of each of @members, as are @origins
+ * @units: in the order of their declarations
+ * @refusal: why no other layout is safe, or NULL
+ * @why_header: for the units that are in one
  */
 struct shape {
-	struct dtype			*type;
-	const struct dtype_member	*members;
-	struct dtype_slot		*slots;
-	struct shape_unit		*units;
-	u32				nr_members, nr_units;
-	u32				alignment;
-	u32				line_size;
-	const char			*refusal;
+	const struct evidence_declaration	*declaration;
+	struct dtype				*type;
+	const struct dtype_member		*members;
+	struct dtype_slot			*slots;
+	struct dtype_member_origin		*origins;
+	struct shape_unit			*units;
+	u32					nr_members, nr_units;
+	u32					alignment, line_size;
+	const char				*refusal;
+	char					*why_header;
 };
 
 /*
- * A member that is aligned to a line parts what its author meant to keep apart.
- * Only with @knows_sharing may others pass it.
+ * A member that is aligned to a line parts what its author meant to keep apart.  Only with
+ * @knows_sharing may others pass it.  0 or -ENOMEM; either way, call shape__exit().
  */
-int shape__init(struct shape *shape, struct dtype *plain, u32 line_size, bool knows_sharing);
+int shape__init(struct shape *shape, const struct evidence *evidence,
+		const struct evidence_declaration *declaration, bool knows_sharing);
 void shape__exit(struct shape *shape);
 
-/* The index of the last unit with bytes that starts at or before @offset. */
-u32 shape__unit_at(const struct shape *shape, u64 offset);
-
-/* Whether its first member can be given the alignment of a line, and lacks it. */
-bool shape__can_align(const struct shape *shape, u32 unit);
-
-/* False for a base and the vtable pointer, which no declaration of a member stands for. */
-bool shape__is_field(const struct shape *shape, u32 member);
+/* The unit that holds the byte at @offset, or -1. */
+int shape__unit_at(const struct shape *shape, u64 offset);
+/* The name of its first member; for an anonymous one, of the first that has a name in it. */
+const char *shape__unit_name(const struct shape *shape, u32 unit);
 
 #endif /* __PERF_DATA_PROFILE_ADVICE_SHAPE_H */

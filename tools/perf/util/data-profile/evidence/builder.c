@@ -31,7 +31,8 @@ struct evidence_builder *evidence_builder__new(struct data_profile *profile,
 	hashmap__init_by_number(&builder->pending);
 	hashmap__init_by_number(&builder->last_times);
 	builder->contention = contention__new(&builder->copier, profile);
-	if (builder->evidence && builder->contention)
+	builder->usage = usage__new(&builder->copier, profile);
+	if (builder->evidence && builder->contention && builder->usage)
 		return builder;
 
 	evidence_builder__delete(builder);
@@ -55,6 +56,7 @@ void evidence_builder__delete(struct evidence_builder *builder)
 
 	forget_pending(builder);
 	contention__delete(builder->contention);
+	usage__delete(builder->usage);
 	hashmap__clear(&builder->last_times);
 	evidence_copier__exit(&builder->copier);
 	if (builder->owns_evidence)
@@ -169,6 +171,8 @@ int evidence_builder__add(struct evidence_builder *builder, const struct data_sa
 	err = add_to_sampler(builder, sampler, s);
 	if (!err && builder->needs & EVIDENCE_SHARING)
 		err = contention__add(builder->contention, s, sampler);
+	if (!err && builder->needs & EVIDENCE_ADVICE)
+		err = usage__add(builder->usage, s);
 	return err;
 }
 
@@ -213,7 +217,8 @@ int evidence_builder__flush(struct evidence_builder *builder)
 	builder->machine->wrong_guesses += checks.wrong_guesses;
 	builder->machine->conflicts += checks.conflicts;
 
-	err = flush_counts(builder) ?: contention__flush(builder->contention);
+	err = flush_counts(builder) ?: contention__flush(builder->contention) ?:
+	      usage__flush(builder->usage);
 	forget_pending(builder);
 	evidence__sort(builder->evidence);
 	builder->is_changed = false;

@@ -5,6 +5,7 @@
 #include "../input/sample.h"
 #include "contention/contention.h"
 #include "copier.h"
+#include "usage/usage.h"
 
 /* What a view needs beyond the sites, their types and their counts.  Each takes time. */
 enum evidence_need {
@@ -29,6 +30,7 @@ struct evidence_builder {
 	struct evidence		*evidence;
 	struct evidence_copier	copier;
 	struct contention	*contention;
+	struct usage		*usage;
 	unsigned int		needs;
 	bool			owns_evidence;
 	bool			is_changed;

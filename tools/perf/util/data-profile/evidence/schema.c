@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The columns of each table: their names in a saved file, and how two rows merge. */
-#include "evidence.h"
+#include "usage/rows.h"
 
 #define NAMED(member, name, ...)	EVIDENCE_COLUMN(ROW_TYPE, member, name, __VA_ARGS__)
 #define COLUMN(member, ...)		NAMED(member, #member, __VA_ARGS__)
@@ -136,6 +136,73 @@ static const struct evidence_column waits[] = {
 };
 #undef ROW_TYPE
 
+#define ROW_TYPE struct evidence_touch
+static const struct evidence_column touches[] = {
+	COLUMN(visit, ROW, KEY, EVIDENCE_SITES),
+	COLUMN(site, ROW, KEY, EVIDENCE_SITES),
+	COLUMN(offset, NUMBER, KEY),
+	COLUMN(width, NUMBER, KEY),
+	COLUMN(stride, NUMBER, KEY),
+	COLUMN(is_write, NUMBER, KEY),
+	COLUMN(chance, NUMBER, MAX),
+	SUM(samples),
+	{}
+};
+#undef ROW_TYPE
+
+#define ROW_TYPE struct evidence_turn
+static const struct evidence_column turns[] = {
+	NAMED(sites[0], "first", ROW, KEY, EVIDENCE_SITES),
+	NAMED(sites[1], "second", ROW, KEY, EVIDENCE_SITES),
+	SUM(nr), SUM(nr_apart),
+	{}
+};
+#undef ROW_TYPE
+
+#define ROW_TYPE struct evidence_population
+#define START(step)	NAMED(starts[step], "start_" #step, NUMBER, SUM)
+static const struct evidence_column populations[] = {
+	COLUMN(type, TYPE, KEY),
+	COLUMN(nr_objects, NUMBER, MAX),
+	SUM(samples), SUM(unallocated), SUM(steps), SUM(whole_steps), SUM(steps_up),
+	START(0), START(1), START(2), START(3), START(4), START(5), START(6), START(7),
+	{}
+};
+#undef ROW_TYPE
+
+#define ROW_TYPE struct evidence_declaration
+#define ORIGIN(member, ...)	NAMED(origin.member, #member, __VA_ARGS__)
+static const struct evidence_column declarations[] = {
+	COLUMN(type, TYPE, KEY),
+	COLUMN(program, ROW, KEY, EVIDENCE_FILES),
+	ORIGIN(name, TEXT, KEY), ORIGIN(language, TEXT, KEY), ORIGIN(file, TEXT, KEY),
+	ORIGIN(line, NUMBER, KEY), ORIGIN(build_dir, TEXT, KEY), ORIGIN(md5, TEXT, KEY),
+	ORIGIN(is_library, NUMBER, OR),
+	COLUMN(nr_in_header, NUMBER, MAX),
+	COLUMN(header_peer, TEXT, MIN),
+	{}
+};
+#undef ROW_TYPE
+
+#define ROW_TYPE struct evidence_member
+static const struct evidence_column members[] = {
+	COLUMN(declaration, ROW, KEY, EVIDENCE_DECLARATIONS),
+	COLUMN(index, NUMBER, KEY),
+	ORIGIN(line, NUMBER, MIN), ORIGIN(rank, NUMBER, MAX), ORIGIN(is_implicit, NUMBER, OR),
+	ORIGIN(is_aggregate, NUMBER, OR), ORIGIN(owns_memory, NUMBER, OR),
+	ORIGIN(has_destructor, NUMBER, OR),
+	{}
+};
+#undef ROW_TYPE
+
+#define ROW_TYPE struct evidence_program_file
+static const struct evidence_column program_files[] = {
+	COLUMN(program, ROW, KEY, EVIDENCE_FILES),
+	COLUMN(path, TEXT, KEY),
+	{}
+};
+#undef ROW_TYPE
+
 #define TABLE(name, row)	{ #name, sizeof(struct row), name }
 
 const struct evidence_schema evidence_schemas[EVIDENCE_NR_TABLES] = {
@@ -148,4 +215,10 @@ const struct evidence_schema evidence_schemas[EVIDENCE_NR_TABLES] = {
 	[EVIDENCE_FIGHTS]	= TABLE(fights, evidence_fight),
 	[EVIDENCE_FIGHTERS]	= TABLE(fighters, evidence_fighter),
 	[EVIDENCE_WAITS]	= TABLE(waits, evidence_waits),
+	[EVIDENCE_TOUCHES]	= TABLE(touches, evidence_touch),
+	[EVIDENCE_TURNS]	= TABLE(turns, evidence_turn),
+	[EVIDENCE_POPULATIONS]	= TABLE(populations, evidence_population),
+	[EVIDENCE_DECLARATIONS]	= TABLE(declarations, evidence_declaration),
+	[EVIDENCE_MEMBERS]	= TABLE(members, evidence_member),
+	[EVIDENCE_PROGRAM_FILES] = TABLE(program_files, evidence_program_file),
 };

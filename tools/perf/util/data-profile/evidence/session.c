@@ -5,11 +5,9 @@
 #include "ui/ui.h"
 #include "util/evsel.h"
 #include "util/session.h"
-#include "../advice/habits.h"
 #include "../input/ahead.h"
 #include "../input/release.h"
 #include "../input/threads.h"
-#include "../sharing/sharing.h"
 #include "session.h"
 
 struct data_profile *data_profile__findnew(struct perf_session *session)
@@ -35,10 +33,6 @@ void data_profile__release(struct perf_session *session)
 {
 	struct data_profile *profile = session->data_profile;
 
-	if (profile->sharing)
-		sharing_report__exit(profile->sharing);
-	free(profile->sharing);
-	data_habits__delete(profile->habits);
 	evidence_builder__delete(profile->builder);
 	data_input__delete(profile->input);
 	data_ahead__delete(profile->ahead);
@@ -71,30 +65,12 @@ struct evidence *data_profile__evidence(struct data_profile *profile)
 	return profile->builder->evidence;
 }
 
-const struct sharing_report *sharing__report(struct data_profile *profile)
-{
-	struct evidence *evidence;
-
-	if (profile->sharing && !profile->builder->is_changed)
-		return profile->sharing;
-
-	evidence = data_profile__evidence(profile);
-	if (profile->sharing)
-		sharing_report__exit(profile->sharing);
-	profile->sharing = profile->sharing ?: malloc(sizeof(*profile->sharing));
-	if (!evidence || !profile->sharing || sharing_report__init(profile->sharing, evidence))
-		return NULL;
-	return profile->sharing;
-}
-
 static int count_sample(struct data_profile *profile, struct data_sample *s)
 {
 	int err = data_site__add(s->site, s->event, &s->count);
 
 	if (!err && profile->builder)
 		err = evidence_builder__add(profile->builder, s);
-	if (!err && profile->habits)
-		err = data_habits__add(profile->habits, s);
 	if (!err && use_browser == 1)
 		err = data_threads__add(&profile->threads, s);
 	return err;
@@ -109,8 +85,6 @@ int data_profile__add(struct data_profile *profile, struct data_sample *s)
 	mutex_lock(&profile->lock);
 
 	/* Advice is a key away in the TUI. */
-	if (use_browser == 1 && !profile->habits)
-		profile->habits = data_habits__new();
 	if (use_browser == 1 && !profile->builder)
 		err = data_profile__collect(profile, NULL, EVIDENCE_ALL);
 

@@ -12,7 +12,6 @@
 #include "count.h"
 
 struct arch;
-struct data_habits;
 struct data_ahead;
 struct data_input;
 struct data_threads;
@@ -21,7 +20,6 @@ struct evidence_builder;
 struct map;
 struct perf_sample;
 struct perf_session;
-struct sharing_report;
 struct symbol;
 struct thread;
 
@@ -79,8 +77,6 @@ struct data_type {
  * @other_sites: those that rest on what a sample adds
  * @line_size: of a cache line, if not the recording's; use data_profile__line_size()
  * @builder: adds the samples to an evidence record, if a view wants one
- * @sharing: what the data addresses show; NULL until there is one
- * @habits: what advice needs of single samples; set it before the first to get advice
  * @accepts: if set, perf report shows only the samples of sites that pass @filter
  * @threads: for the TUI, the samples of each site by thread
  * @nr_records: of the recording that have been looked at
@@ -100,8 +96,6 @@ struct data_profile {
 	struct hashmap		types_by_signature;
 	struct data_input	*input;
 	struct evidence_builder	*builder;
-	struct sharing_report	*sharing;
-	struct data_habits	*habits;
 	u32			line_size;
 	bool			(*accepts)(const struct data_site *site, const char *filter);
 	const char		*filter;

@@ -77,10 +77,6 @@ struct sharing_report {
 int sharing_report__init(struct sharing_report *report, const struct evidence *evidence);
 void sharing_report__exit(struct sharing_report *report);
 
-/* For the views that still read a session.  It belongs to @profile. */
-struct data_profile;
-const struct sharing_report *sharing__report(struct data_profile *profile);
-
 /* The field, such as "node.prev".  False if there is none to name, as in a bare number. */
 bool sharing_side__path(const struct sharing_side *side, char *buf, size_t size);
 

@@ -17,6 +17,12 @@ void view_context__exit(struct view_context *context)
 	sharing_report__exit(&context->sharing);
 }
 
+int view_context__advise(const struct view_context *context, const struct data_selection *selection,
+			 struct advice_report *report)
+{
+	return advice_report__init(report, context->evidence, &context->sharing, selection);
+}
+
 static bool has_side(const struct view_context *context, const struct sharing_side *side)
 {
 	for_each_type_part(part, side->type, side->offset) {

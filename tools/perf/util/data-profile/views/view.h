@@ -4,6 +4,7 @@
 #define __PERF_DATA_PROFILE_VIEW_H
 
 #include <stdio.h>
+#include "../advice/advice.h"
 #include "../evidence/builder.h"
 #include "../evidence/layout.h"
 #include "../sharing/sharing.h"
@@ -13,14 +14,12 @@
  * @selection: what the user asked for
  * @types: the answer to that, over all events
  * @sharing: all verdicts; ask view_context__has_verdict() of each
- * @profile: only for advice, until that reads the record; NULL with no session
  */
 struct view_context {
 	const struct evidence	*evidence;
 	struct data_selection	selection;
 	struct selected_types	types;
 	struct sharing_report	sharing;
-	struct data_profile	*profile;
 };
 
 /**
@@ -44,6 +43,10 @@ struct data_view {
 int view_context__init(struct view_context *context, const struct evidence *evidence,
 		       const struct data_selection *selection);
 void view_context__exit(struct view_context *context);
+
+/* The advice that views show for @selection.  0 or -ENOMEM; then call advice_report__exit(). */
+int view_context__advise(const struct view_context *context, const struct data_selection *selection,
+			 struct advice_report *report);
 
 /* By its share, and by the type of either side. */
 bool view_context__has_verdict(const struct view_context *context,

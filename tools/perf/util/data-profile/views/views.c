@@ -15,10 +15,11 @@
 
 #define MIN_LINE_SIZE	16
 
-extern const struct data_view layout_view, sharing_view, advice_view, json_view, page_view;
+extern const struct data_view summary_view, layout_view, sharing_view, advice_view, json_view, page_view;
 
 /* They are shown in this order. */
 static const struct data_view *const table[] = {
+	&summary_view,	/* text/summary.c */
 	&layout_view,	/* text/layout.c */
 	&sharing_view,	/* text/sharing.c */
 	&advice_view,	/* text/advice.c */
@@ -148,7 +149,6 @@ int data_views__show(const struct data_views *views, const struct evidence *evid
 	struct view_context context;
 	int err = view_context__init(&context, evidence, &views->selection), nr_tables;
 
-	context.profile = evlist ? evsel__session(evlist__first(evlist))->data_profile : NULL;
 	if (err) {
 		ui__error("Not enough memory for the type views.\n");
 	} else if (context.types.missing) {

@@ -209,4 +209,9 @@ void dtype__origin(struct dtype *plain, struct dtype_origin *origin)
 	origin->language = dtype__language(plain)->name;
 	if (die_of(plain, &die))
 		dwarf_sources__locate(dwarf_provider(plain->info), &die, origin);
+
+	origin->is_library |= plain->is_sealed || plain->payload;
+	for (const char * const *start = dtype__language(plain)->layout.library; start && *start;
+	     start++)
+		origin->is_library |= strstarts(origin->name, *start);
 }

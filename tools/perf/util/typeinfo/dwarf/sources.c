@@ -156,6 +156,8 @@ void dwarf_sources__locate(struct dwarf_provider *dp, Dwarf_Die *die, struct dty
 		file_table__path(&table, file, path);
 		origin->file = typeinfo__format(&dp->info, "%s", path);
 		origin->line = line;
+		origin->is_library = !objfile__is_kernel(dp->info.binary) &&
+				     objfile__is_system_file(dp->info.binary, path);
 		md5 = file->md5 ? typeinfo__alloc(&dp->info, 2 * 16 + 1) : NULL;
 		for (int i = 0; md5 && i < 16; i++)
 			sprintf(md5 + 2 * i, "%02x", file->md5[i]);

@@ -203,6 +203,10 @@ const struct language cxx_language = {
 		DW_LANG_C_plus_plus_14, LANG_CXX_17, LANG_CXX_20, 0
 	},
 	.system_folders	= (const char * const[]) { "/include/c++/", NULL },
+	.layout		= {
+		.library = (const char * const[]) { "std::", "__gnu_cxx::", NULL },
+		.can_change = true, .is_cast = true, .has_alignment = true,
+	},
 	.is_fallback	= true,
 	.reshape	= reshape,
 	.define		= cxx_extern__define,

@@ -198,6 +198,19 @@ static void put_name(struct strbuf *text, const char *name)
 	}
 }
 
+/* The top folders of the standard library.  A package inside one goes on with '/', not '.'. */
+#define PACKAGE(name)	name ".", name "/"
+static const char * const library[] = {
+	PACKAGE("archive"), PACKAGE("bufio"), PACKAGE("bytes"), PACKAGE("compress"),
+	PACKAGE("container"), PACKAGE("context"), PACKAGE("crypto"), PACKAGE("database"),
+	PACKAGE("encoding"), PACKAGE("fmt"), PACKAGE("hash"), PACKAGE("html"), PACKAGE("image"),
+	PACKAGE("internal"), PACKAGE("io"), PACKAGE("log"), PACKAGE("math"), PACKAGE("net"),
+	PACKAGE("os"), PACKAGE("reflect"), PACKAGE("regexp"), PACKAGE("runtime"), PACKAGE("sort"),
+	PACKAGE("strconv"), PACKAGE("strings"), PACKAGE("sync"), PACKAGE("syscall"),
+	PACKAGE("text"), PACKAGE("time"), PACKAGE("unicode"), PACKAGE("vendor"),
+	"[]", "hash<", "hchan<", "bucket<", "sudog<", "waitq<", NULL
+};
+
 const struct language go_language = {
 	.name			= "Go",
 	.codes			= (const u16[]) { DW_LANG_Go, 0 },
@@ -205,6 +218,7 @@ const struct language go_language = {
 		"/go/src/sync/", "/go/src/runtime/", "/go/src/internal/", NULL
 	},
 	.convention		= DTYPE_CALL_OWN,
+	.layout			= { .library = library, .can_change = true },
 	.copies_bytes		= true,
 	.keeps_types_apart	= true,
 	.pointer		= { "*", "" },

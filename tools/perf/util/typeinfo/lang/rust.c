@@ -280,6 +280,11 @@ const struct language rust_language = {
 	.codes			= (const u16[]) { DW_LANG_Rust, 0 },
 	.system_folders		= (const char * const[]) { "/rustc/", "/lib/rustlib/", NULL },
 	.convention		= DTYPE_CALL_LOOSE,
+	.layout			= {
+		.library = (const char * const[]) { "std::", "core::", "alloc::", "hashbrown::", NULL },
+		.can_change = true, .is_chosen_by_compiler = true,
+		.has_alignment = true, .allocator_aligns = true,
+	},
 	.has_variants		= true,
 	.has_whole_names	= true,
 	.copies_bytes		= true,

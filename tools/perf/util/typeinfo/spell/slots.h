@@ -13,6 +13,7 @@
  * @alignment: in bytes
  * @stated_alignment: the same, if an attribute of the member itself asks for it; else 0
  * @starts_unit: an unnamed bitfield of no width comes before it
+ * @is_overlaid: it is empty, and lies in another member
  */
 struct dtype_slot {
 	u64	bits;
@@ -22,6 +23,7 @@ struct dtype_slot {
 	u32	stated_alignment;
 	bool	is_bitfield;
 	bool	starts_unit;
+	bool	is_overlaid;
 };
 
 /* The bit at which it starts, if the members before it end at @bit. */

@@ -6,7 +6,6 @@
 #include "util/evsel.h"
 #include "util/hist.h"
 #include "util/session.h"
-#include "../../advice/habits.h"
 #include "../../evidence/session.h"
 #include "../text/stat.h"
 #include "annotate.h"
@@ -23,11 +22,6 @@ int data_annotate__prepare(const struct data_views *views, struct perf_session *
 		return -ENOMEM;
 
 	profile->line_size = views->line_size;
-	if (needs & EVIDENCE_ADVICE) {
-		profile->habits = data_habits__new();
-		if (!profile->habits)
-			return -ENOMEM;
-	}
 
 	/* The statistics are those of the record, also beside a listing. */
 	if (views->has_stat || views->print_insn_stat)

@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What to move, for tools. */
-#include "util/data-profile.h"
-#include "../../advice/advice.h"
-#include "../text/advice.h"
-#include "../text/advice-source.h"
+#include <inttypes.h>
+
+#include "../findings.h"
 #include "advice.h"
 
 static const char * const verdict_names[] = {
@@ -12,44 +11,60 @@ static const char * const verdict_names[] = {
 	[ADVICE_UNSAFE]		= "unsafe",
 };
 
-static const char * const basis_names[] = {
-	[SURVEY_TIME]		= "time",
-	[SURVEY_ACCESSES]	= "accesses",
-	[SURVEY_MISSES]		= "misses",
-	[SURVEY_LATENCY]	= "latency",
-};
-
-static void put_unit(struct json_out *out, const struct advice *advice, u32 index)
+static const char *basis_of(const struct evidence_sampler *sampler)
 {
-	const struct shape *shape = &advice->shape;
-	const struct shape_unit *unit = &shape->units[index];
-	const struct advice_unit *advised = &advice->units[index];
+	if (sampler->count.with_latency)
+		return "latency";
+	if (sampler->count.misses)
+		return "misses";
+	return sampler->measures_time ? "time" : "accesses";
+}
 
-	for (u32 i = unit->first; i < unit->first + unit->nr_members; i++) {
-		if (!shape__is_field(shape, i))
-			continue;
+static void put_member(struct json_out *out, const struct advice_plan *plan, u32 unit,
+		       const struct source_step *step)
+{
+	const struct shape *shape = plan->order.shape;
+	const struct dtype_slot *slot = &shape->slots[step->member];
 
-		json_out__open(out, NULL, '{');
-		json_out__string(out, "name", shape->members[i].name);
-		if (advised->alignment && i == unit->first)
-			json_out__number(out, "align", advised->alignment);
-		else if (shape->slots[i].stated_alignment)
-			json_out__number(out, "align", shape->slots[i].stated_alignment);
-		json_out__number(out, "offset", advice->bits[i] / 8);
-		if (shape->slots[i].is_bitfield)
-			json_out__number(out, "bit_offset", advice->bits[i] % 8);
-		json_out__number(out, "old_offset", shape->members[i].offset);
-		json_out__bool(out, "moved", advised->is_moved);
-		if (advised->reason)
-			json_out__string(out, "reason", advised->reason);
-		if (unit->stays)
-			json_out__string(out, "stays", unit->stays);
-		json_out__close(out, '}');
+	json_out__open(out, NULL, '{');
+	json_out__string(out, "name", shape->members[step->member].name);
+	if (step->align || slot->stated_alignment)
+		json_out__number(out, "align", max(step->align, slot->stated_alignment));
+	if (step->pad_before)
+		json_out__number(out, "pad_before", step->pad_before);
+	if (step->pad_after)
+		json_out__number(out, "pad_after", step->pad_after);
+	json_out__number(out, "offset", plan->bits[step->member] / 8);
+	if (slot->is_bitfield)
+		json_out__number(out, "bit_offset", plan->bits[step->member] % 8);
+	json_out__number(out, "old_offset", shape->members[step->member].offset);
+	json_out__bool(out, "moved", plan->units[unit].is_moved);
+	if (plan->units[unit].reason)
+		json_out__string(out, "reason", plan->units[unit].reason);
+	if (shape->units[unit].stays)
+		json_out__string(out, "stays", shape->units[unit].stays);
+	json_out__close(out, '}');
+}
+
+static void put_members(struct json_out *out, const struct advice_plan *plan)
+{
+	const struct source_step *step = plan->source.steps;
+	const struct shape *shape = plan->order.shape;
+
+	json_out__open(out, "members", '[');
+	for (u32 i = 0; i < shape->nr_units; i++) {
+		u32 unit = plan->order.units[i];
+
+		for (u32 left = shape->units[unit].nr_members; left; left--, step++) {
+			if (!shape->origins[step->member].is_implicit)
+				put_member(out, plan, unit, step);
+		}
 	}
+	json_out__close(out, ']');
 }
 
 static void put_figures(struct json_out *out, const char *key, const struct model *model,
-			const struct order *order, const struct model_cost *cost)
+			const struct order *order)
 {
 	u32 nr_holes;
 
@@ -58,73 +73,61 @@ static void put_figures(struct json_out *out, const char *key, const struct mode
 	json_out__number(out, "alignment", order->alignment);
 	json_out__number(out, "bytes_in_holes", order__holes(order, &nr_holes));
 	json_out__number(out, "holes", nr_holes);
-	json_out__real(out, "contended_lines", cost->nr_contended);
+	json_out__real(out, "contended_lines", model__contended_lines(model, order));
 
 	json_out__open(out, "functions", '[');
-	for (u32 i = 0; i < model->nr_visits; i++) {
-		if (!model__is_first_of_function(model, i))
+	model__for_each_visit(model, visit) {
+		if (!model__stands_for_function(model, visit))
 			continue;
 		json_out__open(out, NULL, '{');
-		json_out__string(out, "name", model->visits[i].name);
-		json_out__real(out, "lines", cost->lines[i]);
+		json_out__string(out, "name", visit->site->function);
+		json_out__real(out, "lines", model__lines(model, order, visit));
 		json_out__close(out, '}');
 	}
 	json_out__close(out, ']');
 	json_out__close(out, '}');
 }
 
-static int put_text(struct json_out *out, const char *key, const struct advice *advice,
-		    int (*write)(const struct advice *advice, char **text))
+static void put_gain(struct json_out *out, const struct advice_plan *plan)
 {
-	char *text = NULL;
-	int err = write(advice, &text);
-
-	json_out__string(out, key, text);
-	free(text);
-	return err;
+	json_out__real(out, "estimated_run_gain", plan->run_gain);
+	json_out__real(out, "run_gain_low", plan->low);
+	json_out__real(out, "run_gain_high", plan->high);
+	json_out__bool(out, "is_guess", plan->is_guess);
 }
 
-static int put_change(struct json_out *out, const struct advice *advice)
+static void put_change(struct json_out *out, const struct advice *advice,
+		       const struct advice_plan *plan)
 {
-	const struct model *model = &advice->evidence.model;
+	unsigned int line;
+	const char *file = dtype__declared_at(advice->shape.type, &line);
 
-	json_out__open(out, "members", '[');
-	for (u32 i = 0; i < advice->shape.nr_units; i++)
-		put_unit(out, advice, advice->after.units[i]);
-	json_out__close(out, ']');
-	if (advice->alignment)
-		json_out__number(out, "align", advice->alignment);
+	put_members(out, plan);
+	if (plan->source.align)
+		json_out__number(out, "align", plan->source.align);
 
-	json_out__string(out, "file", advice->file);
-	json_out__number(out, "line", advice->line);
-	put_figures(out, "before", model, &advice->before, &advice->cost_before);
-	put_figures(out, "after", model, &advice->after, &advice->cost_after);
-	json_out__real(out, "estimated_gain", advice->gain);
-	json_out__string(out, "basis", basis_names[advice->survey->basis]);
-	json_out__bool(out, "is_guess", !survey__has_costs(advice->survey) ||
-					advice->evidence.guessed_writer >= 0);
-	return put_text(out, "declaration", advice, advice__declaration) ?:
-	       put_text(out, "command", advice, advice__command);
+	json_out__string(out, "file", file);
+	json_out__number(out, "line", file ? line : 0);
+	put_figures(out, "before", advice->model, &advice->today);
+	put_figures(out, "after", advice->model, &plan->order);
+	put_gain(out, plan);
+	json_out__real(out, "estimated_gain", plan->gain);
+	json_out__string(out, "basis", basis_of(advice->model->basis.sampler));
+	json_out__string(out, "declaration", NULL);
+	json_out__string(out, "command", NULL);
 }
 
-int data_json__put_advice(struct data_json *json, const struct selected_type *type)
+void data_json__put_advice(struct data_json *json, const struct selected_type *type)
 {
-	struct data_type *dt = data_advice__live_type(json->context, type);
+	const struct advice *advice = advice_report__find(&json->advice, type->type);
 	struct json_out *out = &json->out;
-	struct advice *advice;
-	int err = 0;
 
-	if (!dt)
-		return 0;
-
-	json->survey = json->survey ?: survey__new(dt->profile);
-	advice = json->survey ? advice__new(json->survey, dt, json->context->selection.name) : NULL;
 	if (!advice)
-		return -ENOMEM;
+		return;
 
-	if (advice->verdict == ADVICE_CHANGE) {
+	if (advice->nr_plans) {
 		json_out__open(out, "advice", '{');
-		err = put_change(out, advice);
+		put_change(out, advice, advice->plans);
 	} else {
 		json_out__string(out, "advice", NULL);
 		json_out__open(out, "no_advice", '{');
@@ -133,7 +136,7 @@ int data_json__put_advice(struct data_json *json, const struct selected_type *ty
 	}
 
 	json_out__open(out, "notes", '[');
-	vector__for_each(&advice->notes, note) {
+	vector__for_each(&advice->plans->notes, note) {
 		json_out__open(out, NULL, '{');
 		json_out__string(out, "kind", note->kind);
 		json_out__string(out, "text", note->text);
@@ -141,6 +144,36 @@ int data_json__put_advice(struct data_json *json, const struct selected_type *ty
 	}
 	json_out__close(out, ']');
 	json_out__close(out, '}');
-	advice__delete(advice);
+}
+
+static void put_finding(struct json_out *out, const struct finding *finding)
+{
+	static const char * const kind_names[] = { "change", "fight", "time", "limit" };
+	char id[17];
+
+	json_out__open(out, NULL, '{');
+	json_out__string(out, "kind", kind_names[finding->kind]);
+	json_out__string(out, "text", finding->text);
+	if (finding->title) {
+		scnprintf(id, sizeof(id), "%016" PRIx64, dtype__signature(finding->type));
+		json_out__string(out, "title", finding->title);
+		json_out__string(out, "type", dtype__name(finding->type));
+		json_out__string(out, "id", id);
+		json_out__string(out, "options", finding->options);
+		json_out__real(out, "share", finding->share);
+	}
+	json_out__close(out, '}');
+}
+
+int data_json__put_summary(struct data_json *json)
+{
+	struct findings findings;
+	int err = findings__init(&findings, json->context, &json->advice);
+
+	json_out__open(&json->out, "summary", '[');
+	vector__for_each(&findings, finding)
+		put_finding(&json->out, finding);
+	json_out__close(&json->out, ']');
+	findings__exit(&findings);
 	return err;
 }

@@ -2,10 +2,11 @@
 #ifndef __PERF_DATA_PROFILE_ADVICE_JSON_H
 #define __PERF_DATA_PROFILE_ADVICE_JSON_H
 
-#include "../../advice/survey.h"
 #include "json.h"
 
-/* The keys "advice" and "no_advice" of a struct, if the profile has the habits for them. */
-int data_json__put_advice(struct data_json *json, const struct selected_type *type);
+/* The keys "advice" and "no_advice", if @type is a struct. */
+void data_json__put_advice(struct data_json *json, const struct selected_type *type);
+/* The key "summary".  0 or -ENOMEM. */
+int data_json__put_summary(struct data_json *json);
 
 #endif /* __PERF_DATA_PROFILE_ADVICE_JSON_H */

@@ -298,7 +298,7 @@ static int put_type(struct data_json *e, const struct selected_type *type)
 		err = err ?: is_aggregate ? put_layout(e, type, event) : 0;
 	json_out__close(out, ']');
 
-	err = err ?: data_json__put_advice(e, type);
+	data_json__put_advice(e, type);
 	json_out__close(out, '}');
 	free(hits.at);
 	return err;
@@ -347,13 +347,21 @@ static int write_json(FILE *file, const struct view_context *context)
 		put_event(&e, event);
 	json_out__close(&e.out, ']');
 
-	err = data_json__put_files(&e) ?: data_json__put_sharing(&e);
+	err = view_context__advise(context, &context->selection, &e.advice) ?:
+	      data_json__put_summary(&e) ?: data_json__put_files(&e) ?: data_json__put_sharing(&e);
 	json_out__open(&e.out, "types", '[');
 	vector__for_each(&context->types, type)
 		err = err ?: ferror(file) ? 0 : put_type(&e, type);
+	/* A struct that is seen only inside others has its advice here, and its samples there. */
+	vector__for_each(&e.advice, advice) {
+		struct selected_type part = { .type = (*advice)->type->type };
+
+		if (!err && (*advice)->nr_plans && !selected_types__find(&context->types, part.type))
+			err = put_type(&e, &part);
+	}
 	json_out__close(&e.out, ']');
 	json_out__close(&e.out, '}');
-	survey__delete(e.survey);
+	advice_report__exit(&e.advice);
 	return err;
 }
 

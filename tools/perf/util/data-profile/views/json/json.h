@@ -8,16 +8,11 @@
 /* It rises when a key goes away or changes its meaning. */
 #define DATA_JSON_VERSION	1
 
-struct survey;
-
-/**
- * struct data_json - what a section of --type-json is written from
- * @survey: for advice; made on first use
- */
+/* What a section of --type-json is written from. */
 struct data_json {
 	struct json_out			out;
 	const struct view_context	*context;
-	struct survey			*survey;
+	struct advice_report		advice;
 };
 
 static inline void data_json__put_count(struct json_out *out, const struct data_count *count)

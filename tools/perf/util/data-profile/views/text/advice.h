@@ -8,8 +8,7 @@
 int data_advice__write(FILE *file, const struct view_context *context,
 		       const struct selected_type *type);
 
-/* The session's struct for @type, or NULL if it can get no advice. */
-struct data_type *data_advice__live_type(const struct view_context *context,
-					 const struct selected_type *type);
+/* A paragraph, folded and printable, with @lead before its first line.  0 or -ENOMEM. */
+int __printf(3, 4) data_advice__say(FILE *file, const char *lead, const char *fmt, ...);
 
 #endif /* __PERF_DATA_PROFILE_VIEWS_ADVICE_H */
