@@ -1,0 +1,214 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Advice on layout, from records that are built by hand. */
+#include <math.h>
+
+#include "util/debug.h"
+#include "data-type-record.h"
+#include "tests.h"
+
+#define STRUCT(r, name, ...) \
+	test_record__struct(r, name, (const struct test_member []){ __VA_ARGS__, {} })
+
+static const struct evidence_site *load(struct test_record *r, const char *function,
+					struct dtype *type, const char *member, u64 samples,
+					u64 latency)
+{
+	return test_record__access(r, function, type, member, DATA_ACCESS_LOAD, samples, latency);
+}
+
+static const struct evidence_site *store(struct test_record *r, const char *function,
+					 struct dtype *type, const char *member, u64 samples)
+{
+	return test_record__access(r, function, type, member, DATA_ACCESS_STORE, samples, TEST_MISS);
+}
+
+/* The plan as "a b 56 c |d": padding by its bytes, and an alignment by a bar.  Else why not. */
+static int expect(const struct test_record *r, u32 index, const char *wanted)
+{
+	const struct advice *advice = r->advice.at[0];
+	const struct source_plan *plan = &advice->plans[index].source;
+	char text[256] = "";
+	int len = 0;
+
+	for (u32 i = 0; index < advice->nr_plans && i < advice->shape.nr_members; i++) {
+		const struct source_step *step = &plan->steps[i];
+
+		if (step->pad_before)
+			len += scnprintf(text + len, sizeof(text) - len, " %u", step->pad_before);
+		len += scnprintf(text + len, sizeof(text) - len, " %s%s",
+				 step->align || (!i && plan->align) ? "|" : "",
+				 advice->shape.members[step->member].name);
+		if (step->pad_after)
+			len += scnprintf(text + len, sizeof(text) - len, " %u", step->pad_after);
+	}
+	if (len ? !strcmp(text + 1, wanted) : !!strstr(advice->why, wanted))
+		return 0;
+
+	pr_debug("Expected '%s', but the advice is '%s'\n", wanted, len ? text + 1 : advice->why);
+	return TEST_FAIL;
+}
+
+/* One thread writes "hits", and another reads "mask".  Both wait. */
+static struct dtype *add_table(struct test_record *r, u64 samples)
+{
+	struct dtype *type = STRUCT(r, "table", { "mask", 8 }, { "hits", 8 });
+	const struct evidence_site *written = store(r, "count", type, "hits", samples);
+
+	test_record__fight(r, SHARING_FALSE, written, load(r, "find", type, "mask", samples, TEST_MISS),
+			   2 * samples);
+	return type;
+}
+
+static int false_sharing(struct test_record *r)
+{
+	const struct advice_plan *plan;
+
+	test_record__objects(r, add_table(r, 500), 1);
+	load(r, "rest", NULL, NULL, 1000, TEST_MISS);
+	test_record__judge(r, NULL);
+
+	plan = r->advice.at[0]->plans;
+	TEST_ASSERT_VAL("one verdict", r->sharing.nr_verdicts == 1);
+	TEST_ASSERT_VAL("padding, as malloc() does not align", !expect(r, 0, "mask 56 hits"));
+	TEST_ASSERT_VAL("it ends the fight", advice__mends(r->advice.at[0], plan, r->sharing.verdicts));
+	TEST_ASSERT_VAL("the gain is of the run", fabs(plan->run_gain - 0.48) < 0.01);
+	TEST_ASSERT_VAL("a range", plan->low < plan->run_gain && plan->run_gain < plan->high);
+	return TEST_OK;
+}
+
+static int static_object(struct test_record *r)
+{
+	test_record__objects(r, add_table(r, 500), 1)->unallocated = 1;
+	test_record__judge(r, NULL);
+	TEST_ASSERT_VAL("an alignment is offered", r->advice.at[0]->nr_plans == 2 &&
+			r->advice.at[0]->plans[0].order.aligns != r->advice.at[0]->plans[1].order.aligns);
+	return TEST_OK;
+}
+
+static int small_share(struct test_record *r)
+{
+	add_table(r, 500);
+	load(r, "rest", NULL, NULL, 200000, TEST_MISS);
+	test_record__judge(r, NULL);
+	TEST_ASSERT_VAL("not offered", !expect(r, 0, "1% of the run"));
+	test_record__judge(r, "table");
+	return expect(r, 0, "mask 56 hits");
+}
+
+/* The estimate is 1.5% of the run, but another draw of six samples may well give under 1%. */
+static int few_samples(struct test_record *r)
+{
+	add_table(r, 3);
+	load(r, "rest", NULL, NULL, 380, TEST_MISS);
+	test_record__judge(r, NULL);
+	return expect(r, 0, "record for longer");
+}
+
+static int many_objects(struct test_record *r)
+{
+	struct dtype *type = add_table(r, 50);
+
+	load(r, "scan", type, "mask", 10000, 11);
+	test_record__objects(r, type, 60000);
+	test_record__judge(r, NULL);
+	TEST_ASSERT_VAL("a verdict", r->sharing.nr_verdicts == 1);
+	TEST_ASSERT_VAL("padded, they would not fit the cache", !r->advice.at[0]->nr_plans);
+	TEST_ASSERT_VAL("a note says so", r->advice.at[0]->plans->notes.nr &&
+			!strcmp(r->advice.at[0]->plans->notes.at->kind, "false_sharing"));
+	return TEST_OK;
+}
+
+static int neighbours(struct test_record *r)
+{
+	struct dtype *type = STRUCT(r, "counter", { "count", 8 });
+	const struct evidence_site *site = store(r, "count", type, "count", 1000);
+
+	test_record__fight(r, SHARING_NEIGHBOUR, site, site, 1000);
+	test_record__objects(r, type, 1);
+	test_record__judge(r, NULL);
+	return expect(r, 0, "count 56");
+}
+
+static int true_sharing(struct test_record *r)
+{
+	struct dtype *type = STRUCT(r, "counter", { "count", 8 }, { "id", 8 });
+	const struct evidence_site *site = store(r, "count", type, "count", 1000);
+
+	test_record__fight(r, SHARING_TRUE, site, site, 1000);
+	test_record__judge(r, NULL);
+	TEST_ASSERT_VAL("a note", r->advice.at[0]->plans->notes.nr &&
+			!strcmp(r->advice.at[0]->plans->notes.at->kind, "true_sharing"));
+	return expect(r, 0, "no other layout");
+}
+
+static void add_entries(struct test_record *r, u64 latency, u64 samples_of_next)
+{
+	struct dtype *type = STRUCT(r, "entry", { "key", 8 }, { "next", 8 }, { "name", 168 },
+				    { "value", 8 });
+
+	load(r, "find", type, "key", 1000, latency);
+	load(r, "find", type, "next", samples_of_next, TEST_HIT);
+	load(r, "find", type, "value", 1000, latency);
+	test_record__objects(r, type, 100000);
+}
+
+static int misses(struct test_record *r)
+{
+	add_entries(r, TEST_MISS, 1000);
+	test_record__judge(r, NULL);
+	return expect(r, 0, "key next value name");
+}
+
+static int hits(struct test_record *r)
+{
+	add_entries(r, TEST_HIT, 1000);
+	test_record__judge(r, NULL);
+	return expect(r, 0, "no other layout");
+}
+
+/* "next" hits the line that "key" has fetched, so it has no samples.  It is not cold. */
+static int latency_filter(struct test_record *r)
+{
+	r->sampler->min_latency = 30;
+	add_entries(r, TEST_MISS, 0);
+	test_record__judge(r, NULL);
+	return expect(r, 0, "key next value name");
+}
+
+/* The source may allow no move, so a plan that keeps the order comes next. */
+static int only_padding(struct test_record *r)
+{
+	struct dtype *type = STRUCT(r, "table", { "mask", 8 }, { "hits", 8 }, { "seed", 8 },
+				    { "name", 56 });
+	const struct evidence_site *written = store(r, "count", type, "hits", 500);
+
+	test_record__fight(r, SHARING_FALSE, written, load(r, "find", type, "mask", 500, TEST_MISS),
+			   1000);
+	load(r, "find", type, "seed", 500, TEST_HIT);
+	test_record__judge(r, NULL);
+	return expect(r, 0, "mask seed name hits") ?: expect(r, 1, "mask 56 hits 56 seed name");
+}
+
+static int (* const cases[])(struct test_record *r) = {
+	false_sharing, static_object, small_share, few_samples, many_objects, neighbours,
+	true_sharing, misses, hits, latency_filter, only_padding,
+};
+
+static int test__data_type_advice(struct test_suite *test __maybe_unused, int subtest __maybe_unused)
+{
+	int ret = TEST_OK;
+
+	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
+		struct test_record r;
+
+		test_record__init(&r);
+		if (cases[i](&r)) {
+			pr_debug("Case %zu failed\n", i);
+			ret = TEST_FAIL;
+		}
+		test_record__exit(&r);
+	}
+	return ret;
+}
+
+DEFINE_SUITE("data types: verdicts and advice from records built by hand", data_type_advice);
