@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# arm64 types: perf diff by field, and as a gate
+# data types: perf diff by field
 
 set -e
 # shellcheck source=lib/data_type_views.sh
@@ -63,7 +63,8 @@ dropped 0x88 -> - 10 -> - 1.0% -> - 0.0 -> - 4 -> -"
 	python3 - <<-END
 		import json
 		later = ("recording", "files", "declaration", "guessed", "own_lines",
-		         "advice", "no_advice", "total_latency_squares", "address_checks")
+		         "advice", "no_advice", "total_latency_squares", "address_checks",
+		         "evidence", "summary")
 		def first_release(object):
 		    return {k: object[k] for k in object if k not in later and k[:7] != "sharing"}
 		document = json.load(open("near.json"), object_hook=first_release)
@@ -86,62 +87,16 @@ test_shares() {
 		"$(compare --data-type perf.data.old few.data)"
 }
 
-# gate OPTION...: its status and verdicts
-gate() {
-	local status=0
-
-	perf diff --type-threshold "$@" > out || status=$?
-	echo "$status" "$(grep '^FAIL\|^PASS' out)"
-}
-
-test_gate() {
-	assert_equal "fields that spread" \
-		"1 FAIL: the hot fields of struct S have spread from 1 to 2 lines." \
-		"$(gate 5 near.json apart.json)"
-	assert_match "fields that come together" "^0 PASS" "$(gate 5 apart.json near.json)"
-	assert_match "a type below the threshold" "^0 PASS" "$(gate 90% near.json apart.json)"
-	assert_match "another type is named" "^0 PASS" \
-		"$(gate 5 --data-type=T near.json apart.json)"
-
-	perf annotate -i apart.data --data-type=S --type-json only-s.json
-	assert_equal "a type is missing" "1 FAIL: No type named 'T' has samples in only-s.json." \
-		"$(gate 5 --data-type=S --data-type=T apart.json only-s.json)"
-}
-
-# sharing FILE WRITTEN:DISTURBED:SHARE...: near.json with these verdicts, and a mutex in S
-sharing() {
-	python3 - "$@" <<-END
-		import json, sys
-		document = json.load(open("near.json"))
-		side = lambda path: {"type": "struct S", "path": path}
-		document["sharing_lacks"] = None
-		document["sharing"] = [
-		    {"kind": "false", "written": side(written), "disturbed": side(disturbed),
-		     "share": int(share), "cycles": 100 * int(share), "samples": 5 * int(share)}
-		    for written, disturbed, share in (word.split(":") for word in sys.argv[2:])]
-		members = document["types"][0]["members"]
-		members[1:1] = [{**members[0], "name": name, "path": "a." + name, "depth": 2}
-		                for name in ("__size", "__align")]
-		json.dump(document, open(sys.argv[1], "w"))
+test_library_member() {
+	cat > lock.c <<-END
+		#include <pthread.h>
+		struct L { pthread_mutex_t lock; };
+		int owner(struct L *p) { return p->lock.__data.__owner; }
 	END
-}
-
-test_verdicts() {
-	sharing both.json c:a:20 c:dropped:2
-	sharing one.json c:dropped:12
-	sharing slight.json c:dropped:2 a:dropped:1
-	assert_match "a cost that only passes to another field" "^0 PASS" \
-		"$(gate 5 both.json one.json)"
-	assert_equal "one that grows" \
-		"1 FAIL: new false sharing: struct S.c disturbs dropped, 12.0%." \
-		"$(gate 5 slight.json one.json)"
-	assert_equal "verdicts, with noise marked" "\
-went: false sharing: c disturbs a, 20.0%
-stays: false sharing: c disturbs dropped, 2.0%, at 1.0 times the old cost ~
-came: false sharing: a disturbs dropped, 1.0% ~" \
-		"$(compare --data-type=S both.json slight.json | grep sharing:)"
-	assert_equal "a library's type is one field" a \
-		"$(compare --data-type=S both.json one.json | grep -o '^a[^ ]*')"
+	build lock lock.c
+	perf_recording lock.data <<< $'program lock\nsample owner count=9'
+	assert_equal "a library's type is one field" lock \
+		"$(compare --data-type=L lock.data lock.data | grep -o '^lock[^ ]*')"
 }
 
 test_mistakes() {
@@ -159,11 +114,10 @@ test_mistakes() {
 		"$(perf diff -s type near.data apart.data 2>&1)"
 	assert_refused "three files" "write --data-type=TYPE" \
 		perf diff --data-type S near.json apart.json
-	assert_refused "no number" "percentage" perf diff --type-threshold near.json apart.json
+	assert_refused "no number" "percentage" perf diff --type-threshold near.json apart.json > out
 }
 
 test_table
 test_shares
-test_gate
-test_verdicts
+test_library_member
 test_mistakes

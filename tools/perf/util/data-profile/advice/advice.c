@@ -253,6 +253,8 @@ static int advise(struct advice *advice, const struct model_basis *basis, double
 	const char *why = weigh_samples(advice, basis, &on_stack);
 	int err;
 
+	if (!declaration && evidence__machine(evidence)->nr_migrated)
+		why = "a file of an earlier release lacks what advice needs; save the recording again";
 	if (!declaration || (why && !is_fought_over))
 		return decide(advice, ADVICE_TOO_FEW, why ?: "too few samples");
 	if (advice->share < least && !is_fought_over)

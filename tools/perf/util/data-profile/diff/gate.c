@@ -1,170 +1,298 @@
 // SPDX-License-Identifier: GPL-2.0
-/* --type-threshold: what makes a new build worse than the old. */
-#include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
+/* --type-threshold: what makes a new build worse than the old, and when that cannot be told. */
+#include <math.h>
 
 #include "../fields/names.h"
-#include "diff.h"
-#include "snapshot.h"
+#include "../input/memory.h"
+#include "gate.h"
 
-/* A field is hot with this percentage of its type's samples or latency, and this many samples. */
-#define HOT_PERCENT	5
-#define HOT_SAMPLES	5
-/* Contention that was there before counts as new only if its cost has grown so many times. */
-#define GROWTH		2
+/* What costs the threshold must be expected to get this many samples, as a verdict needs. */
+#define SAMPLES_AT_THRESHOLD	6
+/* A type with fewer samples on both sides does not show which of its fields are hot. */
+#define TYPE_SAMPLES		100
+/*
+ * Runs of one build differ by more than their samples explain, as threads and memory land in
+ * other places.  So a fight has grown only by this factor, and a type's cost has fallen by that,
+ * unless the end of a fight explains the fall.
+ */
+#define GROWTH			2
+#define FALL			1.5
 
-bool snapshot_type__is_named(const struct snapshot_type *type, const char *wanted)
+/* A cost per unit of the run, and the samples that it rests on. */
+struct rate {
+	double	value, samples;
+};
+
+static bool is_beyond_noise(struct rate a, struct rate b)
 {
-	return type_name__matches(wanted, type->name) ||
-	       type_name__matches(wanted, type->short_name);
+	return fabs(a.value - b.value) >= DIFF_NOISE * hypot(a.value / sqrt(fmax(a.samples, 1)),
+							     b.value / sqrt(fmax(b.samples, 1)));
 }
 
-bool data_diff__names(const struct data_diff *diff, const struct snapshot_type *type)
+static void note(struct gate *gate, struct gate_finding finding)
 {
-	for (int i = 0; i < diff->nr_names; i++) {
-		if (snapshot_type__is_named(type, diff->names[i]))
-			return true;
+	struct gate_finding *slot = vector__push(&gate->findings);
+
+	if (slot) {
+		*slot = finding;
+	} else {
+		free(finding.name);
+		gate->err = -ENOMEM;
 	}
-	return false;
 }
 
-static bool names_side(const struct data_diff *diff, const struct snapshot *snapshot,
-		       const struct snapshot_verdict *verdict)
+static bool are_comparable(struct gate *gate)
 {
-	vector__for_each(&snapshot->types, type) {
-		if (snapshot_verdict__is_about(verdict, type) && data_diff__names(diff, type))
-			return true;
+	const struct diff_side *sides = gate->diff->sides;
+	const struct evidence_machine *old = evidence__machine(sides[DIFF_OLD].evidence);
+	const struct evidence_machine *new = evidence__machine(sides[DIFF_NEW].evidence);
+	double needed = ceil(100 * SAMPLES_AT_THRESHOLD / fmin(fmax(gate->threshold, 1), 5));
+
+	if (!diff__same_sampler(sides[DIFF_OLD].sampler, sides[DIFF_NEW].sampler))
+		note(gate, (struct gate_finding){ .reason = GATE_OTHER_SAMPLER });
+	if (strcmp(old->filters ?: "", new->filters ?: ""))
+		note(gate, (struct gate_finding){ .reason = GATE_OTHER_FILTERS });
+	if (old->line_size != new->line_size)
+		note(gate, (struct gate_finding){ .reason = GATE_OTHER_LINE_SIZE });
+
+	for_each_diff_side(side) {
+		if (sides[side].sampler->count.samples < needed)
+			note(gate, (struct gate_finding){ GATE_FEW_SAMPLES, side, .number = needed });
 	}
-	return false;
+	return !gate->findings.nr;
 }
 
-bool snapshot_field__has_share(const struct snapshot_field *field, const struct snapshot_type *type,
-			       double percent)
+/* Add up by the name of each file the samples of @side that have a type, or no debug info. */
+static void count_files(struct gate *gate, const struct diff_side *side, struct hashmap *typed,
+			struct hashmap *blind)
 {
-	return 100.0 * (field->count.samples + field->covered) >= percent * type->count.samples ||
-	       100.0 * field->count.latency > percent * type->count.latency;
+	const struct evidence_site *site;
+
+	evidence__for_each(side->evidence, EVIDENCE_SITES, site) {
+		u8 result = site->access.result;
+		struct hashmap *sums = result == DATA_ACCESS_TYPED ? typed : blind;
+		long key = site->file ? str_hash(site->file->name) : 0, sum = 0;
+
+		if (!site->file || (sums == blind && result != DATA_ACCESS_NO_CODE &&
+				    result != DATA_ACCESS_NO_DEBUG_INFO))
+			continue;
+
+		hashmap__find(sums, key, &sum);
+		if (hashmap__set(sums, key, sum + evidence_site__cost(site, side->sampler).samples,
+				 NULL, NULL))
+			gate->err = -ENOMEM;
+	}
 }
 
-static bool is_hot(const struct snapshot_field *field, const struct snapshot_type *type)
+/* A library that has lost its debug info must not pass because the program still has its own. */
+static void check_files(struct gate *gate)
 {
-	return !field->has_hot_member && field->count.samples + field->covered >= HOT_SAMPLES &&
-	       snapshot_field__has_share(field, type, HOT_PERCENT);
+	struct hashmap typed[DIFF_NR_SIDES], blind[DIFF_NR_SIDES];
+	const struct diff_side *sides = gate->diff->sides;
+	const struct evidence_file *file;
+
+	for_each_diff_side(side) {
+		hashmap__init_by_number(&typed[side]);
+		hashmap__init_by_number(&blind[side]);
+		count_files(gate, &sides[side], &typed[side], &blind[side]);
+	}
+	for_each_diff_side(side) {
+		evidence__for_each(sides[side].evidence, EVIDENCE_FILES, file) {
+			long key = str_hash(file->name), samples;
+
+			if (hashmap__delete(&blind[side], key, NULL, &samples) &&
+			    100.0 * samples >= gate->threshold * sides[side].sampler->count.samples &&
+			    !hashmap__find(&typed[side], key, NULL) &&
+			    hashmap__find(&typed[!side], key, NULL))
+				note(gate, (struct gate_finding){ GATE_FILE_WITHOUT_TYPES, side,
+								  .name = strdup(file->name) });
+		}
+	}
+	for_each_diff_side(side) {
+		hashmap__clear(&typed[side]);
+		hashmap__clear(&blind[side]);
+	}
 }
 
-static int u64_cmp(const void *a, const void *b)
+static bool is_paired(const struct diff_type *type)
 {
-	return compare_numbers(*(const u64 *)a, *(const u64 *)b);
+	return type->on[DIFF_OLD] && type->on[DIFF_NEW];
+}
+
+/* Whether the new run has done the work of the old, as far as types show. */
+static void check_types(struct gate *gate)
+{
+	double paired = 0, unpaired = 0;
+
+	vector__for_each(&gate->diff->types, type)
+		*(is_paired(type) ? &paired : &unpaired) += type->count[DIFF_OLD].samples;
+	if (paired <= unpaired)
+		note(gate, (struct gate_finding){ GATE_OTHER_TYPES, .side = unpaired > 0 });
+	check_files(gate);
+}
+
+static bool is_cold(const struct diff_type *type)
+{
+	return max(type->count[DIFF_OLD].samples, type->count[DIFF_NEW].samples) < TYPE_SAMPLES;
+}
+
+/* A type that is renamed must not pass unseen.  Of those that a glob names, cold ones may. */
+static void check_name(struct gate *gate, const char *name)
+{
+	bool is_first = true;
+
+	vector__for_each(&gate->diff->types, type) {
+		if (!diff_type__is_named(type, name) || (!is_first && is_cold(type)))
+			continue;
+
+		if (!is_paired(type))
+			note(gate, (struct gate_finding){ GATE_MISSING_TYPE, !type->on[DIFF_NEW],
+				.name = strdup(is_first ? name : diff_type__either(type)->name) });
+		else if (is_cold(type) && dtype__signature(type->on[DIFF_OLD]->type) !=
+					  dtype__signature(type->on[DIFF_NEW]->type))
+			note(gate, (struct gate_finding){ GATE_COLD_TYPE, .type = type,
+							  .number = TYPE_SAMPLES });
+		is_first = false;
+	}
+	if (is_first)
+		note(gate, (struct gate_finding){ GATE_MISSING_TYPE, DIFF_NR_SIDES,
+						  .name = strdup(name) });
 }
 
 /*
- * A field that is hot on one side counts on both, so that noise around the limit
- * cannot change the outcome: only a move, or a new field, can.
+ * All that is lost over the fields @written, in verdicts or not.  The cost of a write is divided
+ * among the fields that it disturbs, so when one moves away the others get more of it.
  */
-u64 snapshot_type__hot_lines(const struct snapshot_type *type, u32 line_size)
+static struct rate rate_of_cause(const struct diff_side *side, const struct hashmap *written)
 {
-	DECLARE_VECTOR(lines, u64) = {};
-	u64 nr = 0;
+	const struct evidence_fight *fight;
+	double cost = 0, waits = 0;
 
-	vector__for_each(&type->fields, field) {
-		/* Which elements of a long array are hot is not known. */
-		u64 size = field->size && field->size <= line_size ? field->size : 1;
+	evidence__for_each(side->evidence, EVIDENCE_FIGHTS, fight) {
+		const u64 *parties = side->parties[fight->row.index];
 
-		if ((!is_hot(field, type) && !(field->pair && is_hot(field->pair, type->pair))) ||
-		    vector__reserve(&lines, lines.nr + 2))
+		if (fight->sampler == side->sampler && !fight->is_guess &&
+		    fight->kind != SHARING_TRUE && (hashmap__find(written, parties[0], NULL) ||
+						    hashmap__find(written, parties[1], NULL))) {
+			cost += fight->cost;
+			waits += fight->waits;
+		}
+	}
+	return (struct rate){ diff_side__rate(side, cost), waits / EVIDENCE_PARTS };
+}
+
+static void check_finding(struct gate *gate, const struct sharing_verdict *lead)
+{
+	const struct diff_side *old = &gate->diff->sides[DIFF_OLD], *new = old + 1;
+	struct gate_finding finding = { .verdict = lead };
+	bool is_wanted = !gate->diff->names;
+	struct rate before, after;
+	struct hashmap written;
+
+	hashmap__init_by_number(&written);
+	diff_side__for_each_verdict(new, verdict) {
+		if (verdict->lead != lead)
 			continue;
 
-		lines.at[lines.nr++] = field->offset / line_size;
-		lines.at[lines.nr++] = (field->offset + size - 1) / line_size;
+		if (hashmap__set(&written, new->parties[verdict->fight->row.index][EVIDENCE_WRITTEN],
+				 0, NULL, NULL))
+			gate->err = -ENOMEM;
+		vector__for_each(&gate->diff->types, type)
+			is_wanted = is_wanted || diff_type__has_verdict(type, new, verdict);
 	}
+	before = rate_of_cause(old, &written);
+	after = rate_of_cause(new, &written);
+	hashmap__clear(&written);
+	if (!is_wanted || after.value < GROWTH * before.value)
+		return;
 
-	vector__sort(&lines, u64_cmp);
-	for (size_t i = 0; i < lines.nr; i++)
-		nr += !i || lines.at[i] != lines.at[i - 1];
-	free(lines.at);
-	return nr;
+	finding.number = before.value ? after.value / before.value : 0;
+	finding.reason = old->sharing.lacks		 ? GATE_BLIND_TO_SHARING :
+			 !is_beyond_noise(before, after) ? GATE_UNSURE_SHARING :
+			 before.value			 ? GATE_GROWN_SHARING : GATE_NEW_SHARING;
+	note(gate, finding);
 }
 
-static bool is_avoidable(const struct snapshot_verdict *verdict)
+static void check_sharing(struct gate *gate)
 {
-	return strcmp(verdict->kind, "true");
+	const struct diff_side *old = &gate->diff->sides[DIFF_OLD], *new = old + 1;
+
+	if (new->sharing.lacks && !old->sharing.lacks)
+		note(gate, (struct gate_finding){ .reason = GATE_BLIND_TO_SHARING, DIFF_NEW });
+
+	diff_side__for_each_verdict(new, verdict) {
+		if (verdict->lead == verdict && verdict->fight->sampler == new->sampler &&
+		    !verdict->fight->is_guess && verdict->kind != SHARING_TRUE &&
+		    verdict->finding_share >= gate->threshold)
+			check_finding(gate, verdict);
+	}
 }
 
-/* Parting fields that fight takes more lines, and is the point. */
-static bool has_parted_fields(const struct snapshot *old, const struct snapshot_type *type)
+static bool has_fight_ended(const struct comparison *diff, const struct diff_type *type)
 {
-	vector__for_each(&old->verdicts, verdict) {
-		if (!verdict->pair && is_avoidable(verdict) &&
-		    snapshot_verdict__is_about(verdict, type))
+	const struct diff_side *old = &diff->sides[DIFF_OLD];
+
+	diff_side__for_each_verdict(old, verdict) {
+		if (!verdict->fight->is_guess && verdict->kind != SHARING_TRUE &&
+		    diff_type__has_verdict(type, old, verdict) &&
+		    !comparison__pair(diff, DIFF_OLD, verdict))
 			return true;
 	}
 	return false;
 }
 
-static bool has_spread(const struct snapshot *old, const struct snapshot_type *type, u32 line_size)
+/* Parting fields that fight takes more lines, and is the point.  The cost then falls. */
+static void check_spread(struct gate *gate, const struct diff_type *type)
 {
-	u64 before = snapshot_type__hot_lines(type->pair, line_size);
-	u64 after = snapshot_type__hot_lines(type, line_size);
+	const struct diff_side *sides = gate->diff->sides;
+	u32 line_size = evidence__machine(sides->evidence)->line_size;
+	double fall = has_fight_ended(gate->diff, type) ? 1 : FALL;
+	struct rate rates[DIFF_NR_SIDES];
 
-	if (after <= before || has_parted_fields(old, type))
-		return false;
-
-	printf("FAIL: the hot fields of %s have spread from %" PRIu64 " to %" PRIu64 " lines.\n",
-	       type->short_name, before, after);
-	return true;
+	for_each_diff_side(side) {
+		rates[side].value = type->count[side].cost / sides[side].work;
+		rates[side].samples = type->count[side].samples;
+	}
+	if (diff_type__hot_lines(type, DIFF_NEW, line_size) >
+	    diff_type__hot_lines(type, DIFF_OLD, line_size) &&
+	    !(rates[DIFF_OLD].value > fall * rates[DIFF_NEW].value &&
+	      is_beyond_noise(rates[DIFF_OLD], rates[DIFF_NEW])))
+		note(gate, (struct gate_finding){ is_cold(type) ? GATE_COLD_TYPE : GATE_SPREAD,
+						  .type = type, .number = TYPE_SAMPLES });
 }
 
-static double cost_of_writing(const struct snapshot *side, const struct snapshot_party *writer)
+int gate__judge(struct gate *gate)
 {
-	double cost = 0;
+	const char *names = gate->diff->names;
+	int status = GATE_PASS;
+	char *name;
 
-	vector__for_each(&side->verdicts, verdict) {
-		if (is_avoidable(verdict) && snapshot_party__equal(&verdict->written, writer))
-			cost += verdict->cost;
+	if (are_comparable(gate)) {
+		check_sharing(gate);
+		vector__for_each(&gate->diff->types, type) {
+			/* One that is named and cold is left to check_name(). */
+			if (is_paired(type) &&
+			    (names ? !is_cold(type) : type->share >= gate->threshold))
+				check_spread(gate, type);
+		}
+		if (!names)
+			check_types(gate);
+		while ((name = type_name__next(&names))) {
+			check_name(gate, name);
+			free(name);
+		}
 	}
-	return cost;
+
+	vector__for_each(&gate->findings, finding) {
+		if (status != GATE_FAIL)
+			status = finding->reason <= GATE_SPREAD ? GATE_FAIL : GATE_CANNOT_TELL;
+	}
+	return gate->err ?: status;
 }
 
-/*
- * A write's cost is divided among the fields that it disturbs.  When one of them
- * moves away the others get more of it, though nothing has become slower.
- */
-static bool is_new(const struct snapshot *old, const struct snapshot *new,
-		   const struct snapshot_verdict *verdict, double threshold)
+void gate__exit(struct gate *gate)
 {
-	const struct snapshot_verdict *before = verdict->pair;
-
-	if (verdict->is_candidate || !is_avoidable(verdict) || verdict->share < threshold)
-		return false;
-	return !before || (!before->is_candidate && before->share < threshold &&
-			   GROWTH * before->cost < verdict->cost &&
-			   cost_of_writing(old, &verdict->written) <
-			   cost_of_writing(new, &verdict->written));
-}
-
-int data_diff__check(const struct data_diff *diff, double threshold, const struct snapshot *old,
-		     const struct snapshot *new)
-{
-	int nr = 0;
-
-	vector__for_each(&new->verdicts, verdict) {
-		if (!is_new(old, new, verdict, threshold) ||
-		    (diff->nr_names && !names_side(diff, new, verdict)))
-			continue;
-
-		printf("FAIL: new ");
-		snapshot_verdict__print(verdict, NULL);
-		printf(", %.1f%%.\n", verdict->share);
-		nr++;
-	}
-	if (!new->knows_sharing)
-		printf("Not checked: false sharing, which %s does not record.\n", new->path);
-
-	vector__for_each(&new->types, type) {
-		if (type->pair &&
-		    (diff->nr_names ? data_diff__names(diff, type) :
-				      data_count__share(&type->count, &new->total) >= threshold))
-			nr += has_spread(old, type, new->line_size);
-	}
-	return nr;
+	vector__for_each(&gate->findings, finding)
+		free(finding->name);
+	free(gate->findings.at);
 }

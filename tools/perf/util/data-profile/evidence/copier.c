@@ -10,6 +10,7 @@
 #include "util/strbuf.h"
 #include "util/symbol.h"
 #include "util/typeinfo/lines.h"
+#include "util/vdso.h"
 #include "../input/memory.h"
 #include "copier.h"
 
@@ -32,7 +33,8 @@ static const struct evidence_file *copy_file(struct evidence *evidence, struct d
 {
 	char id[SBUILD_ID_SIZE];
 	struct evidence_file file = {
-		.path		= dso__long_name(dso),
+		/* The vdso is read from a temporary copy, which has another path each time. */
+		.path		= dso__is_vdso(dso) ? dso__short_name(dso) : dso__long_name(dso),
 		.name		= dso__short_name(dso),
 		.build_id	= dso__has_build_id(dso) ? id : NULL,
 		.is_kernel	= dso__kernel(dso),
@@ -103,6 +105,7 @@ struct evidence_machine *evidence_copier__machine(struct evidence_copier *copier
 		.arch		= env->arch,
 		.cpu		= env->cpu_desc,
 		.cpuid		= env->cpuid,
+		.filters	= profile->filters && profile->filters[0] ? profile->filters : NULL,
 		.nr_cpus	= env->nr_cpus_online,
 		.line_size	= data_profile__line_size(profile),
 		.real_line_size	= data_profile__real_line_size(profile),

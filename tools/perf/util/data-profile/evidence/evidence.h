@@ -36,6 +36,8 @@ enum evidence_table_id {
 /**
  * struct evidence_machine - where and how it was recorded; the one row of its table
  * @command: its words, each followed by EVIDENCE_WORD_END
+ * @filters: the options that left samples out, such as "--dsos=a.out --pid"; or NULL
+ * @nr_migrated: of @nr_recordings, those of which a file kept only the totals of each field
  * @line_size: that verdicts are about; @real_line_size is the machine's
  * @cache_sizes: of the data caches by level, in bytes, or 0
  *
@@ -44,11 +46,11 @@ enum evidence_table_id {
  */
 struct evidence_machine {
 	struct evidence_row	row;
-	const char		*host, *kernel, *arch, *cpu, *cpuid, *command;
+	const char		*host, *kernel, *arch, *cpu, *cpuid, *command, *filters;
 	u32			nr_cpus;
 	u32			line_size, real_line_size;
 	u64			cache_sizes[3];
-	u64			nr_recordings;
+	u64			nr_recordings, nr_migrated;
 	u64			checked, wrong_guesses, conflicts;
 };
 
@@ -217,6 +219,10 @@ struct evidence {
 };
 
 extern const struct evidence_schema evidence_schemas[EVIDENCE_NR_TABLES];
+
+/* Of enum data_access_kind and enum sharing_kind; NULL past the last. */
+const char *evidence__kind_name(unsigned int value);
+const char *evidence__sharing_name(unsigned int value);
 
 /* NULL if memory is short. */
 struct evidence *evidence__new(void);

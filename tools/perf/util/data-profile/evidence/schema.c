@@ -6,7 +6,9 @@
 #define COLUMN(member, ...)		NAMED(member, #member, __VA_ARGS__)
 #define SUM(member)			COLUMN(member, NUMBER, SUM)
 #define COUNT(member)			NAMED(count.member, #member, NUMBER, SUM)
-#define ACCESS(member, format)		NAMED(access.member, #member, format, KEY)
+#define ACCESS(member, format, ...)	NAMED(access.member, #member, format, KEY, __VA_ARGS__)
+#define ENUM(member, names)		COLUMN(member, NUMBER, KEY, .value_name = names)
+#define OPTIONAL(...)			COLUMN(__VA_ARGS__, .is_optional = true)
 #define SIDE(side, prefix, member, ...)	NAMED(sides[side].member, prefix #member, __VA_ARGS__)
 
 #define COUNT_COLUMNS								\
@@ -20,6 +22,30 @@
 	SIDE(__VA_ARGS__, variable, TEXT, SAME), SIDE(__VA_ARGS__, starts, NUMBER, OR),	\
 	SIDE(__VA_ARGS__, worst_start, NUMBER, MAX), SIDE(__VA_ARGS__, nr_cpus, NUMBER, SUM)
 
+static const char *result_name(unsigned int value)
+{
+	return value < DATA_ACCESS_NR_RESULTS ? data_result__name(value) : NULL;
+}
+
+static const char *guess_name(unsigned int value)
+{
+	return value == DATA_PROVEN ? "proven" :
+	       value < DATA_NR_GUESSES ? data_guess__name(value) : NULL;
+}
+
+EVIDENCE_NAMES(evidence__kind_name,
+	[DATA_ACCESS_LOAD] = "load", [DATA_ACCESS_STORE] = "store",
+	[DATA_ACCESS_ATOMIC] = "atomic", [DATA_ACCESS_PREFETCH] = "prefetch")
+
+EVIDENCE_NAMES(evidence__sharing_name,
+	[SHARING_TRUE] = "true", [SHARING_FALSE] = "false", [SHARING_NEIGHBOUR] = "neighbour")
+
+static EVIDENCE_NAMES(storage_name,
+	[DATA_ANYWHERE] = "anywhere", [DATA_STATIC] = "static", [DATA_ON_STACK] = "stack",
+	[DATA_PER_CPU] = "per_cpu")
+
+static EVIDENCE_NAMES(side_name, [EVIDENCE_WRITTEN] = "written", [EVIDENCE_DISTURBED] = "disturbed")
+
 #define ROW_TYPE struct evidence_machine
 static const struct evidence_column machines[] = {
 	COLUMN(host, TEXT, SAME),
@@ -28,13 +54,14 @@ static const struct evidence_column machines[] = {
 	COLUMN(cpu, TEXT, SAME),
 	COLUMN(cpuid, TEXT, SAME),
 	COLUMN(command, TEXT, SAME),
+	COLUMN(filters, TEXT, MAX),
 	COLUMN(nr_cpus, NUMBER, SAME),
 	COLUMN(line_size, NUMBER, MAX),
 	COLUMN(real_line_size, NUMBER, MAX),
 	NAMED(cache_sizes[0], "l1_size", NUMBER, MIN),
 	NAMED(cache_sizes[1], "l2_size", NUMBER, MIN),
 	NAMED(cache_sizes[2], "l3_size", NUMBER, MIN),
-	SUM(nr_recordings), SUM(checked), SUM(wrong_guesses), SUM(conflicts),
+	SUM(nr_recordings), SUM(nr_migrated), SUM(checked), SUM(wrong_guesses), SUM(conflicts),
 	{}
 };
 #undef ROW_TYPE
@@ -75,11 +102,14 @@ static const struct evidence_column files[] = {
 
 #define ROW_TYPE struct evidence_site
 static const struct evidence_column sites[] = {
-	COLUMN(file, ROW, KEY, EVIDENCE_FILES),
+	OPTIONAL(file, ROW, KEY, EVIDENCE_FILES),
 	COLUMN(ip, NUMBER, KEY),
 	COLUMN(function, TEXT, KEY),
-	ACCESS(result, NUMBER), ACCESS(type, TYPE), ACCESS(offset, NUMBER), ACCESS(width, NUMBER),
-	ACCESS(kind, NUMBER), ACCESS(guess, NUMBER), ACCESS(storage, NUMBER),
+	ACCESS(result, NUMBER, .value_name = result_name),
+	ACCESS(type, TYPE, .is_optional = true), ACCESS(offset, NUMBER), ACCESS(width, NUMBER),
+	ACCESS(kind, NUMBER, .value_name = evidence__kind_name),
+	ACCESS(guess, NUMBER, .value_name = guess_name),
+	ACCESS(storage, NUMBER, .value_name = storage_name),
 	ACCESS(variable, TEXT), ACCESS(next_variable, TEXT), ACCESS(mnemonic, TEXT),
 	ACCESS(base, NUMBER), ACCESS(stride, NUMBER), ACCESS(via_parameter, NUMBER),
 	ACCESS(nr_callers, NUMBER),
@@ -106,7 +136,7 @@ static const struct evidence_column counts[] = {
 static const struct evidence_column fights[] = {
 	COLUMN(sampler, ROW, KEY, EVIDENCE_SAMPLERS),
 	COLUMN(is_guess, NUMBER, KEY),
-	COLUMN(kind, NUMBER, KEY),
+	ENUM(kind, evidence__sharing_name),
 	SIDE_COLUMNS(EVIDENCE_WRITTEN, "written_"),
 	SIDE_COLUMNS(EVIDENCE_DISTURBED, "disturbed_"),
 	COLUMN(is_predicted, NUMBER, OR),
@@ -120,7 +150,7 @@ static const struct evidence_column fights[] = {
 #define ROW_TYPE struct evidence_fighter
 static const struct evidence_column fighters[] = {
 	COLUMN(fight, ROW, KEY, EVIDENCE_FIGHTS),
-	COLUMN(side, NUMBER, KEY),
+	ENUM(side, side_name),
 	COLUMN(site, ROW, KEY, EVIDENCE_SITES),
 	SUM(weight),
 	{}
@@ -139,7 +169,7 @@ static const struct evidence_column waits[] = {
 #define ROW_TYPE struct evidence_touch
 static const struct evidence_column touches[] = {
 	COLUMN(visit, ROW, KEY, EVIDENCE_SITES),
-	COLUMN(site, ROW, KEY, EVIDENCE_SITES),
+	OPTIONAL(site, ROW, KEY, EVIDENCE_SITES),
 	COLUMN(offset, NUMBER, KEY),
 	COLUMN(width, NUMBER, KEY),
 	COLUMN(stride, NUMBER, KEY),

@@ -6,9 +6,6 @@
 #include "table.h"
 #include "types.h"
 
-#define for_each_column(schema, column) \
-	for (const struct evidence_column *column = (schema)->columns; column->name; column++)
-
 u64 evidence_column__get(const struct evidence_column *column, const void *row)
 {
 	const void *at = row + column->offset;

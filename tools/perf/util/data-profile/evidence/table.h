@@ -29,19 +29,40 @@ enum evidence_format {
 	EVIDENCE_ROW,		/* a pointer to a row of an earlier table */
 };
 
-/* @name is its key in a saved file, so it never changes.  @table is that of an EVIDENCE_ROW. */
+/**
+ * struct evidence_column - a member of a row
+ * @name: in a saved file, so it never changes
+ * @table: of an EVIDENCE_ROW
+ * @is_optional: a row or a type that may be NULL, as any text may
+ * @value_name: of an enum, which is saved by name.  It gives NULL past the last value.
+ */
 struct evidence_column {
 	const char	*name;
 	u16		offset;
 	u8		size;
 	u8		format;
 	u8		rule;
+	bool		is_bool;
 	u8		table;
+	bool		is_optional;
+	const char	*(*value_name)(unsigned int value);
 };
 
-#define EVIDENCE_COLUMN(row, member, name, format, rule, ...)			\
-	{ name, offsetof(row, member), sizeof(((row *)0)->member),		\
-	  EVIDENCE_##format, EVIDENCE_##rule, __VA_ARGS__ + 0 }
+/* What may follow @how is the rest of the struct, from its @table on. */
+#define EVIDENCE_COLUMN(row, member, text, what, how, ...) {				\
+	.name = text, .offset = offsetof(row, member), .size = sizeof(((row *)0)->member),	\
+	.format = EVIDENCE_##what, .rule = EVIDENCE_##how,				\
+	.is_bool = __same_type(((row *)0)->member, bool), __VA_ARGS__			\
+}
+
+/* Define @function for @value_name, with the names that follow. */
+#define EVIDENCE_NAMES(function, ...)					\
+	const char *function(unsigned int value)			\
+	{								\
+		static const char * const names[] = { __VA_ARGS__ };	\
+									\
+		return value < ARRAY_SIZE(names) ? names[value] : NULL;	\
+	}
 
 /* @columns ends in one with no name.  A row starts with struct evidence_row. */
 struct evidence_schema {
@@ -49,6 +70,9 @@ struct evidence_schema {
 	size_t				row_size;
 	const struct evidence_column	*columns;
 };
+
+#define for_each_column(schema, column) \
+	for (const struct evidence_column *column = (schema)->columns; column->name; column++)
 
 /* @index is its place in its table, once that is sorted. */
 struct evidence_row {

@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <linux/kernel.h>
@@ -50,6 +52,20 @@ void data_text__make_printable(char *text)
 		}
 	}
 	*text = '\0';
+}
+
+void data_text__print(const char *format, ...)
+{
+	va_list args;
+	char *text;
+
+	va_start(args, format);
+	if (vasprintf(&text, format, args) >= 0) {
+		data_text__make_printable(text);
+		fputs(text, stdout);
+		free(text);
+	}
+	va_end(args);
 }
 
 char *data_text__printable(const char *text)

@@ -3,6 +3,7 @@
 #define __PERF_DATA_PROFILE_TEXT_H
 
 #include <stdbool.h>
+#include <linux/compiler.h>
 #include <linux/types.h>
 
 struct dtype;
@@ -29,6 +30,8 @@ static inline bool data_text__is_reserved(const char *name)
 void data_text__make_printable(char *text);
 /* The same in a copy, to be freed. */
 char *data_text__printable(const char *text);
+/* The same for printf(), which then cannot end a line. */
+void data_text__print(const char *format, ...) __printf(1, 2);
 
 /* As programmers write it or, with -v, in full.  It may not be printable. */
 const char *data_text__type_name(struct dtype *type);

@@ -75,6 +75,7 @@ struct data_type {
  * @sites: in the order of their first sample, as are @types
  * @own_sites: the site of each instruction by itself
  * @other_sites: those that rest on what a sample adds
+ * @filters: the options that leave samples out, or NULL
  * @line_size: of a cache line, if not the recording's; use data_profile__line_size()
  * @builder: adds the samples to an evidence record, if a view wants one
  * @accepts: if set, perf report shows only the samples of sites that pass @filter
@@ -96,6 +97,7 @@ struct data_profile {
 	struct hashmap		types_by_signature;
 	struct data_input	*input;
 	struct evidence_builder	*builder;
+	const char		*filters;
 	u32			line_size;
 	bool			(*accepts)(const struct data_site *site, const char *filter);
 	const char		*filter;

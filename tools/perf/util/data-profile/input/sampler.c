@@ -35,10 +35,8 @@ static u32 value_of(struct evsel *evsel, const char *term, u64 config)
 	return written ? strtoul(written + strlen(term), NULL, 0) : config;
 }
 
-static bool counts_cycles(struct evsel *evsel)
+static bool counts_cycles(const char *name)
 {
-	const char *name = evsel__name(evsel);
-
 	return strstarts(name, "cycles") || strstarts(name, "cpu-cycles") ||
 	       strstr(name, "/cycles") || strstr(name, "/cpu-cycles") ||
 	       strstr(name, "/cpu_cycles");
@@ -71,12 +69,29 @@ void data_sampler__init(struct data_sampler *sampler, struct evsel *evsel)
 		sampler->name = "IBS";
 		sampler->min_latency = value_of(evsel, "ldlat=", attr->config1 & 0xfff);
 		sampler->hides_store_misses = true;
-	} else if (evsel__is_clock(evsel) || counts_cycles(evsel)) {
+	} else if (evsel__is_clock(evsel) || counts_cycles(name)) {
 		sampler->name = evsel__is_clock(evsel) ? "cpu-clock" : "cycles";
 		sampler->measures_time = true;
 	} else if (attr->sample_type & PERF_SAMPLE_DATA_SRC &&
 		   (strcasestr(name, "load") || strcasestr(name, "store"))) {
 		sampler->name = "loads and stores";
+	}
+}
+
+void data_sampler__of_name(struct data_sampler *sampler, const char *name, const char *command)
+{
+	bool is_spe = !strcmp(name, "memory"), is_ibs = strstarts(name, "ibs_op");
+	bool is_clock = strstarts(name, "cpu-clock") || strstarts(name, "task-clock");
+	const char *term = is_spe ? "min_latency=" : "ldlat=";
+	const char *written = strstr(name, term) ?: strstr(command, term);
+
+	*sampler = (struct data_sampler){ .name = name, .interval = 1 };
+	if (is_spe || is_ibs || strstr(name, "mem-loads") || strstr(name, "mem-stores")) {
+		sampler->name = is_spe ? "Arm SPE" : is_ibs ? "IBS" : "PEBS";
+		sampler->min_latency = written ? strtoul(written + strlen(term), NULL, 0) : 0;
+	} else if (is_clock || counts_cycles(name)) {
+		sampler->name = is_clock ? "cpu-clock" : "cycles";
+		sampler->measures_time = true;
 	}
 }
 

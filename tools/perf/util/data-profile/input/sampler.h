@@ -38,6 +38,8 @@ enum data_wait {
 };
 
 void data_sampler__init(struct data_sampler *sampler, struct evsel *evsel);
+/* As far as the @name of an event and the @command that recorded it can tell. */
+void data_sampler__of_name(struct data_sampler *sampler, const char *name, const char *command);
 
 /* Set @count to that of @sample alone. */
 enum data_wait data_sampler__measure(const struct data_sampler *sampler,

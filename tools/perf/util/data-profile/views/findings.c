@@ -329,8 +329,18 @@ static void add_limit(struct writer *w, const char *text)
 static void add_limits(struct writer *w, const double *costs)
 {
 	const struct sharing_report *sharing = &w->context->sharing;
-	const struct evidence_sampler *sampler = w->advice->sampler;
+	const struct evidence_sampler *sampler = w->advice->sampler, *other;
 	double untyped = 0;
+
+	if (evidence__machine(w->context->evidence)->nr_migrated)
+		add_limit(w, "A file of an earlier release lacks what advice needs; save the recording again.");
+	evidence__for_each(w->context->evidence, EVIDENCE_SAMPLERS, other) {
+		if (other == sampler)
+			continue;
+		put(w, "Shares and advice go by %s, and leave out %" PRIu64 " samples of %s",
+		    fit(sampler->name), other->count.samples, fit(other->name));
+		add_limit(w, ".");
+	}
 
 	if (sharing->lacks) {
 		put(w, "The samples have no %s, so they cannot show who fights over a cache line. ",

@@ -86,7 +86,7 @@ int data_output__check(const char *path, const struct data_view *view, struct pe
 	if (data_output__is_stdout(path))
 		return 0;
 
-	if (is_part_of(path, recording)) {
+	if (recording && is_part_of(path, recording)) {
 		ui__error("%s is a recording; --%s will not write over it.\n", path, view->option);
 		return -EEXIST;
 	}

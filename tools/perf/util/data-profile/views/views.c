@@ -9,13 +9,15 @@
 #include "util/session.h"
 #include "text/stat.h"
 #include "text/table.h"
+#include "builds.h"
 #include "empty.h"
 #include "output.h"
 #include "views.h"
 
 #define MIN_LINE_SIZE	16
 
-extern const struct data_view summary_view, layout_view, sharing_view, advice_view, json_view, page_view;
+extern const struct data_view summary_view, layout_view, sharing_view, advice_view, json_view;
+extern const struct data_view page_view, pprof_view;
 
 /* They are shown in this order. */
 static const struct data_view *const table[] = {
@@ -25,6 +27,7 @@ static const struct data_view *const table[] = {
 	&advice_view,	/* text/advice.c */
 	&json_view,	/* json/json.c */
 	&page_view,	/* page/page.c */
+	&pprof_view,	/* pprof/pprof.c */
 };
 
 const struct option *data_views__options(struct data_views *views)
@@ -154,6 +157,8 @@ int data_views__show(const struct data_views *views, const struct evidence *evid
 	} else if (context.types.missing) {
 		data_empty__no_such_type(evidence, context.types.missing);
 		err = -ENOENT;
+	} else if (!data_views__write_files(views)) {
+		err = data_builds__print(&context);
 	}
 
 	for (size_t i = 0; i < ARRAY_SIZE(table) && !err; i++) {

@@ -6,6 +6,7 @@
 #include <string.h>
 #include <subcmd/parse-options.h>
 #include "util/data-profile.h"
+#include "hooks/inputs.h"
 
 struct evidence;
 struct evlist;
@@ -18,6 +19,7 @@ struct perf_data;
  * @print: by row of the table of views, for one that is text on standard output
  * @path: for one that is a file; "-" is standard output
  * @options: that set those
+ * @inputs: the files and the filters
  * @line_size: of a cache line, if not the recording's
  * @function: the only one whose samples count, or NULL
  * @is_grouped: --group
@@ -30,6 +32,7 @@ struct data_views {
 	const char			*path[DATA_MAX_VIEWS];
 	struct option			options[DATA_MAX_VIEWS + 1];
 	struct data_selection		selection;
+	struct data_inputs		inputs;
 	unsigned int			line_size;
 	const char			*function;
 	bool				is_grouped;

@@ -10,6 +10,8 @@ struct perf_session;
 
 #define OPT_END_WITH_DATA_VIEWS(views)	OPT_PARENT(data_views__options(views))
 
+/* In place of a session, for saved files and for several inputs.  False if it is neither. */
+bool data_annotate__show_sum(struct data_views *views, bool has_types, int *err);
 /* These tell of any error.  Before the samples are read; @has_types is --data-type. */
 int data_annotate__prepare(const struct data_views *views, struct perf_session *session,
 			   bool has_types);
@@ -24,6 +26,7 @@ bool data_annotate__print_stats(const struct data_views *views, struct evsel *ev
 #else /* HAVE_LIBDW_SUPPORT */
 
 #define OPT_END_WITH_DATA_VIEWS(views)			OPT_END()
+#define data_annotate__show_sum(views, has_types, err)	false
 #define data_annotate__prepare(views, session, has_types)	0
 #define data_annotate__show(views, session, has_types, err)	false
 #define data_annotate__finish(views)			0

@@ -1,15 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The profile for scripts, --type-json.  perf-annotate(1) documents the format. */
 #include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 #include <linux/zalloc.h>
 
 #include "../../evidence/places.h"
+#include "../builds.h"
 #include "advice.h"
 #include "json.h"
-#include "json-in.h"
 
 #define MAX_PLACES	5
 
@@ -260,6 +262,22 @@ static int put_layout(struct data_json *e, const struct selected_type *type,
 	return err;
 }
 
+static int put_files(struct json_out *out, const struct selected_type *type)
+{
+	const struct evidence_file **files = selected_type__files(type);
+
+	json_out__open(out, "files", '[');
+	for (size_t i = 0; files && files[i]; i++) {
+		json_out__open(out, NULL, '{');
+		json_out__string(out, "path", files[i]->path);
+		json_out__string(out, "build_id", files[i]->build_id);
+		json_out__close(out, '}');
+	}
+	json_out__close(out, ']');
+	free(files);
+	return files ? 0 : -ENOMEM;
+}
+
 static int put_type(struct data_json *e, const struct selected_type *type)
 {
 	bool is_aggregate = dtype__is_aggregate(data_field__element(type->type));
@@ -283,7 +301,7 @@ static int put_type(struct data_json *e, const struct selected_type *type)
 	file = dtype__declared_at(type->type, &line);
 	if (file)
 		put_place(out, "declaration", file, line);
-	err = put_accesses(e, &hits);
+	err = put_files(out, type) ?: put_accesses(e, &hits);
 
 	json_out__open(out, "members", '[');
 	err = err ?: data_type__walk(type->type, &hits, put_member, e);
@@ -330,7 +348,7 @@ static void put_event(struct data_json *e, const struct evidence_event *event)
 	json_out__close(&e->out, '}');
 }
 
-static int write_json(FILE *file, const struct view_context *context)
+static int put_document(FILE *file, const struct view_context *context, bool with_evidence)
 {
 	struct data_json e = { .out.file = file, .context = context };
 	const struct evidence_event *event;
@@ -360,18 +378,28 @@ static int write_json(FILE *file, const struct view_context *context)
 			err = put_type(&e, &part);
 	}
 	json_out__close(&e.out, ']');
+	if (with_evidence)
+		err = err ?: evidence__save(context->evidence, &e.out);
 	json_out__close(&e.out, '}');
 	advice_report__exit(&e.advice);
 	return err;
 }
 
+static int write_json(FILE *file, const struct view_context *context)
+{
+	return put_document(file, context, /*with_evidence=*/true);
+}
+
 static bool is_json(const char *path)
 {
-	char *text;
-	int err = json_in__load(path, &text);
+	int fd = open(path, O_RDONLY | O_CLOEXEC);
+	struct json_in in = {};
+	bool is_one = fd >= 0 && !json_in__read(&in, fd) && !json_in__check(&in);
 
-	free(text);
-	return !err;
+	if (fd >= 0)
+		close(fd);
+	free(in.text);
+	return is_one;
 }
 
 int data_json__text(const struct view_context *context, char **text)
@@ -383,7 +411,7 @@ int data_json__text(const struct view_context *context, char **text)
 	if (!file)
 		return -ENOMEM;
 
-	err = write_json(file, context) ?: (ferror(file) ? -ENOMEM : 0);
+	err = put_document(file, context, /*with_evidence=*/false) ?: (ferror(file) ? -ENOMEM : 0);
 	if (fclose(file) || err) {
 		zfree(text);
 		return err ?: -ENOMEM;

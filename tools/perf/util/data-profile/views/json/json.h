@@ -2,11 +2,8 @@
 #ifndef __PERF_DATA_PROFILE_JSON_H
 #define __PERF_DATA_PROFILE_JSON_H
 
+#include "../../evidence/saved/saved.h"
 #include "../view.h"
-#include "json-out.h"
-
-/* It rises when a key goes away or changes its meaning. */
-#define DATA_JSON_VERSION	1
 
 /* What a section of --type-json is written from. */
 struct data_json {
@@ -28,7 +25,7 @@ void data_json__put_recording(struct data_json *json);
 int data_json__put_files(struct data_json *json);
 int data_json__put_sharing(struct data_json *json);
 
-/* All of it in memory, to be freed. */
+/* All of it but the evidence, in memory, to be freed. */
 int data_json__text(const struct view_context *context, char **text);
 
 #endif /* __PERF_DATA_PROFILE_JSON_H */

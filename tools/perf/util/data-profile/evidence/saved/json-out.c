@@ -7,7 +7,7 @@
 #include "json-out.h"
 #include "../../fields/text.h"
 
-static void start_value(struct json_out *out, const char *key)
+void json_out__start(struct json_out *out, const char *key)
 {
 	if (out->depth)
 		fprintf(out->file, "%s\n%*s", out->needs_comma ? "," : "", out->depth, "");
@@ -18,7 +18,7 @@ static void start_value(struct json_out *out, const char *key)
 
 void json_out__open(struct json_out *out, const char *key, char bracket)
 {
-	start_value(out, key);
+	json_out__start(out, key);
 	fputc(bracket, out->file);
 	out->depth++;
 	out->needs_comma = false;
@@ -35,7 +35,7 @@ void json_out__close(struct json_out *out, char bracket)
 
 void json_out__string(struct json_out *out, const char *key, const char *value)
 {
-	start_value(out, key);
+	json_out__start(out, key);
 	if (!value) {
 		fputs("null", out->file);
 		return;
@@ -58,7 +58,7 @@ void json_out__string(struct json_out *out, const char *key, const char *value)
 
 void json_out__number(struct json_out *out, const char *key, u64 value)
 {
-	start_value(out, key);
+	json_out__start(out, key);
 	fprintf(out->file, "%" PRIu64, value);
 }
 
@@ -73,12 +73,12 @@ void json_out__real(struct json_out *out, const char *key, double value)
 	if (comma)
 		*comma = '.';
 
-	start_value(out, key);
+	json_out__start(out, key);
 	fputs(text, out->file);
 }
 
 void json_out__bool(struct json_out *out, const char *key, bool value)
 {
-	start_value(out, key);
+	json_out__start(out, key);
 	fputs(value ? "true" : "false", out->file);
 }

@@ -13,6 +13,8 @@ struct json_out {
 	bool	needs_comma;
 };
 
+/* Before a value that the caller writes itself. */
+void json_out__start(struct json_out *out, const char *key);
 /* @bracket is '{' or '[' to open, '}' or ']' to close. */
 void json_out__open(struct json_out *out, const char *key, char bracket);
 void json_out__close(struct json_out *out, char bracket);
