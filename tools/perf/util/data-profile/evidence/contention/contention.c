@@ -115,11 +115,6 @@ static struct touch *end_of_history(struct touch *at, struct touch *end)
 	return end - next < HISTORY_SIZE / 2 ? end : next;
 }
 
-static bool is_one_sample(const struct touch *a, const struct touch *b)
-{
-	return a->time == b->time && a->cpu == b->cpu;
-}
-
 /* Keep the waits that are doubtful by themselves only if the rest of the line bears them out. */
 static void settle_waits(struct line_history *history, u32 line_size)
 {
@@ -129,7 +124,7 @@ static void settle_waits(struct line_history *history, u32 line_size)
 
 	line_history__for_each(history, touch) {
 		has_sure |= touch->use.wait == DATA_WAIT_SURE;
-		nr_samples += touch == history->at || !is_one_sample(touch, touch - 1);
+		nr_samples += touch == history->at || !touch__is_one_sample(touch, touch - 1);
 	}
 	is_hot = history->is_cut &&
 		 nr_samples * sampler->busy_ns / sampler->count.samples >= HOT_LINE * span;
@@ -137,7 +132,8 @@ static void settle_waits(struct line_history *history, u32 line_size)
 	for (struct touch *first = history->at, *touch; first < history->end; first = touch) {
 		bool may_take_over = false;
 
-		for (touch = first; touch < history->end && is_one_sample(touch, first); touch++)
+		for (touch = first; touch < history->end && touch__is_one_sample(touch, first);
+		     touch++)
 			may_take_over |= !is_hot && bytes_of(touch, line_size) & history->shared;
 
 		for (; first < touch; first++) {

@@ -5,8 +5,6 @@
 #include "../../input/sampler.h"
 #include "line.h"
 
-/* A line with more fields than this holds bytes of a buffer; the rest are left out. */
-#define MAX_FIELDS	128
 /*
  * A timer also samples accesses that hit.  Each wait for a line costs the other side about as
  * much, so time is lost only up to this many times what the other side spends there.
@@ -72,7 +70,7 @@ static int findnew_field(struct line *line, const struct line_field *new)
 		}
 	}
 
-	if (line->fields.nr == MAX_FIELDS)
+	if (line->fields.nr == LINE_MAX_FIELDS)
 		return -E2BIG;
 	field = vector__push(&line->fields);
 	if (!field)
@@ -164,8 +162,20 @@ static void add_wait(struct line *line, struct line_use *use, const struct touch
 	use->paid_weight[touch->use.is_write] += (double)touch->weight / nr;
 }
 
+/* @use runs along with the fields of the @earlier touches of its sample. */
+static void link_uses(struct line *line, struct line_use *use, const unsigned long *earlier)
+{
+	bitmap_or(use->runs_with, use->runs_with, earlier, LINE_MAX_FIELDS);
+	vector__for_each(&line->uses, other) {
+		if (test_bit(other->field, earlier) && !touch__is_foreign(other->by, use->by))
+			__set_bit(use->field, other->runs_with);
+	}
+}
+
 int line__summarize(struct line *line, const struct line_history *history)
 {
+	DECLARE_BITMAP(earlier, LINE_MAX_FIELDS);
+
 	line->history = history;
 	line->fields.nr = 0;
 	line->uses.nr = 0;
@@ -178,6 +188,9 @@ int line__summarize(struct line *line, const struct line_history *history)
 
 		if (first < 0)
 			return first;
+		if (touch == history->at || !touch->use.space ||
+		    !touch__is_one_sample(touch, touch - 1))
+			bitmap_zero(earlier, LINE_MAX_FIELDS);
 
 		nr = (size_t)first < line->accesses.nr ? line->accesses.at[first].nr_fields : 0;
 		for (u32 i = 0; i < nr; i++) {
@@ -194,7 +207,11 @@ int line__summarize(struct line *line, const struct line_history *history)
 			use->weight[is_write] += touch->weight;
 			if (touch->use.wait)
 				add_wait(line, use, touch, nr);
+			if (!bitmap_empty(earlier, LINE_MAX_FIELDS))
+				link_uses(line, use, earlier);
 		}
+		for (u32 i = 0; i < nr; i++)
+			__set_bit(line->accesses.at[first + i].field, earlier);
 	}
 	return 0;
 }
@@ -222,8 +239,9 @@ static bool has_role(const struct line *line, const struct line_use *user, const
 }
 
 /*
- * A filter hides the hits from which blame_use() would learn that parting two fields saves
- * nothing.  So there, two fields of one object travel together if each thread uses both.
+ * A timer or a filter hides the hits from which blame_use() would learn that parting two fields
+ * saves nothing, as with a lock and its data.  So a written field travels together with one that
+ * the other thread's code uses along with it or, under a filter, if each thread uses both.
  */
 static enum distance distance(const struct line *line, const struct line_use *victim,
 			      const struct line_use *other)
@@ -235,8 +253,10 @@ static enum distance distance(const struct line *line, const struct line_use *vi
 		return SAME_BYTES;
 	if (line__is_imagined(line, a, b))
 		return IMAGINED_LINE;
-	if (a->lowest == b->lowest && a->part.first != b->part.first && a->nr_writes &&
-	    line->history->shared && has_role(line, victim, other) && has_role(line, other, victim))
+	if (a->lowest != b->lowest || a->part.first == b->part.first || !a->nr_writes)
+		return SAME_LINE;
+	if (test_bit(victim->field, other->runs_with) ||
+	    (line->history->shared && has_role(line, victim, other) && has_role(line, other, victim)))
 		return TOGETHER;
 	return SAME_LINE;
 }

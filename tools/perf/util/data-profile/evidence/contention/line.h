@@ -2,8 +2,12 @@
 #ifndef __PERF_DATA_PROFILE_LINE_H
 #define __PERF_DATA_PROFILE_LINE_H
 
+#include <linux/bitmap.h>
 #include "../../fields/part.h"
 #include "touch.h"
+
+/* A line with more fields than this holds bytes of a buffer; the rest are left out. */
+#define LINE_MAX_FIELDS	128
 
 /* Waits, which may be shared out among several causes.  @cost is in the unit of their sampler. */
 struct line_cost {
@@ -31,10 +35,14 @@ struct line_field {
 	u32			nr_writes;
 };
 
-/* What one thread on one CPU, that of @by, did to a field.  The arrays are by is_write. */
+/*
+ * What one thread on one CPU, that of @by, did to a field.  The arrays are by is_write.
+ * @runs_with has a bit for each field whose access is known to run along with one of these.
+ */
 struct line_use {
 	const struct touch	*by;
 	u32			field;
+	DECLARE_BITMAP(runs_with, LINE_MAX_FIELDS);
 	u32			nr[2];
 	double			weight[2], paid_weight[2];
 	struct line_cost	paid[2];

@@ -51,4 +51,9 @@ static inline bool touch__is_foreign(const struct touch *a, const struct touch *
 	return a->cpu != b->cpu && (a->tid != b->tid || a->tid <= 0);
 }
 
+static inline bool touch__is_one_sample(const struct touch *a, const struct touch *b)
+{
+	return a->time == b->time && a->cpu == b->cpu;
+}
+
 #endif /* __PERF_DATA_PROFILE_TOUCH_H */
