@@ -10,7 +10,7 @@ need_feature dwarf
 need_tools gcc
 [ "$(nproc)" -ge 2 ] || skip "there is only one CPU"
 
-# On a busy host the two threads seldom run at once, so they go on until they have for long enough.
+# On a busy host the two threads seldom run at once, so each works only while the other runs.
 cat > prog.c <<'END'
 #define _GNU_SOURCE
 #include <pthread.h>
@@ -18,7 +18,7 @@ cat > prog.c <<'END'
 #include <stdlib.h>
 #include <string.h>
 
-#define ROUNDS	4000
+#define ROUNDS	16000
 #define STEP	__attribute__((noipa)) static void
 
 struct subject { long mask, lookups; };
@@ -52,7 +52,7 @@ static void work(long me, int times)
 
 static void *run(void *number)
 {
-	long me = (long)number, seen = 0;
+	long me = (long)number, seen = 0, alone = 0;
 
 	take_cpu(me);
 	for (int i = 0; takes_turns && i < 16; i++) {
@@ -60,10 +60,13 @@ static void *run(void *number)
 		pthread_barrier_wait(&turn);
 	}
 	while (!takes_turns && threads[0].together + threads[1].together < ROUNDS) {
-		work(me, 10000);
+		long beat = threads[!me].beat;
+
+		alone = beat == seen ? alone + 1 : 0;
+		seen = beat;
+		threads[me].together += !alone;
+		work(me, alone < 100 ? 2000 : 0);
 		threads[me].beat++;
-		threads[me].together += threads[!me].beat != seen;
-		seen = threads[!me].beat;
 	}
 	return NULL;
 }
@@ -95,7 +98,7 @@ for v in json.load(sys.stdin)[sys.argv[1]]:
 
 # assert_verdicts WHAT EXPECTED STEP STEP DISTANCE [in-turns]
 assert_verdicts() {
-	record -c 100000 ./prog "${@:3}"
+	record --all-user -c 100000 ./prog "${@:3}"
 	assert_equal "$1" "$2" "$(verdicts sharing)"
 }
 
@@ -107,7 +110,7 @@ assert_match "which is said" '^No (such )?fields were seen' \
 	"$(perf annotate --data-type=subject --type-sharing)"
 assert_verdicts "one thread at a time" "" count look 0 in-turns
 
-perf record -q -N --no-bpf-event -e cpu-clock:u -c 100000 ./prog count look 0
+perf record -q -N --no-bpf-event -e cpu-clock:u -c 100000 -o perf.data ./prog count look 0
 assert_equal "no registers, no verdict" "" "$(verdicts sharing)"
 assert_equal "but a guess" "false lookups mask" "$(verdicts sharing_guesses)"
 assert_match "and how to settle it" 'perf record --data-type' "$(perf annotate --type-sharing)"

@@ -35,6 +35,8 @@
  * @chance: by window, the meetings that shifted times would give the other histories
  * @met: by the shortest window that holds them, and by order
  * @closest: by order, the least time between two touches that conflict, plus 1
+ * @switches: how often the next sample in a line is of the other side, which shifted times
+ *	would make @chance_switches
  * @shares_bytes: in some line, one thread uses what another writes
  */
 struct line_pool {
@@ -44,6 +46,7 @@ struct line_pool {
 	double	chance[NR_WINDOWS];
 	double	met[NR_WINDOWS][NR_ORDERS];
 	u64	closest[NR_ORDERS];
+	double	switches, chance_switches;
 	u64	nr_lines;
 	bool	shares_bytes, is_filtered;
 };
@@ -96,6 +99,23 @@ static double by_chance(const struct line_pool *pool, int window, u64 first, u64
 	return fmin((pool->window_ns << window) / (last - first + 1.0), 0.5);
 }
 
+/* One side is a writer's, and all other threads are the other. */
+static void add_switches(struct line_pool *pool, const struct line_history *history)
+{
+	const struct touch *writer = history->at;
+	double nr[2] = {};
+
+	while (!writer->use.is_write)
+		writer++;
+	line_history__for_each(history, touch) {
+		bool side = touch__is_foreign(touch, writer), is_first = touch == history->at;
+
+		nr[side] += is_first || !touch__is_one_sample(touch, touch - 1);
+		pool->switches += !is_first && side != touch__is_foreign(touch - 1, writer);
+	}
+	pool->chance_switches += 2 * nr[0] * nr[1] / (nr[0] + nr[1]);
+}
+
 static void add_history(struct line_pool *pool, const struct line_history *history)
 {
 	u64 first = history->at->time, last = history->end[-1].time;
@@ -125,6 +145,13 @@ static void add_history(struct line_pool *pool, const struct line_history *histo
 	pool->last = max(pool->last, last);
 	pool->shares_bytes |= !!history->shared;
 	pool->nr_lines++;
+	add_switches(pool, history);
+}
+
+/* Threads are never quite independent, so what is @seen may fall to a quarter of @chance. */
+static bool is_too_rare(double seen, double chance)
+{
+	return chance >= SURE_CHANCE + 4 * seen;
 }
 
 static double least_of(const double *by_order)
@@ -136,8 +163,8 @@ static bool is_contended(const struct line_pool *pool)
 {
 	/*
 	 * If each thread has bytes of its own, nothing is handed on, and the line only has to
-	 * come back.  That takes longer if the threads sweep many.  A filter hides the accesses
-	 * that follow a miss, which may be to the other thread's bytes.
+	 * keep coming back.  That takes longer if the threads sweep many.  A filter hides the
+	 * accesses that follow a miss, which may be to the other thread's bytes.
 	 */
 	bool is_wasted = !pool->shares_bytes && !pool->is_filtered;
 	double longest = pool->window_ns << (NR_WINDOWS - 1), met[NR_ORDERS] = {}, pause;
@@ -148,7 +175,7 @@ static bool is_contended(const struct line_pool *pool)
 			return false;
 	}
 	if (is_wasted)
-		return true;
+		return !is_too_rare(pool->switches, pool->chance_switches);
 
 	for (int i = 0; i < NR_WINDOWS; i++) {
 		double chance = pool->chance[i] +
@@ -156,8 +183,7 @@ static bool is_contended(const struct line_pool *pool)
 
 		for (int order = 0; order < NR_ORDERS; order++)
 			met[order] += pool->met[i][order];
-		/* Threads are never quite independent, so meetings may fall to a quarter. */
-		if (chance >= SURE_CHANCE + 4 * least_of(met))
+		if (is_too_rare(least_of(met), chance))
 			return false;
 	}
 
