@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Advice on layout, from records that are built by hand. */
+/* Verdicts on sharing and advice on layout, from records that are built by hand. */
 #include <math.h>
 
 #include "util/debug.h"
@@ -73,6 +73,73 @@ static int false_sharing(struct test_record *r)
 	TEST_ASSERT_VAL("it ends the fight", advice__mends(r->advice.at[0], plan, r->sharing.verdicts));
 	TEST_ASSERT_VAL("the gain is of the run", fabs(plan->run_gain - 0.48) < 0.01);
 	TEST_ASSERT_VAL("a range", plan->low < plan->run_gain && plan->run_gain < plan->high);
+	return TEST_OK;
+}
+
+static int weak_evidence(struct test_record *r)
+{
+	struct dtype *type = STRUCT(r, "job", { "input", 8 }, { "result", 8 });
+	struct evidence_waits handed_on = { .sampler = r->sampler, .type = type, .all = 1000000 };
+	struct evidence_fight *fight;
+
+	fight = test_record__fight(r, SHARING_FALSE, store(r, "run", type, "result", 100),
+				   load(r, "poll", type, "input", 100, TEST_MISS), 200);
+	fight->writes = 2;
+	test_record__judge(r, NULL);
+	TEST_ASSERT_VAL("two writes are too few", !r->sharing.nr_verdicts);
+
+	fight->writes = 3;
+	test_record__judge(r, NULL);
+	TEST_ASSERT_VAL("three are enough", r->sharing.nr_verdicts == 1);
+
+	evidence__add(r->evidence, EVIDENCE_WAITS, &handed_on);
+	test_record__judge(r, NULL);
+	TEST_ASSERT_VAL("a few collisions of objects that are handed on", !r->sharing.nr_verdicts);
+	return TEST_OK;
+}
+
+static int one_finding(struct test_record *r)
+{
+	struct dtype *type = STRUCT(r, "pipe", { "head", 8 }, { "tail", 8 });
+	const struct evidence_site *head = store(r, "put", type, "head", 100);
+	const struct evidence_site *tail = store(r, "get", type, "tail", 100);
+
+	test_record__fight(r, SHARING_FALSE, head, tail, 90);
+	test_record__fight(r, SHARING_FALSE, tail, head, 80);
+	test_record__fight(r, SHARING_TRUE, tail, tail, 30);
+	test_record__judge(r, NULL);
+	TEST_ASSERT_VAL("each pair", r->sharing.nr_verdicts == 3);
+	TEST_ASSERT_VAL("one cause", r->sharing.verdicts[1].lead == &r->sharing.verdicts[0]);
+	TEST_ASSERT_VAL("another", r->sharing.verdicts[2].lead == &r->sharing.verdicts[2]);
+	return TEST_OK;
+}
+
+/* Whether the report says that a fight may not have shown, for want of @what. */
+static bool doubts(struct test_record *r, const char *what)
+{
+	test_record__judge(r, NULL);
+	return strstr(r->sharing.lacks ?: r->sharing.doubt ?: "", what);
+}
+
+static int blind_spots(struct test_record *r)
+{
+	struct evidence_sampler *sampler = r->sampler;
+
+	store(r, "count", STRUCT(r, "counter", { "count", 8 }), "count", 1000);
+	test_record__judge(r, NULL);
+	TEST_ASSERT_VAL("all clear", !r->sharing.lacks && !r->sharing.doubt);
+
+	sampler->nr_threads = 2;
+	sampler->unplaced = sampler->count.cost / 2;
+	TEST_ASSERT_VAL("stalls with no address", doubts(r, "registers"));
+	sampler->hides_shared_memory = true;
+	TEST_ASSERT_VAL("several processes", doubts(r, "processes share"));
+	sampler->with_address = 10;
+	TEST_ASSERT_VAL("a short run", doubts(r, "record for longer"));
+	load(r, "library", NULL, NULL, 2000, TEST_MISS);
+	TEST_ASSERT_VAL("no debug info", doubts(r, "no type"));
+	sampler->writes = 0;
+	TEST_ASSERT_VAL("only loads", doubts(r, "stores"));
 	return TEST_OK;
 }
 
@@ -190,6 +257,7 @@ static int only_padding(struct test_record *r)
 }
 
 static int (* const cases[])(struct test_record *r) = {
+	weak_evidence, one_finding, blind_spots,
 	false_sharing, static_object, small_share, few_samples, many_objects, neighbours,
 	true_sharing, misses, hits, latency_filter, only_padding,
 };

@@ -234,6 +234,58 @@ test_hitm() {
 	assert_equal "HITM" "false hits mask" "$(verdicts)"
 }
 
+# PEBS gives a store no latency, and IBS gives one that misses no level.
+test_stores_only() {
+	local event store no_snoop=$((1 << 19))
+
+	for event in "cpu/mem-stores/P $((0x0c << 5))" "ibs_op// $((1 << 5))"; do
+		store="data_src=$((4 | ${event#* } | no_snoop))"
+		{
+			printf '%s\n' "event ${event% *}" 'program prog'
+			for n in {1..20}; do
+				echo 'thread 1000'
+				echo "sample hit addr=$heap+8 $store time=${n}000"
+				echo 'thread 7 pid=1000'
+				echo "sample lock addr=$heap+16 $store time=${n}500"
+			done
+		} | perf_recording perf.data
+		assert_equal "${event% *}" $'false hits lock.word\nfalse lock.word hits' "$(verdicts)"
+	done
+}
+
+# On a Neoverse, loads that wait for the refill of a line are slow hits, and few come from a peer.
+test_slow_hits() {
+	local one='thread 1000' two='thread 7 pid=1000' slow="weight=45 source=l1 count=20"
+	local read="load mask addr=$heap cpu=1" write="store hit addr=$heap+8"
+
+	fight "$one" "$write weight=200" "$two" "$read $slow" | spe --min-latency 30
+	assert_match "slow hits are its cost" '^false sharing: [5-9].\..% of all latency' \
+		"$(perf annotate --type-sharing)"
+	fight "$one" "$write weight=4" "$two" "$read $slow" |
+		assert_verdicts "but no evidence by themselves" ""
+}
+
+# A load that overwrites its base has no address when it stalls, but it has just before.
+test_timer() {
+	local share
+
+	{
+		printf '%s\n' 'event cpu-clock' 'program prog'
+		for n in {1..400}; do
+			echo 'thread 1000'
+			echo "sample hit+4 regs=x0:$heap period=1000 cpu=0 time=${n}000"
+			echo 'thread 7 pid=1000'
+			if ((n % 50)); then
+				echo "sample mask+4 regs=x0:7 period=1000 cpu=1 time=${n}500"
+			else
+				echo "sample mask regs=x0:$heap period=1000 cpu=1 time=${n}500"
+			fi
+		done
+	} | perf_recording perf.data
+	share=$(perf annotate --type-sharing | head -n1)
+	assert_match "the stalls with no address count" '^false sharing: 9.\..% of all time' "$share"
+}
+
 # place FILE FUNCTION REGEX: of the first such instruction in it
 place() {
 	"${cross}objdump" --disassemble="$2" --no-show-raw-insn "$1" |
@@ -260,8 +312,9 @@ test_kernel() {
 	arm64_gcc -g -O2 -fno-pie -static -nostdlib -Wl,-e,_text,--no-warn-rwx-segments \
 		-T "$lib/../arm64_types/vmlinux.lds" -o vmlinux kernel.c
 
-	printf '%s\n' 'kernel vmlinux' 'sample_each '{in_{stat,pool,queue,walk},walker}' count=20' |
-		perf_recording perf.data
+	local all=('sample_each '{in_{stat,pool,queue,walk},walker}' count=20')
+
+	printf '%s\n' 'kernel vmlinux' "${all[@]}" 'thread 8' "${all[@]}" | perf_recording perf.data
 	assert_equal "no candidate is on the stack or per-CPU" "head" \
 		"$(perf annotate -k vmlinux --type-layout |
 			sed -n 's/.*candidate.*: \(\w*\) is wr.*/\1/p')"
@@ -287,4 +340,7 @@ test_stat
 test_c2c
 test_evidence
 test_hitm
+test_stores_only
+test_slow_hits
+test_timer
 test_kernel

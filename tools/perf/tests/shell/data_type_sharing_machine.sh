@@ -33,7 +33,7 @@ disturbed struct subject +0 (quota), on 2 CPUs
 at straddle.c:27, in step
 seen in 2 objects, 3 CPUs, 3 threads; the objects start 64 bytes apart
 cause The object starts 16 bytes into a line; at the start of one, these would not meet.
-remedy Align the object to 64 bytes, in its type and where it is allocated." \
+remedy Part the two by a line. --type-advice says how, and whether that pays." \
 		"$(annotate straddle --type-sharing | sed '1s/: .*//' | squeeze)"
 
 	assert_match "the costliest first" '^false sharing: [23].\..% of all latency' \

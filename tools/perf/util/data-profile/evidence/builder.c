@@ -75,7 +75,7 @@ static struct evidence_event *findnew_event(struct evidence_builder *builder,
 		return builder->events.at[s->event];
 
 	if (!builder->events.nr)
-		builder->first = (typeof(builder->first)){ s->tid, s->cpu };
+		builder->first = (typeof(builder->first)){ s->pid, s->tid, s->cpu };
 	while (builder->events.nr <= (size_t)s->event) {
 		if (!vector__push(&builder->events))
 			return NULL;
@@ -120,6 +120,8 @@ static int add_to_sampler(struct evidence_builder *builder, struct evidence_samp
 					     s->count.latency);
 	if (s->tid != builder->first.tid && s->cpu != builder->first.cpu)
 		sampler->nr_threads = 2;
+	sampler->hides_shared_memory |= s->pid != builder->first.pid &&
+					!s->sampler->sees_shared_memory;
 
 	if (hashmap__set(&builder->last_times, s->cpu, s->time, NULL, &before))
 		return -ENOMEM;

@@ -39,7 +39,7 @@ struct evidence_builder {
 	struct hashmap		pending;
 	struct hashmap		last_times;
 	struct {
-		s32	tid;
+		s32	pid, tid;
 		u32	cpu;
 	} first;
 };

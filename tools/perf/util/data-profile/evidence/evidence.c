@@ -101,6 +101,11 @@ bool evidence_sampler__is_filtered(const struct evidence_sampler *sampler)
 		sampler->least_latency >= SLOWER_THAN_HIT);
 }
 
+u64 evidence_sampler__hit_latency(const struct evidence_sampler *sampler)
+{
+	return sampler->least_latency < SLOWER_THAN_HIT ? sampler->least_latency : 0;
+}
+
 double evidence_sampler__run_cost(const struct evidence_sampler *sampler)
 {
 	double seen = (double)sampler->count.cost + sampler->predicted;

@@ -68,6 +68,8 @@ struct evidence_machine {
  * @busy_ns: how long the CPUs ran what was recorded, or 0; use evidence_sampler__run_cost()
  * @nr_threads: 1, or 2 if several threads ran on different CPUs
  * @unexplained: the cost that was lost on contended lines where one side has no type
+ * @unplaced: the cost of stalls on structs that nothing gave an address
+ * @hides_shared_memory: it saw several processes, but not which memory they share
  * @predicted: what longer lines than the machine's would add to the cost
  */
 struct evidence_sampler {
@@ -80,7 +82,8 @@ struct evidence_sampler {
 	u64			least_latency;
 	u64			with_address, with_time, with_cost, writes;
 	u64			busy_ns;
-	u64			unexplained, predicted;
+	u64			unexplained, unplaced, predicted;
+	bool			hides_shared_memory;
 };
 
 /* One that has samples.  Events are sorted by @position: in their recording, from 1. */
@@ -262,6 +265,8 @@ const struct evidence_sampler *evidence__leading_sampler(const struct evidence *
 
 /* Whether it drops accesses that hit a cache, so that what has no samples need not be cold. */
 bool evidence_sampler__is_filtered(const struct evidence_sampler *sampler);
+/* Of an access that waits for nothing; 0 if it has not shown one. */
+u64 evidence_sampler__hit_latency(const struct evidence_sampler *sampler);
 /* What the whole run has cost in its unit, with what it did not see. */
 double evidence_sampler__run_cost(const struct evidence_sampler *sampler);
 

@@ -212,6 +212,7 @@ int data_input__resolve(struct data_input *input, struct data_sample *s, bool wa
 	s->event = raw->evsel->core.idx;
 	s->time = raw->time == (u64)-1 ? 0 : raw->time;
 	s->cpu = raw->cpu == (u32)-1 ? raw->tid : raw->cpu;
+	s->pid = raw->pid;
 	s->tid = raw->tid;
 	s->uses = input->uses;
 	s->nr_uses = 1;

@@ -39,7 +39,7 @@ struct data_sample {
 	struct data_count		count;
 	u64				time;
 	u32				cpu;
-	s32				tid;
+	s32				pid, tid;
 	bool				is_repeat;
 	u32				nr_uses, nr_waits;
 	const struct data_use		*uses;

@@ -45,18 +45,20 @@ static bool counts_cycles(const char *name)
 void data_sampler__init(struct data_sampler *sampler, struct evsel *evsel)
 {
 	const struct perf_event_attr *attr = &evsel->core.attr;
-	struct evsel *spe = find_spe(evsel);
+	struct evsel *spe = find_spe(evsel), *other;
 	const char *name = evsel__name(evsel);
 
 	*sampler = (struct data_sampler){ .name = name, .interval = 1 };
+	sampler->sees_shared_memory = attr->sample_type & PERF_SAMPLE_PHYS_ADDR;
+	evlist__for_each_entry(evsel->evlist, other)
+		sampler->sees_shared_memory |= other->core.attr.mmap_data;
+
 	if (spe) {
 		sampler->name = "Arm SPE";
 		sampler->interval = spe->core.attr.sample_period ?: 1;
 		sampler->min_latency = value_of(spe, "min_latency=",
 						spe->core.attr.config2 & 0xffff);
 	} else if (strstr(name, "mem-loads") || strstr(name, "mem-stores")) {
-		struct evsel *other;
-
 		/* Loads and stores are two events of one sampler, so they have one filter. */
 		sampler->name = "PEBS";
 		evlist__for_each_entry(evsel->evlist, other) {

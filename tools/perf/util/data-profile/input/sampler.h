@@ -17,6 +17,7 @@ struct perf_sample;
  * @interval: of a trace, the operations between two records, which periods leave out; else 1
  * @min_latency: it was told to drop faster accesses
  * @measures_time: its period is nanoseconds or cycles, and so a cost by itself
+ * @sees_shared_memory: it has physical addresses, or the mappings of data
  * @hides_store_misses: a store that misses has no level at all
  */
 struct data_sampler {
@@ -24,6 +25,7 @@ struct data_sampler {
 	u64		interval;
 	u32		min_latency;
 	bool		measures_time;
+	bool		sees_shared_memory;
 	bool		hides_store_misses;
 };
 

@@ -12,8 +12,8 @@
 #define MIN_SAMPLES	3
 /* Objects that are handed on get a few collisions: fights must explain this part of the waits. */
 #define MIN_EXPLAINED	0.05
-/* With fewer samples, a fight that costs 5% of the run may not get MIN_SAMPLES on each side. */
-#define ENOUGH_SAMPLES	(2 * MIN_SAMPLES * 20)
+/* No fight is said to be absent unless one that costs this part of the run would have shown. */
+#define SMALL_FIGHT	0.05
 
 static double share_of(const struct evidence_sampler *sampler, u64 cost)
 {
@@ -242,8 +242,12 @@ static const char *find_doubt(const struct evidence *evidence,
 	}
 	if (untyped > typed)
 		return "most of the accesses have no type; 'perf annotate --type-stat' says why";
-	if (sampler->with_address < ENOUGH_SAMPLES)
+	if (sampler->with_address < 2 * MIN_SAMPLES / SMALL_FIGHT)
 		return "too few samples have a data address; record for longer";
+	if (sampler->hides_shared_memory)
+		return "the memory that processes share was not recorded; 'perf record --data-type' does";
+	if (sampler->nr_threads > 1 && sampler->unplaced >= SMALL_FIGHT * sampler->count.cost)
+		return "the registers do not give the address of some loads that stall; Arm SPE, PEBS and IBS would";
 	return NULL;
 }
 

@@ -19,10 +19,15 @@
  */
 #define HOT_LINE	0.01
 
-/* @samplers: a touch's event is an index into them. */
+/**
+ * struct contention - what is kept between samples
+ * @owed: by instruction and thread, the cost of its stalls that had no address
+ * @samplers: a touch's event is an index into them
+ */
 struct contention {
 	struct fights	fights;
 	struct line	line;
+	struct hashmap	owed;
 	DECLARE_VECTOR(batch, struct touch);
 	DECLARE_VECTOR(samplers, struct evidence_sampler *);
 };
@@ -35,6 +40,7 @@ struct contention *contention__new(struct evidence_copier *copier,
 	if (contention) {
 		fights__init(&contention->fights, copier);
 		hashmap__init_by_number(&contention->line.roles);
+		hashmap__init_by_number(&contention->owed);
 		contention->line.size = data_profile__line_size(profile);
 		contention->line.real_size = data_profile__real_line_size(profile);
 	}
@@ -48,6 +54,7 @@ void contention__delete(struct contention *contention)
 
 	fights__exit(&contention->fights);
 	line__exit(&contention->line);
+	hashmap__clear(&contention->owed);
 	free(contention->batch.at);
 	free(contention->samplers.at);
 	free(contention);
@@ -186,13 +193,46 @@ int contention__flush(struct contention *contention)
 	return err;
 }
 
+static bool is_to_struct(const struct data_access *access)
+{
+	return access->result == DATA_ACCESS_TYPED && access->kind != DATA_ACCESS_PREFETCH &&
+	       dtype__is_aggregate(dtype__plain(access->type));
+}
+
+/*
+ *	ldr x0, [x0, #8]
+ *
+ * Once this has stalled, its address is gone.  But a sample that is taken just before it has
+ * the address, so the thread's next touch by the same instruction stands for those stalls too.
+ */
+static int carry_cost(struct contention *contention, struct touch *touch,
+		      const struct data_sample *s)
+{
+	struct evidence_sampler *sampler = contention->samplers.at[touch->event];
+	long key = evidence__mix((uintptr_t)touch->use.site + touch->event, touch->tid), owed = 0;
+
+	hashmap__find(&contention->owed, key, &owed);
+	if (!touch->use.space && touch->use.wait) {
+		sampler->unplaced += touch->cost;
+		return hashmap__set(&contention->owed, key, owed + touch->cost, NULL, NULL);
+	}
+	if (!touch->use.space || !owed)
+		return 0;
+
+	sampler->unplaced -= owed;
+	touch->cost = owed + (touch->use.wait ? touch->cost : 0);
+	touch->weight = touch->cost;
+	touch->nr_waits = touch->cost / (s->count.cost ?: 1) ?: 1;
+	touch->use.wait = DATA_WAIT_TIME;
+	return hashmap__set(&contention->owed, key, 0, NULL, NULL);
+}
+
 /* With no address, take all the objects of a type for one, at the start of a line. */
 static bool guess_place(struct touch *touch, u32 line_size)
 {
 	const struct data_access *access = &touch->use.site->access;
 
-	if (access->result != DATA_ACCESS_TYPED || access->kind == DATA_ACCESS_PREFETCH ||
-	    !dtype__is_aggregate(dtype__plain(access->type)))
+	if (!is_to_struct(access))
 		return false;
 
 	touch->use.address = access->offset;
@@ -217,9 +257,13 @@ static int add_touch(struct contention *contention, const struct data_sample *s,
 		.cpu		= s->cpu,
 		.tid		= s->tid,
 		.latency	= min_t(u64, s->count.latency, UINT32_MAX),
+		.nr_waits	= 1,
 		.sequence	= contention->batch.nr,
 	};
 
+	if (sampler->measures_time && !s->count.with_latency && is_to_struct(&use->site->access) &&
+	    carry_cost(contention, &touch, s))
+		return -ENOMEM;
 	if (use->space ? !s->time :
 			 sampler->with_address || !guess_place(&touch, contention->line.size))
 		return 0;

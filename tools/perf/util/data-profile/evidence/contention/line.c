@@ -142,21 +142,14 @@ static struct line_use *findnew_use(struct line *line, const struct touch *touch
 	return use;
 }
 
-/* The latency of an access that waits for nothing; 0 if the sampler has not shown one. */
-static u64 hit_latency(const struct line *line)
-{
-	const struct evidence_sampler *sampler = line->history->sampler;
-
-	return evidence_sampler__is_filtered(sampler) ? 0 : sampler->least_latency;
-}
-
 /* @touch is shared out among its @nr fields. */
 static void add_wait(struct line *line, struct line_use *use, const struct touch *touch, u32 nr)
 {
-	double lost = touch->latency ? 1 - 1.0 * hit_latency(line) / touch->latency : 1;
+	double hit = evidence_sampler__hit_latency(line->history->sampler);
+	double lost = touch->latency ? 1 - hit / touch->latency : 1;
 	struct line_cost *paid = &use->paid[touch->use.is_write];
 
-	paid->samples += 1.0 / nr;
+	paid->samples += 1.0 * touch->nr_waits / nr;
 	paid->cycles += lost * touch->latency / nr;
 	paid->cost += lost * touch->cost / nr;
 	use->paid_weight[touch->use.is_write] += (double)touch->weight / nr;
@@ -307,7 +300,7 @@ static void blame_use(struct line *line, const struct line_use *victim, bool is_
 
 	/* Nobody has paid for a line that is only imagined, so the same rule must predict it. */
 	if (foreign[IMAGINED_LINE] && sampler->count.with_latency) {
-		double lost = DATA_ASSUMED_MISS - fmin(hit_latency(line), DATA_ASSUMED_MISS);
+		double lost = DATA_ASSUMED_MISS - evidence_sampler__hit_latency(sampler);
 
 		more = (1 - waited / n) * foreign[IMAGINED_LINE] / (own + foreign[IMAGINED_LINE]);
 		costs[IMAGINED_LINE] = scale((struct line_cost){ victim->nr[is_write],

@@ -14,7 +14,7 @@
  * @event: the first of its sampler's
  * @cpu: its thread's id if the recording has no CPUs
  * @weight: the period of its sample
- * @cost: of its sample, if it waited
+ * @cost: of the @nr_waits samples that it stands for, if it waited
  */
 struct touch {
 	struct data_use	use;
@@ -25,7 +25,7 @@ struct touch {
 	u32		event;
 	u32		cpu;
 	s32		tid;
-	u32		latency;
+	u32		latency, nr_waits;
 	u32		sequence;
 };
 

@@ -57,27 +57,16 @@ static void print_side(const char *label, const struct sharing_side *side)
 	print_origin(side->site);
 }
 
-static void print_remedy(const struct sharing_verdict *verdict, u32 line_size)
+static void print_remedy(const struct sharing_verdict *verdict)
 {
 	if (verdict->by_alignment) {
 		printf("  %-11sThe object starts %u bytes into a line; at the start of one, these would not meet.\n",
 		       "cause", verdict->written.line_offset);
 	}
 
-	printf("  %-11s", "remedy");
-	if (verdict->kind == SHARING_TRUE)
-		printf("No layout helps: write it less often, or give each thread a copy and add them up.\n");
-	else if (verdict->by_alignment)
-		printf("Align the object to %u bytes, in its type and where it is allocated.\n",
-		       line_size);
-	else if (verdict->kind == SHARING_FALSE &&
-		 verdict->written.offset == verdict->disturbed.offset)
-		printf("These are elements of one array: pad each to %u bytes.\n", line_size);
-	else if (verdict->kind == SHARING_FALSE)
-		printf("Move the written field to a line that the other is not in.\n");
-	else
-		printf("Align and pad the written object to %u bytes, so that it has its lines to itself.\n",
-		       line_size);
+	printf("  %-11s%s\n", "remedy", verdict->kind == SHARING_TRUE ?
+	       "No layout helps: write it less often, or give each thread a copy and add them up." :
+	       "Part the two by a line. --type-advice says how, and whether that pays.");
 }
 
 /* The other fields on one side of the finding that @lead starts, up to a line of them. */
@@ -115,8 +104,7 @@ static void print_others(const struct sharing_verdict *lead, const struct sharin
 	fputs(width ? "\n" : "", stdout);
 }
 
-static void print_finding(const struct sharing_verdict *lead, const struct sharing_verdict *end,
-			  u32 line_size)
+static void print_finding(const struct sharing_verdict *lead, const struct sharing_verdict *end)
 {
 	const struct evidence_fight *fight = lead->fight;
 	u64 cycles = 0, samples = 0;
@@ -152,7 +140,7 @@ static void print_finding(const struct sharing_verdict *lead, const struct shari
 		printf("; the objects start %" PRIu64 " bytes apart", fight->stride);
 	printf("\n");
 
-	print_remedy(lead, line_size);
+	print_remedy(lead);
 	printf("\n");
 }
 
@@ -181,7 +169,7 @@ static int print_sharing(FILE *file __maybe_unused, const struct view_context *c
 	end = report->guesses + report->nr_guesses;
 	for (const struct sharing_verdict *lead = report->verdicts; lead < end; lead++) {
 		if (lead->lead == lead && is_wanted(lead, end, context)) {
-			print_finding(lead, end, machine->line_size);
+			print_finding(lead, end);
 			nr++;
 		}
 	}
