@@ -259,7 +259,7 @@ test_slow_hits() {
 	local read="load mask addr=$heap cpu=1" write="store hit addr=$heap+8"
 
 	fight "$one" "$write weight=200" "$two" "$read $slow" | spe --min-latency 30
-	assert_match "slow hits are its cost" '^false sharing: [5-9].\..% of all latency' \
+	assert_match "slow hits are its cost" '^false sharing: 100.0% of all latency' \
 		"$(perf annotate --type-sharing)"
 	fight "$one" "$write weight=4" "$two" "$read $slow" |
 		assert_verdicts "but no evidence by themselves" ""
@@ -314,7 +314,8 @@ test_kernel() {
 
 	local all=('sample_each '{in_{stat,pool,queue,walk},walker}' count=20')
 
-	printf '%s\n' 'kernel vmlinux' "${all[@]}" 'thread 8' "${all[@]}" | perf_recording perf.data
+	printf '%s\n' 'kernel vmlinux' "${all[@]}" 'thread 8' "${all[@]/%/ cpu=1}" |
+		perf_recording perf.data
 	assert_equal "no candidate is on the stack or per-CPU" "head" \
 		"$(perf annotate -k vmlinux --type-layout |
 			sed -n 's/.*candidate.*: \(\w*\) is wr.*/\1/p')"

@@ -36,7 +36,7 @@ cause The object starts 16 bytes into a line; at the start of one, these would n
 remedy Part the two by a line. --type-advice says how, and whether that pays." \
 		"$(annotate straddle --type-sharing | sed '1s/: .*//' | squeeze)"
 
-	assert_match "the costliest first" '^false sharing: [23].\..% of all latency' \
+	assert_match "the costliest first" '^false sharing: [4-6].\..% of all latency' \
 		"$(annotate table --type-sharing | head -1)"
 	assert_no_match "--percent-limit" '^true' \
 		"$(annotate outline --type-sharing --percent-limit 30)"

@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
 """Write a perf.data file that holds Arm SPE records.
 
-    spe_recording.py [--per-thread] [--pipe] [--core NAME] [--cpus N] OUTPUT < SCRIPT
+    spe_recording.py [--per-thread] [--pipe] [--core NAME] [--cpus N] [--min-latency N]
+                     OUTPUT < SCRIPT
 
 SCRIPT is as for perf_recording.py, with these in place of "event" and "sample":
 
@@ -46,12 +47,15 @@ def code_address(address: int) -> bytes:
 
 
 class SpeRecording(Recording):
-    def __init__(self, per_thread: bool = False, cpus: int = CPUS, core: str = "n1") -> None:
+    def __init__(self, per_thread: bool = False, cpus: int = CPUS, core: str = "n1",
+                 min_latency: int = 0) -> None:
         super().__init__(cpus=cpus)
         self.per_thread = per_thread
+        self.min_latency = min_latency
         self.time = 1000
         self.buffers: Dict[Tuple[int, int], bytearray] = {}
-        self.event("spe", pmu_type=PMU_TYPE, exact=False)
+        self.event(f"arm_spe_0/min_latency={min_latency}/" if min_latency else "spe",
+                   pmu_type=PMU_TYPE, exact=False)
         self.sample_type |= 0 if per_thread else SAMPLE_TIME | SAMPLE_CPU
         version, header_size, parameters, min_interval, event_filter = 2, 4, 4, 256, 0
         values = [version, header_size, PMU_TYPE, cpus]
@@ -68,6 +72,8 @@ class SpeRecording(Recording):
                    events: str = "l1d-access,tlb-access", weight: int = 4, addr: Place = 0x10000,
                    cpu: int = 0, source: str = "", time: Optional[int] = None,
                    physical: int = 0) -> None:
+        if weight < self.min_latency:
+            return
         bits = RETIRED + sum(1 << EVENT_BITS[name] for name in events.split(",") if name)
         packets = PC + code_address(self.address(place))
         if not self.per_thread:
@@ -109,9 +115,10 @@ def main() -> None:
     parser.add_argument("--pipe", action="store_true", help="the format of perf record -o -")
     parser.add_argument("--core", choices=MIDRS, default="n1")
     parser.add_argument("--cpus", type=int, default=CPUS)
+    parser.add_argument("--min-latency", type=int, default=0, help="drop faster operations")
     parser.add_argument("output")
     args = parser.parse_args()
-    recording = SpeRecording(args.per_thread, args.cpus, args.core)
+    recording = SpeRecording(args.per_thread, args.cpus, args.core, args.min_latency)
     run_script(recording)
     recording.write(args.output, args.pipe)
 
