@@ -318,7 +318,7 @@ test_kernel() {
 		perf_recording perf.data
 	assert_equal "no candidate is on the stack or per-CPU" "head" \
 		"$(perf annotate -k vmlinux --type-layout |
-			sed -n 's/.*candidate.*: \(\w*\) is wr.*/\1/p')"
+			sed -n 's/.*sharing, guessed .*: \(\w*\) .*/\1/p')"
 
 	local store load copy=0xffff0000400 idle='thread 0 comm=swapper'
 	store="store $(place vmlinux in_stat str) weight=100"
