@@ -44,6 +44,7 @@ test_sharing() {
 		fights mended.data apart turns=2000 others=0 tiny=30 least=$least
 		assert_match "mending one fight does not fail another, from $least cycles on" \
 			'^0 PASS' "$(gate --data-type=tiny both.data mended.data)"
+		assert_match "nor with no type named" '^0 PASS' "$(gate both.data mended.data)"
 	done
 
 	assert_equal "verdicts that went and stay" "\

@@ -119,14 +119,18 @@ static bool is_paired(const struct diff_type *type)
 	return type->on[DIFF_OLD] && type->on[DIFF_NEW];
 }
 
-/* Whether the new run has done the work of the old, as far as types show. */
+/*
+ * Whether the new run has done the work of the old, as far as types show.  Under a latency
+ * filter, a type also loses its samples when it is mended.
+ */
 static void check_types(struct gate *gate)
 {
+	bool is_filtered = evidence_sampler__is_filtered(gate->diff->sides[DIFF_NEW].sampler);
 	double paired = 0, unpaired = 0;
 
 	vector__for_each(&gate->diff->types, type)
 		*(is_paired(type) ? &paired : &unpaired) += type->count[DIFF_OLD].samples;
-	if (paired <= unpaired)
+	if (paired <= (is_filtered ? 0 : unpaired))
 		note(gate, (struct gate_finding){ GATE_OTHER_TYPES, .side = unpaired > 0 });
 	check_files(gate);
 }
