@@ -74,6 +74,11 @@ test_good_server() {
 	mv moved prog
 
 	use_server good
+	assert_match "perf script" 'struct ' "$(perf script --type-folded 2> /dev/null)"
+	use_server good
+	assert_match "perf diff" '^struct ' "$(perf diff --data-type perf.data perf.data 2> /dev/null)"
+
+	use_server good
 	DEBUGINFOD_URLS='' analyse "no URL" perf.data
 	perf report --stdio -s sym > /dev/null
 	assert_equal "no URL, or no type key" "" "$(cat server/requests)"

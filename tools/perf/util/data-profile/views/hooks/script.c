@@ -8,11 +8,13 @@
 #include "util/addr_location.h"
 #include "util/auxtrace.h"
 #include "util/callchain.h"
+#include "util/data.h"
 #include "util/data-profile.h"
 #include "util/debug.h"
 #include "util/env.h"
 #include "util/evlist.h"
 #include "util/evsel.h"
+#include "util/hist.h"
 #include "util/map_symbol.h"
 #include "util/sample.h"
 #include "util/session.h"
@@ -28,6 +30,11 @@ int data_script__prepare(struct perf_session *session)
 {
 	if (!session->itrace_synth_opts->set)
 		session->itrace_synth_opts->mem = true;
+
+	/* That finds the files to ask debuginfod for, but would hold up a live pipe. */
+	perf_hpp_list.data_type = true;
+	if (!perf_data__is_pipe(session->data))
+		data_profile__look_ahead(session);
 	return data_profile__findnew(session) ? 0 : -ENOMEM;
 }
 
