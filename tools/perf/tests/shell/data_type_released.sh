@@ -62,7 +62,7 @@ test_json() {
 		load read_hits+4 weight=5 events=l1d-access
 	END
 	perf annotate --type-json out.json
-	assert_holds "version 1" <<'END'
+	cat > old.json <<'END'
 {"version":1, "cache_line_size":64, "events":[{"name":"memory", "samples":10, "period":10,
 "results":{"typed":{"samples":10, "period":10}}}], "types":[{"name":"struct queue",
 "id":"ffedf5b41a77a8fd", "size":40, "accesses":[{"event":0, "samples":9, "period":9,
@@ -111,6 +111,9 @@ test_json() {
 "functions":[{"name":"read_hits", "dso":"./prog", "samples":1, "period":1}],
 "source_lines":[{"file":"./prog.c", "line":6, "samples":1, "period":1}]}]}], "layouts":[]}]}
 END
+	assert_holds "version 1" < old.json
+	perf annotate -i old.json --type-json out.json
+	assert_holds "that file, read back" < old.json
 
 	# With no browser, so that it also runs in the arm64 guest.
 	perf annotate --type-html page.html
