@@ -123,12 +123,18 @@ static bool doubts(struct test_record *r, const char *what)
 
 static int blind_spots(struct test_record *r)
 {
+	struct dtype *type = STRUCT(r, "counter", { "count", 8 });
 	struct evidence_sampler *sampler = r->sampler;
+	struct evidence_waits handed_on = { .sampler = sampler, .type = type, .all = 1000000 };
 
-	store(r, "count", STRUCT(r, "counter", { "count", 8 }), "count", 1000);
+	store(r, "count", type, "count", 1000);
 	test_record__judge(r, NULL);
 	TEST_ASSERT_VAL("all clear", !r->sharing.lacks && !r->sharing.doubt);
 
+	evidence__add(r->evidence, EVIDENCE_WAITS, &handed_on);
+	TEST_ASSERT_VAL("a hand-off is no fight", !doubts(r, "filter"));
+	sampler->min_latency = 30;
+	TEST_ASSERT_VAL("unless a filter hides the difference", doubts(r, "filter"));
 	sampler->nr_threads = 2;
 	sampler->unplaced = sampler->count.cost / 2;
 	TEST_ASSERT_VAL("stalls with no address", doubts(r, "registers"));

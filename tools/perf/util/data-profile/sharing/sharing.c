@@ -229,8 +229,9 @@ static const char *what_lacks(const struct evidence *evidence,
 static const char *find_doubt(const struct evidence *evidence,
 			      const struct evidence_sampler *sampler)
 {
+	double typed = 0, untyped = 0, handed_on = 0;
+	const struct evidence_waits *waits;
 	const struct evidence_site *site;
-	double typed = 0, untyped = 0;
 
 	evidence__for_each(evidence, EVIDENCE_SITES, site) {
 		u8 result = site->access.result;
@@ -240,6 +241,9 @@ static const char *find_doubt(const struct evidence *evidence,
 		else if (result > DATA_ACCESS_NO_MEMORY)
 			untyped += evidence_site__cost(site, sampler).cost;
 	}
+	evidence__for_each(evidence, EVIDENCE_WAITS, waits)
+		handed_on += waits->sampler == sampler ? (double)waits->all - waits->explained : 0;
+
 	if (untyped > typed)
 		return "most of the accesses have no type; 'perf annotate --type-stat' says why";
 	if (sampler->with_address < 2 * MIN_SAMPLES / SMALL_FIGHT)
@@ -248,6 +252,8 @@ static const char *find_doubt(const struct evidence *evidence,
 		return "the memory that processes share was not recorded; 'perf record --data-type' does";
 	if (sampler->nr_threads > 1 && sampler->unplaced >= SMALL_FIGHT * sampler->count.cost)
 		return "the registers do not give the address of some loads that stall; Arm SPE, PEBS and IBS would";
+	if (evidence_sampler__is_filtered(sampler) && handed_on >= SMALL_FIGHT * sampler->count.cost)
+		return "a latency filter hides what tells a slow fight from a hand-off; 'perf record --data-type' has none";
 	return NULL;
 }
 

@@ -155,31 +155,43 @@ static bool is_wanted(const struct sharing_verdict *lead, const struct sharing_v
 	return false;
 }
 
+static int compare_findings(const void *a, const void *b)
+{
+	const struct sharing_verdict * const *x = a, * const *y = b;
+
+	return (*x)->fight->is_guess - (*y)->fight->is_guess ?:
+	       compare_numbers((*y)->finding_share, (*x)->finding_share) ?: *x - *y;
+}
+
 static int print_sharing(FILE *file __maybe_unused, const struct view_context *context)
 {
 	const struct evidence_machine *machine = evidence__machine(context->evidence);
 	const struct sharing_report *report = &context->sharing;
-	const struct sharing_verdict *end;
-	size_t nr = 0;
+	const struct sharing_verdict *end = report->guesses + report->nr_guesses;
+	DECLARE_VECTOR(leads, const struct sharing_verdict *) = {};
+
+	if (vector__reserve(&leads, report->nr_verdicts + report->nr_guesses + 1))
+		return -ENOMEM;
 
 	if (machine->line_size != machine->real_line_size)
 		printf("With lines of %u bytes, where the recorded machine has %u:\n\n",
 		       machine->line_size, machine->real_line_size);
 
-	end = report->guesses + report->nr_guesses;
 	for (const struct sharing_verdict *lead = report->verdicts; lead < end; lead++) {
-		if (lead->lead == lead && is_wanted(lead, end, context)) {
-			print_finding(lead, end);
-			nr++;
-		}
+		if (lead->lead == lead && is_wanted(lead, end, context))
+			leads.at[leads.nr++] = lead;
 	}
+	vector__sort(&leads, compare_findings);
+	vector__for_each(&leads, lead)
+		print_finding(*lead, end);
+	free(leads.at);
 
 	if (report->lacks)
 		printf("The samples have no %s, so they cannot show who fights over a line.\n%s\n",
 		       report->lacks, SHARING_HOW_TO_RECORD);
-	else if (!nr && report->doubt)
+	else if (!leads.nr && report->doubt)
 		printf("A fight over a cache line may not have shown: %s.\n", report->doubt);
-	else if (!nr)
+	else if (!leads.nr)
 		printf("No %sfields were seen to fight over a cache line.\n",
 		       report->nr_verdicts ? "such " : "");
 	if (report->unexplained >= SHARING_MIN_SHARE)
