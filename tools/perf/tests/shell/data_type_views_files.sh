@@ -73,6 +73,17 @@ test_standard_input() {
 	done
 }
 
+# The start of a pipe is kept in a temporary file, if there is room for one.
+test_no_room_for_pipe() {
+	local blocks
+
+	perf_recording --pipe pipe.data <<< $'program prog\nsample get_c count=6000'
+	for blocks in 1 100; do
+		assert_equal "files of $blocks blocks" "6000 struct S" \
+			"$(ulimit -f $blocks; rows type -i - < <(cat pipe.data))"
+	done
+}
+
 # expect_cut WHAT ROWS OPTION...: one message, status 1, and the samples that are left
 expect_cut() {
 	local what=$1 want=$2 command status
@@ -163,4 +174,5 @@ test_nothing_is_lost
 test_what_is_replaced
 test_whole_or_not_at_all
 test_standard_input
+test_no_room_for_pipe
 test_archive

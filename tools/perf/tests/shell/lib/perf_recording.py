@@ -409,6 +409,8 @@ class Recording:
 
     def compress(self, batch: int = 4) -> None:
         """As perf record -z does, with a zstd frame for each batch of records."""
+        if not self.events:
+            self.event("cycles")
         plain = [self._pack(item) for item in self.records]
         self.records = []
         for at in range(0, len(plain), batch):

@@ -10,6 +10,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 #include <internal/lib.h>
@@ -30,6 +31,7 @@
 #include "util/tool.h"
 #include "util/vdso.h"
 #include "ahead.h"
+#include "memory.h"
 #include "profile.h"
 
 /* By then all the code that is hot has been seen.  The rest is solved as it comes. */
@@ -85,8 +87,8 @@ static void prepass__add(struct map *map, u64 ip)
 
 /* This loads no symbols, as thread__find_map() would. */
 static int prepass__sample(const struct perf_tool *tool __maybe_unused,
-			 union perf_event *event __maybe_unused, struct perf_sample *sample,
-			 struct machine *machine)
+			   union perf_event *event __maybe_unused, struct perf_sample *sample,
+			   struct machine *machine)
 {
 	struct thread *thread = machine__findnew_thread(machine, sample->pid, sample->tid);
 	struct map *map = NULL;
@@ -130,16 +132,6 @@ static void silence(void)
 	use_browser = 0;
 }
 
-static size_t hash_number(long key, void *ctx __maybe_unused)
-{
-	return key;
-}
-
-static bool equal_numbers(long a, long b, void *ctx __maybe_unused)
-{
-	return a == b;
-}
-
 static __noreturn void prepass__run(struct perf_session *session, int out)
 {
 	prepass.session = session;
@@ -149,7 +141,7 @@ static __noreturn void prepass__run(struct perf_session *session, int out)
 		_exit(1);
 
 	silence();
-	hashmap__init(&prepass.seen, hash_number, equal_numbers, NULL);
+	hashmap__init_by_number(&prepass.seen);
 	((struct perf_tool *)session->tool)->sample = prepass__sample;
 	perf_session__process_events(session);
 	prepass__finish();
@@ -214,21 +206,35 @@ static struct data_ahead *run_child(struct perf_session *session, int fd)
 	return NULL;
 }
 
-/* Returns whether it got to the end, or to an error, before @limit bytes. */
-static bool copy(int from, int to, size_t limit)
+/*
+ * Returns whether the pipe has ended.  What the spool cannot take must stay in the pipe, so
+ * this splices, and stops before the limit on a file's size would raise a signal.
+ */
+static bool fill_spool(int from, int spool)
 {
-	char buf[SZ_64K];
+	struct rlimit limit = {};
 
-	for (size_t done = 0; done < limit;) {
-		ssize_t size = read(from, buf, sizeof(buf));
+	getrlimit(RLIMIT_FSIZE, &limit);
+	for (size_t left = min_t(u64, limit.rlim_cur, MAX_SPOOLED); left;) {
+		ssize_t size = splice(from, NULL, spool, NULL, left, 0);
 
 		if (size < 0 && errno == EINTR)
 			continue;
-		if (size <= 0 || writen(to, buf, size) != size)
-			return true;
-		done += size;
+		if (size <= 0)
+			return !size;
+		left -= size;
 	}
 	return false;
+}
+
+static void copy(int from, int to)
+{
+	char buf[SZ_64K];
+	ssize_t size;
+
+	do {
+		size = read(from, buf, sizeof(buf));
+	} while (size > 0 && writen(to, buf, size) == size);
 }
 
 struct feeder {
@@ -244,9 +250,9 @@ static void *feed(void *arg)
 	sigfillset(&all);
 	pthread_sigmask(SIG_BLOCK, &all, NULL);
 
-	copy(feeder->spool, feeder->out, SIZE_MAX);
+	copy(feeder->spool, feeder->out);
 	close(feeder->spool);
-	copy(feeder->rest, feeder->out, SIZE_MAX);
+	copy(feeder->rest, feeder->out);
 	close(feeder->rest);
 	close(feeder->out);
 	free(feeder);
@@ -285,7 +291,7 @@ static struct data_ahead *prepass_pipe(struct perf_session *session, int fd)
 	bool is_whole;
 
 	if (spool >= 0 && rest >= 0) {
-		is_whole = copy(rest, spool, MAX_SPOOLED);
+		is_whole = fill_spool(rest, spool);
 		/* Ctrl-C has ended the recording, of which nothing has been read yet. */
 		session_done = 0;
 
