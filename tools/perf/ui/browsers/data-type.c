@@ -105,11 +105,12 @@ static void fill_histogram(struct data_profile *profile, struct evlist *evlist,
 
 		at.al_addr = site->ip;
 		evlist__for_each_entry(evlist, evsel) {
-			const struct data_count *count = data_site__count(site, evsel->core.idx);
+			struct data_count count = data_threads__sum(profile->threads, site,
+								    evsel->core.idx);
 
 			sample.evsel = evsel;
-			for (u64 i = 0; count && i < count->samples; i++) {
-				sample.period = (count->period + i) / count->samples;
+			for (u64 i = 0; i < count.samples; i++) {
+				sample.period = (count.period + i) / count.samples;
 				addr_map_symbol__inc_samples(&at, &sample);
 			}
 		}

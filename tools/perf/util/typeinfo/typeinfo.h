@@ -135,6 +135,8 @@ struct typeinfo_variable {
  * @variable: the one that holds @address, which is in @symbol if that is not NULL
  * @struct_named: a struct of which the file has one definition; @tag must outlive @info
  * @for_each_struct: those that @unit defines; optional
+ * @for_each_typedef: at least those that the code at @address has for the aggregate @tag, which
+ *	is "" for one with none
  * @for_worker: a provider of the same types that another thread may use, or NULL; it
  *	must be deleted first
  * @delete: free what the provider added, and the provider itself
@@ -164,6 +166,8 @@ struct typeinfo_ops {
 				      const char *tag);
 	void (*for_each_struct)(struct typeinfo *info, struct typeinfo_unit *unit,
 				void (*visit)(struct dtype *type, void *ctx), void *ctx);
+	void (*for_each_typedef)(struct typeinfo *info, u64 address, const char *tag,
+				 void (*visit)(struct dtype *type, void *ctx), void *ctx);
 	struct typeinfo *(*for_worker)(struct typeinfo *info);
 	void (*delete)(struct typeinfo *info);
 };

@@ -28,6 +28,7 @@ struct evidence_builder *evidence_builder__new(struct data_profile *profile,
 	builder->owns_evidence = !evidence;
 	builder->evidence = evidence ?: evidence__new();
 	evidence_copier__init(&builder->copier, builder->evidence, needs & EVIDENCE_SOURCE);
+	builder->copier.with_typedefs = needs & EVIDENCE_TYPEDEFS;
 	hashmap__init_by_number(&builder->pending);
 	hashmap__init_by_number(&builder->last_times);
 	builder->contention = contention__new(&builder->copier, profile);

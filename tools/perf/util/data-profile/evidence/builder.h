@@ -12,7 +12,8 @@ enum evidence_need {
 	EVIDENCE_SOURCE		= 1 << 0,	/* source lines */
 	EVIDENCE_SHARING	= 1 << 1,
 	EVIDENCE_ADVICE		= 1 << 2,
-	EVIDENCE_ALL		= (1 << 3) - 1,
+	EVIDENCE_TYPEDEFS	= 1 << 3,	/* by which a struct may be chosen */
+	EVIDENCE_ALL		= (1 << 4) - 1,
 };
 
 /**

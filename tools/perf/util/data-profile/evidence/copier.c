@@ -11,6 +11,7 @@
 #include "util/symbol.h"
 #include "util/typeinfo/lines.h"
 #include "util/vdso.h"
+#include "../fields/names.h"
 #include "../input/memory.h"
 #include "copier.h"
 
@@ -63,6 +64,21 @@ void evidence_site__find_source(struct evidence_site *copy, struct map *map)
 		copy->own_source = own;
 }
 
+static int copy_typedef(struct dtype *alias, void *copier)
+{
+	return evidence_copier__type(copier, &alias);
+}
+
+/* An answer is a struct itself, but its users may know it only by a typedef. */
+static int copy_typedefs(struct evidence_copier *copier, const struct data_site *site)
+{
+	int err = 0;
+
+	for_each_type_part(part, site->access.type, site->access.offset)
+		err = err ?: data_site__visit_typedefs(site, part.type, copy_typedef, copier);
+	return err;
+}
+
 const struct evidence_site *evidence_copier__site(struct evidence_copier *copier,
 						  const struct data_site *site)
 {
@@ -84,7 +100,8 @@ const struct evidence_site *evidence_copier__site(struct evidence_copier *copier
 	if (site->access.result == DATA_ACCESS_TYPED) {
 		copy.ip = site->ip;
 		copy.access = site->access;
-		if (evidence_copier__type(copier, &copy.access.type))
+		if (evidence_copier__type(copier, &copy.access.type) ||
+		    (copier->with_typedefs && copy_typedefs(copier, site)))
 			return NULL;
 		if (copier->with_source && site->map)
 			evidence_site__find_source(&copy, site->map);

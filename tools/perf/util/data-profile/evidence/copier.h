@@ -8,12 +8,13 @@
 /**
  * struct evidence_copier - gives the record its own copy of what a session knows
  * @with_source: sites get their source lines
+ * @with_typedefs: the record gets those of the sites' structs
  * @types: for evidence_types__copy()
  * @sites: the record's site for each of the session's
  */
 struct evidence_copier {
 	struct evidence	*evidence;
-	bool		with_source;
+	bool		with_source, with_typedefs;
 	struct hashmap	types;
 	struct hashmap	sites;
 };

@@ -67,10 +67,10 @@ struct evidence *data_profile__evidence(struct data_profile *profile)
 
 static int count_sample(struct data_profile *profile, struct data_sample *s)
 {
-	int err = data_site__add(s->site, s->event, &s->count);
+	int err = profile->builder ? evidence_builder__add(profile->builder, s) : 0;
 
-	if (!err && profile->builder)
-		err = evidence_builder__add(profile->builder, s);
+	s->site->samples++;
+	profile->has_inferred |= !!s->count.inferred;
 	if (!err && use_browser == 1)
 		err = data_threads__add(&profile->threads, s);
 	return err;
@@ -89,7 +89,8 @@ int data_profile__add(struct data_profile *profile, struct data_sample *s)
 		err = data_profile__collect(profile, NULL, EVIDENCE_ALL);
 
 	err = err ?: data_input__resolve(profile->input, s, profile->builder &&
-					 profile->builder->needs & ~EVIDENCE_SOURCE);
+					 profile->builder->needs &
+					 (EVIDENCE_SHARING | EVIDENCE_ADVICE));
 	if (!err && !s->filtered)
 		err = count_sample(profile, s);
 	mutex_unlock(&profile->lock);

@@ -1,14 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
-/*
- * Count samples by instruction and answer.  Every view is made from these
- * counts, so memory follows the answers, not the samples.
- */
-#include <errno.h>
+/* Keep each answer of a session once, so that memory follows the answers and not the samples. */
 #include <stdlib.h>
 #include <string.h>
 #include <linux/log2.h>
 #include <linux/zalloc.h>
 
+#include "util/binary/objfile.h"
 #include "util/config.h"
 #include "util/data-profile.h"
 #include "util/disasm.h"
@@ -16,14 +13,17 @@
 #include "util/header.h"
 #include "util/machine.h"
 #include "util/map.h"
+#include "util/map_symbol.h"
 #include "util/maps.h"
 #include "util/sample.h"
 #include "util/session.h"
 #include "util/thread.h"
 #include "util/typeinfo/layout.h"
+#include "util/typeinfo/typeinfo.h"
 #include "../fields/field.h"
-#include "profile.h"
 #include "../fields/text.h"
+#include "memory.h"
+#include "profile.h"
 
 static size_t address_hash(long key, void *ctx __maybe_unused)
 {
@@ -56,16 +56,6 @@ static bool answer_equal(long key1, long key2, void *ctx)
 	       !strcmp(a->access.variable ?: "", b->access.variable ?: "");
 }
 
-static size_t signature_hash(long key, void *ctx __maybe_unused)
-{
-	return *(const u64 *)key;
-}
-
-static bool signature_equal(long key1, long key2, void *ctx __maybe_unused)
-{
-	return *(const u64 *)key1 == *(const u64 *)key2;
-}
-
 static int read_config(const char *name, const char *value, void *arg)
 {
 	struct data_profile *profile = arg;
@@ -93,7 +83,7 @@ struct data_profile *data_profile__new(struct perf_session *session)
 	INIT_LIST_HEAD(&profile->types);
 	hashmap__init(&profile->own_sites, address_hash, address_equal, NULL);
 	hashmap__init(&profile->other_sites, answer_hash, answer_equal, NULL);
-	hashmap__init(&profile->types_by_signature, signature_hash, signature_equal, NULL);
+	hashmap__init_by_number(&profile->types_by_signature);
 	return profile;
 }
 
@@ -108,7 +98,6 @@ void data_profile__delete(struct data_profile *profile)
 
 	list_for_each_entry_safe(site, next_site, &profile->sites, node) {
 		map__put(site->map);
-		free(site->counts);
 		free(site->field);
 		free(site);
 	}
@@ -177,7 +166,7 @@ static struct annotated_data_type *findnew_type(struct data_profile *profile, st
 	u64 signature = dtype__signature(type);
 	struct data_type *dt;
 
-	if (hashmap__find(&profile->types_by_signature, &signature, &dt))
+	if (hashmap__find(&profile->types_by_signature, signature, &dt))
 		return &dt->adt;
 
 	dt = zalloc(sizeof(*dt));
@@ -193,8 +182,7 @@ static struct annotated_data_type *findnew_type(struct data_profile *profile, st
 	INIT_LIST_HEAD(&dt->adt.self.children);
 	INIT_LIST_HEAD(&dt->sites);
 
-	if (!dt->adt.self.type_name ||
-	    hashmap__add(&profile->types_by_signature, &dt->adt.signature, dt)) {
+	if (!dt->adt.self.type_name || hashmap__add(&profile->types_by_signature, signature, dt)) {
 		free(dt->adt.self.type_name);
 		free(dt);
 		return NULL;
@@ -341,32 +329,39 @@ struct data_site *data_profile__other_site(struct data_profile *profile, struct 
 	return add_site(profile, &profile->other_sites, &key);
 }
 
-int data_site__add(struct data_site *site, int event, const struct data_count *more)
+struct typedef_search {
+	struct dtype	*plain;
+	int		(*visit)(struct dtype *alias, void *arg);
+	void		*arg;
+	int		result;
+};
+
+static void try_typedef(struct dtype *alias, void *ctx)
 {
-	struct data_count *count;
+	struct typedef_search *search = ctx;
 
-	if (event >= site->nr_counts) {
-		count = reallocarray(site->counts, event + 1, sizeof(*count));
-		if (!count)
-			return -ENOMEM;
-
-		memset(count + site->nr_counts, 0, (event + 1 - site->nr_counts) * sizeof(*count));
-		site->counts = count;
-		site->nr_counts = event + 1;
-	}
-
-	data_count__add(&site->counts[event], more);
-	return 0;
+	if (!search->result && dtype__same(alias, search->plain))
+		search->result = search->visit(alias, search->arg);
 }
 
-struct data_count data_profile__count(const struct data_profile *profile, int event)
+int data_site__visit_typedefs(const struct data_site *site, struct dtype *type,
+			      int (*visit)(struct dtype *alias, void *arg), void *arg)
 {
-	struct data_count sum = {};
-	struct data_site *site;
+	struct typedef_search search = { dtype__plain(type), visit, arg, 0 };
+	struct map_symbol ms = { .map = site->map };
+	struct typeinfo *info;
+	struct objfile *binary;
 
-	list_for_each_entry(site, &profile->sites, node)
-		data_count__add(&sum, data_site__count(site, event));
-	return sum;
+	if (!site->map || !dtype__is_aggregate(search.plain))
+		return 0;
+
+	ms.sym = map__find_symbol(site->map, site->ip);
+	binary = objfile__opened(&ms);
+	info = binary ? objfile__typeinfo(binary) : NULL;
+	if (info)
+		info->ops->for_each_typedef(info, objfile__address(binary, &ms, site->ip),
+					    search.plain->tag ?: "", try_typedef, &search);
+	return search.result;
 }
 
 int data_profile__field_name(struct annotated_data_type *adt, u64 offset, char *buf, size_t size)

@@ -24,14 +24,14 @@ struct symbol;
 struct thread;
 
 /**
- * struct data_site - an instruction with one answer, and its samples
+ * struct data_site - an instruction with one answer
  * @node: in the list of all sites
  * @type_node: in the list of its type, if it has one
  * @map: one that it was seen in; NULL for the site of all samples in none
  * @adt: its type, or a pseudo type
  * @field: if it knows more than its type and offset say: a variable, or an enum's variant
  * @is_rejected: by the profile's filter
- * @counts: by the event's index; use data_site__count()
+ * @samples: of all events, but not the filtered ones.  The record has the figures to show.
  *
  * An instruction has more than one site if a sample, by its callers, changes the answer.
  */
@@ -44,8 +44,7 @@ struct data_site {
 	struct data_access		access;
 	struct annotated_data_type	*adt;
 	char				*field;
-	struct data_count		*counts;
-	int				nr_counts;
+	u64				samples;
 	bool				is_rejected;
 };
 
@@ -54,7 +53,6 @@ struct data_site {
  * @column_name: see data_columns__type_name()
  * @number: the integer or float that it is a typedef of
  * @nr_typedefs: the types that have it as their @number
- * @share: of the samples, while types are being ranked
  */
 struct data_type {
 	struct annotated_data_type	adt;
@@ -65,11 +63,10 @@ struct data_type {
 	char				*column_name;
 	struct data_type		*number;
 	int				nr_typedefs;
-	double				share;
 };
 
 /**
- * struct data_profile - the samples of one session, by instruction and answer
+ * struct data_profile - the answers of one session
  * @arch: set by the first sample, if its architecture has arch->typeflow
  * @lock: types are read as they are needed, and perf top shows them while it adds samples
  * @sites: in the order of their first sample, as are @types
@@ -83,6 +80,7 @@ struct data_type {
  * @nr_records: of the recording that have been looked at
  * @allows_guesses: annotate.type_guesses
  * @follows_skid: annotate.type_skid
+ * @has_inferred: some sample was charged to another instruction than its own
  * @joins_typedefs: the "type" key adds up those of one number
  * @ahead: what data_profile__look_ahead() has found, or NULL
  */
@@ -105,6 +103,7 @@ struct data_profile {
 	u64			nr_records;
 	bool			allows_guesses;
 	bool			follows_skid;
+	bool			has_inferred;
 	bool			joins_typedefs;
 	struct data_ahead	*ahead;
 };
@@ -122,21 +121,14 @@ struct data_site *data_profile__other_site(struct data_profile *profile, struct 
 struct annotated_data_type *data_profile__type_of(struct data_profile *profile,
 						  struct data_access *access);
 
-int data_site__add(struct data_site *site, int event, const struct data_count *count);
+/* Visit each typedef that the code of @site has for the struct @type, until one gives not 0. */
+int data_site__visit_typedefs(const struct data_site *site, struct dtype *type,
+			      int (*visit)(struct dtype *alias, void *arg), void *arg);
 
 static inline struct data_type *data_type__of(struct annotated_data_type *adt)
 {
 	return container_of(adt, struct data_type, adt);
 }
-
-/* NULL if the event has no sample there. */
-static inline const struct data_count *data_site__count(const struct data_site *site, int event)
-{
-	return event < site->nr_counts && site->counts[event].samples ? &site->counts[event] : NULL;
-}
-
-/* All samples of the event with this index. */
-struct data_count data_profile__count(const struct data_profile *profile, int event);
 
 /* The size of a cache line on the machine that was recorded, and the one to reckon with. */
 u32 data_profile__real_line_size(const struct data_profile *profile);

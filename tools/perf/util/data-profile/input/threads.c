@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Which threads touch a field. */
+/* What the TUI needs beyond the record: the samples of each instruction, by thread. */
 #include <errno.h>
 #include <stdlib.h>
 #include <linux/string.h>
@@ -31,29 +31,16 @@ static bool count_equal(long key1, long key2, void *ctx __maybe_unused)
 	       thread__tid(a->thread) == thread__tid(b->thread);
 }
 
-static size_t site_hash(long key, void *ctx __maybe_unused)
-{
-	return key;
-}
-
-static bool site_equal(long key1, long key2, void *ctx __maybe_unused)
-{
-	return key1 == key2;
-}
-
 int data_threads__add(struct data_threads **threads, const struct data_sample *s)
 {
 	struct data_thread_count *tc, key = { s->site, s->ms->thread, s->event, {} };
-
-	if (!s->site->adt->type)
-		return 0;
 
 	if (!*threads) {
 		*threads = zalloc(sizeof(**threads));
 		if (!*threads)
 			return -ENOMEM;
 		hashmap__init(&(*threads)->counts, count_hash, count_equal, NULL);
-		hashmap__init(&(*threads)->by_site, site_hash, site_equal, NULL);
+		hashmap__init_by_number(&(*threads)->by_site);
 	}
 
 	if (!hashmap__find(&(*threads)->counts, &key, &tc)) {
@@ -85,6 +72,20 @@ void data_threads__delete(struct data_threads *threads)
 	hashmap__clear(&threads->counts);
 	hashmap__clear(&threads->by_site);
 	free(threads);
+}
+
+struct data_count data_threads__sum(struct data_threads *threads, const struct data_site *site,
+				    int event)
+{
+	struct data_count sum = {};
+	struct hashmap_entry *entry;
+
+	hashmap__for_each_key_entry((&threads->by_site), entry, (long)site) {
+		struct data_thread_count *tc = entry->pvalue;
+
+		data_count__add(&sum, tc->event == event ? &tc->count : NULL);
+	}
+	return sum;
 }
 
 static int tid_cmp(const void *a, const void *b)

@@ -29,6 +29,12 @@ static void btf_provider__index_type(struct btf_provider *bp, u32 id)
 	if (!btf_is_typedef(t))
 		return;
 
+	target_id = btf__resolve_type(bp->btf, id);
+	target = target_id > 0 ? btf__type_by_id(bp->btf, target_id) : NULL;
+	if (target && btf_is_composite(target))
+		name_index__add(&bp->names, btf__name_by_offset(bp->btf, target->name_off) ?: "",
+				id - bp->first_id);
+
 	target_id = btf_type__skip_qualifiers(&bp->info, t->type);
 	target = btf__type_by_id(bp->btf, target_id);
 	if (!target->name_off && (btf_is_composite(target) || btf_is_any_enum(target)))
@@ -213,6 +219,17 @@ static const char *typedef_name(struct typeinfo *info, struct dtype *type)
 	return btf__name_by_offset(bp->btf, btf__type_by_id(bp->btf, id)->name_off);
 }
 
+static void visit_typedefs(struct typeinfo *info, u64 address __maybe_unused, const char *tag,
+			   void (*visit)(struct dtype *type, void *ctx), void *ctx)
+{
+	for (struct btf_provider *bp = btf_provider(info); bp; bp = bp->base) {
+		name_index__for_each(&bp->names, tag, i) {
+			if (btf_is_typedef(btf__type_by_id(bp->btf, bp->first_id + i)))
+				visit(typeinfo__type(info, bp->first_id + i), ctx);
+		}
+	}
+}
+
 /* The BTF and its indexes are only read, so they are shared; a base's types are not. */
 static struct typeinfo *copy_for_worker(struct typeinfo *info)
 {
@@ -251,6 +268,7 @@ static const struct typeinfo_ops btf_ops = {
 	.prototype	 = find_prototype,
 	.variable	 = find_variable,
 	.struct_named	 = find_struct,
+	.for_each_typedef = visit_typedefs,
 	.for_worker	 = copy_for_worker,
 	.delete		 = delete_provider,
 };

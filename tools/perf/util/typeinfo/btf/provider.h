@@ -12,7 +12,8 @@ struct btf;
 /**
  * struct btf_provider - types from BTF, whose ids are the handles
  * @base: for a module, the kernel's, whose ids come before its own
- * @names: of its own functions, variables and structs, numbered from @first_id
+ * @names: of its own functions, variables and structs, numbered from @first_id.  A typedef of
+ *	a struct is under the struct's tag.
  * @typedefs: from the id of an unnamed type to that of its first typedef
  */
 struct btf_provider {

@@ -137,6 +137,20 @@ int dwarf_function__find(struct typeinfo *info, u64 address, struct typeinfo_fun
 	return err;
 }
 
+void dwarf_function__visit_typedefs(struct typeinfo *info, u64 address, const char *tag,
+				    void (*visit)(struct dtype *type, void *ctx), void *ctx)
+{
+	struct dwarf_provider *dp = dwarf_provider(info);
+	Dwarf_Die die;
+
+	if (function_at(dp, address, &die))
+		return;
+
+	/* With LTO, the types are in the unit of the function's source. */
+	die = die_origin(&die);
+	dwarf_unit__visit_typedefs(dp, dwarf_unit__of(dp, &die), tag, visit, ctx);
+}
+
 /* A declaration does not show what became of the parameters, so ask the definition. */
 static void read_definition(struct dwarf_provider *dp, const struct objfile_symbol *symbol,
 			    struct typeinfo_prototype *prototype)

@@ -95,6 +95,7 @@ static const struct typeinfo_ops dwarf_ops = {
 	.variable	 = dwarf_variable__find,
 	.struct_named	 = find_struct,
 	.for_each_struct = dwarf_unit__visit_structs,
+	.for_each_typedef = dwarf_function__visit_typedefs,
 	.for_worker	 = copy_for_worker,
 	.delete		 = delete_provider,
 };

@@ -38,9 +38,10 @@ struct typeinfo_unit {
 	struct name_index		by_name;
 	size_t				nr_indexed;
 	struct hashmap			typedefs;
+	struct name_index		typedefs_by_tag;
 	u64				last_search;
 	bool				has_entries, has_functions, has_variables, has_nested;
-	bool				has_names, has_typedefs;
+	bool				has_names, has_typedefs, has_typedefs_by_tag;
 	bool				shows_types;
 };
 
@@ -155,6 +156,8 @@ int dwarf_function__find(struct typeinfo *info, u64 address, struct typeinfo_fun
 bool dwarf_function__prototype(struct typeinfo *info, struct typeinfo_unit *unit,
 			       const struct objfile_symbol *symbol,
 			       struct typeinfo_prototype *prototype);
+void dwarf_function__visit_typedefs(struct typeinfo *info, u64 address, const char *tag,
+				    void (*visit)(struct dtype *type, void *ctx), void *ctx);
 
 /* variable.c */
 bool dwarf_variable__find(struct typeinfo *info, struct typeinfo_unit *unit,
@@ -175,6 +178,9 @@ bool dwarf_provider__named(struct dwarf_provider *dp, struct typeinfo_unit *unit
 void *dwarf_unit__struct(struct dwarf_provider *dp, struct typeinfo_unit *unit, const char *tag);
 void dwarf_unit__visit_structs(struct typeinfo *info, struct typeinfo_unit *unit,
 			       void (*visit)(struct dtype *type, void *ctx), void *ctx);
+void dwarf_unit__visit_typedefs(struct dwarf_provider *dp, struct typeinfo_unit *unit,
+				const char *tag, void (*visit)(struct dtype *type, void *ctx),
+				void *ctx);
 void *dwarf_unit__typedef_of(struct dwarf_provider *dp, struct typeinfo_unit *unit, void *type);
 
 /* lines.c */

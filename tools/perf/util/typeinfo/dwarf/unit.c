@@ -96,6 +96,7 @@ void dwarf_unit__delete(struct typeinfo_unit *unit)
 	free(unit->names.at);
 	name_index__exit(&unit->by_name);
 	hashmap__clear(&unit->typedefs);
+	name_index__exit(&unit->typedefs_by_tag);
 	free(unit);
 }
 
@@ -314,6 +315,7 @@ void *dwarf_unit__struct(struct dwarf_provider *dp, struct typeinfo_unit *unit, 
 struct visitor {
 	void	(*visit)(struct dtype *type, void *ctx);
 	void	*ctx;
+	const char *tag;
 };
 
 static void *visit_structs(struct dwarf_provider *dp, struct typeinfo_unit *unit, const void *key)
@@ -333,10 +335,60 @@ static void *visit_structs(struct dwarf_provider *dp, struct typeinfo_unit *unit
 void dwarf_unit__visit_structs(struct typeinfo *info, struct typeinfo_unit *unit,
 			       void (*visit)(struct dtype *type, void *ctx), void *ctx)
 {
-	const struct visitor visitor = { visit, ctx };
+	const struct visitor visitor = { visit, ctx, NULL };
 
 	if (unit)
 		search(dwarf_provider(info), unit, visit_structs, &visitor);
+}
+
+/* The tag of the aggregate that the typedef @handle stands for; NULL if it is of none. */
+static const char *tag_behind(struct dwarf_provider *dp, void *handle)
+{
+	Dwarf_Die die;
+
+	if (!dwarf_provider__die(dp, handle, &die) || dwarf_peel_type(&die, &die))
+		return NULL;
+
+	/* Only a stub is left of a type that has moved to a type unit. */
+	die_follow(&die, DW_AT_signature, &die);
+	return is_aggregate_tag(dwarf_tag(&die)) ? dwarf_diename(&die) ?: "" : NULL;
+}
+
+static void index_typedefs(struct dwarf_provider *dp, struct typeinfo_unit *unit)
+{
+	unit->has_typedefs_by_tag = true;
+	if (!dwarf_file__check(dp->file,
+			       name_index__init(&unit->typedefs_by_tag, unit->entries.nr)))
+		return;
+
+	vector__for_each(&unit->entries, entry) {
+		const char *tag = entry->tag == DW_TAG_typedef ? tag_behind(dp, entry->die) : NULL;
+
+		if (tag)
+			name_index__add(&unit->typedefs_by_tag, tag, entry - unit->entries.at);
+	}
+}
+
+static void *visit_typedefs(struct dwarf_provider *dp, struct typeinfo_unit *unit, const void *key)
+{
+	const struct visitor *visitor = key;
+
+	if (!unit->has_typedefs_by_tag)
+		index_typedefs(dp, unit);
+	name_index__for_each(&unit->typedefs_by_tag, visitor->tag, i)
+		visitor->visit(typeinfo__type(&dp->info, (uintptr_t)unit->entries.at[i].die),
+			       visitor->ctx);
+	return NULL;
+}
+
+void dwarf_unit__visit_typedefs(struct dwarf_provider *dp, struct typeinfo_unit *unit,
+				const char *tag, void (*visit)(struct dtype *type, void *ctx),
+				void *ctx)
+{
+	const struct visitor visitor = { visit, ctx, tag };
+
+	if (unit)
+		search(dp, unit, visit_typedefs, &visitor);
 }
 
 static void add_typedef(struct typeinfo_unit *unit, Dwarf_Die *die)

@@ -58,10 +58,11 @@ int data_c2c_row__add(struct data_c2c_row *row, struct perf_sample *sample,
 	if (!profile)
 		return 0;
 
-	err = data_profile__add(profile, &s) ?: data_site__add(s.site, s.event, &s.count);
+	err = data_profile__add(profile, &s);
 	if (err)
 		return err;
 
+	s.site->samples++;
 	vote(row, s.site);
 	return s.site->adt->type != NULL;
 }

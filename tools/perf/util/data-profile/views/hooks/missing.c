@@ -112,17 +112,14 @@ static void count_site(struct complaints *all, const struct data_site *site)
 {
 	struct complaint *complaint = site->dso ? findnew_complaint(all, file_of(site)) : NULL;
 	bool no_code = site->access.result == DATA_ACCESS_NO_CODE;
-	u64 samples = 0;
 
-	for (int i = 0; i < site->nr_counts; i++)
-		samples += site->counts[i].samples;
-	all->total += samples;
+	all->total += site->samples;
 	if (!complaint)
 		return;
 
 	complaint->is_sampled = true;
 	if (no_code || site->access.result == DATA_ACCESS_NO_DEBUG_INFO) {
-		complaint->samples += samples;
+		complaint->samples += site->samples;
 		complaint->no_code = no_code;
 	}
 }
@@ -205,7 +202,7 @@ static void show(struct perf_session *session, const struct data_profile *profil
 	}
 
 	if (nr_unseen)
-		strbuf_addf(&sb, "--stdio -v shows %d more.\n", nr_unseen);
+		strbuf_addf(&sb, "'perf report --stdio -v' shows %d more.\n", nr_unseen);
 	if (sb.len)
 		ui__warning("%s", sb.buf);
 	strbuf_release(&sb);
