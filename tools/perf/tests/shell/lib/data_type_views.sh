@@ -30,6 +30,26 @@ record() {
 	} | perf_recording perf.data
 }
 
+# record_timer OUTPUT PROGRAM PLACE=X0,X1...: a timer finds a thread at each place, on its own CPU
+record_timer() {
+	python3 - "$@" <<-'END'
+		import random, sys
+		from perf_recording import Recording
+		output, program, *places = sys.argv[1:]
+		random.seed(1)
+		recording = Recording(cpus=len(places))
+		recording.event("cpu-clock")
+		recording.program(program)
+		for cpu, (place, values) in enumerate(each.split("=") for each in places):
+		    recording.thread(1000 + cpu, pid=1000)
+		    for tick in range(1, 1001):
+		        recording.sample(place, cpu=cpu, period=100000,
+		                         time=100000 * tick + random.randrange(100000),
+		                         regs=dict(zip(("x0", "x1"), values.split(","))))
+		recording.write(output)
+	END
+}
+
 # rows KEYS [OPTION...]: the samples and keys of each row of perf report
 rows() {
 	local keys=$1

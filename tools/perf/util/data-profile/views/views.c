@@ -3,6 +3,7 @@
 #include <linux/build_bug.h>
 #include <linux/log2.h>
 
+#include "ui/ui.h"
 #include "util/debug.h"
 #include "util/evlist.h"
 #include "util/evsel.h"
@@ -61,7 +62,7 @@ const char *data_views__first_option(const struct data_views *views)
 
 unsigned int data_views__needs(const struct data_views *views)
 {
-	unsigned int needs = 0;
+	unsigned int needs = views->selection.name ? EVIDENCE_TYPEDEFS : 0;
 
 	for (size_t i = 0; i < ARRAY_SIZE(table); i++)
 		needs |= is_asked(views, i) ? table[i]->needs : 0;
@@ -146,6 +147,19 @@ static int show_tables(const struct data_views *views, const struct view_context
 	return nr;
 }
 
+/* Whether there is text on standard output, and nothing in it says how answers were found. */
+static bool wants_note(const struct data_views *views)
+{
+	bool has_text = !data_views__any(views);
+
+	for (size_t i = 0; i < ARRAY_SIZE(table); i++) {
+		if (views->print[i] && table[i]->tells_of_inference)
+			return false;
+		has_text |= views->print[i];
+	}
+	return has_text && !views->has_stat && !quiet && use_browser != 1;
+}
+
 int data_views__show(const struct data_views *views, const struct evidence *evidence,
 		     struct evlist *evlist)
 {
@@ -167,6 +181,9 @@ int data_views__show(const struct data_views *views, const struct evidence *evid
 	}
 	nr_tables = err ?: show_tables(views, &context, evlist);
 	err = min(nr_tables, 0);
+
+	if (!err && wants_note(views))
+		data_stat__tell_of_inference(evidence);
 
 	/* A view that prints says itself why it has nothing. */
 	if (data_views__any(views) ? !err && !context.types.nr && data_views__write_files(views) :

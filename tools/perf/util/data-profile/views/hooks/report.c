@@ -24,24 +24,26 @@
 #include "../../fields/names.h"
 #include "../../fields/text.h"
 #include "../empty.h"
+#include "../text/stat.h"
 #include "columns.h"
 #include "report.h"
 
 #define WHOLE_TYPE	(1ULL << 62)
 #define NAME_WIDTH	90
 
-static bool is_named(const char *wanted, struct dtype *type)
+static int is_named(struct dtype *type, void *wanted)
 {
 	return type_name__matches(wanted, dtype__name(type)) ||
 	       type_name__matches(wanted, dtype__short_name(type));
 }
 
 /* Make @access one to the outermost of its type and that type's parts that has the name. */
-static bool enter_part(const char *wanted, struct data_access *access)
+static bool enter_part(char *wanted, const struct data_site *site, struct data_access *access)
 {
 	for_each_type_part(part, access->type, access->offset) {
-		if (is_named(wanted, part.type) ||
-		    (part.depth && is_named(wanted, dtype__plain(part.type)))) {
+		if (is_named(part.type, wanted) ||
+		    (part.depth && is_named(dtype__plain(part.type), wanted)) ||
+		    data_site__visit_typedefs(site, part.type, is_named, wanted)) {
 			access->type = part.depth ? dtype__plain(part.type) : part.type;
 			access->offset = part.offset;
 			return true;
@@ -54,7 +56,8 @@ static bool enter_part(const char *wanted, struct data_access *access)
  * The FIELD of @only, "" if there is none, or NULL if it is not about @access, which
  * becomes one to the part that @only names.  The name of a type may hold dots itself.
  */
-static const char *field_of(const char *only, struct data_access *access)
+static const char *field_of(const char *only, const struct data_site *site,
+			    struct data_access *access)
 {
 	char *type = strdup(only), *dot;
 	const char *field = NULL;
@@ -62,7 +65,7 @@ static const char *field_of(const char *only, struct data_access *access)
 	while (type && !field) {
 		size_t len = strlen(type);
 
-		if (enter_part(type, access))
+		if (enter_part(type, site, access))
 			field = only + len + !!only[len];
 
 		dot = strrchr(type, '.');
@@ -80,7 +83,7 @@ static bool accepts(const struct data_site *site, const char *list)
 
 	for (char *only; !found && (only = type_name__next(&list)); free(only)) {
 		struct data_access access = site->access;
-		const char *field = site->adt->type ? field_of(only, &access) :
+		const char *field = site->adt->type ? field_of(only, site, &access) :
 				    strcmp(only, site->adt->self.type_name) ? NULL : "";
 
 		found = field && (!*field ||
@@ -132,13 +135,13 @@ static bool tell_of_filter(struct data_profile *profile, const char *only)
 	bool exists = false;
 
 	list_for_each_entry(site, &profile->sites, node) {
-		if (!site->is_rejected && site->nr_counts)
+		if (!site->is_rejected && site->samples)
 			return false;
 	}
 
 	list_for_each_entry(site, &profile->sites, node) {
 		struct data_access access = site->access;
-		const char *rest = site->adt->type ? field_of(only, &access) : NULL;
+		const char *rest = site->adt->type ? field_of(only, site, &access) : NULL;
 
 		if (rest && *rest) {
 			field = rest;
@@ -184,8 +187,11 @@ bool data_report__has_rows(struct data_report *report, struct perf_session *sess
 		report->err = -ENOTSUP;
 		return false;
 	}
-	if (has_row(session->evlist, report->min_percent))
+	if (has_row(session->evlist, report->min_percent)) {
+		if (profile->has_inferred && !use_browser && !quiet)
+			printf("# %s\n", DATA_INFERENCE_NOTE);
 		return true;
+	}
 
 	if (has_row(session->evlist, 0))
 		ui__warning("No row reaches --percent-limit, which is %g%%.\n",

@@ -14,6 +14,7 @@
 #include "json.h"
 
 #define MAX_PLACES	5
+#define MAX_PAGE_PLACES	20
 
 static const char * const kind_names[DATA_ACCESS_NR_KINDS] = {
 	[DATA_ACCESS_LOAD]	= "load",
@@ -29,6 +30,12 @@ static void put_named_count(struct json_out *out, const char *key, const struct 
 	json_out__close(out, '}');
 }
 
+static void put_count_and_cost(struct json_out *out, const struct data_count *count)
+{
+	data_json__put_count(out, count);
+	json_out__number(out, "cost", count->cost);
+}
+
 static void put_place(struct json_out *out, const char *key, const char *file, unsigned int line)
 {
 	json_out__open(out, key, '{');
@@ -37,14 +44,15 @@ static void put_place(struct json_out *out, const char *key, const char *file, u
 	json_out__close(out, '}');
 }
 
-static int put_places(struct json_out *out, const char *key, const struct data_hits *hits,
+static int put_places(struct data_json *e, const char *key, const struct data_hits *hits,
 		      const struct evidence_event *event, enum code_place_kind kind)
 {
+	struct json_out *out = &e->out;
 	struct code_place *places;
 	int nr = code_places__rank(hits, event, kind, &places);
 
 	json_out__open(out, key, '[');
-	for (int i = 0; i < min(nr, MAX_PLACES); i++) {
+	for (int i = 0; i < min(nr, e->max_places); i++) {
 		const struct evidence_site *site = places[i].site;
 		const struct evidence_line *line =
 			kind == CODE_PLACE_OWN_LINE ? evidence_site__own_line(site) : &site->source;
@@ -59,7 +67,7 @@ static int put_places(struct json_out *out, const char *key, const struct data_h
 		}
 		if (line != &site->source)
 			put_place(out, "inner", site->source.file, site->source.line);
-		data_json__put_count(out, &places[i].count);
+		put_count_and_cost(out, &places[i].count);
 		json_out__close(out, '}');
 	}
 	json_out__close(out, ']');
@@ -67,10 +75,11 @@ static int put_places(struct json_out *out, const char *key, const struct data_h
 	return min(nr, 0);
 }
 
-static int put_access(struct json_out *out, const struct data_hits *hits,
+static int put_access(struct data_json *e, const struct data_hits *hits,
 		      const struct evidence_event *event)
 {
 	struct data_count kinds[DATA_ACCESS_NR_KINDS] = {}, all = {}, covered = {}, guessed = {};
+	struct json_out *out = &e->out;
 	int err;
 
 	for (size_t i = 0; i < hits->nr; i++) {
@@ -88,7 +97,7 @@ static int put_access(struct json_out *out, const struct data_hits *hits,
 
 	json_out__open(out, NULL, '{');
 	json_out__number(out, "event", event->row.index);
-	data_json__put_count(out, &all);
+	put_count_and_cost(out, &all);
 	for (int i = 0; i < DATA_ACCESS_NR_KINDS; i++)
 		put_named_count(out, kind_names[i], &kinds[i]);
 	put_named_count(out, "covered", &covered);
@@ -104,9 +113,9 @@ static int put_access(struct json_out *out, const struct data_hits *hits,
 		json_out__real(out, "total_latency_squares", all.latency_squares);
 	}
 
-	err = put_places(out, "functions", hits, event, CODE_PLACE_FUNCTION) ?:
-	      put_places(out, "source_lines", hits, event, CODE_PLACE_LINE) ?:
-	      put_places(out, "own_lines", hits, event, CODE_PLACE_OWN_LINE);
+	err = put_places(e, "functions", hits, event, CODE_PLACE_FUNCTION) ?:
+	      put_places(e, "source_lines", hits, event, CODE_PLACE_LINE) ?:
+	      put_places(e, "own_lines", hits, event, CODE_PLACE_OWN_LINE);
 	json_out__close(out, '}');
 	return err;
 }
@@ -118,7 +127,7 @@ static int put_accesses(struct data_json *e, const struct data_hits *hits)
 
 	json_out__open(&e->out, "accesses", '[');
 	evidence__for_each(e->context->evidence, EVIDENCE_EVENTS, event)
-		err = err ?: put_access(&e->out, hits, event);
+		err = err ?: put_access(e, hits, event);
 	json_out__close(&e->out, ']');
 	return err;
 }
@@ -231,7 +240,7 @@ static void put_cache_line(struct data_json *e, const struct data_layout *layout
 
 	json_out__open(&e->out, NULL, '{');
 	json_out__number(&e->out, "line", block->first_line);
-	data_json__put_count(&e->out, &block->count);
+	put_count_and_cost(&e->out, &block->count);
 	if (!put_candidate(e, layout, block, report->verdicts, report->nr_verdicts))
 		put_candidate(e, layout, block, report->guesses, report->nr_guesses);
 	json_out__close(&e->out, '}');
@@ -334,7 +343,7 @@ static void put_event(struct data_json *e, const struct evidence_event *event)
 
 	json_out__open(&e->out, NULL, '{');
 	json_out__string(&e->out, "name", event->name);
-	data_json__put_count(&e->out, &total);
+	put_count_and_cost(&e->out, &total);
 	if (total.with_latency) {
 		json_out__number(&e->out, "total_latency", total.latency);
 		json_out__number(&e->out, "samples_with_latency", total.with_latency);
@@ -348,15 +357,20 @@ static void put_event(struct data_json *e, const struct evidence_event *event)
 	json_out__close(&e->out, '}');
 }
 
-static int put_document(FILE *file, const struct view_context *context, bool with_evidence)
+static int put_document(FILE *file, const struct view_context *context, bool is_for_page)
 {
-	struct data_json e = { .out.file = file, .context = context };
+	struct data_json e = {
+		.out.file	= file,
+		.context	= context,
+		.max_places	= is_for_page ? MAX_PAGE_PLACES : MAX_PLACES,
+	};
 	const struct evidence_event *event;
 	int err;
 
 	json_out__open(&e.out, NULL, '{');
 	json_out__number(&e.out, "version", DATA_JSON_VERSION);
-	json_out__number(&e.out, "cache_line_size", evidence__machine(context->evidence)->line_size);
+	json_out__number(&e.out, "cache_line_size",
+			 evidence__machine(context->evidence)->line_size);
 
 	data_json__put_recording(&e);
 
@@ -374,11 +388,12 @@ static int put_document(FILE *file, const struct view_context *context, bool wit
 	vector__for_each(&e.advice, advice) {
 		struct selected_type part = { .type = (*advice)->type->type };
 
-		if (!err && (*advice)->nr_plans && !selected_types__find(&context->types, part.type))
+		if (!err && (*advice)->nr_plans &&
+		    !selected_types__find(&context->types, part.type))
 			err = put_type(&e, &part);
 	}
 	json_out__close(&e.out, ']');
-	if (with_evidence)
+	if (!is_for_page)
 		err = err ?: evidence__save(context->evidence, &e.out);
 	json_out__close(&e.out, '}');
 	advice_report__exit(&e.advice);
@@ -387,7 +402,7 @@ static int put_document(FILE *file, const struct view_context *context, bool wit
 
 static int write_json(FILE *file, const struct view_context *context)
 {
-	return put_document(file, context, /*with_evidence=*/true);
+	return put_document(file, context, /*is_for_page=*/false);
 }
 
 static bool is_json(const char *path)
@@ -411,7 +426,7 @@ int data_json__text(const struct view_context *context, char **text)
 	if (!file)
 		return -ENOMEM;
 
-	err = put_document(file, context, /*with_evidence=*/false) ?: (ferror(file) ? -ENOMEM : 0);
+	err = put_document(file, context, /*is_for_page=*/true) ?: (ferror(file) ? -ENOMEM : 0);
 	if (fclose(file) || err) {
 		zfree(text);
 		return err ?: -ENOMEM;

@@ -8,6 +8,7 @@
 /* What a section of --type-json is written from. */
 struct data_json {
 	struct json_out			out;
+	int				max_places;
 	const struct view_context	*context;
 	struct advice_report		advice;
 };

@@ -146,6 +146,18 @@ static void print_instructions(const struct event_group *group, data_profile__it
 		free(item);
 }
 
+void data_stat__tell_of_inference(const struct evidence *evidence)
+{
+	const struct evidence_event *event;
+
+	evidence__for_each(evidence, EVIDENCE_EVENTS, event) {
+		if (event->count.inferred) {
+			printf("# %s\n", DATA_INFERENCE_NOTE);
+			return;
+		}
+	}
+}
+
 void data_stat__print(const struct data_views *views, const struct event_group *group)
 {
 	if (views->has_stat)

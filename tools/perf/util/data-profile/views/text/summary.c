@@ -137,8 +137,9 @@ static int print_summary(FILE *file, const struct view_context *context)
 }
 
 const struct data_view summary_view = {
-	.option	= "type-summary",
-	.help	= "Say on one screen which structs are worth changing, and why",
-	.needs	= EVIDENCE_ALL,
-	.show	= print_summary,
+	.option			= "type-summary",
+	.help			= "Say on one screen which structs are worth changing, and why",
+	.needs			= EVIDENCE_ALL,
+	.tells_of_inference	= true,
+	.show			= print_summary,
 };
