@@ -66,7 +66,7 @@ test_binary() {
 	record whole name="$tmp/prog" build_id=yes
 
 	told "missing" "/prog is missing"
-	assert_told "the remedy" "--symfs.*buildid-cache"
+	assert_told "the remedy" "buildid-cache.*--symfs"
 	for size in 0 40 1000 -100; do
 		head -c $size whole > prog
 		told "cut to $size" "/prog is cut short"

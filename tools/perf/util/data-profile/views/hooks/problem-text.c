@@ -76,13 +76,11 @@ static void add_cause(struct strbuf *sb, const struct objfile_problem *problem)
 static void word_lost_code(struct strbuf *sb, struct objfile *binary,
 			   const struct objfile_problem *problem)
 {
-	const char *remedy =
-		"\nPut the recorded file there, or under --symfs, "
-		"or add it with 'perf buildid-cache -a'.";
+	/* Commands differ in their options, so a remedy names one that has it. */
+	const char *remedy = "\nPut the recorded file there, add it with 'perf buildid-cache -a FILE', or use 'perf report --symfs DIR'.";
 
 	if (objfile__is_kernel(binary) && !objfile__module_name(binary))
-		remedy = "\nName the recorded kernel's vmlinux with -k, "
-			 "or report as root where it runs, or record with --kcore.";
+		remedy = "\nAdd the recorded kernel's vmlinux with 'perf buildid-cache -a FILE', or use 'perf report -k FILE'.\nWithout one, report as root where that kernel runs, or use 'perf record --kcore'.";
 	else if (problem->cause == OBJFILE_OTHER_ARCH || problem->cause == ENOMEM)
 		remedy = "";
 
@@ -95,8 +93,7 @@ static void word_lost_code(struct strbuf *sb, struct objfile *binary,
 		break;
 	case OBJFILE_NO_VDSO:
 		strbuf_addf(sb, "The recorded kernel's %s was not found", objfile__name(binary));
-		remedy = "\nRun 'perf archive' on the machine that recorded, "
-			 "and unpack the archive here.";
+		remedy = "\nRun 'perf archive' on the machine that recorded, and unpack the archive here.";
 		break;
 	default:
 		add_cause(sb, problem);
@@ -146,7 +143,7 @@ static void word_lost_btf(struct strbuf *sb, const struct objfile_problem *probl
 		strbuf_addstr(sb, "The BTF in ");
 		add_cause(sb, problem);
 	}
-	strbuf_addstr(sb, ".\nThe samples that need it have no data types. Install the kernel's debug package, or record again with --kcore.");
+	strbuf_addstr(sb, ".\nThe samples that need it have no data types. Install the kernel's debug package, or use 'perf record --kcore'.");
 }
 
 static void word_lost_types(struct strbuf *sb, const struct objfile_problem *problem)
