@@ -6,23 +6,35 @@
 
 #include "../json/json.h"
 
-#define PLACEHOLDER	"@PROFILE@"
 #define GENERATOR	"<meta name=\"generator\" content=\"perf annotate --type-html\">"
 /* A page of every type in a kernel is slow to open, and nobody reads its end. */
 #define USUAL_PERCENT	0.1
 
-extern const char data_html__template[];
+#define PART(file)	".incbin \"util/data-profile/views/page/" file "\"\n"
 
-/* Global, or a linker may give its GOT slot the address of the section. */
+extern const char data_page__markup[], data_page__style[], data_page__script[];
+
+/* Global, or a linker may give a GOT slot the address of the section. */
 asm(".pushsection .rodata\n"
-	".globl data_html__template\n"
-	"data_html__template: .incbin \"util/data-profile/views/page/page.html\"\n"
-	".byte 0\n"
+	".globl data_page__markup, data_page__style, data_page__script\n"
+	"data_page__markup:\n" PART("page.html") ".byte 0\n"
+	"data_page__style:\n" PART("page.css") ".byte 0\n"
+	"data_page__script:\n" PART("dom.js") PART("profile.js") PART("picture.js")
+	PART("report.js") PART("page.js") ".byte 0\n"
 	".popsection");
+
+/* Write *@markup up to @placeholder, and step past that. */
+static void write_until(FILE *file, const char **markup, const char *placeholder)
+{
+	const char *place = strstr(*markup, placeholder);
+
+	fwrite(*markup, 1, place - *markup, file);
+	*markup = place + strlen(placeholder);
+}
 
 static int write_page(FILE *file, const struct view_context *context)
 {
-	const char *place = strstr(data_html__template, PLACEHOLDER);
+	const char *markup = data_page__markup;
 	struct view_context hot = *context;
 	char *json;
 	int err;
@@ -36,7 +48,9 @@ static int write_page(FILE *file, const struct view_context *context)
 	if (err)
 		return err;
 
-	fwrite(data_html__template, 1, place - data_html__template, file);
+	write_until(file, &markup, "@STYLE@");
+	fputs(data_page__style, file);
+	write_until(file, &markup, "@PROFILE@");
 	for (const char *c = json; *c; c++) {
 		/* It is in a string, where "</script>" would end the JSON. */
 		if (*c == '<')
@@ -44,7 +58,9 @@ static int write_page(FILE *file, const struct view_context *context)
 		else
 			fputc(*c, file);
 	}
-	fputs(place + strlen(PLACEHOLDER), file);
+	write_until(file, &markup, "@SCRIPT@");
+	fputs(data_page__script, file);
+	fputs(markup, file);
 	free(json);
 	return 0;
 }
