@@ -201,7 +201,8 @@ static void print_places(struct type_page *tp, const struct data_hits *hits, con
 		print_heading(tp, title);
 	for (int i = 0; i < nr; i++) {
 		const struct evidence_site *site = places[i].site;
-		char *line = kind == CODE_PLACE_FUNCTION ? NULL : evidence_site__describe_line(site);
+		char *line = kind == CODE_PLACE_FUNCTION ? NULL :
+			     evidence_site__describe_line(site);
 
 		print_row(tp, &places[i].count, line ?: site->function, site);
 		free(line);

@@ -81,6 +81,7 @@ int data_profile__add(struct data_profile *profile, struct data_sample *s)
 	int err = 0;
 
 	data_release__advance(profile);
+	data_ahead__download(profile, s);
 	data_ahead__sample(profile, s);
 	mutex_lock(&profile->lock);
 

@@ -126,9 +126,6 @@ void data_ahead__sample(struct data_profile *profile, const struct data_sample *
 	if (!profile->ahead || !ms->map || s->filtered)
 		return;
 
-	if (profile->ahead->nr_downloads)
-		data_ahead__download(profile, s);
-
 	file = symbol_conf.sym_list ? NULL : data_ahead__find(profile->ahead, ms->map);
 	if (!file || !file->ips.nr || (ms->sym && ms->sym == file->last))
 		return;

@@ -131,6 +131,9 @@ void data_ahead__download(struct data_profile *profile, const struct data_sample
 	struct map *sampled = s->ms->map;
 	int err = 0;
 
+	if (!profile->ahead || !profile->ahead->nr_downloads || !sampled || s->filtered)
+		return;
+
 	maps__for_each_map(dso__kernel(map__dso(sampled)) ? map__kmaps(sampled) :
 							    thread__maps(s->ms->thread),
 			   note_if_wanted, &wanted);

@@ -12,13 +12,11 @@
 #include "text/table.h"
 #include "builds.h"
 #include "empty.h"
+#include "list.h"
 #include "output.h"
 #include "views.h"
 
 #define MIN_LINE_SIZE	16
-
-extern const struct data_view summary_view, layout_view, sharing_view, advice_view, json_view;
-extern const struct data_view page_view, pprof_view;
 
 /* They are shown in this order. */
 static const struct data_view *const table[] = {

@@ -5,23 +5,11 @@
 #include <string.h>
 
 #include "../json/json.h"
+#include "parts.h"
 
 #define GENERATOR	"<meta name=\"generator\" content=\"perf annotate --type-html\">"
 /* A page of every type in a kernel is slow to open, and nobody reads its end. */
 #define USUAL_PERCENT	0.1
-
-#define PART(file)	".incbin \"util/data-profile/views/page/" file "\"\n"
-
-extern const char data_page__markup[], data_page__style[], data_page__script[];
-
-/* Global, or a linker may give a GOT slot the address of the section. */
-asm(".pushsection .rodata\n"
-	".globl data_page__markup, data_page__style, data_page__script\n"
-	"data_page__markup:\n" PART("page.html") ".byte 0\n"
-	"data_page__style:\n" PART("page.css") ".byte 0\n"
-	"data_page__script:\n" PART("dom.js") PART("profile.js") PART("picture.js")
-	PART("report.js") PART("page.js") ".byte 0\n"
-	".popsection");
 
 /* Write *@markup up to @placeholder, and step past that. */
 static void write_until(FILE *file, const char **markup, const char *placeholder)
