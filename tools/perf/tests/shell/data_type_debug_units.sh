@@ -160,6 +160,24 @@ test_unknown_operation() {
 	expect_clean "unknown operation" "$walk_fields"$'\nstruct bud +0x8 (size)' perf.data
 }
 
+# 0x4300 is the tag of Clang's __ptrauth qualifier, and no compiler uses 0x5fff.
+test_unknown_tags() {
+	cat > odd.c <<-EOF
+	struct bud { long age, size; };
+	struct twig { long length; struct bud *volatile bud; enum { GREEN } color; };
+	long lists(struct twig *twig) { return twig->bud->size + twig->color; }
+	EOF
+	arm64_gcc -O2 -g -dA -S odd.c
+	sed -i -e '/TAG: DW_TAG_volatile_type/s/0x35/0x4300/' \
+	       -e '/TAG: DW_TAG_enumeration_type/s/0x4/0x5fff/' odd.s
+	assert_equal "both tags are replaced" 2 "$(grep -cE '0x(4300|5fff).*TAG' odd.s)"
+	arm64_gcc -O2 -g -c walk.c main.c odd.s
+	link walk.o odd.o main.o
+	perf_recording perf.data <<< $'program prog\nsample_each lists'
+	expect_clean "unknown tags" \
+		$'struct bud +0x8 (size)\nstruct twig +0x10 (color)\nstruct twig +0x8 (bud)' perf.data
+}
+
 test_variable_in_pieces() {
 	cat > pieces.c <<-EOF
 	static struct tally { long hits, unused, misses; } tally;
@@ -180,4 +198,5 @@ test_split_files_elsewhere
 test_gc_sections
 test_bare_units
 test_unknown_operation
+test_unknown_tags
 test_variable_in_pieces

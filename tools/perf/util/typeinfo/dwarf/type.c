@@ -6,6 +6,34 @@
 #include <linux/string.h>
 #include "call.h"
 
+/* A vendor's tag, or one that is newer than DWARF 5. */
+static bool is_unknown_tag(int tag)
+{
+	return tag > DW_TAG_immutable_type;
+}
+
+static bool is_qualifier(Dwarf_Die *die)
+{
+	switch (dwarf_tag(die)) {
+	case DW_TAG_const_type:
+	case DW_TAG_volatile_type:
+	case DW_TAG_restrict_type:
+	case DW_TAG_atomic_type:
+	case DW_TAG_immutable_type:
+	case DW_TAG_packed_type:
+	case DW_TAG_shared_type:
+		return true;
+	case DW_TAG_typedef:
+		/* No source has such a name.  It is a type argument of generic code. */
+		return strstarts(dwarf_diename(die) ?: "", ".param") &&
+		       dwarf_hasattr(die, DW_AT_type);
+	default:
+		/* Such as Clang's __ptrauth: it has the layout of the type that it wraps. */
+		return is_unknown_tag(dwarf_tag(die)) && dwarf_hasattr(die, DW_AT_type) &&
+		       !dwarf_hasattr(die, DW_AT_byte_size);
+	}
+}
+
 uintptr_t dwarf_type__skip_qualifiers(struct typeinfo *info, uintptr_t ref)
 {
 	struct dwarf_provider *dp = dwarf_provider(info);
@@ -15,25 +43,12 @@ uintptr_t dwarf_type__skip_qualifiers(struct typeinfo *info, uintptr_t ref)
 		return 0;
 
 	for (int depth = 0; depth < DTYPE_MAX_DEPTH; depth++) {
-		switch (dwarf_tag(&die)) {
-		case DW_TAG_const_type:
-		case DW_TAG_volatile_type:
-		case DW_TAG_restrict_type:
-		case DW_TAG_atomic_type:
-		case DW_TAG_immutable_type:
+		if (is_qualifier(&die)) {
 			if (!die_follow(&die, DW_AT_type, &die))
 				return 0;
-			break;
-		case DW_TAG_typedef:
-			/* No source has such a name.  It is a type argument of generic code. */
-			if (strstarts(dwarf_diename(&die) ?: "", ".param") &&
-			    die_follow(&die, DW_AT_type, &die))
-				break;
-			fallthrough;
-		default:
-			/* What is left in a unit of a type that moved to a type unit. */
-			if (!die_follow(&die, DW_AT_signature, &die))
-				return (uintptr_t)die.addr;
+		} else if (!die_follow(&die, DW_AT_signature, &die)) {
+			/* A signature is what is left of a type that moved to a type unit. */
+			return (uintptr_t)die.addr;
 		}
 	}
 	dwarf_provider__damaged(dp);
@@ -197,7 +212,17 @@ static int read_type(struct dwarf_provider *dp, Dwarf_Die *die, struct dtype *ty
 	case DW_TAG_template_alias:
 		type->kind = DTYPE_TYPEDEF;
 		return 0;
+	case DW_TAG_subrange_type:
+	case DW_TAG_set_type:
+	case DW_TAG_file_type:
+	case DW_TAG_interface_type:
+	case DW_TAG_dynamic_type:
+	case DW_TAG_coarray_type:
+		return 0;
 	default:
+		/* Like those above, a kind of type that is not known is just so many bytes. */
+		if (is_unknown_tag(tag))
+			return 0;
 		dwarf_provider__damaged(dp);
 		return -EINVAL;
 	}
