@@ -61,6 +61,7 @@ enum ssa_kind {
 	SSA_UNKNOWN,
 	SSA_INTEGER,
 	SSA_NARROW,	/* the low half of a */
+	SSA_LOW_BITS,	/* a in the bits of the mask b, and anything in the others */
 	SSA_SUM,	/* a + b */
 	SSA_UNTAG,	/* a, less a few bits that are no part of an address */
 	SSA_SELECT,	/* a or b */

@@ -102,6 +102,7 @@ static bool is_stale(struct typeflow *flow, const struct ssa_def *def)
 	switch (def->kind) {
 	case SSA_UNKNOWN:
 	case SSA_INTEGER:
+	case SSA_LOW_BITS:
 		return false;
 	case SSA_SELECT:
 	case SSA_PHI:

@@ -30,14 +30,30 @@ static struct typeflow_value keep_bits(struct typeflow *flow, struct typeflow_va
 	return flow__derive(flow, SSA_INTEGER, value, typeflow__constant(mask));
 }
 
+/* Whether @value is one of two constants, and both lie within @mask. */
+static bool is_choice_within(struct typeflow *flow, struct typeflow_value value, u64 mask)
+{
+	const struct ssa_def *def = flow__def(flow, value);
+
+	return def->kind == SSA_SELECT && value.scale == 1 && !value.offset &&
+	       typeflow__is_constant(def->a) && typeflow__is_constant(def->b) &&
+	       !((def->a.offset | def->b.offset) & ~mask);
+}
+
 static struct typeflow_value apply_mask(struct typeflow *flow, struct typeflow_value value,
 					u64 mask)
 {
 	/* The highest bit below the tag only tells the kernel's half from the user's. */
 	u64 address_bits = ~flow->input->arch->tag_bits >> 1 & ~LOW_TAG_BITS;
+	const struct ssa_def *def = flow__def(flow, value);
 
+	if (def->kind == SSA_LOW_BITS && value.scale == 1 && !value.offset &&
+	    !(mask & ~def->b.offset))
+		value = def->a;
 	if (typeflow__is_constant(value) || !mask)
 		return typeflow__constant(value.offset & mask);
+	if (is_choice_within(flow, value, mask))
+		return value;
 	if (typeflow__is_at(value, TYPEFLOW_FRAME) && (s64)mask < 0)
 		return typeflow__value(TYPEFLOW_FRAME, REALIGNED_FRAME);
 	if (typeflow__is_integer(flow, value) || !(mask >> 40))
@@ -141,7 +157,9 @@ struct typeflow_value typeflow__insert(struct typeflow *flow, struct typeflow_va
 	u64 mask = ~0ULL >> (64 - nr_bits) << lowest;
 
 	if (!typeflow__is_constant(old))
-		return typeflow__unknown(flow);
+		return !lowest && is_choice_within(flow, value, mask) ?
+		       flow__combine(flow, SSA_LOW_BITS, value, typeflow__constant(mask)) :
+		       typeflow__unknown(flow);
 
 	value = typeflow__extract(flow, value, 0, nr_bits, false);
 	return typeflow__plus(typeflow__multiply(flow, value, 1ULL << lowest), old.offset & ~mask);

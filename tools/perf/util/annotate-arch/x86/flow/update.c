@@ -54,7 +54,7 @@ static struct typeflow_value compute(struct x86_step *step)
 	if (insn->op == X86_LEA)
 		return x86_address(step);
 	if (insn->op == X86_SET)
-		return typeflow__integer(flow, 1);
+		return typeflow__select(flow, typeflow__constant(0), typeflow__constant(1));
 	if (has_equal_sources(insn) && (insn->op == X86_XOR || insn->op == X86_SUB))
 		return typeflow__constant(0);
 	if (has_equal_sources(insn) && insn->op == X86_SBB)
