@@ -20,6 +20,7 @@ enum flow_source {
  * @stride: the address is off by an unknown multiple of this
  * @step: what @stride was before the index was accounted for
  * @recency: of two from one source, the higher was said closer to the access
+ * @scope: as in struct typeinfo_location, of the variable that says so; else 0
  * @guess: enum data_guess, the first heuristic on the way to it
  * @is_doubtful: a guess that counts only if nothing firmer names a struct
  * @is_outgoing: it is said of one way out of a block, and so of no later access
@@ -35,6 +36,7 @@ struct flow_place {
 	u32		stride, step;
 	u32		recency;
 	u8		source;
+	u8		scope;
 	u8		guess;
 	bool		is_doubtful:1;
 	bool		is_outgoing:1;

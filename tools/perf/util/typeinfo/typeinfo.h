@@ -34,6 +34,7 @@ enum {
  * @piece_offset: of the piece in the variable
  * @piece_size: 0 for the whole variable
  * @depth: of its scope in the function
+ * @scope: equal for the variables of one scope, seldom for others, and never 0
  * @in_memory: the sum is the variable's address, not its value
  * @at_entry: @reg means the value that it had at the function's entry
  * @is_scoped: the range is that of its scope, which code may have been moved out of
@@ -47,6 +48,7 @@ struct typeinfo_location {
 	s32		index_scale;
 	u32		piece_offset, piece_size;
 	u16		depth;
+	u8		scope;
 	u8		reg, index_reg;
 	bool		in_memory;
 	bool		at_entry;

@@ -260,6 +260,49 @@ KEEP void typed_by_a_store(struct S *s, void *p)
 	s->t = p;					/* => S.t */
 }
 
+struct address {
+	short family;
+	char data[14];
+};
+
+struct address4 {
+	short family, port;
+	int host;
+};
+
+struct address6 {
+	short family, port;
+	int flow;
+};
+
+KEEP int cast_before_the_branch(struct address *(*get)(void), int is_old)
+{
+	struct address *any = get();
+	struct address4 *four = (void *)any;
+
+	schedule();
+	struct address6 *six = (void *)any;
+
+	schedule();
+	if (is_old)
+		return four->port;			/* => unknown */
+	schedule();
+	return six->flow;				/* => unknown */
+}
+
+KEEP int cast_after_the_branch(struct address *any, int is_old)
+{
+	if (is_old) {
+		struct address4 *four = (void *)any;
+
+		schedule();
+		return four->port;			/* => address4.port */
+	}
+	struct address6 *six = (void *)any;
+
+	return six->flow;				/* => address6.flow */
+}
+
 KEEP long never_typed(void *p)
 {
 	return *(long *)(p + 8);			/* => unknown */

@@ -5,8 +5,9 @@
  *	timer->expires
  *
  * Of two unrelated structs at one address, the one that has a member of the
- * access's width is taken, then the one that was named last.  Not for a struct
- * and a part of it, nor for one in another's scratch area, where both are true.
+ * access's width is taken, then the one that was named last, if that was in another
+ * scope.  Not for a struct and a part of it, nor for one in another's scratch area,
+ * where both are true.
  */
 #include "../idiom.h"
 

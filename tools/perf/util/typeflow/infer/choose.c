@@ -23,6 +23,27 @@ static bool fits(const struct flow_place *place, u32 width)
 	return leaf.type && dtype__size(leaf.type) <= width;
 }
 
+static bool fits_exactly(const struct flow_place *place, u32 width)
+{
+	struct dtype_leaf leaf;
+
+	dtype__leaf_at(place->type, place->offset, width, &leaf);
+	return leaf.is_exact;
+}
+
+/*
+ *	struct sockaddr_in *in = address;
+ *	struct sockaddr_in6 *in6 = address;
+ *
+ * Either variable may be used from here on, so their order says nothing.
+ */
+static bool are_casts_in_one_scope(const struct flow_place *a, const struct flow_place *b)
+{
+	return a->source == SOURCE_VARIABLE && b->source == SOURCE_VARIABLE && a->scope &&
+	       a->scope == b->scope && a->variable != b->variable &&
+	       flow_place__is_aggregate(a) && !dtype__same(a->type, b->type);
+}
+
 /* The outer object wins, but for a union, where the inner one says which member. */
 static int compare_nested(const struct flow_place *outer, const struct flow_place *inner)
 {
@@ -51,6 +72,8 @@ int flow_place__compare(const struct flow_place *a, const struct flow_place *b, 
 		order = compare_numbers(!a->guess, !b->guess);
 	if (!order && width)
 		order = compare_numbers(fits(a, width), fits(b, width));
+	if (!order && are_casts_in_one_scope(a, b))
+		return compare_numbers(fits_exactly(a, width), fits_exactly(b, width));
 	/*
 	 * A void pointer that is passed as two unrelated structs says nothing of
 	 * which an access means, so such a pair stays a conflict.
@@ -64,7 +87,7 @@ int flow_place__compare(const struct flow_place *a, const struct flow_place *b, 
 	return order ?: !flow_place__is_aggregate(a);
 }
 
-/* The best of those that are doubtful, or of those that are not. */
+/* The best of the doubtful places in @set, or of the firm ones. */
 static enum data_access_result best_of(const struct flow_places *set, bool doubtful, u32 width,
 				       struct flow_place *result)
 {

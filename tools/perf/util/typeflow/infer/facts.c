@@ -126,6 +126,7 @@ static bool make_claim(struct typeflow *flow, const struct typeinfo_location *lo
 		idioms__run(location, location, &claim->place);
 	claim->place.variable = location->name;
 	claim->place.recency = location->depth;
+	claim->place.scope = location->scope;
 	return is_valid;
 }
 

@@ -12,6 +12,7 @@ struct location_reader {
 	DECLARE_VECTOR(locations, struct typeinfo_location);
 	DECLARE_VECTOR(unlocated, struct dtype *);
 	DECLARE_VECTOR(returns, u64);
+	u32					nr_scopes;
 	int					err;
 };
 
@@ -137,11 +138,12 @@ static const struct dwarf_origin *origin_of(struct location_reader *reader,
 }
 
 static void add_variable(struct location_reader *reader, const struct raw_die *scope,
-			 const struct raw_die *die, int depth)
+			 const struct raw_die *die, int depth, u32 scope_number)
 {
 	const struct dwarf_origin *origin = origin_of(reader, die);
 	struct typeinfo_location variable = {
 		.depth = depth, .is_parameter = die->tag == DW_TAG_formal_parameter,
+		.scope = 1 + scope_number % UINT8_MAX,
 	};
 	struct raw_value value;
 
@@ -178,6 +180,7 @@ static void add_call(struct location_reader *reader, const struct raw_die *die, 
 static void add_scope(struct location_reader *reader, struct raw_die *parent,
 		      const struct raw_die *scope, int depth)
 {
+	u32 number = reader->nr_scopes++;
 	struct raw_die die;
 
 	/* A block with no code of its own shares its parent's. */
@@ -188,7 +191,7 @@ static void add_scope(struct location_reader *reader, struct raw_die *parent,
 		switch (die.tag) {
 		case DW_TAG_variable:
 		case DW_TAG_formal_parameter:
-			add_variable(reader, scope, &die, depth);
+			add_variable(reader, scope, &die, depth, number);
 			break;
 		case DW_TAG_call_site:
 			add_call(reader, &die, DW_AT_call_return_pc);
@@ -229,7 +232,7 @@ int dwarf_location__read_parameters(struct dwarf_provider *dp, struct raw_die *s
 
 	raw_for_each_child(&reader.unit->reader, subprogram, &die) {
 		if (die.tag == DW_TAG_formal_parameter)
-			add_variable(&reader, subprogram, &die, 0);
+			add_variable(&reader, subprogram, &die, 0, 0);
 	}
 	function->locations = reader.locations.at;
 	function->nr_locations = reader.locations.nr;
