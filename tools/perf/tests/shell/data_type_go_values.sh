@@ -15,4 +15,6 @@ expect main.inString 'main\.Store \+0x18 \(name\.str\)' 'uint8 \+0 \(no field\)'
 expect main.inMap '(hash|map)<string,\*main\.Item> \+0 \((count|used)\)'
 expect main.inInterface 'main\.Pricer \+0x8 \(data\)' '(runtime\.itab|abi\.ITab) .*'
 expect main.inFunc 'main\.Store \+0x40 \(hook\)' 'closure \+0 \(fn\)'
+expect main.inUnnamed 'typeof\(main\.inbound\) \+0x8 \(bytes\)' \
+	'typeof\(main\.outbound\) \+0 \(packets\)'
 expect_no_gap main.Store

@@ -79,7 +79,7 @@ struct dtype *dtype__named_after(struct dtype *plain, const char *variable)
 	const struct dtype_member *members;
 	struct dtype *named;
 
-	if (plain->tag)
+	if (plain->tag && !plain->is_unnamed)
 		return plain;
 	if (plain->original)
 		plain = plain->original;

@@ -15,6 +15,8 @@ type Store struct {
 
 var store Store
 
+var inbound, outbound struct{ packets, bytes int64 }
+
 //go:noinline
 func inSlice(i int) int { return store.items[i].price }
 
@@ -30,4 +32,9 @@ func inInterface(p *Pricer) int { return (*p).Price() }
 //go:noinline
 func inFunc() int { return store.hook() }
 
-func main() { println(inSlice(0), inString(0), inMap(), inInterface(&store.pricer), inFunc()) }
+//go:noinline
+func inUnnamed() int64 { return inbound.bytes + outbound.packets }
+
+func main() {
+	println(inSlice(0), inString(0), inMap(), inInterface(&store.pricer), inFunc(), inUnnamed())
+}

@@ -2,6 +2,7 @@
 /* What Go adds to DWARF: the descriptors of types, closures, and variables of its own. */
 #include <errno.h>
 #include <string.h>
+#include <linux/string.h>
 #include "../../strbuf.h"
 #include "../dwarf/provider.h"
 #include "go.h"
@@ -151,7 +152,10 @@ static void read_type(Dwarf_Die *die, struct dtype *type)
 {
 	Dwarf_Word kind;
 
-	if (dwarf_tag(die) == DW_TAG_base_type)
+	/* A struct that has no name goes by its whole declaration. */
+	if (type->kind == DTYPE_STRUCT)
+		type->is_unnamed = strstarts(type->tag ?: "", "struct {");
+	else if (dwarf_tag(die) == DW_TAG_base_type)
 		go__adopt_number(type);
 	else if (dwarf_tag(die) == DW_TAG_subroutine_type)
 		go__adopt_function(type);
