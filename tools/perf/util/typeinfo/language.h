@@ -34,6 +34,24 @@ struct language_layout {
 	bool			has_alignment, allocator_aligns;
 };
 
+/* What destroying one of a library's types does. */
+enum library_role {
+	LIBRARY_BORROWS,	/* nothing, whatever its template arguments are */
+	LIBRARY_HOLDS,		/* it destroys objects of its template arguments */
+	LIBRARY_FREES,		/* it does that, and frees memory */
+};
+
+/**
+ * struct library_type - types of a library whose destructors are known
+ * @scope: what their qualified names start with
+ * @stems: names without template arguments, each between spaces; NULL for all in @scope
+ */
+struct library_type {
+	const char		*scope;
+	enum library_role	role;
+	const char		*stems;
+};
+
 struct language {
 	const char *name;
 	/* Its values of DW_AT_language, up to a 0. */
@@ -42,6 +60,8 @@ struct language {
 	const char *refusal;
 	/* Where its library's source lies, wherever the toolchain is installed; up to a NULL. */
 	const char * const *system_folders;
+	/* Optional; up to one with no scope.  The first that matches counts. */
+	const struct library_type *library_types;
 	enum dtype_convention convention;
 	struct language_layout layout;
 
@@ -53,6 +73,8 @@ struct language {
 	bool has_whole_names;
 	/* No code of a type's own runs when it is copied. */
 	bool copies_bytes;
+	/* Its debug info does not say which types have a destructor. */
+	bool hides_destructors;
 	/* Its code moves values through stack slots that the debug info does not describe. */
 	bool moves_values;
 	/* All its types are in one compile unit, and only functions in the others. */

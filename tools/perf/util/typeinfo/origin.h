@@ -11,7 +11,7 @@ struct objfile;
 /**
  * struct dtype_origin - where a struct comes from
  * @name: with its scopes, and no keyword
- * @language: "C", "C++", "Rust" or "Go"; else NULL
+ * @language: its name in the table of languages, such as "C++"; else NULL
  * @file: that declares it, at @line; NULL if that is not recorded
  * @build_dir: of its compile unit, or NULL
  * @md5: of @file, in hexadecimal; NULL if that is not recorded

@@ -7,36 +7,6 @@
 /* Types that one question may look at.  Past them, the answer is the careful one. */
 #define MAX_VISITS	4096
 
-/**
- * struct owner - a library's type whose destructor is known
- * @scope: what its qualified name starts with
- * @stems: names without template arguments, each between spaces; NULL for all in @scope
- * @frees: it frees memory.  Either way it destroys objects of its template arguments.
- */
-static const struct owner {
-	const char	*scope;
-	const char	*stems;
-	bool		frees;
-} owners[] = {
-	{ "std::", " atomic atomic_flag array pair tuple optional variant bitset complex duration"
-		   " time_point allocator char_traits less hash equal_to default_delete mutex"
-		   " shared_mutex recursive_mutex once_flag Mutex RwLock Condvar Instant"
-		   " RandomState ", false },
-	{ "std::", " basic_string vector deque list forward_list map multimap set multiset queue"
-		   " unordered_map unordered_set stack priority_queue unique_ptr shared_ptr"
-		   " weak_ptr condition_variable HashMap HashSet PathBuf ", true },
-	{ "core::sync::atomic::", NULL, false },
-	{ "core::", " Option Result Cell UnsafeCell RefCell Duration Range Wrapping Pin ", false },
-	{ "alloc::alloc::", NULL, false },
-	{ "alloc::", " Vec VecDeque String BTreeMap BTreeSet BinaryHeap Arc Rc Weak ", true },
-};
-
-/* Rust's types that destroy nothing, whatever their arguments. */
-static const char * const borrowers[] = {
-	"&", "*const ", "*mut ", "core::marker::", "core::ptr::", "core::mem::", "core::num::",
-	"core::sync::atomic::",
-};
-
 struct lifetime {
 	struct dtype_member_origin	*origin;
 	struct dtype			*seen[MAX_VISITS];
@@ -50,27 +20,20 @@ static bool die_of(struct dtype *type, Dwarf_Die *die)
 	       dwarf_provider__die(dwarf_provider(type->info), (void *)type->ref, die);
 }
 
-static const struct owner *find_owner(struct dtype *plain)
+/* What the library of its language knows of destroying @plain, or NULL. */
+static const struct library_type *find_in_library(struct dtype *plain)
 {
+	const struct library_type *known = language__for_quirks(plain->language)->library_types;
 	const char *tag = plain->tag ?: "";
 	char stem[64];
 
 	scnprintf(stem, sizeof(stem), " %.*s ", (int)strcspn(tag, "<"), tag);
-	for (const struct owner *owner = owners; owner < owners + ARRAY_SIZE(owners); owner++) {
-		if (strstarts(dtype__qualified_name(plain), owner->scope) &&
-		    (!owner->stems || strstr(owner->stems, stem)))
-			return owner;
+	for (; known && known->scope; known++) {
+		if (strstarts(dtype__qualified_name(plain), known->scope) &&
+		    (!known->stems || strstr(known->stems, stem)))
+			return known;
 	}
 	return NULL;
-}
-
-static bool is_borrower(struct dtype *plain)
-{
-	for (size_t i = 0; i < ARRAY_SIZE(borrowers); i++) {
-		if (strstarts(dtype__qualified_name(plain), borrowers[i]))
-			return true;
-	}
-	return false;
 }
 
 /* Whether the programmer wrote a constructor or a destructor for it. */
@@ -79,8 +42,8 @@ static bool has_own_code(struct dtype *plain)
 	size_t length = strcspn(plain->tag ?: "", "<");
 	Dwarf_Die die, child;
 
-	/* DWARF does not say which types have Drop.  A tuple has none. */
-	if (plain->language == DTYPE_LANG_RUST)
+	/* Then only a tuple is sure to have none. */
+	if (dtype__language(plain)->hides_destructors)
 		return !strstarts(plain->tag ?: "", "(");
 	if (!die_of(plain, &die))
 		return false;
@@ -108,7 +71,7 @@ static void lifetime__add(struct lifetime *life, struct dtype *type)
 {
 	struct dtype *plain = dtype__plain(type);
 	const struct dtype_member *parts;
-	const struct owner *owner;
+	const struct library_type *owner;
 	u32 nr;
 
 	for (u32 i = 0; i < life->nr_seen; i++) {
@@ -120,19 +83,20 @@ static void lifetime__add(struct lifetime *life, struct dtype *type)
 		return;
 	life->seen[life->nr_seen++] = plain;
 
-	if (plain->kind == DTYPE_POINTER && strstarts(plain->tag ?: "", "alloc::boxed::Box<")) {
+	owner = find_in_library(plain);
+	if (plain->kind == DTYPE_POINTER && owner && owner->role == LIBRARY_FREES) {
 		life->origin->owns_memory = true;
 		lifetime__add(life, dtype__described_target(plain));
 	} else if (plain->kind == DTYPE_ARRAY) {
 		lifetime__add(life, dtype__described_target(plain));
 	}
-	if (!dtype__is_aggregate(plain) || !plain->is_class || is_borrower(plain))
+	if (!dtype__is_aggregate(plain) || !plain->is_class ||
+	    (owner && owner->role == LIBRARY_BORROWS))
 		return;
 
-	owner = find_owner(plain);
 	if (owner && !plain->has_variants) {
 		nr = dtype__list(plain, DTYPE_ARGUMENTS, &parts);
-		life->origin->owns_memory |= owner->frees;
+		life->origin->owns_memory |= owner->role == LIBRARY_FREES;
 		/* A class that is only declared may list no arguments, and still have some. */
 		life->origin->has_destructor |= !nr && strchr(plain->tag ?: "", '<') &&
 						!strstr(plain->tag, "<char");
@@ -193,7 +157,7 @@ void dtype__member_origin(struct dtype *plain, const struct dtype_member *member
 		if (!strcmp(dwarf_diename(&child) ?: "", name) &&
 		    dwarf_type__ref(dwarf_provider(plain->info), &child) == member->ref) {
 			origin->line = dwarf_decl_line(&child, &line) ? 0 : line;
-			if (plain->language == DTYPE_LANG_RUST)
+			if (dtype__language(plain)->layout.is_chosen_by_compiler)
 				origin->rank = rank;
 			return;
 		}

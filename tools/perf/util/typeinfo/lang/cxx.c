@@ -85,7 +85,7 @@ static bool list_virtual_bases(struct dtype *plain, struct virtual_bases *bases)
 	return true;
 }
 
-/* Whether that gives @plain its size.  If so, @offsets has those of the bases that take room. */
+/* Whether placing the virtual bases gives @plain its size.  If so, @offsets has their places. */
 static bool lay_out(struct dtype *plain, struct virtual_bases *bases, u64 end, u64 *offsets)
 {
 	u32 alignment = max_t(u32, plain->stated_alignment, sizeof(u64));
@@ -100,7 +100,7 @@ static bool lay_out(struct dtype *plain, struct virtual_bases *bases, u64 end, u
 		struct dtype *base = bases->at[i] = as_base(bases->at[i]);
 		u64 size = end_of_data(base, 0);
 
-		/* One that is only a vtable pointer shares that of a class derived from it. */
+		/* A base that is only a vtable pointer shares the pointer of a derived class. */
 		offsets[i] = 0;
 		if (!size || (base->is_dynamic && size == sizeof(u64) &&
 			      (!has_vptr || ALIGN(end, alignment) == plain->size)))
@@ -196,6 +196,18 @@ static void reshape(struct dtype *plain)
 /* Of DWARF 6, and newer than some of the libdw headers in use. */
 enum { LANG_CXX_17 = 0x2a, LANG_CXX_20 = 0x2b };
 
+static const struct library_type library_types[] = {
+	{ "std::", LIBRARY_HOLDS,
+	  " atomic atomic_flag array pair tuple optional variant bitset complex duration"
+	  " time_point allocator char_traits less hash equal_to default_delete mutex"
+	  " shared_mutex recursive_mutex once_flag " },
+	{ "std::", LIBRARY_FREES,
+	  " basic_string vector deque list forward_list map multimap set multiset queue"
+	  " unordered_map unordered_set stack priority_queue unique_ptr shared_ptr"
+	  " weak_ptr condition_variable " },
+	{}
+};
+
 const struct language cxx_language = {
 	.name = "C++",
 	.codes = (const u16[]) {
@@ -207,6 +219,7 @@ const struct language cxx_language = {
 		.library = (const char * const[]) { "std::", "__gnu_cxx::", NULL },
 		.can_change = true, .is_cast = true, .has_alignment = true,
 	},
+	.library_types	= library_types,
 	.is_fallback	= true,
 	.reshape	= reshape,
 	.define		= cxx_extern__define,

@@ -275,10 +275,31 @@ static void reshape(struct dtype *plain)
 	quirk__apply(plain, quirks, ARRAY_SIZE(quirks));
 }
 
+static const struct library_type library_types[] = {
+	{ "&",			LIBRARY_BORROWS, NULL },
+	{ "*const ",		LIBRARY_BORROWS, NULL },
+	{ "*mut ",		LIBRARY_BORROWS, NULL },
+	{ "core::marker::",	LIBRARY_BORROWS, NULL },
+	{ "core::ptr::",	LIBRARY_BORROWS, NULL },
+	{ "core::mem::",	LIBRARY_BORROWS, NULL },
+	{ "core::num::",	LIBRARY_BORROWS, NULL },
+	{ "core::sync::atomic::", LIBRARY_BORROWS, NULL },
+	{ "core::",		LIBRARY_HOLDS,
+	  " Option Result Cell UnsafeCell RefCell Duration Range Wrapping Pin " },
+	{ "alloc::alloc::",	LIBRARY_HOLDS, NULL },
+	{ "alloc::boxed::Box<",	LIBRARY_FREES, NULL },
+	{ "alloc::",		LIBRARY_FREES,
+	  " Vec VecDeque String BTreeMap BTreeSet BinaryHeap Arc Rc Weak " },
+	{ "std::",		LIBRARY_HOLDS, " Mutex RwLock Condvar Instant RandomState " },
+	{ "std::",		LIBRARY_FREES, " HashMap HashSet PathBuf " },
+	{}
+};
+
 const struct language rust_language = {
 	.name			= "Rust",
 	.codes			= (const u16[]) { DW_LANG_Rust, 0 },
 	.system_folders		= (const char * const[]) { "/rustc/", "/lib/rustlib/", NULL },
+	.library_types		= library_types,
 	.convention		= DTYPE_CALL_LOOSE,
 	.layout			= {
 		.library = (const char * const[]) { "std::", "core::", "alloc::", "hashbrown::", NULL },
@@ -288,6 +309,7 @@ const struct language rust_language = {
 	.has_variants		= true,
 	.has_whole_names	= true,
 	.copies_bytes		= true,
+	.hides_destructors	= true,
 	.moves_values		= true,
 	.merges_functions	= true,
 	.byte_name		= "u8",
