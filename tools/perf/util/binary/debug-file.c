@@ -230,7 +230,7 @@ void debug_file__delete(struct debug_file *file)
 	free(file);
 }
 
-/* If this fails, libdw finds no lines in what is left. */
+/* If this fails, the table stays all zeros, and libdw finds no lines. */
 void debug_file__read_lines(struct debug_file *file)
 {
 	struct loader loader = { .file = file };

@@ -19,7 +19,7 @@ enum debug_section {
 	DEBUG_LOC,
 	DEBUG_LOCLISTS,
 	DEBUG_LINE,
-	/* Those from here on are not for libdw. */
+	/* The sections from here on are not given to libdw. */
 	DEBUG_CU_INDEX,
 	DEBUG_TU_INDEX,
 	NR_DEBUG_SECTIONS
@@ -44,7 +44,7 @@ struct debug_file {
 	bool			has_lines;
 };
 
-/* That of @binary itself, read on first use.  If it is there but of no use, that is noted. */
+/* The DWARF of @binary, read on first use.  DWARF that is of no use is noted as a problem. */
 struct debug_file *objfile__debug_file(struct objfile *binary);
 /* The .dwo file that a skeleton unit names, from the first place where @is_right. */
 struct debug_file *objfile__open_dwo(struct objfile *binary, const char *name,
@@ -53,7 +53,7 @@ struct debug_file *objfile__open_dwo(struct objfile *binary, const char *name,
 				     void *ctx);
 /* The package of all its .dwo files, or NULL. */
 struct debug_file *objfile__open_dwp(struct objfile *binary);
-/* For what the two above return. */
+/* For a .dwo or .dwp file.  A binary frees its own DWARF. */
 void debug_file__delete(struct debug_file *file);
 
 /* Few views need source lines.  One thread at a time may call this. */

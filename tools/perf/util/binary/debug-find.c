@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Find the files that a debug file refers to: that of dwz, and those of split DWARF. */
+/* Find the files that a debug file refers to: dwz's shared file, and .dwo and .dwp files. */
 #include <errno.h>
 #include <libgen.h>
 #include <limits.h>
@@ -118,7 +118,7 @@ struct debug_file *objfile__debug_file(struct objfile *binary)
 	binary->has_debug_file = true;
 	/* Without the file's code there is only kcore's, at other addresses than the DWARF's. */
 	if (binary->code && binary->debug) {
-		/* Index the symbols meanwhile, unless relocating takes libelf, as that does. */
+		/* Index the symbols meanwhile, unless there are relocations: both jobs use libelf. */
 		workers__run(binary->debug->is_relocatable ? 1 :
 			     min(workers__count(binary->debug->file.size, SZ_1M), 2),
 			     read_in_parallel, binary);

@@ -69,7 +69,7 @@ bool elf_image__has_dwarf(const struct elf_image *image);
 bool elf_image__same_layout(const struct elf_image *a, const struct elf_image *b);
 bool elf_image__read(const struct elf_image *image, u64 address, void *buf, size_t size);
 
-/* relocs.c: apply those of a module's debug section to @size bytes of its contents. */
+/* relocs.c: apply the relocations of a module's debug section to its @size bytes. */
 void elf_image__relocate(const struct elf_image *image, const struct elf_section *section,
 			 u8 *contents, size_t size);
 
@@ -84,7 +84,7 @@ struct section_packing {
 int elf_section__packing(const struct elf_section *section, struct section_packing *packing);
 int section_packing__unpack(const struct section_packing *packing, void *out);
 
-/* These two may return OBJFILE_NO_ADDRESS. */
+/* These two functions may return OBJFILE_NO_ADDRESS. */
 u64 elf_image__address_of_offset(const struct elf_image *image, u64 file_offset);
 u64 elf_image__address_in_module(struct elf_image *image, const struct perf_env *env,
 				 u64 offset_from_text);

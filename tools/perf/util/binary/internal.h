@@ -90,7 +90,7 @@ void objfile__find_files(struct objfile *binary, struct objfile_fetcher *fetcher
 /* identity.c */
 int objfile__open_image(const struct objfile *binary, const char *path, int comp,
 			struct elf_image **image);
-/* perf may have padded the recorded one with zeros. */
+/* perf may have padded the recorded build ID with zeros. */
 bool build_id__matches(const struct build_id *recorded, const struct build_id *found);
 /* Whether this is the kernel, or the module of that name, that runs here and now. */
 bool build_id__is_running(const struct build_id *build_id, const char *module_name);

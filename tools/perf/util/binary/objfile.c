@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The life of a binary, and what hangs on it. */
+/* Open, cache and free a binary, with its types and its analysis. */
 #include <stdlib.h>
 #include <string.h>
 #include <internal/rc_check.h>

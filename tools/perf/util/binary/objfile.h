@@ -35,7 +35,7 @@ struct objfile;
 
 struct objfile_symbol {
 	const char	*name;
-	/* Of one from objfile__symbol_at(): the next of its other names. */
+	/* The next alias, in a symbol from objfile__symbol_at(). */
 	const struct objfile_symbol *alias;
 	u64		start;
 	u64		size;
@@ -88,9 +88,9 @@ void objfile__for_each(struct machines *machines, void (*visit)(struct objfile *
 		       void *ctx);
 /* The path of its code if that was found, else the name in the recording. */
 const char *objfile__name(const struct objfile *binary);
-/* As the kernel knows it; NULL unless it is a module. */
+/* The name that the kernel knows a module by; NULL for any other binary. */
 const char *objfile__module_name(const struct objfile *binary);
-/* That of its samples.  Those of a kernel and its modules share one under kcore. */
+/* The dso of its samples.  Under kcore, a kernel and its modules share one dso. */
 struct dso *objfile__dso(const struct objfile *binary);
 
 /*
@@ -117,7 +117,7 @@ bool objfile__is_live(const struct objfile *binary);
 /* Of a module: the kernel, in which its undefined symbols are; else NULL. */
 struct objfile *objfile__kernel(struct objfile *binary);
 
-/* As in the file, with no relocation applied.  False unless all is there. */
+/* Copy bytes as the file has them, not relocated.  False unless all of them are there. */
 bool objfile__read(struct objfile *binary, u64 address, void *buf, size_t size);
 bool objfile__section(struct objfile *binary, const char *name, u64 *start, u64 *size);
 /* The name of the section of its file that holds @address, or NULL. */
@@ -133,7 +133,7 @@ bool objfile__is_from_clang(const struct objfile *binary);
 bool objfile__may_be_folded(const struct objfile *binary);
 /* Whether its code may hold its own addresses as plain numbers, with no relocation. */
 bool objfile__is_fixed(const struct objfile *binary);
-/* Of the TLS segment, 0 if there is none. */
+/* The alignment of the TLS segment, 0 if there is no such segment. */
 u64 objfile__tls_align(const struct objfile *binary);
 u64 objfile__tls_size(const struct objfile *binary);
 
@@ -172,7 +172,7 @@ void objfile__release_pages(struct objfile *binary);
 /* One pointer for the architecture's analysis, freed with the binary. */
 void *objfile__priv(const struct objfile *binary);
 void objfile__set_priv(struct objfile *binary, void *priv, void (*delete)(void *priv));
-/* And one for its types, freed after that. */
+/* A pointer for its types, which are freed after the analysis. */
 struct objfile_types *objfile__types(const struct objfile *binary);
 void objfile__set_types(struct objfile *binary, struct objfile_types *types,
 			void (*delete)(struct objfile_types *types));

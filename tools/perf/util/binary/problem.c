@@ -44,7 +44,7 @@ static struct objfile_problem *findnew(struct objfile *binary, const struct objf
 	return vector__push(&binary->problems);
 }
 
-/* Of several alike, keep the first in the alphabet: the first in time depends on the threads. */
+/* Of similar problems keep the first in the alphabet: their order in time depends on threads. */
 static void keep(struct objfile *binary, const struct objfile_problem *key, const char *path,
 		 const char *detail)
 {
@@ -81,7 +81,7 @@ void objfile__warn(struct objfile *binary, const char *fmt, ...)
 	va_list args;
 	char *text;
 
-	/* A type that was copied from its debug info has no file to tell of. */
+	/* A type that was copied out of its debug info has no binary. */
 	if (!binary)
 		return;
 

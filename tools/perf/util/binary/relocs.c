@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include "internal.h"
 
-/* On every architecture. */
+/* It has this number on every architecture. */
 #define RELOC_NONE	0
 
 /* The address that the offsets in @section count from; false if the loader ignores it. */

@@ -34,7 +34,7 @@ static inline struct flow_place shifted(const struct query *query, const struct 
 	return result;
 }
 
-/* What was said last before the access counts most, then what is said first after it. */
+/* The last fact before the access counts most, and then the first fact after it. */
 static u32 recency(struct typeflow *flow, const struct fact *fact, u32 insn)
 {
 	u32 block = fact->block;

@@ -25,7 +25,7 @@ static bool meet_same_type(struct flow_place *a, const struct flow_place *b, boo
 	return true;
 }
 
-/* The part of @outer that @inner is too. */
+/* If @inner is a part of @outer, that part is what both have in common. */
 static bool meet_nested(struct flow_place outer, const struct flow_place *inner,
 			struct flow_place *both)
 {
@@ -51,7 +51,7 @@ static bool meet(struct flow_place *a, const struct flow_place *b, bool is_step)
 	if (part.variable != b->variable)
 		part.variable = NULL;
 	if (dtype__same(part.type, b->type)) {
-		/* A declaration says the same, but less. */
+		/* Prefer the definition of a struct to its declaration. */
 		if (dtype__plain(part.type)->is_declaration)
 			part.type = b->type;
 		if (meet_same_type(&part, b, is_step)) {

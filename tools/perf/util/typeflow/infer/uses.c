@@ -12,7 +12,7 @@ static bool learn(struct typeflow *flow, struct typeflow_value value, struct dty
 	if (!place.type || typeflow__is_constant(value))
 		return false;
 
-	/* The binary's own variables speak for themselves. */
+	/* A static variable has its own type, which says more than a pointer to a scalar. */
 	if (source == SOURCE_USE && value.ssa == TYPEFLOW_IMAGE &&
 	    !flow_place__is_aggregate(&place))
 		return false;

@@ -9,7 +9,7 @@ static u32 find_in_range(const struct typeflow_input *input, u32 number, u64 add
 	DECLARE_VECTOR(insns, struct typeflow_insn) = { &input->insns.at[first], nr, 0 };
 	u32 guess = (address - range->start) * nr / (range->end - range->start);
 
-	/* Where instructions have one length, that is it. */
+	/* If all instructions have one length, a division finds it. */
 	if (insns.at[guess].address == address)
 		return first + guess;
 	return first + vector__rank(&insns, address, address) - 1;

@@ -80,7 +80,7 @@ static bool tls_target(struct typeflow *flow, struct typeflow_value slot,
 	if (!reloc || flow->input->arch->reloc_kind(reloc->type) != kind)
 		return false;
 
-	/* One with no symbol has the offset in the segment as its addend. */
+	/* A relocation with no symbol has the offset in the segment as its addend. */
 	*address = reloc->target + (reloc->target < OBJFILE_UNDEFINED_BASE ? OBJFILE_TLS_BASE : 0);
 	return true;
 }
@@ -131,7 +131,7 @@ static bool load_constant(struct typeflow *flow, struct typeflow_value address,
 	return true;
 }
 
-/* True if the word at @address is one of those. */
+/* True if the runtime sets up the word at @address, whose value is then in *@value. */
 bool flow__load_runtime(struct typeflow *flow, struct typeflow_value address,
 			struct typeflow_value *value)
 {

@@ -173,7 +173,7 @@ static bool moves_with(struct typeflow *flow, const struct block *block, u32 cel
 		struct typeflow_value a = flow__value_in(flow, block, i, cell);
 		struct typeflow_value b = flow__value_in(flow, block, i, other);
 
-		/* Counters that start together seldom stay so. */
+		/* Two counters that start at constants seldom keep their distance. */
 		if (block->is_loop_head && typeflow__is_constant(a))
 			return false;
 		if (!i)

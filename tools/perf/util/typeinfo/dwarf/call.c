@@ -3,7 +3,7 @@
 #include <string.h>
 #include "call.h"
 
-/* LLVM's, which libdw's header lacks. */
+/* Calling conventions of LLVM, which libdw's header lacks. */
 enum {
 	CC_WIN64		= 0xc1,
 	CC_X86_64_SYSV		= 0xc2,
@@ -55,7 +55,7 @@ bool dwarf_call__parameter(struct dwarf_provider *dp, const struct dtype *functi
 	if (dtype__language(function)->read_parameter)
 		return dtype__language(function)->read_parameter(die, previous, member);
 
-	/* GCC lists the hidden ones of all variants of a constructor, of which each takes some. */
+	/* GCC lists the hidden parameters of all variants of a constructor, in each variant. */
 	if (previous && die_flag(die, DW_AT_artificial))
 		member->ref = 0;
 	return true;
@@ -117,7 +117,7 @@ static void note_method(struct dwarf_provider *dp, Dwarf_Die *method, struct dty
 	Dwarf_Word defaulted = 0;
 	bool has_more = false;
 
-	/* What the compiler declares follows from the parts. */
+	/* A method that the compiler declares follows from the bases and members. */
 	if (dwarf_hasattr(method, DW_AT_artificial))
 		return;
 	if (!strcmp(name, "operator=")) {
@@ -130,7 +130,7 @@ static void note_method(struct dwarf_provider *dp, Dwarf_Die *method, struct dty
 	if (name[0] != '~')
 		kind = length && !strncmp(name, tag, length) && !name[length] ?
 		       takes_own_class(dp, method, class, &has_more) : 0;
-	/* It is one only if the further parameters have defaults, which DWARF does not show. */
+	/* It copies only if the further parameters have defaults, which DWARF does not show. */
 	special->is_unclear |= has_more;
 	if (!kind || has_more)
 		return;
@@ -162,7 +162,7 @@ static bool marks_defaults(Dwarf_Die *die)
 	return version >= 5 || !producer || !strstr(producer, " -gstrict-dwarf");
 }
 
-/* Clang states it.  GCC lists the methods from which it follows. */
+/* Clang states how a class is passed.  GCC lists the methods from which that follows. */
 u8 dwarf_call__passing(struct typeinfo *info, struct dtype *plain)
 {
 	struct dwarf_provider *dp = dwarf_provider(info);

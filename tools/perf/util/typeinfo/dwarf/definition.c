@@ -49,7 +49,7 @@ struct dtype *dwarf_definition__find(struct typeinfo *info, struct dtype *declar
 	if (!declaration->tag || hashmap__find(&dp->definitions, name, &type))
 		return type;
 
-	/* It has none while it is looked for, in case that leads back here. */
+	/* Note "no definition" first, in case the search leads back to this name. */
 	if (dp->depth++ < DWARF_MAX_SCOPES && !hashmap__add(&dp->definitions, name, NULL)) {
 		type = only_definition(dp, declaration);
 		if (!type && language->define)

@@ -13,7 +13,7 @@ static bool is_cut_short(const struct byte_range *section, enum debug_section id
 	size_t end_of_list = 2 * sizeof(u64);
 	u8 offset_size;
 
-	/* It has no lengths, but each list ends in two zero addresses. */
+	/* This section has no lengths, but each list ends in two zero addresses. */
 	if (id == DEBUG_LOC)
 		return section->size < end_of_list ||
 		       memchr_inv(cursor.end - end_of_list, 0, end_of_list);
@@ -23,7 +23,7 @@ static bool is_cut_short(const struct byte_range *section, enum debug_section id
 	return cursor.failed;
 }
 
-/* What is lost with a cut would look like code that has no debug info.  Returns its name. */
+/* The name of a truncated section.  What it lost would look like code with no debug info. */
 static const char *find_cut_section(const struct debug_file *debug)
 {
 	static const u8 ids[] = { DEBUG_LOC, DEBUG_LOCLISTS, DEBUG_RNGLISTS, DEBUG_INFO };
@@ -62,7 +62,7 @@ static bool may_have_types(struct raw_reader *reader, const struct raw_unit *uni
 	return reader->failed;
 }
 
-/* As -g1 makes it.  A kernel's BTF is then the better source. */
+/* Whether the DWARF has no types, as with -g1.  A kernel's BTF is then the better source. */
 static bool has_lines_only(const struct dwarf_part *part)
 {
 	struct raw_reader reader = {};

@@ -196,7 +196,7 @@ bool dwarf_function__prototype(struct typeinfo *info, struct typeinfo_unit *unit
 				(symbol->is_local || (die.cu == unit->die.cu &&
 						      !dwarf_hasattr(&die, DW_AT_declaration)));
 
-	/* Nothing says which of them the source called. */
+	/* Nothing says which of several folded functions the source called. */
 	if (dwarf_folded__find(dp, symbol, &folded))
 		*prototype = (struct typeinfo_prototype) { .no_return = prototype->no_return };
 	return true;

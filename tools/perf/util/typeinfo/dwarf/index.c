@@ -28,7 +28,7 @@ struct pass {
 	size_t			next;
 };
 
-/* One thread's.  A header's class is in many units: the caches spare most of the repeats. */
+/* One thread's state.  Its caches skip most copies of a class that is in many units. */
 struct scanner {
 	struct dwarf_file	*file;
 	struct raw_reader	reader;
@@ -304,7 +304,7 @@ static int build_index(struct dwarf_file *file, struct dwarf_index *index)
 		  scan_with_imports(file, &units, index) ?:
 		  name_index__init(&index->by_name, index->definitions.nr);
 
-	/* A lookup meets the last that was added first. */
+	/* A lookup meets the newest entry first. */
 	for (size_t i = index->definitions.nr; !err && i--;)
 		name_index__add_hash(&index->by_name, index->definitions.at[i].hash, i);
 	dwarf_spans__sort(&index->variables);

@@ -5,7 +5,7 @@
 enum entry {
 	ENTRY_END,
 	ENTRY_RANGE,
-	/* It has an expression, but says nothing of where that holds. */
+	/* The entry has an expression, but no range of addresses. */
 	ENTRY_DEFAULT,
 	ENTRY_OTHER,
 };

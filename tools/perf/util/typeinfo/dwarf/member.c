@@ -16,7 +16,7 @@ struct member_reader {
 	struct dtype_member	*member;
 	Dwarf_Word		bit_offset, unit_size;
 	bool			counts_from_top;
-	/* A static member has none, and that of a virtual base varies. */
+	/* A static member has no offset, and the offset of a virtual base varies. */
 	bool			has_no_place;
 };
 

@@ -15,12 +15,12 @@ static bool is_inside(Dwarf_Die *die, Dwarf_Die *scope)
 {
 	Dwarf_Die next = {};
 
-	/* After the last of its siblings, that is where their list ends. */
+	/* After the last sibling comes the end of their list. */
 	return die->addr == scope->addr ||
 	       (dwarf_siblingof(scope, &next) >= 0 && (!next.addr || die->addr < next.addr));
 }
 
-/* A DIE knows no parent, but lies between that and its next sibling. */
+/* A DIE has no link to its parent, but lies between the parent and the parent's next sibling. */
 int dwarf_name__parents(struct dwarf_provider *dp, Dwarf_Die *die, Dwarf_Die *parents)
 {
 	struct typeinfo_unit *unit = dwarf_unit__of(dp, die);
@@ -98,7 +98,7 @@ const char *dwarf_name__scope_of(struct typeinfo *info, struct dtype *type)
 	return dwarf_provider__die(dp, (void *)type->ref, &die) ? dwarf_name__scopes(dp, &die) : "";
 }
 
-/* GCC gives the line of a lambda only to its call operator, if to that. */
+/* GCC gives the line of a lambda at most to its call operator. */
 static const char *lambda_name(struct dwarf_provider *dp, Dwarf_Die *die)
 {
 	Dwarf_Die parents[DWARF_MAX_SCOPES], placed = *die;

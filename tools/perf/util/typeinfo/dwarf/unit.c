@@ -125,7 +125,7 @@ static const char *symbol_name(struct dwarf_provider *dp, struct typeinfo_unit *
 	Dwarf_Attribute attr;
 	Dwarf_Die full;
 
-	/* With neither, they are in a DIE that it refers to. */
+	/* A DIE with neither name refers to the DIE that has them. */
 	if (!linked && !plain && dwarf_provider__die(dp, (void *)die->at, &full)) {
 		linked = dwarf_formstring(dwarf_attr_integrate(&full, DW_AT_linkage_name, &attr));
 		plain = linked ? NULL : dwarf_diename(&full);

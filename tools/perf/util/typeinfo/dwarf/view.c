@@ -9,7 +9,7 @@
 
 #define NR_SHOWN	(DEBUG_LINE + 1)
 #define NAME_SIZE	24
-/* The null section and that of the names come first. */
+/* The null section and the section of names come first. */
 #define FIRST_SHOWN	2
 
 struct dwarf_view {

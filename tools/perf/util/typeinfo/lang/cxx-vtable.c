@@ -13,7 +13,7 @@
 #define MAX_SLOTS	4096
 /* Before the slots come the distance to the top of the object, and its std::type_info. */
 #define NR_FIXED	2
-/* Before those, where the virtual bases are.  DWARF does not say how many words that takes. */
+/* Before those come the offsets of the virtual bases.  DWARF does not say how many. */
 #define NR_BASE_OFFSETS	16
 
 static bool is_vptr(const struct dtype_member *member)
@@ -113,7 +113,7 @@ static struct dtype *make_vtable(struct dtype *pointer)
 				slot->target_ref = slots[i].ref;
 			add_slot(vtable, slots[i].name ?: "other", slot);
 		}
-		/* Those of a class that derives from it. */
+		/* The slots of a derived class. */
 		add_slot(vtable, "other", quirk__make_array(other, 0));
 	}
 	free(slots);
