@@ -4,20 +4,24 @@ import json
 import re
 import subprocess
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from elftools.elf.elffile import ELFFile
 
 import recording
+import structs
 from debian_archive import Archive
 
 LOAD_ADDRESS = 0xAAAA_C000_0000
 AGGREGATES = ("structure_type", "class_type", "union_type")
 WRAPPERS = ("typedef", "const_type", "volatile_type", "array_type")
+X86_ACCESS = re.compile(r"^ *(\w+):\t(?!.*nop).*?(\w+) PTR ", re.M)
+X86_WIDTHS = {"BYTE": 1, "WORD": 2, "DWORD": 4, "QWORD": 8}
+UNAMES = {"EM_AARCH64": "aarch64", "EM_X86_64": "x86_64"}
 
 # An address, and what is known of the data that its instruction touches.
-Sample = tuple[int, tuple[str, ...] | None]
+Sample = tuple[int, Sequence[object] | None]
 
 
 def run(folder: Path, *command: object, text: str | None = None) -> str:
@@ -45,10 +49,19 @@ def _width(word: int) -> int:
     return 1 << (word >> 30) if is_single and not is_128_bits else 0
 
 
+def _x86_accesses(binary: Path) -> dict[int, int]:
+    listing = run(binary.parent, "x86_64-linux-gnu-objdump", "-dMintel", "--no-show-raw-insn",
+                  "-j.text", binary)
+    return {int(at, 16): X86_WIDTHS.get(width, 0) for at, width in X86_ACCESS.findall(listing)}
+
+
 def accesses(binary: Path) -> dict[int, int]:
-    """Each arm64 load and store in .text, literal loads aside, with its width if it is a scalar."""
+    """Each load and store in .text, with its width if it is a scalar. Not arm64's literal loads."""
     with binary.open("rb") as file:
-        text = ELFFile(file).get_section_by_name(".text")
+        elf = ELFFile(file)
+        if elf["e_machine"] == "EM_X86_64":
+            return _x86_accesses(binary)
+        text = elf.get_section_by_name(".text")
         words = memoryview(text.data()[:text["sh_size"] & ~3]).cast("I")
         return {text["sh_addr"] + 4 * n: _width(word) for n, word in enumerate(words)
                 if word & 0x0A00_0000 == 0x0800_0000 and word & 0x3B00_0000 != 0x1800_0000}
@@ -87,10 +100,10 @@ def unclear_members(binary: Path) -> set[str]:
 
 
 def finish(case: Path, binary: Path, samples: list[Sample], name: str = "",
-           uname: str = "aarch64", by_layout: bool = False) -> None:
+           by_layout: bool = False, layouts: structs.Layouts | None = None) -> None:
     """Write the case's recording and truth. 'name' is the binary's path under the case's root/.
 
-    Answers are judged by the binary's own layouts, or else by the path that perf prints.
+    Answers are judged by drgn's layouts of the binary, by 'layouts', or else by perf's path.
     """
     with binary.open("rb") as file:
         elf = ELFFile(file)
@@ -99,6 +112,7 @@ def finish(case: Path, binary: Path, samples: list[Sample], name: str = "",
     truth = [(base + at, target) for at, target in samples]
     mapping = recording.Mapping(name or str(binary), base + text["p_vaddr"], text["p_memsz"],
                                 text["p_offset"], kernel=False)
-    recording.write(case / "perf.data", uname, mapping, [ip for ip, _ in truth])
+    recording.write(case / "perf.data", UNAMES[elf["e_machine"]], mapping,
+                    [ip for ip, _ in truth])
     (case / "truth.json").write_text(json.dumps({"binary": binary.name if by_layout else None,
-                                                 "samples": truth}))
+                                                 "layouts": layouts, "samples": truth}))

@@ -1,15 +1,19 @@
 # SPDX-License-Identifier: GPL-2.0
 """What is measured: Debian's kernel and some of its packages."""
 import os
-from functools import partial
+import shutil
 from pathlib import Path
 
+import go_case
 import kernel_case
 import kernel_clang
 import kernel_variants
 import named_case
+import rust_case
 import user_case
 import wide_case
+from binaries import run
+from debian_archive import Archive
 
 CACHE = Path(os.environ.get("YARDSTICK_CACHE", Path.home() / ".cache/yardstick")).absolute()
 
@@ -40,17 +44,36 @@ PACKAGES = {
             "./usr/lib/jvm/java-17-*/lib/server/libjvm.so"),
     "ceph": ("ceph-osd", "ceph-osd-dbg", "./usr/bin/ceph-osd"),
 }
-LANGUAGES = {
-    "go": partial(wide_case.go, suite="trixie", version="1.24", command="cmd/gofmt"),
-    "rust": partial(wide_case.rust, package="librust-regex-syntax-dev", edition="2018"),
+# Newer compilers than Debian's, from conda-forge.
+CONDA = {
+    "go": ["go-nocgo=1.26.3"],
+    "rust": ["rust=1.94.0", "rust-std-aarch64-unknown-linux-gnu=1.94.0"],
 }
+SERVERS = {"http", "tokio"}
 VARIANTS = {"btf": kernel_variants.btf, "wide": kernel_variants.wide}
 # What each suffix of a name can follow.
 BASES: dict[str, set[str]] = {
-    "": {*KERNELS, *PROGRAMS, *CXX_PROGRAMS, *PACKAGES, *LANGUAGES},
-    "x86": {*KERNELS, *PROGRAMS},
+    "": {*KERNELS, *PROGRAMS, *CXX_PROGRAMS, *PACKAGES, *SERVERS, "go", "rust"},
+    "x86": {*KERNELS, *PROGRAMS, *SERVERS},
     "clang": {"kernel", *PROGRAMS, *CXX_PROGRAMS},
 } | {variant: set(KERNELS) for variant in VARIANTS}
+
+
+def from_conda(language: str) -> Path:
+    prefix = CACHE / f"conda-{language}"
+    if not (prefix / "bin").exists():
+        if not shutil.which("micromamba"):
+            raise SystemExit("this case needs micromamba, to get its compiler from conda-forge")
+        run(CACHE, "micromamba", "create", "-qy", "-p", prefix, "-c", "conda-forge",
+            *CONDA[language])
+    return prefix
+
+
+def debian_go(into: Path, suite: str, version: str) -> Path:
+    archive = Archive(CACHE / "apt", suite, "amd64")
+    for part in ("go", "src"):
+        archive.unpack(f"golang-{version}-{part}", "*", into)
+    return into / f"usr/lib/go-{version}"
 
 
 def ready(name: str) -> Path:
@@ -71,8 +94,17 @@ def ready(name: str) -> Path:
         kernel_case.make(case, *KERNELS[base], arch)
     elif base in PACKAGES:
         wide_case.packaged(case, "bookworm", *PACKAGES[base])
-    elif base in LANGUAGES:
-        LANGUAGES[base](case)
+    elif base == "go":
+        go_case.make(case, debian_go(case, "trixie", "1.24"), arch, "cmd/gofmt",
+                     "go/scanner go/parser go/ast go/printer text/tabwriter runtime")
+    elif base == "http":
+        go_case.make(case, from_conda("go") / "go", arch,
+                     str(Path(__file__).with_name("programs") / "server.go"),
+                     "net/http net/textproto net/url bufio")
+    elif base == "rust":
+        rust_case.library(case, "librust-regex-syntax-dev", "2018")
+    elif base == "tokio":
+        rust_case.server(case, from_conda("rust"), kernel_case.MACHINES[arch].uname)
     elif base in CXX_PROGRAMS or suffix == "clang":
         named_case.make(case, *(PROGRAMS | CXX_PROGRAMS)[base], clang=suffix == "clang")
     else:

@@ -13,7 +13,7 @@ WIDTHS = {"i8": 1, "i16": 2, "i32": 4, "float": 4, "i64": 8, "double": 8, "ptr":
 Member = tuple[str, int]  # a struct's name, or its offsets if it has none; an offset in it
 
 
-def _field(text: str, key: str) -> str:
+def field(text: str, key: str) -> str:
     match = re.search(rf'\b{key}: (?:"([^"]*)"|!?(\w+))', text)
     return (match[1] or match[2] or "") if match else ""
 
@@ -35,15 +35,21 @@ def member_names(module: str) -> dict[Member, set[str]]:
     nodes, members = dict(NODE.findall(module)), defaultdict(list)
     for text in nodes.values():
         if "tag: DW_TAG_member" in text and "DIFlagStaticMember" not in text:
-            offset = int(_field(text, "offset") or 0) // 8
-            members[_field(text, "scope")].append((offset, _field(text, "name")))
+            offset = int(field(text, "offset") or 0) // 8
+            members[field(text, "scope")].append((offset, field(text, "name")))
     names = defaultdict(set)
     for scope, rows in members.items():
-        name = (_field(nodes[scope], "identifier") or _field(nodes[scope], "name")
+        name = (field(nodes[scope], "identifier") or field(nodes[scope], "name")
                 or str([at for at, _ in rows]))
         for offset, member in rows:
             names[name, offset].add(member)
     return names
+
+
+def mark_nodes(node: int, number: int) -> str:
+    """The metadata that '!pcsections !NODE' refers to. It takes the next node too."""
+    return (f'!{node} = !{{!"{SECTION}", !{node + 1}}}\n'
+            f'!{node + 1} = !{{i32 {END_OF_LIST}, i32 {number}}}\n')
 
 
 def mark_accesses(module: str, first: int) -> tuple[str, dict[int, tuple[Member, int]]]:
@@ -58,8 +64,7 @@ def mark_accesses(module: str, first: int) -> tuple[str, dict[int, tuple[Member,
             return line[0]
         number, node = first + len(marks), free + 2 * len(marks)
         marks[number] = member, WIDTHS[line[1]]
-        extra.append(f'!{node} = !{{!"{SECTION}", !{node + 1}}}\n'
-                     f'!{node + 1} = !{{i32 {END_OF_LIST}, i32 {number}}}\n')
+        extra.append(mark_nodes(node, number))
         return f"{line[0]}, !pcsections !{node}"
 
     return TAGGED.sub(mark, module) + "".join(extra), marks

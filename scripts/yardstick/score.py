@@ -12,12 +12,14 @@ from typing import Any
 from drgn import FaultError, Type, TypeKind
 
 import layout
+import structs
 
 PAGE_VIEWS = ("page", "folio", "slab", "ptdesc")
 CANARY_HOLDERS = ("struct task_struct", "fixed_percpu_data")
 # list_head, atomic_t, spinlock_t, rb_node and the like say little without their owner.
 BUILDING_BLOCK_SIZE = 24
 ANSWER = re.compile(r"(.*) \+(-?\w+) \((.*)\)")
+Answers = dict[int, tuple[str, str, int, str]]
 
 
 def perf_command(perf: list[str], case: Path, tool: str, *options: str) -> list[str]:
@@ -33,7 +35,7 @@ def report_command(perf: list[str], case: Path, keys: str) -> list[str]:
     return perf_command(perf, case, "report", "-n", "-t", "|", "-s", keys)
 
 
-def answers(perf: list[str], case: Path) -> dict[int, tuple[str, str, int, str]]:
+def answers(perf: list[str], case: Path) -> Answers:
     """For each address: symbol and offset, type name, offset in the type, path to the field."""
     command = [*report_command(perf, case, "addr,symoff,typeoff"), "-w", "8,8,20,200,3000"]
     run = subprocess.run(command, text=True, errors="replace", capture_output=True,
@@ -55,6 +57,9 @@ class Judge:
 
     def __init__(self, binary: Path) -> None:
         self.types = layout.load(binary)
+
+    def is_local(self, name: str) -> bool:
+        return name.startswith("typeof(") and not layout.aggregate_named(self.types, name)
 
     def field(self, fields: tuple[str, ...], name: str, offset: int) -> str | None:
         answer = layout.aggregate_named(self.types, name)
@@ -91,17 +96,17 @@ class Judge:
         holders = self.candidates(*target)
         if not holders:
             return None
-        structs = [h for h in holders if layout.plain(h[0]).kind in layout.AGGREGATES]
+        aggregates = [h for h in holders if layout.plain(h[0]).kind in layout.AGGREGATES]
         answer = layout.aggregate_named(self.types, name)
         if answer is None:
-            return "scalar" if structs else "owner"
+            return "scalar" if aggregates else "owner"
         offset = self._fold(answer, name, offset)
-        for holder, within, outermost in structs:
+        for holder, within, outermost in aggregates:
             if layout.identity(holder) == layout.identity(answer) and (
                     layout.without_indices(holder, within)
                     & layout.without_indices(answer, offset)):
                 big = layout.size(holder) > BUILDING_BLOCK_SIZE
-                return "owner" if outermost or big or holder is structs[0][0] else "part"
+                return "owner" if outermost or big or holder is aggregates[0][0] else "part"
         # A byte buffer such as sk_buff.cb may hold any struct.
         arrays = (layout.plain(h[0]) for h in holders)
         opaque = any(a.kind == TypeKind.ARRAY and layout.size(a.type) == 1 for a in arrays)
@@ -131,25 +136,45 @@ def named_verdict(fields: list[str], name: str, path: str) -> str:
     return "wrong" if set(re.findall(r"\w+", path)).isdisjoint(fields) else "owner"
 
 
-def score(perf: list[str], case: Path, show: str | None) -> dict[str, float]:
+def planted(said: Answers, fault: str) -> Answers:
+    """Each answer that names a field, moved on by a word or given an earlier answer's type."""
+    found, earlier, last = dict(said), "", ""
+    for ip, (place, name, offset, path) in sorted(said.items()):
+        if path not in ("", "no field"):
+            earlier, last = (earlier if name == last else last), name
+            found[ip] = ((place, name, offset + 8, path) if fault == "offset"
+                         else (place, earlier, offset, path))
+    return found
+
+
+def score(perf: list[str], case: Path, show: str | None, plant: str | None) -> dict[str, float]:
     """Percentages: 'typed' of all samples in C code, the verdicts of those with a known target."""
     truth = json.loads((case / "truth.json").read_text())
     said, judge = answers(perf, case), truth["binary"] and Judge(case / truth["binary"])
+    by_struct = truth.get("layouts") and structs.Judge(truth["layouts"])
+    said = planted(said, plant) if plant else said
     verdicts: Counter[str] = Counter()
     shown: Counter[str] = Counter()
     typed = in_field = on_stack = 0
     for ip, target in truth["samples"]:
         place, name, offset, path = said.get(ip, ("", "(unknown)", 0, ""))
-        has_type = name.startswith(("(stack", "(GOT")) or not name.startswith("(")
+        has_type = name.startswith(("(stack", "(GOT")) or not structs.NO_ANSWER.fullmatch(name)
         typed += has_type
         in_field += path not in ("", "no field")
         on_stack += name.startswith("(stack")
-        verdict = target and (judge.verdict(tuple(target), name, offset) if judge
-                              else named_verdict(target[1:], name, path))
+        if not target:
+            verdict = None
+        elif by_struct:
+            verdict = by_struct.verdict(target, name, offset, path)
+        # drgn cannot look up a type that is named after a local variable.
+        elif not judge or target[0] == "field" and judge.is_local(name):
+            verdict = named_verdict(target[1:], name, path)
+        else:
+            verdict = judge.verdict(tuple(target), name, offset)
         if verdict:
             verdicts[verdict] += 1
         if show and verdict == show or show == "untyped" and not has_type:
-            touched = " ".join(f"+{w:#x}" if isinstance(w, int) else w for w in target or ())
+            touched = " ".join(f"+{w:#x}" if isinstance(w, int) else str(w) for w in target or ())
             answer = f"{name[:100]} +{offset:#x} ({path})"
             shown[f"{place}: said {answer}, touched {touched or '?'}"] += 1
     for line, count in shown.most_common():

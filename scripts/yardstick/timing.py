@@ -27,15 +27,17 @@ def timed(command: list[str]) -> tuple[float, int]:
 
 def inflating(case: Path) -> float:
     """Seconds for one pass of zlib over the compressed sections of the case's debug files."""
-    start = time.monotonic()
+    seconds = 0.0
     for path in case.glob("root/usr/lib/debug/.build-id/*/*.debug"):
         with path.open("rb") as file:
             elf = ELFFile(file)
             for section in elf.iter_sections():
                 if section["sh_flags"] & SH_FLAGS.SHF_COMPRESSED:
+                    start = time.monotonic()
                     # In pieces: a child's peak memory is never below its parent's.
                     stream, header = zlib.decompressobj(), elf.structs.Elf_Chdr.sizeof()
                     file.seek(section["sh_offset"] + header)
                     while not stream.eof:
                         stream.decompress(file.read(1 << 16))
-    return time.monotonic() - start
+                    seconds += time.monotonic() - start
+    return seconds

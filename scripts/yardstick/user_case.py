@@ -85,4 +85,4 @@ def make(case: Path, package: str, sources: str, flags: str, uname: str) -> None
         unclear = aggregate_fields(ELFFile(file)) | {""}
     binaries.finish(case, binary, [
         (at, ("field", *names) if names and unclear.isdisjoint(names) else None)
-        for at, names in sorted(fields.items())], uname=uname, by_layout=True)
+        for at, names in sorted(fields.items())], by_layout=True)
