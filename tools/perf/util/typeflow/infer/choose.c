@@ -15,20 +15,27 @@ static enum worth worth(const struct flow_place *place)
 	return place->source == SOURCE_OBJECT ? WORTH_VARIABLE : WORTH_SCALAR;
 }
 
-static bool fits(const struct flow_place *place, u32 width)
+/* How well an access fits what is there.  Bytes that are read as words are mere storage. */
+enum fit { FIT_NONE, FIT_BYTES, FIT_SEVERAL, FIT_EXACT };
+
+static enum fit fit(const struct flow_place *place, u32 width)
 {
 	struct dtype_leaf leaf;
 
 	dtype__leaf_at(place->type, place->offset, width, &leaf);
-	return leaf.type && dtype__size(leaf.type) <= width;
+	if (!leaf.type || dtype__size(leaf.type) > width)
+		return FIT_NONE;
+	return leaf.is_exact ? FIT_EXACT : leaf.in_bytes ? FIT_BYTES : FIT_SEVERAL;
 }
 
-static bool fits_exactly(const struct flow_place *place, u32 width)
+/* Compilers merge accesses to neighbours, so an exact fit beats several members only if @strict. */
+static int compare_fits(const struct flow_place *a, const struct flow_place *b, u32 width,
+			bool strict)
 {
-	struct dtype_leaf leaf;
+	enum fit left = fit(a, width), right = fit(b, width);
 
-	dtype__leaf_at(place->type, place->offset, width, &leaf);
-	return leaf.is_exact;
+	return strict || !left || !right || abs((int)left - (int)right) > 1 ?
+	       compare_numbers(left, right) : 0;
 }
 
 /*
@@ -71,9 +78,9 @@ int flow_place__compare(const struct flow_place *a, const struct flow_place *b, 
 	if (!order && flow_place__is_aggregate(a))
 		order = compare_numbers(!a->guess, !b->guess);
 	if (!order && width)
-		order = compare_numbers(fits(a, width), fits(b, width));
+		order = compare_fits(a, b, width, are_casts_in_one_scope(a, b));
 	if (!order && are_casts_in_one_scope(a, b))
-		return compare_numbers(fits_exactly(a, width), fits_exactly(b, width));
+		return 0;
 	/*
 	 * A void pointer that is passed as two unrelated structs says nothing of
 	 * which an access means, so such a pair stays a conflict.
@@ -168,6 +175,14 @@ void flow_places__weigh(const struct flow_places *set, struct flow_place *best)
 	idioms__run(weigh, set, best);
 }
 
+/* A likely struct tells more than a certain pointer to a scalar, or to bytes of storage. */
+static bool tells_more(const struct flow_place *likely, const struct flow_place *certain, u32 width)
+{
+	return worth(likely) == WORTH_DEFINED &&
+	       (worth(certain) != WORTH_DEFINED ||
+		(width && fit(certain, width) == FIT_BYTES && fit(likely, width) == FIT_EXACT));
+}
+
 enum data_access_result flow_places__choose(struct flow_places *set, u32 width,
 					    struct flow_place *best)
 {
@@ -199,11 +214,9 @@ enum data_access_result flow_places__choose(struct flow_places *set, u32 width,
 	else if (result == DATA_ACCESS_CONFLICT)
 		result = common_part(set, best);
 
-	/* A likely struct tells more than a certain pointer to a scalar. */
-	if (result == DATA_ACCESS_TYPED && worth(best) != WORTH_DEFINED &&
-	    best->source != SOURCE_OBJECT &&
+	if (result == DATA_ACCESS_TYPED && best->source != SOURCE_OBJECT &&
 	    best_of(set, true, width, &doubtful) == DATA_ACCESS_TYPED &&
-	    worth(&doubtful) == WORTH_DEFINED)
+	    tells_more(&doubtful, best, width))
 		*best = doubtful;
 	if (result == DATA_ACCESS_TYPED)
 		flow_places__weigh(set, best);
