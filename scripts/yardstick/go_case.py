@@ -68,7 +68,8 @@ def read_layouts(binary: Path) -> structs.Layouts:
 
 def typed_accesses(dump: str, package: str) -> dict[tuple[str, str], tuple[Place, str]]:
     """By value and line: the place that a load or store touches, and its operand's pattern."""
-    values = {value: (line, op, type_, rest) for line, value, op, type_, rest in VALUE.findall(dump)}
+    values = {value: (line, op, type_, rest)
+              for line, value, op, type_, rest in VALUE.findall(dump)}
 
     def first_argument(rest: str) -> str:
         return str(re.findall(r" (v\d+)", rest)[0])

@@ -77,7 +77,8 @@ class Module:
 
 def mark_accesses(text: str, layouts: structs.Layouts, marks: list[Mark]) -> str:
     """Have the back end list the address of each access that a variable's type explains."""
-    module, extra = Module(text), []
+    module = Module(text)
+    extra: list[str] = []
     layouts |= module.layouts()
     free = max(map(int, module.nodes)) + 1
 

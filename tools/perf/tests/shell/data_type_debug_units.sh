@@ -175,7 +175,8 @@ test_unknown_tags() {
 	link walk.o odd.o main.o
 	perf_recording perf.data <<< $'program prog\nsample_each lists'
 	expect_clean "unknown tags" \
-		$'struct bud +0x8 (size)\nstruct twig +0x10 (color)\nstruct twig +0x8 (bud)' perf.data
+		$'struct bud +0x8 (size)\nstruct twig +0x10 (color)\nstruct twig +0x8 (bud)' \
+		perf.data
 }
 
 test_variable_in_pieces() {

@@ -118,7 +118,7 @@ struct debug_file *objfile__debug_file(struct objfile *binary)
 	binary->has_debug_file = true;
 	/* Without the file's code there is only kcore's, at other addresses than the DWARF's. */
 	if (binary->code && binary->debug) {
-		/* Index the symbols meanwhile, unless there are relocations: both jobs use libelf. */
+		/* Index the symbols meanwhile, unless relocating needs libelf as well. */
 		workers__run(binary->debug->is_relocatable ? 1 :
 			     min(workers__count(binary->debug->file.size, SZ_1M), 2),
 			     read_in_parallel, binary);

@@ -47,7 +47,7 @@ struct block {
 	bool	has_equal, is_equal_if_taken;
 	u8	equal[2];
 	struct state in, out;
-	/* The cells that its loop changes; and of those, the ones that move in step with no other. */
+	/* The cells that its loop changes; and of those, the ones in step with no other. */
 	DECLARE_BITMAP(varies, MAX_CELLS);
 	DECLARE_BITMAP(drifts, MAX_CELLS);
 };

@@ -82,7 +82,7 @@ static enum flow_path search_paths(struct typeflow *flow, u32 from, u32 to)
 			if (next == to) {
 				reaches = true;
 			} else if (flow->blocks[next].unwinds) {
-				/* What a compiler says of later code does not hold after an exception. */
+				/* Facts about later code do not hold after an exception. */
 				reaches |= flow__dominates(flow, next, to);
 			} else if (next <= from || next > to || nr == MAX_SEARCH) {
 				avoids = true;

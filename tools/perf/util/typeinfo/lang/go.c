@@ -115,7 +115,8 @@ static bool read_capture(struct dwarf_provider *dp, Dwarf_Die *die, struct dtype
 }
 
 /* Since Go 1.23, a variable that a function literal has captured says where it lies. */
-static struct dtype *read_closure(struct dwarf_provider *dp, Dwarf_Die *function, struct dtype *like)
+static struct dtype *read_closure(struct dwarf_provider *dp, Dwarf_Die *function,
+				  struct dtype *like)
 {
 	struct dtype_member member;
 	struct dtype *closure;

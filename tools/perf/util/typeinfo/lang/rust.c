@@ -302,7 +302,9 @@ const struct language rust_language = {
 	.library_types		= library_types,
 	.convention		= DTYPE_CALL_LOOSE,
 	.layout			= {
-		.library = (const char * const[]) { "std::", "core::", "alloc::", "hashbrown::", NULL },
+		.library = (const char * const[]) {
+			"std::", "core::", "alloc::", "hashbrown::", NULL
+		},
 		.can_change = true, .is_chosen_by_compiler = true,
 		.has_alignment = true, .allocator_aligns = true,
 	},
