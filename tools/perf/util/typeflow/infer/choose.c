@@ -15,27 +15,30 @@ static enum worth worth(const struct flow_place *place)
 	return place->source == SOURCE_OBJECT ? WORTH_VARIABLE : WORTH_SCALAR;
 }
 
-/* How well an access fits what is there.  Bytes that are read as words are mere storage. */
-enum fit { FIT_NONE, FIT_BYTES, FIT_SEVERAL, FIT_EXACT };
-
-static enum fit fit(const struct flow_place *place, u32 width)
+static bool fits(const struct flow_place *place, u32 width)
 {
 	struct dtype_leaf leaf;
 
 	dtype__leaf_at(place->type, place->offset, width, &leaf);
-	if (!leaf.type || dtype__size(leaf.type) > width)
-		return FIT_NONE;
-	return leaf.is_exact ? FIT_EXACT : leaf.in_bytes ? FIT_BYTES : FIT_SEVERAL;
+	return leaf.type && dtype__size(leaf.type) <= width;
 }
 
-/* Compilers merge accesses to neighbours, so an exact fit beats several members only if @strict. */
-static int compare_fits(const struct flow_place *a, const struct flow_place *b, u32 width,
-			bool strict)
+static bool fits_exactly(const struct flow_place *place, u32 width)
 {
-	enum fit left = fit(a, width), right = fit(b, width);
+	struct dtype_leaf leaf;
 
-	return strict || !left || !right || abs((int)left - (int)right) > 1 ?
-	       compare_numbers(left, right) : 0;
+	dtype__leaf_at(place->type, place->offset, width, &leaf);
+	return leaf.is_exact;
+}
+
+/* Bytes that are read as a word, where another struct has a member, are only its storage. */
+static bool is_storage_for(const struct flow_place *bytes, const struct flow_place *other,
+			   u32 width)
+{
+	struct dtype_leaf leaf;
+
+	dtype__leaf_at(bytes->type, bytes->offset, width, &leaf);
+	return leaf.in_bytes && !leaf.is_exact && fits_exactly(other, width);
 }
 
 /*
@@ -75,12 +78,14 @@ int flow_place__compare(const struct flow_place *a, const struct flow_place *b, 
 	/* Of two variables that share a stack slot, the one in the inner scope is there. */
 	if (!order && a->source == SOURCE_OBJECT && b->source == SOURCE_OBJECT && !a->is_doubtful)
 		order = compare_numbers(a->recency, b->recency);
+	if (!order && width && flow_place__is_aggregate(a))
+		order = compare_numbers(is_storage_for(b, a, width), is_storage_for(a, b, width));
 	if (!order && flow_place__is_aggregate(a))
 		order = compare_numbers(!a->guess, !b->guess);
 	if (!order && width)
-		order = compare_fits(a, b, width, are_casts_in_one_scope(a, b));
+		order = compare_numbers(fits(a, width), fits(b, width));
 	if (!order && are_casts_in_one_scope(a, b))
-		return 0;
+		return compare_numbers(fits_exactly(a, width), fits_exactly(b, width));
 	/*
 	 * A void pointer that is passed as two unrelated structs says nothing of
 	 * which an access means, so such a pair stays a conflict.
@@ -175,14 +180,6 @@ void flow_places__weigh(const struct flow_places *set, struct flow_place *best)
 	idioms__run(weigh, set, best);
 }
 
-/* A likely struct tells more than a certain pointer to a scalar, or to bytes of storage. */
-static bool tells_more(const struct flow_place *likely, const struct flow_place *certain, u32 width)
-{
-	return worth(likely) == WORTH_DEFINED &&
-	       (worth(certain) != WORTH_DEFINED ||
-		(width && fit(certain, width) == FIT_BYTES && fit(likely, width) == FIT_EXACT));
-}
-
 enum data_access_result flow_places__choose(struct flow_places *set, u32 width,
 					    struct flow_place *best)
 {
@@ -214,9 +211,11 @@ enum data_access_result flow_places__choose(struct flow_places *set, u32 width,
 	else if (result == DATA_ACCESS_CONFLICT)
 		result = common_part(set, best);
 
-	if (result == DATA_ACCESS_TYPED && best->source != SOURCE_OBJECT &&
+	/* A likely struct tells more than a certain pointer to a scalar. */
+	if (result == DATA_ACCESS_TYPED && worth(best) != WORTH_DEFINED &&
+	    best->source != SOURCE_OBJECT &&
 	    best_of(set, true, width, &doubtful) == DATA_ACCESS_TYPED &&
-	    tells_more(&doubtful, best, width))
+	    worth(&doubtful) == WORTH_DEFINED)
 		*best = doubtful;
 	if (result == DATA_ACCESS_TYPED)
 		flow_places__weigh(set, best);
