@@ -42,3 +42,7 @@ check_program clang static -O2
 check_program clang shared -O2 -fno-plt -mretpoline
 check_program clang pie -O2 -march=x86-64-v3
 check_program clang shared -O2 -mapx-features=ndd,push2pop2,ppx,nf,ccmp
+check_program clang shared -O2 -Wl,-z,retpolineplt
+
+need_tools mold
+check_program gcc shared -O2 -fuse-ld=mold

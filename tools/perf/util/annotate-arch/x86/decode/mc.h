@@ -77,7 +77,7 @@ struct x86_mc_insn {
 /* Returns its length, or 0 if it is no instruction.  Safe in several threads. */
 size_t x86_mc_decode(const uint8_t *bytes, size_t size, struct x86_mc_insn *insn);
 
-/* In decode.c, and asked once for each form. */
+/* In names.c, and asked once for each form. */
 uint8_t x86_op_named(const char *name);
 
 #ifdef __cplusplus

@@ -21,6 +21,11 @@ static inline const struct x86_insn *x86_insn(const struct typeflow_insn *outlin
 	return (const struct x86_insn *)outline->native;
 }
 
+static inline bool x86_is_string_copy(const struct x86_insn *insn)
+{
+	return insn->op == X86_STRING && insn->stores && insn->reads & X86_BIT(RSI);
+}
+
 static inline bool x86_in_kernel(struct typeflow *flow)
 {
 	return objfile__is_kernel(typeflow__input(flow)->binary);
@@ -40,7 +45,6 @@ const struct typeflow_abi *x86_abi_of(const struct typeinfo_prototype *prototype
 				      const struct typeinfo_prototype *caller);
 
 /* callee.c */
-void x86_note_thunk(struct objfile *binary, struct x86_insn *insn, struct typeflow_insn *outline);
 void x86_review_calls(const struct typeflow_input *input);
 u64 x86_follow_stubs(struct objfile *binary, u64 address);
 
@@ -86,6 +90,11 @@ bool x86_read_insn(struct objfile *binary, u64 address, struct x86_insn *insn);
 /* replay.c */
 void x86_replay(struct replay *replay, const struct typeflow_insn *outline);
 u32 x86_conditions_of(u64 flags);
+
+/* thunk.c */
+/* The name of the symbol or label that starts at @address, or "". */
+const char *x86_name_at(struct objfile *binary, u64 address);
+void x86_note_thunk(struct objfile *binary, struct x86_insn *insn, struct typeflow_insn *outline);
 
 /* update.c */
 void x86_update_insn_state(struct typeflow *flow, const struct typeflow_insn *outline);
