@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# x86 types: the System V calling convention
+# x86 types: calling conventions
 
 set -e
 # shellcheck source=lib/x86_answers.sh
@@ -19,3 +19,9 @@ check_random gcc c
 check_random clang c -fuse-ld=lld -mavx
 check_random gcc c++ -std=gnu++20 -fno-exceptions -femit-class-debug-always -mavx
 check_random clang c++ -fuse-ld=lld -std=gnu++20 -fno-exceptions -fstandalone-debug
+
+for compiler in "gcc -O0" "gcc -O2 -fno-ipa-icf" "clang -O2 -fuse-ld=lld"; do
+	# shellcheck disable=SC2086
+	x86_$compiler -g -static -nostdlib -Wl,-e,0 -o ms-abi "${sources:?}/ms-abi.c"
+	check_answers ms-abi ms-abi.c
+done

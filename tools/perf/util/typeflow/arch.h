@@ -66,11 +66,14 @@ struct typeflow_runtime {
  * @runtime: that of a language with a convention of its own, or NULL
  * @fakes_frame_records: its code pushes one around a call of a routine that has none
  * @routines: optional; up to one with no names
+ * @rival_home_size: debug info may not tell it from another convention, whose callers leave
+ *	this many bytes free at the top of the stack; or 0
  * @arguments_of: optional; the part of @arguments that a call to this function may use
  * @place: fill in an empty @convention, as far as it is certain
  */
 struct typeflow_abi {
 	u32	arguments, results, clobbered, saved;
+	u32	rival_home_size;
 	bool	fakes_frame_records;
 	const struct typeflow_runtime *runtime;
 	const struct typeflow_routine *routines;
@@ -122,6 +125,7 @@ enum typeflow_control {
  * @keeps_registers: a call that changes no more than its @writes
  * @makes_room_for_call: it lowers the stack pointer for one call, not for the frame
  * @is_frame_op: its access is a stack operation, whatever it moves
+ * @has_second_access: a store if the first is a load, else a load
  * @sets_flags: it may change those that branches test
  * @is_repeated: an interrupt may come while it is half done
  * @callee: of a call, or of a jump that leaves the function
@@ -157,6 +161,7 @@ struct typeflow_insn {
 	bool				keeps_registers:1;
 	bool				is_frame_op:1;
 	bool				makes_room_for_call:1;
+	bool				has_second_access:1;
 	bool				sets_flags:1;
 	bool				is_repeated:1;
 

@@ -232,6 +232,8 @@ struct typeflow {
 	struct state			last_state;
 	/* The stack and frame pointers once the prologue is over. */
 	struct typeflow_value		body_sp, body_fp;
+	/* The lowest byte of the frame that is touched, pointed to or in a variable. */
+	s64				lowest_used;
 	/* For each register in @written, its value if variables are located relative to it. */
 	struct typeflow_value		bases[TYPEFLOW_NR_REGS];
 	u32				written;

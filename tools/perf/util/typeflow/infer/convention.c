@@ -33,10 +33,23 @@ static bool is_contradicted(const struct typeflow_convention *convention,
 			continue;
 
 		placed = dtype__plain(dtype__pointee(convention->arguments[argument->reg]));
-		if (placed && !dtype__same(placed, located))
+		if (placed ? !dtype__same(placed, located) : located && argument->is_first)
 			return true;
 	}
 	return false;
+}
+
+/* Whether the caller has left room on the stack that only a rival convention has a use for. */
+static bool has_home_area(struct typeflow *flow, const struct call *call, u32 size)
+{
+	struct typeflow_value sp;
+
+	if (!size || call->is_return || !call->regs)
+		return false;
+
+	sp = typeflow__value_before(flow, call->insn, flow->input->arch->sp);
+	return typeflow__is_at(sp, TYPEFLOW_FRAME) && !flow__is_realigned(sp) &&
+	       sp.offset + size <= flow->lowest_used;
 }
 
 /*
@@ -99,7 +112,8 @@ enum data_guess flow__convention(struct typeflow *flow, const struct call *call,
 	*convention = (struct typeflow_convention) { .result_address = TYPEFLOW_NO_REG };
 	if (prototype->type && abi->place) {
 		abi->place(prototype->type, convention);
-		if (!prototype->follows_abi || is_contradicted(convention, prototype))
+		if (!prototype->follows_abi || is_contradicted(convention, prototype) ||
+		    has_home_area(flow, call, abi->rival_home_size))
 			distrust(flow, prototype, abi, convention);
 	}
 	for (u32 i = 0; i < prototype->nr_located; i++) {

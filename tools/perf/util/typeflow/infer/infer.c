@@ -195,6 +195,25 @@ static void run_forwards(struct typeflow *flow)
 		run_round(flow, ROUND_LAST);
 }
 
+static void find_lowest_used(struct typeflow *flow)
+{
+	s64 lowest = flow__entry_sp(flow).offset;
+
+	vector__for_each(&flow->accesses, access) {
+		u8 control = flow__insn(flow, access->insn)->control;
+
+		/* A call pushes its return address below the frame. */
+		if (control != TYPEFLOW_CALL && control != TYPEFLOW_CALL_INDIRECT &&
+		    typeflow__is_based_on(flow, access->address, TYPEFLOW_FRAME))
+			lowest = min(lowest, access->address.offset);
+	}
+	vector__for_each(&flow->taken, offset)
+		lowest = min(lowest, *offset);
+	vector__for_each(&flow->locals, local)
+		lowest = min(lowest, local->start);
+	flow->lowest_used = lowest;
+}
+
 static void define_parameters(struct typeflow *flow)
 {
 	const struct call self = {
@@ -219,6 +238,8 @@ int typeflow__infer(struct typeflow *flow)
 	u32 since = 0;
 
 	flow__find_dominators(flow);
+	if (flow->input->abi->rival_home_size)
+		find_lowest_used(flow);
 	define_parameters(flow);
 	idioms__run(start, flow);
 	if (runtime)

@@ -9,6 +9,8 @@
 			 X86_BIT(R8) | X86_BIT(R9))
 #define RESULT_REGS	(X86_BIT(RAX) | X86_BIT(RDX))
 #define SAVED_REGS	(X86_BIT(RBX) | X86_BIT(RBP) | GENMASK(X86_R15, X86_R12))
+/* GCC does not mark ms_abi, whose callees get room to store four arguments. */
+#define MS_HOME_SIZE	32
 
 /* The registers that a call may pass something in. */
 static u32 arguments_of(const struct typeinfo_prototype *prototype)
@@ -38,6 +40,7 @@ static const struct typeflow_abi standard = {
 	.results	= RESULT_REGS,
 	.clobbered	= X86_CLOBBERED_REGS,
 	.saved		= SAVED_REGS,
+	.rival_home_size = MS_HOME_SIZE,
 	.arguments_of	= arguments_of,
 	.place		= x86_place_standard,
 };
