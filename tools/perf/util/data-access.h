@@ -29,6 +29,7 @@ struct map_symbol;
  * @guess: enum data_guess
  * @storage: enum data_storage
  * @via_parameter: the address comes from a parameter, so callers may know more
+ * @has_two: the instruction both loads and stores, at two addresses
  * @nr_callers: how many of the callers the answer rests on
  */
 struct data_access {
@@ -45,15 +46,22 @@ struct data_access {
 	u8		guess;
 	u8		storage;
 	bool		via_parameter;
+	bool		has_two;
 	u8		nr_callers;
 };
 
 #define DATA_ACCESS_MAX_CALLERS	8
 
-/* @ip is in the space of ms->sym->start.  That of a caller is a return address. */
+/**
+ * struct data_access_frame - an instruction of a sample
+ * @ip: in the space of ms->sym->start.  That of a caller is a return address.
+ * @wants_second: of an instruction that has two accesses, the source of a copy or the
+ *	stack slot of a call, push or pop
+ */
 struct data_access_frame {
 	struct map_symbol	*ms;
 	u64			ip;
+	bool			wants_second;
 };
 
 /*

@@ -14,6 +14,11 @@ KEEP long reader(struct table *t) { return t->mask; }
 KEEP void writer(struct table *t) { __atomic_fetch_add(&t->lookups, 1, __ATOMIC_RELAXED); }
 KEEP void counter(struct table *t) { t->lookups++; }
 KEEP void acquire(struct lock *lock) { lock->word = 1; }
+struct config { long limit, rest[63]; };
+struct copy { long first, rest[63]; };
+struct ops { long pad; void (*run)(void); };
+KEEP void snapshot(struct copy *to, struct config *from) { asm("movsq"); }
+KEEP void dispatch(struct ops *ops) { asm("call *8(%rdi)"); }
 KEEP int owner(struct table *t) { acquire(&t->lock); return 0; }
 END
 x86_gcc -g -O2 -fcf-protection=none -static -nostdlib -Wl,-e,0 -o program table.c
@@ -74,6 +79,28 @@ test_callers() {
 		"$(perf report --stdio -g none --no-children -F typeoff -s typeoff | squeeze)"
 }
 
+# sampled FUNCTION load|store|any: the row of a sample of its first instruction
+sampled() {
+	local -A operations=([any]=1 [load]=2 [store]=4)
+
+	printf 'program program\nsample %s data_src=%s\n' "$1" "${operations[$2]}" |
+		perf_recording --arch x86_64 perf.data
+	perf report --stdio -F typeoff -s typeoff | squeeze
+}
+
+test_two_accesses() {
+	assert_match "the load of movs" '^struct config \+0 ' "$(sampled snapshot load)"
+	assert_match "the store of movs" '^struct copy \+0 ' "$(sampled snapshot store)"
+	assert_match "either of movs" '^struct copy \+0 ' "$(sampled snapshot any)"
+	assert_match "the load of a call" '^struct ops \+0x8 ' "$(sampled dispatch load)"
+	assert_match "the store of a call" '^\(stack operation\)' "$(sampled dispatch store)"
+
+	printf '%s\n' 'program program' 'sample snapshot data_src=2 count=5' |
+		perf_recording --arch x86_64 perf.data
+	assert_match "the source is only read" ' limit .* 5 +\. +\.$' \
+		"$(perf annotate --data-type=config --type-layout)"
+}
+
 test_sharing() {
 	local source verdicts
 
@@ -101,5 +128,6 @@ test_tracker() {
 
 test_kinds
 test_callers
+test_two_accesses
 test_sharing
 test_tracker

@@ -112,8 +112,10 @@ static void ask_function(const struct data_access_frame *frames, int nr_frames,
 	struct typeflow_insn site;
 
 	at->solution = access_solver__solve_access(at->solver, at->address);
-	access_solution__answer(at->solution, at->address, ACCESS_OF_INSN, answer);
-	if (access_symbol__is_outlined(symbol) && answer->result != DATA_ACCESS_STACK_OP) {
+	access_solution__answer(at->solution, at->address,
+				at->is_second ? SECOND_ACCESS_OF_INSN : ACCESS_OF_INSN, answer);
+	if (access_symbol__is_outlined(symbol) && !at->is_second &&
+	    answer->result != DATA_ACCESS_STACK_OP) {
 		access->via_parameter = true;
 		access->nr_callers = ask_sites(frames, nr_frames, at, symbol, answer);
 		return;
@@ -217,6 +219,7 @@ static void find(struct access_position *at, const struct data_access_frame *fra
 	ask_function(frames, nr_frames, at, &answer, access);
 	access->kind = at->insn.access;
 	access->width = at->insn.width;
+	access->has_two = at->insn.has_second_access;
 
 	if (answer.result == DATA_ACCESS_TYPED && answer.type->is_opaque)
 		access_answer__replace_stand_in(&answer, access->width);
@@ -254,6 +257,10 @@ void data_access__find(const struct arch *arch, const struct data_access_frame *
 	patched = at.insn.has_access ? 0 : access_solver__patched_access(at.solver, at.address);
 	if (patched && access_solver__read_insn(at.solver, patched, &at.insn))
 		at.address = patched;
+	at.is_second = at.insn.has_second_access && frames->wants_second;
+	if (at.is_second)
+		at.insn.access = at.insn.access == DATA_ACCESS_LOAD ? DATA_ACCESS_STORE :
+								      DATA_ACCESS_LOAD;
 	if (at.insn.has_access)
 		find(&at, frames, nr_frames, access);
 	else

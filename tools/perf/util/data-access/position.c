@@ -8,6 +8,7 @@ enum data_access_result access_position__locate(struct access_position *at,
 {
 	struct objfile *binary = objfile__of(frame->ms, arch->objfile);
 
+	at->is_second = false;
 	at->solver = binary ? access_solver__of(arch, binary) : NULL;
 	if (!at->solver)
 		return DATA_ACCESS_NO_CODE;

@@ -5,12 +5,13 @@
 #include "../data-access.h"
 #include "solver.h"
 
-/* One frame, in the addresses of its binary. */
+/* One frame, in the addresses of its binary.  @is_second: of the accesses of @insn. */
 struct access_position {
 	struct access_solver		*solver;
 	const struct access_solution	*solution;
 	u64				address;
 	struct typeflow_insn		insn;
+	bool				is_second;
 };
 
 /* Of the instruction @back bytes before @frame, all but the solution; or why there is none. */

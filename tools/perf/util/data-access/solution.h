@@ -7,7 +7,8 @@
 
 /* In place of an argument's register: the instruction's own access. */
 #define ACCESS_OF_INSN	TYPEFLOW_NR_REGS
-/* The numbers after that stand for the instructions of the fragment that it takes. */
+#define SECOND_ACCESS_OF_INSN (ACCESS_OF_INSN + 1)
+/* Of an instruction that has no access, those numbers stand for its fragment's instructions. */
 #define MAX_FRAGMENT_INSNS (UINT8_MAX - ACCESS_OF_INSN)
 
 struct kept_answer {

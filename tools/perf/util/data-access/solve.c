@@ -166,6 +166,11 @@ static int keep_answers(struct access_function *function, struct typeflow *flow,
 			err = access_solution__add(solution, insn->address, ACCESS_OF_INSN,
 						   &answer);
 		}
+		if (insn->has_second_access && !err) {
+			typeflow__second_answer(flow, i, &answer);
+			err = access_solution__add(solution, insn->address, SECOND_ACCESS_OF_INSN,
+						   &answer);
+		}
 		err = err ?: keep_callback(flow, i, solution);
 		if (insn->links_fragment)
 			err = keep_fragment(function, flow, insn, solution);

@@ -53,7 +53,8 @@ void typeflow__clobber_vectors(struct typeflow *flow, u32 vectors);
 void typeflow__branch_on_equal(struct typeflow *flow, u8 a, u8 b, bool is_taken);
 /*
  * The instruction touches @width bytes, 0 if unknown.  The loads and stores that
- * follow are within those.  Of two accesses, the first is the one that is reported.
+ * follow are within those.  Of several accesses, the first is the one that is
+ * reported, and the last is the second of one that has_second_access.
  */
 void typeflow__access(struct typeflow *flow, struct typeflow_value address, u32 width);
 /* @reg is the register that will get the value, or that had it; else TYPEFLOW_NO_REG. */

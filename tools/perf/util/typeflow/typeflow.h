@@ -165,8 +165,9 @@ bool typeflow__is_orphan(struct typeflow *flow, u32 insn);
 /* The registers that the function saves for its caller. */
 u32 typeflow__saved_regs(struct typeflow *flow);
 
-/* After typeflow__infer(): of the instruction's first access. */
+/* After typeflow__infer(): of the instruction's first access, and of its second. */
 void typeflow__answer(struct typeflow *flow, u32 insn, struct typeflow_answer *answer);
+void typeflow__second_answer(struct typeflow *flow, u32 insn, struct typeflow_answer *answer);
 /* What an argument points to.  False if neither this function nor its callers can say. */
 bool typeflow__argument(struct typeflow *flow, u32 insn, u8 reg, struct typeflow_answer *answer);
 /*

@@ -52,7 +52,7 @@ static bool answer_equal(long key1, long key2, void *ctx)
 
 	return address_equal(key1, key2, ctx) && a->adt == b->adt &&
 	       a->access.offset == b->access.offset && a->access.result == b->access.result &&
-	       a->access.guess == b->access.guess &&
+	       a->access.guess == b->access.guess && a->access.kind == b->access.kind &&
 	       !strcmp(a->access.variable ?: "", b->access.variable ?: "");
 }
 

@@ -75,15 +75,40 @@ static const struct data_sampler *find_sampler(struct data_input *input, struct 
 	return &input->samplers.at[event];
 }
 
+static bool is_write(const struct data_access *access)
+{
+	return access->kind == DATA_ACCESS_STORE || access->kind == DATA_ACCESS_ATOMIC;
+}
+
+/* A load that is sampled in "movs" is of its source, and a store in "call *8(%rax)" is the push. */
+static bool is_of_second(const struct data_access *first, const struct perf_sample *raw)
+{
+	union perf_mem_data_src src = { .val = raw->data_src };
+
+	return first->has_two && (src.mem_op & (PERF_MEM_OP_LOAD | PERF_MEM_OP_STORE)) ==
+				 (is_write(first) ? PERF_MEM_OP_LOAD : PERF_MEM_OP_STORE);
+}
+
 /* An instruction is asked about once, and again for a sample whose callers may know more. */
 static struct data_site *find_site(struct data_profile *profile, const struct data_sample *s,
 				   const struct data_access_frame *frame)
 {
 	struct data_site *site = data_profile__own_site(profile, frame);
-	struct data_access access;
+	struct data_access_frame chosen = *frame;
+	struct data_access access = {};
 
-	if (!site || !site->access.via_parameter || s->is_branch ||
-	    !callers__find_access(profile->arch, frame, s->raw, &access))
+	if (!site || s->is_branch)
+		return site;
+
+	chosen.wants_second = is_of_second(&site->access, s->raw);
+	if (chosen.wants_second) {
+		data_access__find(profile->arch, &chosen, 1, &access);
+		/* A guess that is not allowed must not leave the sample with the first access. */
+		data_profile__type_of(profile, &access);
+		site = data_profile__other_site(profile, site, &access);
+	}
+	if (!site || !site->access.via_parameter ||
+	    !callers__find_access(profile->arch, &chosen, s->raw, &access))
 		return site;
 
 	return data_profile__other_site(profile, site, &access);
@@ -97,11 +122,6 @@ static bool is_repeat(const struct data_input *input, const struct data_sample *
 	return input->last.site && s->event != input->last.event &&
 	       raw->time == input->last.time && raw->cpu == input->last.cpu &&
 	       raw->ip == input->last.ip && (!raw->addr || raw->addr == input->last.address);
-}
-
-static bool is_write(const struct data_access *access)
-{
-	return access->kind == DATA_ACCESS_STORE || access->kind == DATA_ACCESS_ATOMIC;
 }
 
 static int resolve_exact(struct data_input *input, struct data_sample *s,

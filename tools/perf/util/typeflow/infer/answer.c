@@ -205,9 +205,9 @@ static bool is_literal(struct typeflow *flow, struct typeflow_value address)
 	       (strstarts(section, ".rodata") || objfile__is_code(binary, address.offset));
 }
 
-void typeflow__answer(struct typeflow *flow, u32 insn, struct typeflow_answer *answer)
+static void answer_access(struct typeflow *flow, u32 insn, u32 index,
+			  struct typeflow_answer *answer)
 {
-	u32 index = flow->steps[insn].access;
 	const struct access *access;
 	struct flow_place place;
 
@@ -243,6 +243,21 @@ void typeflow__answer(struct typeflow *flow, u32 insn, struct typeflow_answer *a
 	}
 	answer->storage = access->result ? DATA_ANYWHERE : storage_of(flow, access->address);
 	find_parameter(flow, access->address, answer);
+}
+
+void typeflow__answer(struct typeflow *flow, u32 insn, struct typeflow_answer *answer)
+{
+	answer_access(flow, insn, flow->steps[insn].access, answer);
+}
+
+void typeflow__second_answer(struct typeflow *flow, u32 insn, struct typeflow_answer *answer)
+{
+	u32 last = flow->steps[insn].access;
+
+	while (last != TYPEFLOW_NONE && last + 1 < flow->accesses.nr &&
+	       flow->accesses.at[last + 1].insn == insn)
+		last++;
+	answer_access(flow, insn, last, answer);
 }
 
 bool typeflow__argument(struct typeflow *flow, u32 insn, u8 reg, struct typeflow_answer *answer)

@@ -134,6 +134,8 @@ static void note_access(const struct x86_insn *insn, struct typeflow_insn *outli
 	bool pops = insn->op == X86_POP || insn->op == X86_LEAVE || insn->op == X86_RET;
 
 	outline->has_access = insn->loads || insn->stores || pushes || pops;
+	outline->has_second_access = insn->op == X86_STRING ? x86_is_string_copy(insn) :
+				     (pushes && insn->loads) || (pops && insn->stores);
 	outline->width = insn->width;
 	if (insn->op == X86_PREFETCH)
 		outline->access = DATA_ACCESS_PREFETCH;

@@ -94,7 +94,7 @@ void x86_string(struct x86_step *step)
 {
 	const struct x86_insn *insn = step->insn;
 	struct typeflow *flow = step->flow;
-	struct typeflow_value count = typeflow__constant(1), element = step->address;
+	struct typeflow_value count = typeflow__constant(1), progress = typeflow__constant(0);
 	u64 nr_bytes = 0;
 
 	/*
@@ -102,10 +102,10 @@ void x86_string(struct x86_step *step)
 	 * type.  One that compares may stop early.
 	 */
 	if (insn->is_repeated) {
-		element = typeflow__add(flow, element, typeflow__integer(flow, 1));
+		progress = typeflow__integer(flow, 1);
 		count = insn->stores ? typeflow__get(flow, X86_RCX) : typeflow__unknown(flow);
 	}
-	typeflow__access(flow, element, insn->width);
+	typeflow__access(flow, typeflow__add(flow, step->address, progress), insn->width);
 	if (typeflow__is_constant(count) && (u64)count.offset <= MAX_REPEATED_BYTES / insn->width)
 		nr_bytes = count.offset * insn->width;
 
@@ -113,6 +113,9 @@ void x86_string(struct x86_step *step)
 		typeflow__access(flow, step->address, nr_bytes);
 		typeflow__overwrite(flow);
 	}
+	if (x86_is_string_copy(insn))
+		typeflow__access(flow, typeflow__add(flow, typeflow__get(flow, X86_RSI), progress),
+				 insn->width);
 	for_each_reg(reg, nr_bytes ? insn->writes & (X86_BIT(RSI) | X86_BIT(RDI)) : 0)
 		x86_set(step, reg, typeflow__plus(typeflow__get(flow, reg), nr_bytes));
 	if (insn->is_repeated && insn->stores)

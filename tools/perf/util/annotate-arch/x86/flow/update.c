@@ -126,7 +126,7 @@ static void call(struct x86_step *step, const struct typeflow_insn *outline)
 	struct typeflow *flow = step->flow;
 	struct typeflow_value target = x86_read(step, &insn->src[0]);
 
-	if (insn->op == X86_CALL && !insn->loads)
+	if (insn->op == X86_CALL)
 		x86_touch_stack(step, -(s64)sizeof(u64));
 
 	if (outline->keeps_registers && insn->loads) {

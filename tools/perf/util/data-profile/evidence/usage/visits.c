@@ -133,7 +133,9 @@ static void read_functions(struct collector *c, const struct sampled_sites *site
 	}
 
 	for_each_function(c, function) {
-		struct data_access_frame frame = { &function->ms, function->ms.sym->start };
+		struct data_access_frame frame = {
+			.ms = &function->ms, .ip = function->ms.sym->start,
+		};
 
 		c->reading = function;
 		data_access__for_each(c->arch, &frame, add_access, c);
@@ -159,7 +161,7 @@ static bool is_on(const struct place *place, struct dtype *type, u64 base)
 static struct group *findnew_group(struct collector *c, struct function *function,
 				   struct dtype *type, u64 base)
 {
-	struct data_access_frame frame = { &function->ms, function->ms.sym->start };
+	struct data_access_frame frame = { .ms = &function->ms, .ip = function->ms.sym->start };
 	u64 ips[DATA_PATHS_MAX_PLACES];
 	struct group *group;
 
