@@ -8,6 +8,7 @@
 #include <linux/zalloc.h>
 
 #include "util/data-access/window.h"
+#include "util/debug.h"
 #include "util/disasm.h"
 #include "util/dso.h"
 #include "util/evsel.h"
@@ -17,7 +18,7 @@
 #include "util/symbol.h"
 #include "answers.h"
 #include "callers.h"
-#include "skid.h"
+#include "skid-debug.h"
 
 /* The events that are made from a trace have ids above that of the trace by this much. */
 #define FIRST_SYNTHESIZED_ID	1000000000ULL
@@ -478,5 +479,11 @@ int skid__find(struct skid *skid, const struct data_access_frame *frame,
 	result->follows_store = false;
 	result->nr_nearby = 0;
 	err = blame(skid, known, &reading, &blamed, result);
-	return err || !wants_nearby ? err : list_nearby(skid, known, &reading, blamed, result);
+	if (!err && wants_nearby)
+		err = list_nearby(skid, known, &reading, blamed, result);
+	if (!err && debug_type_profile)
+		skid_result__explain(result, frame, &(struct skid_registers) {
+			skid->arch->typeflow, inputs, skid->request.regs,
+		});
+	return err;
 }
