@@ -32,14 +32,25 @@ tracker := $(filter-out obj/$(util)/typeinfo/btf/%,$(tracker))
 operands: obj/operands.o $(parser)
 decoder: obj/decoder.o $(parser) $(decoder)
 # The tracker also names kcore, dsos and the like, which it never uses on one file.
-flow: LDFLAGS += -no-pie -Wl,--unresolved-symbols=ignore-all
+dwarf flow: LDFLAGS += -no-pie -Wl,--unresolved-symbols=ignore-all
 flow: obj/flow.o obj/host.o $(parser) $(decoder) $(tracker) | subject
+dwarf: obj/dwarf.o obj/host.o $(parser) $(decoder) $(tracker) | dwarf-subject
 
-decoder operands flow:
+decoder operands flow dwarf:
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ -ldw -lelf -o $@
 
 subject: $(here)subject.c
 	$(CROSS)gcc -g -O2 -fPIC -shared -march=armv8.1-a $< -o $@
+
+# Between them, its units have both versions of lists, indexed forms, and type units.
+dwarf-subject: $(here)subject.c $(here)classes.cc
+	mkdir -p obj
+	$(CROSS)gcc -gdwarf-5 -O2 -fPIC -march=armv8.1-a -c $< -o obj/gcc-5.o
+	$(CC) --target=aarch64-linux-gnu -gdwarf-5 -O2 -fPIC -std=c++17 -ffunction-sections \
+		-DNAMESPACE=five -c $(word 2,$^) -o obj/clang-5.o
+	$(CROSS)g++ -gdwarf-4 -fdebug-types-section -O2 -fPIC -std=c++17 \
+		-DNAMESPACE=four -c $(word 2,$^) -o obj/gcc-4.o
+	$(CROSS)gcc -shared -nostdlib obj/gcc-5.o obj/clang-5.o obj/gcc-4.o -o $@
 
 vpath %.c $(here)
 obj/%.o: %.c
