@@ -71,17 +71,41 @@ struct data_access_frame {
 void data_access__find(const struct arch *arch, const struct data_access_frame *frames,
 		       int nr_frames, struct data_access *access);
 
+/**
+ * struct data_sampled_code - where a recording has samples, in one file
+ * @has_samples: in [@start, @end), in the space of a frame's ip
+ * @may_miss_hot_code: the sampler has a filter, or only some of the samples were looked at
+ */
+struct data_sampled_code {
+	bool	(*has_samples)(void *ctx, u64 start, u64 end);
+	void	*ctx;
+	bool	may_miss_hot_code;
+};
+
+/*
+ * For an access of a helper with no types, whose caller is not known and whose data address
+ * is in no static variable: the field that the calls of that helper agree on, if any.
+ */
+bool data_access__guess_by_call_sites(const struct arch *arch,
+				      const struct data_access_frame *frame,
+				      const struct data_sampled_code *sampled,
+				      struct data_access *access);
+
 typedef void (*data_access__visit_t)(const struct data_access *access, u64 ip, void *ctx);
 
 /* Every access of the function that holds @frame, sampled or not, in the order of its code. */
 void data_access__for_each(const struct arch *arch, const struct data_access_frame *frame,
 			   data_access__visit_t visit, void *ctx);
 
-/*
- * Those of @ms's map that will be asked about, in rising order, and whether these are
- * likely to be all.  It only saves time.
- */
+/* What will be asked, given the addresses of some samples. */
+enum data_expectation {
+	DATA_EXPECT_THESE,
+	DATA_EXPECT_MORE,	/* also other samples, or their callers */
+	DATA_EXPECT_NEARBY,	/* the accesses around each, as the samples are imprecise */
+};
+
+/* @ips are in @ms's map, in rising order.  It only saves time. */
 void data_access__expect(const struct arch *arch, struct map_symbol *ms, const u64 *ips,
-			 size_t nr_ips, bool are_all);
+			 size_t nr_ips, enum data_expectation expectation);
 
 #endif /* __PERF_DATA_ACCESS_H */

@@ -112,6 +112,46 @@ test_names() {
 	rm .perfconfig
 }
 
+# Each helper stands for an outline atomic.
+test_call_sites() {
+	cat > calls.c <<-'END'
+		struct job { long step, total; } the_job;
+		struct timer { long deadline, fired; };
+		void agreed(void *), disputed(void *), muddled(void *), exported(void *);
+		long deadline(struct timer *t) { return t->deadline; }
+		int one(struct job *j) { agreed(&j->total); exported(&j->total); return 0; }
+		int two(struct job *j) { agreed(&j->total); agreed(&the_job.step); return 0; }
+		int hot(struct job *j) { disputed(&j->total); muddled(&j->total); return 0; }
+		int cold(struct timer *t) { disputed(&t->fired); return 0; }
+		int untyped(void *p) { muddled(p); return 0; }
+	END
+	for name in agreed disputed muddled exported; do
+		[ $name = exported ] || echo ".hidden $name"
+		echo ".globl $name; .type $name, %function"
+		echo "$name: stadd x1, [x0]; ret; .size $name, 8"
+	done | arm64_gcc -march=armv8.1-a -c -o helpers.o -x assembler -
+	mkdir calls
+	cd calls
+	build prog ../calls.c ../helpers.o
+
+	local total='1 struct job +0x8 (total)' none='1 (unknown)' at="addr=$heap+8"
+
+	assert_named "all calls agree" agreed "$total" <<< "store agreed $at"
+	assert_match "it is a guess" '1 : by_call_sites' \
+		"$(perf annotate --stdio --data-type --type-stat)"
+	assert_named "the address wins" agreed '1 struct timer +0x8 (fired)' \
+		<<< "load deadline addr=$heap"$'\n'"store agreed $at"
+	assert_named "a variable" agreed '1 struct job +0 (step)' <<< "store agreed addr=the_job"
+	assert_named "two fields" disputed "$none" <<< "store disputed $at"
+	assert_named "only one caller runs" disputed "$total" \
+		<<< "store disputed $at"$'\n'"store hot addr=0x7000"
+	assert_named "both run" disputed "$none" \
+		<<< "store disputed $at"$'\n'"store hot addr=0x7000"$'\n'"store cold addr=0x7000"
+	assert_named "a caller with no type" muddled "$none" <<< "store muddled $at"
+	assert_named "callers in other files" exported "$none" <<< "store exported $at"
+	cd ..
+}
+
 test_stat() {
 	spe <<-END
 		load mask addr=$heap
@@ -337,6 +377,7 @@ test_kernel() {
 }
 
 test_names
+test_call_sites
 test_stat
 test_c2c
 test_evidence

@@ -210,13 +210,9 @@ static void explain(const struct access_position *at, const struct typeflow_answ
 		    data_guess__meaning(answer->guess));
 }
 
-/* @at is an instruction with an access, and @frames the sample's, if there is one. */
-static void find(struct access_position *at, const struct data_access_frame *frames, int nr_frames,
-		 struct data_access *access)
+static void fill_in(struct data_access *access, const struct access_position *at,
+		    struct typeflow_answer answer, bool explains)
 {
-	struct typeflow_answer answer;
-
-	ask_function(frames, nr_frames, at, &answer, access);
 	access->kind = at->insn.access;
 	access->width = at->insn.width;
 	access->has_two = at->insn.has_second_access;
@@ -225,7 +221,7 @@ static void find(struct access_position *at, const struct data_access_frame *fra
 		access_answer__replace_stand_in(&answer, access->width);
 	if (answer.result == DATA_ACCESS_TYPED)
 		complete_type(&answer);
-	if ((debug_type_profile || verbose >= 3) && (nr_frames == 1 || access->nr_callers))
+	if ((debug_type_profile || verbose >= 3) && explains)
 		explain(at, &answer, access->nr_callers);
 
 	access->result = answer.result;
@@ -241,6 +237,16 @@ static void find(struct access_position *at, const struct data_access_frame *fra
 	access->stride = answer.stride;
 	access->base = answer.base;
 	access->function = access_solution__entry(at->solution);
+}
+
+/* @at is an instruction with an access, and @frames the sample's, if there is one. */
+static void find(struct access_position *at, const struct data_access_frame *frames, int nr_frames,
+		 struct data_access *access)
+{
+	struct typeflow_answer answer;
+
+	ask_function(frames, nr_frames, at, &answer, access);
+	fill_in(access, at, answer, nr_frames == 1 || access->nr_callers);
 }
 
 void data_access__find(const struct arch *arch, const struct data_access_frame *frames,
@@ -265,6 +271,27 @@ void data_access__find(const struct arch *arch, const struct data_access_frame *
 		find(&at, frames, nr_frames, access);
 	else
 		access->result = DATA_ACCESS_NO_MEMORY;
+}
+
+bool data_access__guess_by_call_sites(const struct arch *arch,
+				      const struct data_access_frame *frame,
+				      const struct data_sampled_code *sampled,
+				      struct data_access *access)
+{
+	struct typeflow_answer answer;
+	struct access_position at;
+
+	if (access_position__locate(&at, arch->typeflow, frame, 0))
+		return false;
+
+	at.solution = access_solver__solve_access(at.solver, at.address);
+	access_solution__answer(at.solution, at.address, ACCESS_OF_INSN, &answer);
+	if (!access_position__ask_call_sites(&at, frame, sampled, &answer))
+		return false;
+
+	*access = (struct data_access) { .mnemonic = at.insn.mnemonic };
+	fill_in(access, &at, answer, true);
+	return access->result == DATA_ACCESS_TYPED;
 }
 
 void data_access__for_each(const struct arch *arch, const struct data_access_frame *frame,

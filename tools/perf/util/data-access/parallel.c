@@ -109,11 +109,11 @@ static void run_job(struct job *job, struct access_solver *solver)
 }
 
 void data_access__expect(const struct arch *arch, struct map_symbol *ms,
-			 const u64 *ips, size_t nr_ips, bool are_all)
+			 const u64 *ips, size_t nr_ips, enum data_expectation expectation)
 {
 	struct objfile *binary = objfile__of(ms, arch->typeflow->objfile);
 	struct access_solver *solver = binary ? access_solver__of(arch->typeflow, binary) : NULL;
-	struct job job = { .are_all = are_all };
+	struct job job = { .are_all = expectation == DATA_EXPECT_THESE };
 
 	if (!solver || !objfile__share(binary) || vector__reserve(&job.addresses, nr_ips))
 		return;
@@ -122,7 +122,8 @@ void data_access__expect(const struct arch *arch, struct map_symbol *ms,
 		u64 address = objfile__address(binary, ms, ips[i]);
 		struct typeflow_insn insn;
 
-		if (access_solver__read_insn(solver, address, &insn) && insn.has_access &&
+		if (access_solver__read_insn(solver, address, &insn) &&
+		    (insn.has_access || expectation == DATA_EXPECT_NEARBY) &&
 		    !access_solver__find_solution(solver, address) &&
 		    !objfile__is_data(binary, address))
 			job.addresses.at[job.addresses.nr++] = address;

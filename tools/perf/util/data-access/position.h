@@ -19,4 +19,10 @@ enum data_access_result access_position__locate(struct access_position *at,
 						const struct typeflow_arch *arch,
 						const struct data_access_frame *frame, u64 back);
 
+/* helper.c: replace the untyped @answer of the access @at, which is that of @frame. */
+bool access_position__ask_call_sites(const struct access_position *at,
+				     const struct data_access_frame *frame,
+				     const struct data_sampled_code *sampled,
+				     struct typeflow_answer *answer);
+
 #endif /* __PERF_DATA_ACCESS_POSITION_H */

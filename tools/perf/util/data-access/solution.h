@@ -95,6 +95,23 @@ void access_solver__answer_at_all_sites(struct access_solver *solver,
 bool access_solver__may_reenter(struct access_solver *solver,
 				const struct objfile_symbol *outlined);
 
+/* sites.c */
+/* Past this many, it takes too long to find that all agree. */
+#define ACCESS_MAX_SITES	256
+#define ACCESS_MAX_HELPER_SIZE	128
+
+/* A small function that no other binary can call, such as an outline atomic of libgcc. */
+static inline bool access_symbol__is_helper(const struct objfile_symbol *symbol)
+{
+	return symbol && symbol->is_function && symbol->size <= ACCESS_MAX_HELPER_SIZE &&
+	       (symbol->is_local || symbol->is_hidden);
+}
+
+const struct objfile_symbol *access_solver__symbol_called(struct access_solver *solver, u64 target);
+/* Those that lead to @callee, which is outlined code or a helper.  Returns their number. */
+size_t access_solver__sites_of(struct access_solver *solver, const struct objfile_symbol *callee,
+			       const struct access_site **sites);
+
 /* solve.c: of the function that holds @address, which is solved on first use. */
 const struct access_solution *access_solver__solve(struct access_solver *solver, u64 address);
 /* The same, but it may have no other answer than that of the access at @address. */

@@ -12,7 +12,7 @@ struct access_addresses {
 	size_t	nr, room;
 };
 
-/* The call or jump at @address leads to the outlined code at @target. */
+/* The call or jump at @address leads to the outlined code or the helper at @target. */
 struct access_site {
 	u64	target, address;
 };
@@ -24,7 +24,7 @@ struct access_site {
  * @callees: struct known_callee by address
  * @variables: struct known_variable by the start of its symbol
  * @patches: what a kernel does to its code, by address; workers share the array
- * @sites: all direct calls and jumps, by target, once it @has_sites
+ * @sites: see sites.c; by target, once it @has_sites
  * @next_worker: the list of the workers' solvers, whose types its answers use
  */
 struct access_solver {

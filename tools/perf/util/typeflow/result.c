@@ -47,9 +47,15 @@ static const struct idiom by_address = {
 	.meaning	= "another sample showed an object there",
 };
 
+static const struct idiom by_call_sites = {
+	.name		= "by_call_sites",
+	.meaning	= "the calls of this helper all pass that field",
+};
+
 const struct idiom * const idioms[DATA_NR_GUESSES] = {
 	[DATA_PROVEN]		= &proven,
 	[DATA_GUESS_BY_ADDRESS]	= &by_address,
+	[DATA_GUESS_BY_CALL_SITES] = &by_call_sites,
 #define IDIOM(ID, name) [DATA_GUESS_##ID] = &name##_idiom,
 #include "idiom-table.h"
 #undef IDIOM

@@ -51,6 +51,7 @@ enum data_storage {
 enum data_guess {
 	DATA_PROVEN,			/* none: debug info and data flow show it */
 	DATA_GUESS_BY_ADDRESS,		/* given by the profile, from a sample's data address */
+	DATA_GUESS_BY_CALL_SITES,	/* see data-access/helper.c */
 #define IDIOM(ID, name) DATA_GUESS_##ID,
 #include "idiom-table.h"
 #undef IDIOM

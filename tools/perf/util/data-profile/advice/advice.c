@@ -206,7 +206,7 @@ static const char *weigh_samples(struct advice *advice, const struct model_basis
 		struct data_count count = evidence_site__cost(*site, basis->sampler);
 
 		data_count__add(&advice->count, &count);
-		if (access->guess == DATA_PROVEN || access->guess == DATA_GUESS_BY_ADDRESS)
+		if (access->guess <= DATA_GUESS_BY_CALL_SITES)
 			proven += count.samples;
 		if (access->storage == DATA_ON_STACK)
 			*on_stack += count.samples;

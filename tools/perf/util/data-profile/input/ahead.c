@@ -13,10 +13,12 @@
 #include "util/hist.h"
 #include "util/map.h"
 #include "util/map_symbol.h"
+#include "util/sample.h"
 #include "util/session.h"
 #include "util/symbol.h"
 #include "ahead.h"
 #include "sample.h"
+#include "skid.h"
 
 /* An annotation of one function never gets this far. */
 #define MIN_FUNCTION_CHANGES	16
@@ -97,25 +99,45 @@ struct ahead_file *data_ahead__findnew(struct data_ahead *ahead, const char *nam
 	return file;
 }
 
-static int compare_ips(const void *a, const void *b)
+static int compare_with_range(const void *key, const void *ip)
 {
-	return compare_numbers(*(const u64 *)a, *(const u64 *)b);
+	const u64 *range = key;
+
+	return *(const u64 *)ip < range[0] ? 1 : -(*(const u64 *)ip >= range[1]);
 }
 
-static void announce(struct data_profile *profile, struct ahead_file *file, struct map_symbol *ms)
+bool ahead_file__has_samples(void *ctx, u64 start, u64 end)
 {
+	const struct ahead_file *file = ctx;
+	u64 range[] = { start, end };
+
+	return file && file->ips.nr &&
+	       bsearch(range, file->ips.at, file->ips.nr, sizeof(u64), compare_with_range);
+}
+
+static enum data_expectation expectation_of(const struct data_profile *profile,
+					    const struct perf_sample *raw)
+{
+	if (profile->follows_skid && skid__applies(profile->arch, raw->evsel, raw))
+		return DATA_EXPECT_NEARBY;
+	return profile->ahead->has_more ? DATA_EXPECT_MORE : DATA_EXPECT_THESE;
+}
+
+static void announce(struct data_profile *profile, struct ahead_file *file,
+		     const struct data_sample *s)
+{
+	struct map *map = s->ms->map;
 	size_t nr = 0;
 
-	vector__sort(&file->ips, compare_ips);
 	vector__for_each(&file->ips, ip) {
-		if (!dso__kernel(map__dso(ms->map)))
+		if (!dso__kernel(map__dso(map)))
 			nr++;
-		else if (*ip >= map__start(ms->map) && *ip < map__end(ms->map))
-			file->ips.at[nr++] = map__map_ip(ms->map, *ip);
+		else if (*ip >= map__start(map) && *ip < map__end(map))
+			file->ips.at[nr++] = map__map_ip(map, *ip);
 	}
-	data_access__expect(profile->arch, ms, file->ips.at, nr, !profile->ahead->has_more);
-	zfree(&file->ips.at);
-	file->ips.nr = 0;
+	file->ips.nr = nr;
+	file->is_announced = true;
+	data_access__expect(profile->arch, s->ms, file->ips.at, nr, expectation_of(profile, s->raw));
 }
 
 void data_ahead__sample(struct data_profile *profile, const struct data_sample *s)
@@ -127,11 +149,11 @@ void data_ahead__sample(struct data_profile *profile, const struct data_sample *
 		return;
 
 	file = symbol_conf.sym_list ? NULL : data_ahead__find(profile->ahead, ms->map);
-	if (!file || !file->ips.nr || (ms->sym && ms->sym == file->last))
+	if (!file || file->is_announced || (ms->sym && ms->sym == file->last))
 		return;
 
 	/* Each section of vmlinux but .text has a map of its own, with few of the samples. */
 	file->last = ms->sym;
 	if (++file->nr_changes > MIN_FUNCTION_CHANGES && (*file->name || __map__is_kernel(ms->map)))
-		announce(profile, file, ms);
+		announce(profile, file, s);
 }

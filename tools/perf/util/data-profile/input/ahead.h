@@ -13,7 +13,7 @@ struct symbol;
 
 /**
  * struct ahead_file - the samples that are to come in one file
- * @ips: each once; in a kernel or module as it ran, else as offsets in the file
+ * @ips: each once, in order; in a kernel or module as it ran, else as offsets in the file
  * @last: the function of the latest sample that has come
  * @nr_changes: how often that was another than the one before
  */
@@ -23,6 +23,7 @@ struct ahead_file {
 	DECLARE_VECTOR(ips, u64);
 	const struct symbol	*last;
 	int			nr_changes;
+	bool			is_announced;
 	bool			wants_download;
 };
 
@@ -45,6 +46,8 @@ void data_ahead__delete(struct data_ahead *ahead);
 const char *data_ahead__name(struct map *map);
 struct ahead_file *data_ahead__find(struct data_ahead *ahead, struct map *map);
 struct ahead_file *data_ahead__findnew(struct data_ahead *ahead, const char *name);
+/* For struct data_sampled_code.  @file may be NULL. */
+bool ahead_file__has_samples(void *file, u64 start, u64 end);
 /* Before each sample is asked about. */
 void data_ahead__sample(struct data_profile *profile, const struct data_sample *s);
 

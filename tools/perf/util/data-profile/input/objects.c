@@ -439,7 +439,7 @@ void objects__look_back(struct memory_space *space, u64 address, u64 time,
 
 	if (ref->type && access->storage == DATA_STATIC)
 		return;
-	if (ref->type)
+	if (ref->type && access->guess != DATA_GUESS_BY_CALL_SITES)
 		object_part__find(&own, access->type, access->offset);
 	relation = relate(access, &own, object->type, address - object->start);
 	if (relation == RELATION_SAME || relation == RELATION_PART)

@@ -147,6 +147,11 @@ static __noreturn void prepass__run(struct perf_session *session, int out)
 	prepass__finish();
 }
 
+static int compare_ips(const void *a, const void *b)
+{
+	return compare_numbers(*(const u64 *)a, *(const u64 *)b);
+}
+
 static bool read_file(struct data_ahead *ahead, int in)
 {
 	struct ahead_file *file = NULL;
@@ -168,6 +173,7 @@ static bool read_file(struct data_ahead *ahead, int in)
 		return false;
 
 	file->ips.nr = header.nr_ips;
+	vector__sort(&file->ips, compare_ips);
 	file->samples = header.samples;
 	ahead->samples += header.samples;
 	ahead->has_more = header.has_more;

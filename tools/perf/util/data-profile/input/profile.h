@@ -30,6 +30,7 @@ struct thread;
  * @map: one that it was seen in; NULL for the site of all samples in none
  * @adt: its type, or a pseudo type
  * @field: if it knows more than its type and offset say: a variable, or an enum's variant
+ * @by_call_sites: the site with that guess, itself if there is none, or NULL until it is sought
  * @is_rejected: by the profile's filter
  * @samples: of all events, but not the filtered ones.  The record has the figures to show.
  *
@@ -45,6 +46,7 @@ struct data_site {
 	struct annotated_data_type	*adt;
 	char				*field;
 	u64				samples;
+	struct data_site		*by_call_sites;
 	bool				is_rejected;
 };
 

@@ -6,6 +6,7 @@
 #include "util/evsel.h"
 #include "util/map_symbol.h"
 #include "util/sample.h"
+#include "ahead.h"
 #include "callers.h"
 #include "sample.h"
 #include "skid.h"
@@ -124,6 +125,55 @@ static bool is_repeat(const struct data_input *input, const struct data_sample *
 	       raw->ip == input->last.ip && (!raw->addr || raw->addr == input->last.address);
 }
 
+/* @site, or one with the field that the calls of its function pass. */
+static struct data_site *guess_by_call_sites(struct data_profile *profile,
+					     const struct data_sample *s, struct data_site *site,
+					     const struct data_access_frame *frame)
+{
+	struct data_ahead *ahead = profile->ahead;
+	struct data_access access;
+	struct callers callers;
+
+	if (site->access.type || site->access.kind != DATA_ACCESS_ATOMIC ||
+	    !site->access.via_parameter || !profile->allows_guesses)
+		return site;
+
+	/* A caller that is known has had its say. */
+	callers__read(&callers, profile->arch, frame->ms->thread, s->raw);
+	if (callers.link || callers.nr)
+		return site;
+
+	if (!site->by_call_sites) {
+		struct data_sampled_code sampled = {
+			.has_samples = ahead_file__has_samples,
+			.ctx = ahead ? data_ahead__find(ahead, site->map) : NULL,
+			.may_miss_hot_code = !ahead || ahead->has_more || s->sampler->min_latency,
+		};
+
+		site->by_call_sites =
+			data_access__guess_by_call_sites(profile->arch, frame, &sampled, &access) ?
+			data_profile__other_site(profile, site, &access) : site;
+	}
+	return site->by_call_sites;
+}
+
+/* An object that is known to be at the address wins over the guess. */
+static int place_exact(struct data_input *input, const struct data_sample *s, struct data_use *use,
+		       const struct data_access_frame *frame)
+{
+	int err = objects__place(&input->objects, use, frame, s->raw->addr, s->raw->time);
+	struct data_site *placed = use->site;
+
+	if (err)
+		return err;
+
+	use->site = guess_by_call_sites(input->profile, s, placed, frame);
+	if (!use->site)
+		return -ENOMEM;
+	return use->site == placed ? 0 : objects__place(&input->objects, use, frame, s->raw->addr,
+							s->raw->time);
+}
+
 static int resolve_exact(struct data_input *input, struct data_sample *s,
 			 const struct data_access_frame *frame)
 {
@@ -147,7 +197,7 @@ static int resolve_exact(struct data_input *input, struct data_sample *s,
 	if (raw->addr && !s->is_repeat && !s->is_branch && !(raw->flags & PERF_IP_FLAG_BRANCH) &&
 	    use->site->access.result != DATA_ACCESS_NO_MEMORY) {
 		use->physical = raw->phys_addr;
-		err = objects__place(&input->objects, use, frame, raw->addr, raw->time);
+		err = place_exact(input, s, use, frame);
 		input->last = (typeof(input->last)){
 			raw->time, raw->ip, raw->addr, raw->cpu, s->event, use->site
 		};
