@@ -54,7 +54,7 @@ test_intel() {
 	# Software event 200 does not exist.
 	core_pmu cpu $WORKS caps/max_precise=3 format/bad=config:0-7 events/mem-loads=bad=200
 	expect "a guest with PEBS but no load latency" "precise cycles" cpu/cycles/ppu
-	assert_carries "precise cycles" CALLCHAIN CPU REGS_USER
+	assert_carries "precise cycles" CALLCHAIN CPU REGS_INTR REGS_USER
 
 	new_machine
 	core_pmu cpu_atom $WORKS caps/max_precise=3 "${pebs[@]}"

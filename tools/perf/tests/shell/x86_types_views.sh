@@ -113,6 +113,37 @@ test_sharing() {
 	done
 }
 
+# by_registers CPUID regs|intr_regs: the verdicts from precise cycles, which have no data address
+by_registers() {
+	python3 - "$@" <<-'END'
+		import sys
+		from perf_recording import Recording
+
+		recording = Recording("x86_64")
+		recording.cpuid(sys.argv[1])
+		recording.program("program")
+		recording.event("cpu/cycles/pp")
+		for tid, place in (1000, "reader"), (1001, "writer"):
+		    recording.thread(tid, pid=1000)
+		    for turn in range(1, 400):
+		        recording.sample(place, cpu=tid % 2, time=turn * 20000 + tid,
+		                         **{sys.argv[2]: {"di": 0x10000000}})
+		recording.write("perf.data")
+	END
+	perf annotate --type-json - | python3 -c 'if True:
+		import json, sys
+		for verdict in json.load(sys.stdin)["sharing"]:
+		    print(verdict["kind"], verdict["written"]["path"], verdict["disturbed"]["path"])'
+}
+
+test_precise_cycles() {
+	assert_equal "the registers of PEBS" "false lookups mask" \
+		"$(by_registers GenuineIntel,6,106,6 intr_regs)"
+	assert_equal "those of the user may be later ones" "" \
+		"$(by_registers GenuineIntel,6,106,6 regs)"
+	assert_equal "those of IBS are later ones" "" "$(by_registers AuthenticAMD,25,1,1 intr_regs)"
+}
+
 # Stock perf's tracker has no word for an instruction that touches no memory.
 test_tracker() {
 	printf 'program program\nsample reader\nsample owner\n' |
@@ -130,4 +161,5 @@ test_kinds
 test_callers
 test_two_accesses
 test_sharing
+test_precise_cycles
 test_tracker

@@ -26,12 +26,15 @@ enum window_blame {
  * @caller: the distance from the sample to its function's return address, or 0
  * @regs: the general registers that the samples have
  * @has_flags: they have the flags too
+ * @is_past: the sampled instruction has run and is the one to blame, so the registers are
+ *	those at the next.  A branch then has no window, as nothing says where it went.
  * @wants_nearby: else only the accesses that may have stalled are kept
  */
 struct window_request {
 	s64	caller;
 	u32	regs;
 	bool	has_flags;
+	bool	is_past;
 	bool	wants_nearby;
 };
 

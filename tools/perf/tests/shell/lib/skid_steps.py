@@ -9,6 +9,9 @@ registers. objdump's text gives the true address of each access. Then:
 - the access that is blamed must be the last that ran, if only steering lies between;
 - an access that ran right before the sample must be blamed, or the answer be "skid";
 - an access that is said always to run must do so nearby, at the address that is given.
+
+On x86-64 each step also becomes a sample as PEBS writes it, with the next step's registers and
+no flags. An address must then be that of the sampled instruction's own access.
 """
 import re
 import subprocess
@@ -19,7 +22,8 @@ from perf_recording import Recording
 from elf_file import ElfFile
 from skid_answers import GENERAL, explanations
 
-NEARBY_STEPS = 64
+# A call on the way to an access may take this many.
+NEARBY_STEPS = 400
 ACCESS = re.compile(r"(always |sometimes )?(\S+)\+(0x\w+) \w+ (.*?)(?: at (\w+)([-+]\d+))?"
                     r"(?: at a known address)?(?:,[ a-z]*)?$")
 
@@ -84,10 +88,11 @@ class Judge:
     def __init__(self, arch, program, steps):
         self.steps, self.texts = steps, disassemble(arch, program)
         self.symbols = ElfFile(program).symbols
-        self.name_of = x86_name if arch == "x86_64" else lambda name: name.replace("x30", "lr")
         address_of = x86_address if arch == "x86_64" else arm64_address
         self.addresses = [address_of(self.texts[ip], regs) for ip, regs in steps]
-        self.counts = Counter()
+        self.counts, self.times = Counter(), {}
+        for step, ((ip, _), address) in enumerate(zip(steps, self.addresses)):
+            self.times.setdefault((ip, address), []).append(step)
 
     def parse(self, line, now):
         """How sure it is, the instruction, and the address or None."""
@@ -95,7 +100,7 @@ class Judge:
         if not found or found[2] not in self.symbols:
             return None
         sure, function, offset, _, register, distance = found.groups()
-        address = register and self.steps[now][1][self.name_of(register)] + int(distance)
+        address = register and self.steps[now][1][register.replace("x30", "lr")] + int(distance)
         return sure, self.symbols[function].address + int(offset, 0), address
 
     def check_blame(self, now, line):
@@ -115,35 +120,48 @@ class Judge:
         sure, ip, address = self.parse(line, now) or (None, None, None)
         if sure == "always " and address:
             self.counts["nearby"] += 1
-            if not any(self.steps[step][0] == ip and self.addresses[step] == address
-                       for step in range(now - NEARBY_STEPS, now + NEARBY_STEPS)):
+            if all(abs(step - now) > NEARBY_STEPS for step in self.times.get((ip, address), [])):
                 yield f"this did not run: {line}"
 
-    def faults(self, answers):
-        for now in range(NEARBY_STEPS, len(self.steps) - NEARBY_STEPS):
+    def faults(self, answers, is_pebs):
+        for now in range(1, len(self.steps)):
             stalled, *nearby = answers[now]
+            blamed = self.parse(stalled, now)
+            if is_pebs and blamed and blamed[1] != self.steps[now - 1][0]:
+                yield f"{self.steps[now - 1][0]:x}: an exact sample goes to {stalled}"
             for fault in [*self.check_blame(now, stalled),
                           *(fault for line in nearby for fault in self.check_nearby(now, line))]:
                 yield f"{self.steps[now][0]:x} {self.texts[self.steps[now][0]]}: {fault}"
 
 
-def main():
-    arch, *command = sys.argv[1:]
-    steps = list(run(arch, command))
+def judge_samples(arch, program, steps, is_pebs):
     recording = Recording(arch)
-    recording.event("cpu-clock")
-    recording.program(command[0])
-    for ip, regs in steps:
-        recording.sample(ip, regs=regs)
+    recording.event("cycles" if is_pebs else "cpu-clock")
+    recording.program(program)
+    if is_pebs:
+        recording.cpuid("GenuineIntel,6,106,6")
+    for now, (ip, regs) in enumerate(steps):
+        if is_pebs:
+            recording.sample(steps[now - 1][0], intr_regs={**regs, "flags": 0})
+        else:
+            recording.sample(ip, regs=regs)
     recording.write("steps.data")
 
-    judge = Judge(arch, command[0], steps)
-    faults = sorted(set(judge.faults(explanations("steps.data"))))
-    print(command[0], len(steps), "steps:", dict(judge.counts))
+    judge = Judge(arch, program, steps)
+    faults = sorted(set(judge.faults(explanations("steps.data"), is_pebs)))
+    print(program, len(steps), "steps:", dict(judge.counts))
     if faults:
         sys.exit("\n".join(faults))
     if judge.counts["addresses"] < judge.counts["blamed"] / 2 or not judge.counts["nearby"]:
         sys.exit("too few accesses have an address")
+
+
+def main():
+    arch, *command = sys.argv[1:]
+    steps = list(run(arch, command))
+    judge_samples(arch, command[0], steps, is_pebs=False)
+    if arch == "x86_64":
+        judge_samples(arch, command[0], steps, is_pebs=True)
 
 
 if __name__ == "__main__":

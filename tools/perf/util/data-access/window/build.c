@@ -91,8 +91,8 @@ int data_window__build(struct data_window *window, struct window_builder *builde
 	if (!objfile__module_name(builder->solver->binary))
 		builder->inputs |= 1ULL << FORMULA_IMAGE;
 
-	window_builder__walk(builder, &sample);
-	window_builder__write_recipes(builder);
+	if (window_builder__walk(builder, &sample))
+		window_builder__write_recipes(builder);
 	return builder->err;
 }
 

@@ -124,8 +124,8 @@ void window_builder__neighbours(struct window_builder *builder, const struct pat
 /* The registers that the call at @node may change. */
 u32 graph_node__clobbers(const struct graph_node *node);
 
-/* walk.c */
-void window_builder__walk(struct window_builder *builder, const struct path_step *sample);
+/* walk.c: false if there are no paths. */
+bool window_builder__walk(struct window_builder *builder, const struct path_step *sample);
 
 /* guards.c: also fills in the addresses and origins of the path. */
 void window_builder__replay(struct window_builder *builder, enum direction direction, u32 number);

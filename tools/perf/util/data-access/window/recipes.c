@@ -110,7 +110,7 @@ static void add_blamed(struct window_builder *builder)
 	}
 
 	/* An instruction that repeats gets its own samples. */
-	for (u32 n = 0; n < builder->nr_paths[AFTER]; n++) {
+	for (u32 n = 0; n < builder->nr_paths[AFTER] && !builder->request->is_past; n++) {
 		if (builder->paths[AFTER][n].steps[0].node->insn.is_repeated)
 			add_recipe(builder, AFTER, n, 0, WINDOW_LAST);
 	}

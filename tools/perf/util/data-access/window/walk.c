@@ -157,12 +157,36 @@ static void start(struct window_builder *builder, enum direction direction,
 	builder->nr_paths[direction] = 1;
 }
 
-void window_builder__walk(struct window_builder *builder, const struct path_step *sample)
+/* Start at the instruction after @sample, on the one path that has come by way of that. */
+static bool start_past(struct window_builder *builder, const struct path_step *sample)
+{
+	struct path *before = builder->paths[BEFORE];
+	struct neighbours next;
+
+	if (sample->node->insn.control != TYPEFLOW_NEXT)
+		return false;
+
+	window_builder__neighbours(builder, sample, AFTER, 0, &next);
+	if (next.nr != 1 || next.has_unseen)
+		return false;
+
+	start(builder, BEFORE, next.steps);
+	start(builder, AFTER, next.steps);
+	append(before, sample);
+	before->is_decided = true;
+	return true;
+}
+
+bool window_builder__walk(struct window_builder *builder, const struct path_step *sample)
 {
 	const struct window_request *request = builder->request;
 
-	start(builder, BEFORE, sample);
-	start(builder, AFTER, sample);
+	if (!request->is_past) {
+		start(builder, BEFORE, sample);
+		start(builder, AFTER, sample);
+	} else if (!start_past(builder, sample)) {
+		return false;
+	}
 
 	/* The blame comes first, so that it does not depend on what else is wanted. */
 	grow_all(builder, BEFORE, false);
@@ -170,4 +194,5 @@ void window_builder__walk(struct window_builder *builder, const struct path_step
 		grow_all(builder, BEFORE, true);
 	if (request->regs && request->wants_nearby)
 		grow_all(builder, AFTER, true);
+	return true;
 }

@@ -42,6 +42,8 @@ enum sample_needs {
 	NEEDS_ADDRESS	= 1 << 0,
 	NEEDS_REGISTERS	= 1 << 1,
 	NEEDS_CALLERS	= 1 << 2,
+	/* PEBS saves registers of its own, which only --intr-regs is sure to give. */
+	NEEDS_INTR_REGS	= 1 << 3,
 };
 
 /**
@@ -183,7 +185,7 @@ static const struct sampler samplers[] = {
 	  NEEDS_ADDRESS | NEEDS_CALLERS, add_pebs },
 	{ "AMD IBS", "what a store or a cache hit costs", NEEDS_ADDRESS | NEEDS_CALLERS, add_ibs },
 	{ "precise cycles", "cache misses, or accesses that do not stall",
-	  NEEDS_REGISTERS | NEEDS_CALLERS, add_precise_cycles },
+	  NEEDS_REGISTERS | NEEDS_INTR_REGS | NEEDS_CALLERS, add_precise_cycles },
 	{ "cycles", "cache misses, or accesses that do not stall",
 	  NEEDS_REGISTERS | NEEDS_CALLERS, add_cycles },
 	{ "a timer", "cache misses, or accesses that do not stall",
@@ -247,10 +249,11 @@ static unsigned int needs_of(struct evlist *evlist)
 		if (evsel__is_aux_event(evsel))
 			continue;
 		needs |= NEEDS_REGISTERS | NEEDS_CALLERS;
-		if (pmu && (!strcmp(pmu->name, "ibs_op") ||
-			    (pmu->max_precise > 0 &&
-			     (evsel->core.attr.precise_ip || evsel->precise_max))))
+		if (pmu && !strcmp(pmu->name, "ibs_op"))
 			needs |= NEEDS_ADDRESS;
+		else if (pmu && pmu->max_precise > 0 &&
+			 (evsel->core.attr.precise_ip || evsel->precise_max))
+			needs |= NEEDS_ADDRESS | NEEDS_INTR_REGS;
 	}
 	return needs;
 }
@@ -297,7 +300,8 @@ static int ask_for(unsigned int needs, struct record_opts *opts, bool has_kernel
 	    !(callchain_param.enabled && callchain_param.record_mode == CALLCHAIN_DWARF))
 		opts->sample_user_regs = registers;
 	/* A sample in user space has the user's registers here too, so --no-user-regs holds. */
-	if (has_kernel && !given.intr_regs && (!given.user_regs || opts->sample_user_regs))
+	if ((has_kernel || needs & NEEDS_INTR_REGS) && !given.intr_regs &&
+	    (!given.user_regs || opts->sample_user_regs))
 		opts->sample_intr_regs = registers;
 	return 0;
 }

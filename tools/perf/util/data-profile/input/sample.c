@@ -174,37 +174,6 @@ static int place_exact(struct data_input *input, const struct data_sample *s, st
 							s->raw->time);
 }
 
-static int resolve_exact(struct data_input *input, struct data_sample *s,
-			 const struct data_access_frame *frame)
-{
-	const struct perf_sample *raw = s->raw;
-	union perf_mem_data_src src = { .val = raw->data_src };
-	struct data_use *use = input->uses;
-	int err = 0;
-
-	s->is_repeat = !s->is_branch && is_repeat(input, s);
-	*use = (struct data_use){
-		.site = s->is_repeat ? input->last.site : find_site(input->profile, s, frame),
-	};
-	if (!use->site)
-		return -ENOMEM;
-
-	use->is_write = is_write(&use->site->access) || (src.mem_op & PERF_MEM_OP_STORE) ||
-			(src.mem_lock & PERF_MEM_LOCK_LOCKED);
-	use->wait = data_sampler__measure(s->sampler, raw, use->is_write, &s->count);
-
-	/* The address of a branch is its target. */
-	if (raw->addr && !s->is_repeat && !s->is_branch && !(raw->flags & PERF_IP_FLAG_BRANCH) &&
-	    use->site->access.result != DATA_ACCESS_NO_MEMORY) {
-		use->physical = raw->phys_addr;
-		err = place_exact(input, s, use, frame);
-		input->last = (typeof(input->last)){
-			raw->time, raw->ip, raw->addr, raw->cpu, s->event, use->site
-		};
-	}
-	return err;
-}
-
 /* Add the use that @access stands for to @s. */
 static int add_inferred(struct data_input *input, struct data_sample *s,
 			const struct skid_access *access)
@@ -238,26 +207,14 @@ static bool may_wait_for_store(const struct skid_result *result)
 					 access->result == DATA_ACCESS_STACK_OP);
 }
 
-static int resolve_imprecise(struct data_input *input, struct data_sample *s,
-			     const struct data_access_frame *frame, bool wants_nearby)
+static int add_nearby(struct data_input *input, struct data_sample *s,
+		      const struct skid_result *result)
 {
-	struct skid_result result;
-	enum data_wait wait;
-	int err;
+	int err = 0;
 
-	input->skid = input->skid ?: skid__new(input->profile->arch);
-	if (!input->skid || skid__find(input->skid, frame, s->raw, wants_nearby, &result))
-		return -ENOMEM;
-
-	s->nr_uses = 0;
-	err = add_inferred(input, s, &result.stalled);
-	wait = data_sampler__measure(s->sampler, s->raw, input->uses->is_write, &s->count);
-	input->uses->wait = wait;
-	s->count.inferred = result.stalled.access->result != DATA_ACCESS_NO_MEMORY;
-	s->count.after_store = may_wait_for_store(&result);
-
-	for (u32 i = 0; i < result.nr_nearby && !err; i++) {
-		const struct skid_access *nearby = &result.nearby[i];
+	s->count.after_store = may_wait_for_store(result);
+	for (u32 i = 0; i < result->nr_nearby && !err; i++) {
+		const struct skid_access *nearby = &result->nearby[i];
 
 		/* A write on some path may be one that never runs. */
 		if (!nearby->is_sure || nearby->access->kind == DATA_ACCESS_PREFETCH)
@@ -265,11 +222,85 @@ static int resolve_imprecise(struct data_input *input, struct data_sample *s,
 
 		err = add_inferred(input, s, nearby);
 		if (s->count.after_store && nearby->may_hold_up) {
-			input->uses[s->nr_uses - 1].wait = wait;
+			input->uses[s->nr_uses - 1].wait = input->uses->wait;
 			s->nr_waits++;
 		}
 	}
 	return err;
+}
+
+static int read_window(struct data_input *input, const struct data_sample *s,
+		       const struct data_access_frame *frame, bool wants_nearby,
+		       struct skid_result *result)
+{
+	input->skid = input->skid ?: skid__new(input->profile->arch);
+	return input->skid ? skid__find(input->skid, frame, s->raw, wants_nearby, result) : -ENOMEM;
+}
+
+/* The sample has named its access, but only its registers tell the address. */
+static int place_by_registers(struct data_input *input, struct data_sample *s,
+			      const struct data_access_frame *frame, bool wants_nearby)
+{
+	struct skid_result result;
+	int err = read_window(input, s, frame, wants_nearby, &result);
+
+	if (!err && result.stalled.has_address)
+		err = objects__place(&input->objects, input->uses, frame, result.stalled.address,
+				     s->time);
+	return err ?: add_nearby(input, s, &result);
+}
+
+static int resolve_exact(struct data_input *input, struct data_sample *s,
+			 const struct data_access_frame *frame, bool wants_nearby)
+{
+	const struct perf_sample *raw = s->raw;
+	union perf_mem_data_src src = { .val = raw->data_src };
+	struct data_use *use = input->uses;
+	int err = 0;
+
+	s->is_repeat = !s->is_branch && is_repeat(input, s);
+	*use = (struct data_use){
+		.site = s->is_repeat ? input->last.site : find_site(input->profile, s, frame),
+	};
+	if (!use->site)
+		return -ENOMEM;
+
+	use->is_write = is_write(&use->site->access) || (src.mem_op & PERF_MEM_OP_STORE) ||
+			(src.mem_lock & PERF_MEM_LOCK_LOCKED);
+	use->wait = data_sampler__measure(s->sampler, raw, use->is_write, &s->count);
+
+	/* The address of a branch is its target. */
+	if (s->is_repeat || s->is_branch || raw->flags & PERF_IP_FLAG_BRANCH)
+		return 0;
+
+	if (raw->addr && use->site->access.result != DATA_ACCESS_NO_MEMORY) {
+		use->physical = raw->phys_addr;
+		err = place_exact(input, s, use, frame);
+		input->last = (typeof(input->last)){
+			raw->time, raw->ip, raw->addr, raw->cpu, s->event, use->site
+		};
+	} else if (skid__has_exact_registers(raw)) {
+		err = place_by_registers(input, s, frame, wants_nearby);
+	}
+	return err;
+}
+
+static int resolve_imprecise(struct data_input *input, struct data_sample *s,
+			     const struct data_access_frame *frame, bool wants_nearby)
+{
+	struct data_use *use = input->uses;
+	struct skid_result result;
+	int err;
+
+	s->nr_uses = 0;
+	err = read_window(input, s, frame, wants_nearby, &result) ?:
+	      add_inferred(input, s, &result.stalled);
+	if (err)
+		return err;
+
+	use->wait = data_sampler__measure(s->sampler, s->raw, use->is_write, &s->count);
+	s->count.inferred = result.stalled.access->result != DATA_ACCESS_NO_MEMORY;
+	return add_nearby(input, s, &result);
 }
 
 int data_input__resolve(struct data_input *input, struct data_sample *s, bool wants_nearby)
@@ -294,7 +325,7 @@ int data_input__resolve(struct data_input *input, struct data_sample *s, bool wa
 		 skid__applies(input->profile->arch, raw->evsel, raw))
 		err = resolve_imprecise(input, s, &frame, wants_nearby);
 	else
-		err = resolve_exact(input, s, &frame);
+		err = resolve_exact(input, s, &frame, wants_nearby);
 	if (err)
 		return err;
 

@@ -5,12 +5,14 @@
  */
 #include <linux/bitops.h>
 #include <linux/hw_breakpoint.h>
+#include <linux/string.h>
 #include <linux/zalloc.h>
 
 #include "util/data-access/window.h"
 #include "util/debug.h"
 #include "util/disasm.h"
 #include "util/dso.h"
+#include "util/env.h"
 #include "util/evsel.h"
 #include "util/map.h"
 #include "util/map_symbol.h"
@@ -49,6 +51,7 @@ struct skid_window {
  * struct skid - the caches of a session, and the sample in hand
  * @mask: the registers of the last sample, by perf's numbers
  * @places: where each input is among those
+ * @has_flags: the flags are among them
  * @request: what they amount to
  * @memo: the answers that a sample's callers gave lately, by a hash of access and callers
  * @callers: of the sample, once it @has_callers
@@ -61,6 +64,7 @@ struct skid {
 	struct skid_answers	answers;
 	u64			mask;
 	u8			places[FORMULA_NR_INPUTS];
+	bool			has_flags;
 	struct window_request	request;
 	struct skid_memo {
 		u64				hash;
@@ -110,6 +114,7 @@ static bool is_same_window(long key1, long key2, void *ctx __maybe_unused)
 	return RC_CHK_EQUAL(a->dso, b->dso) && a->ip == b->ip &&
 	       a->request.caller == b->request.caller && a->request.regs == b->request.regs &&
 	       a->request.has_flags == b->request.has_flags &&
+	       a->request.is_past == b->request.is_past &&
 	       a->request.wants_nearby == b->request.wants_nearby;
 }
 
@@ -158,6 +163,25 @@ static bool has_registers(const struct regs_dump *dump)
 	return dump && dump->regs && dump->abi == PERF_SAMPLE_REGS_ABI_64;
 }
 
+/*
+ * PEBS saves the registers right after the sampled instruction.  Older kernels pass them on only
+ * as those of the interrupt, and from Ice Lake on without the flags.  IBS saves none, so its
+ * samples have those of an interrupt that came much later.
+ */
+static bool is_pebs(const struct perf_sample *sample)
+{
+	const struct perf_env *env = evsel__env(sample->evsel);
+
+	return sample->evsel->core.attr.precise_ip && !evsel__is_clock(sample->evsel) &&
+	       env && env->cpuid && strstarts(env->cpuid, "GenuineIntel");
+}
+
+bool skid__has_exact_registers(const struct perf_sample *sample)
+{
+	return sample->misc & PERF_RECORD_MISC_EXACT_IP && has_registers(sample->intr_regs) &&
+	       is_pebs(sample);
+}
+
 static bool place_register(struct skid *skid, u8 input, u8 number)
 {
 	skid->places[input] = hweight64(skid->mask & (BIT_ULL(number) - 1));
@@ -170,9 +194,10 @@ static void read_registers(struct skid *skid, u64 *inputs)
 	const struct typeflow_arch *arch = skid->arch->typeflow;
 	const struct regs_dump *dump = skid->sample->intr_regs;
 	struct window_request *request = &skid->request;
+	bool by_pebs = is_pebs(skid->sample);
 
 	/* Those of a kernel sample's user are from when the thread came in. */
-	if (!has_registers(dump) && skid->sample->cpumode == PERF_RECORD_MISC_USER)
+	if (!has_registers(dump) && skid->sample->cpumode == PERF_RECORD_MISC_USER && !by_pebs)
 		dump = skid->sample->user_regs;
 
 	if (skid->mask != (has_registers(dump) ? dump->mask : 0)) {
@@ -182,9 +207,11 @@ static void read_registers(struct skid *skid, u64 *inputs)
 			if (place_register(skid, reg, arch->perf_regs ? arch->perf_regs[reg] : reg))
 				request->regs |= TYPEFLOW_REG(reg);
 		}
-		request->has_flags = arch->conditions_of &&
-				     place_register(skid, FORMULA_CONDITIONS, arch->flags_perf_reg);
+		skid->has_flags = arch->conditions_of &&
+				  place_register(skid, FORMULA_CONDITIONS, arch->flags_perf_reg);
 	}
+	request->has_flags = skid->has_flags && !by_pebs;
+	request->is_past = by_pebs && skid->sample->misc & PERF_RECORD_MISC_EXACT_IP;
 
 	for_each_reg(reg, request->regs)
 		inputs[reg] = dump->regs[skid->places[reg]];

@@ -51,6 +51,12 @@ struct skid_result {
 /* Whether @sample may have been taken after the instruction that caused it. */
 bool skid__applies(const struct arch *arch, struct evsel *evsel, const struct perf_sample *sample);
 
+/*
+ * Whether the registers of an exact @sample give addresses.  Its own instruction is then the
+ * one that has stalled.
+ */
+bool skid__has_exact_registers(const struct perf_sample *sample);
+
 /* The caches of one session.  NULL if memory is short. */
 struct skid *skid__new(const struct arch *arch);
 void skid__delete(struct skid *skid);
