@@ -107,6 +107,24 @@ test_explanations() {
 	assert_equal "are left out" "50 (unknown)" "$(rows type -i guessed.data)"
 }
 
+test_summary_is_terse() {
+	local samples out
+
+	for samples in 3 30; do
+		perf_recording mixed.data <<-END
+			program kept
+			sample get count=100
+			program bare
+			sample bare:get count=$samples
+		END
+		out=$(perf annotate -i mixed.data --type-summary 2> "said$samples")
+		assert_match "the summary names the file" "bare \(" "$out"
+	done
+	assert_equal "a small file gets no message too" "" "$(< said3)"
+	assert_match "a large one does" "bare has no debug info" "$(< said30)"
+}
+
 test_options_exist
+test_summary_is_terse
 test_files
 test_explanations

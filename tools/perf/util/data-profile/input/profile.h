@@ -83,6 +83,7 @@ struct data_type {
  * @allows_guesses: annotate.type_guesses
  * @follows_skid: annotate.type_skid
  * @has_inferred: some sample was charged to another instruction than its own
+ * @is_terse: a view lists the files that have no types, so only the large ones need a message
  * @joins_typedefs: the "type" key adds up those of one number
  * @ahead: what data_profile__look_ahead() has found, or NULL
  */
@@ -106,6 +107,7 @@ struct data_profile {
 	bool			allows_guesses;
 	bool			follows_skid;
 	bool			has_inferred;
+	bool			is_terse;
 	bool			joins_typedefs;
 	struct data_ahead	*ahead;
 };

@@ -26,7 +26,7 @@ struct view_context {
  * struct data_view - a row of the table in views.c
  * @option: of perf annotate, without its dashes
  * @needs: enum evidence_need
- * @tells_of_inference: it says itself that imprecise samples were charged to other accesses
+ * @tells_of_limits: it says itself that answers are inferred, and which files have no types
  * @show: returns 0 or a negative errno, which its caller reports.  Errors of @file stay in it.
  * @format: as in "it is not JSON".  Only a view that has one takes the name of a file.
  * @has_format: whether the regular file at @path is such a view, so that it may be replaced
@@ -35,7 +35,7 @@ struct data_view {
 	const char	*option;
 	const char	*help;
 	unsigned int	needs;
-	bool		tells_of_inference;
+	bool		tells_of_limits;
 	int		(*show)(FILE *file, const struct view_context *context);
 	const char	*format;
 	bool		(*has_format)(const char *path);

@@ -145,17 +145,20 @@ static int show_tables(const struct data_views *views, const struct view_context
 	return nr;
 }
 
+bool data_views__tell_of_limits(const struct data_views *views)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(table); i++) {
+		if (views->print[i] && table[i]->tells_of_limits)
+			return true;
+	}
+	return false;
+}
+
 /* Whether there is text on standard output, and nothing in it says how answers were found. */
 static bool wants_note(const struct data_views *views)
 {
-	bool has_text = !data_views__any(views);
-
-	for (size_t i = 0; i < ARRAY_SIZE(table); i++) {
-		if (views->print[i] && table[i]->tells_of_inference)
-			return false;
-		has_text |= views->print[i];
-	}
-	return has_text && !views->has_stat && !quiet && use_browser != 1;
+	return (!data_views__any(views) || memchr(views->print, true, sizeof(views->print))) &&
+	       !data_views__tell_of_limits(views) && !views->has_stat && !quiet && use_browser != 1;
 }
 
 int data_views__show(const struct data_views *views, const struct evidence *evidence,

@@ -60,6 +60,7 @@ static inline bool data_views__any(const struct data_views *views)
 const struct option *data_views__options(struct data_views *views);
 /* That of the first view that is asked for, without its dashes; or NULL. */
 const char *data_views__first_option(const struct data_views *views);
+bool data_views__tell_of_limits(const struct data_views *views);
 /* What the record must have for them: enum evidence_need. */
 unsigned int data_views__needs(const struct data_views *views);
 

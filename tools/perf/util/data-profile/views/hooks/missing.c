@@ -186,7 +186,9 @@ static void show(struct perf_session *session, const struct data_profile *profil
 	list_sort(NULL, &all.list, samples_cmp);
 
 	list_for_each_entry(complaint, &all.list, node) {
-		if (!has_message(complaint, all.total))
+		if (!has_message(complaint, all.total) ||
+		    (profile && profile->is_terse && complaint->samples &&
+		     100 * complaint->samples < MANY_SAMPLES * all.total))
 			continue;
 		if (nr_shown >= MANY_MESSAGES &&
 		    (use_browser == 1 || is_minor(complaint, all.total))) {

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Pieces of markup that know nothing of the profile. */
-/* exported $, make, note, code, prose, table, copyable, plural, hex, percent */
+/* exported $, make, note, breakable, code, prose, table, copyable, plural, hex, percent */
 
 const $ = id => document.getElementById(id);
 
@@ -20,7 +20,9 @@ function make(tag, attributes, ...children) {
 }
 
 const note = (...children) => make("p", {class: "note"}, children);
-const code = text => make("code", {}, text);
+/* A long name goes on to the next line where one of its parts ends. */
+const breakable = name => name.match(/.+?(::|[<.]|$)|^$/gs).map(part => [part, make("wbr", {})]);
+const code = text => make("code", {}, breakable(text));
 /* perf's sentences have names in backquotes. */
 const prose = text => text.split("`").map((part, i) => i % 2 ? code(part) : part);
 const plural = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;

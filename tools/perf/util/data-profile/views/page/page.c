@@ -45,6 +45,9 @@ static int write_page(FILE *file, const struct view_context *context)
 			fputs("\\u003c", file);
 		else
 			fputc(*c, file);
+		/* Indentation would be a third of the page. */
+		if (*c == '\n')
+			c += strspn(c + 1, " ");
 	}
 	write_until(file, &markup, "@SCRIPT@");
 	fputs(data_page__script, file);

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The list of types and its search, and the way from an address to what is shown and focused. */
-/* global $, make, note, code, showSummary, showType, showCode */
+/* global $, make, note, breakable, code, showSummary, showType, showCode */
 /* global profile, view, accessOf, costOf, shareOfAll, link, typeWithId, namedIn, isWithin */
 /* global distinctionOf */
 
@@ -28,10 +28,10 @@ function listType(type, words) {
 
   return hits && [
     make("a", {href: link(type), title: type.name, "data-id": type.id},
-      make("span", {}, type.short_name,
+      make("span", {}, breakable(type.short_name),
         distinctionOf(type) && make("small", {}, distinctionOf(type))), share(type)),
     hits.slice(0, MAX_HITS).map(field => make("a", {href: link(type, field), class: "field"},
-      make("span", {}, field.label), share(field))),
+      make("span", {}, breakable(field.label)), share(field))),
     hits.length > MAX_HITS && note(`and ${hits.length - MAX_HITS} more`)];
 }
 

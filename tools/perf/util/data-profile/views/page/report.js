@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What the page says: the summary, a type, and the code that touches a field. */
-/* global make, note, code, prose, table, copyable, plural, hex, percent, showLayouts */
+/* global make, note, breakable, code, prose, table, copyable, plural, hex, percent */
 /* global profile, view, accessOf, costOf, unit, shareOfAll, place, link, typeWithId */
-/* global namedIn, fieldsOf, distinctionOf */
+/* global namedIn, fieldsOf, distinctionOf, showLayouts */
 /* exported showSummary, showType, showCode */
 
 const KINDS = {true: "True", false: "False", neighbour: "Neighbour"};
@@ -32,7 +32,7 @@ function showSummary() {
   return [make("h1", {tabindex: -1}, "Data type profile"), showRecording(),
     !profile.types.length &&
       make("p", {}, "No data type has enough samples; perf annotate --type-stat says why."),
-    changes || make("p", {}, "No other layout is advised. Each struct's page says why."),
+    changes || make("p", {}, "No change of layout is advised. Each struct's page says why."),
     section("fight", "Fights over cache lines that no advised layout ends"),
     !changes && section("time", "Where the time goes"),
     section("limit", "What this recording could not show")];
@@ -67,7 +67,8 @@ function showFight(verdicts, type) {
     `${share.toFixed(1)}% of all ${lead.share_of}`),
     make("p", {}, "Written: ", showSides(verdicts.map(each => each.written), type)),
     make("p", {}, "Disturbed: ", showSides(verdicts.map(each => each.disturbed), type)),
-    lead.remedy && make("p", {}, lead.remedy),
+    lead.kind === "true" &&
+      make("p", {}, "No layout helps: write it less often, or give each thread a copy."),
     note(isGuess ? "The samples have no data addresses, so the threads may use different " +
                    "objects. 'perf record --data-type' would settle it." :
       `Seen in ${plural(lead.objects, "object")}, on ${plural(lead.cpus, "CPU")}.`));
@@ -115,7 +116,8 @@ function showFields(type) {
   const hot = [...fieldsOf(type), ...type.variables].filter(accessOf)
     .sort((a, b) => costOf(accessOf(b)) - costOf(accessOf(a)));
   const samplesOf = kind => field => accessOf(field)[kind].samples;
-  const linkTo = field => Object.assign(make("a", {href: link(type, field)}, field.label), {field});
+  const linkTo = field =>
+    Object.assign(make("a", {href: link(type, field)}, breakable(field.label)), {field});
 
   return hot.length > 0 && make("section", {id: "fields"},
     make("h2", {}, type.members.length ? "Fields" : "Variables", ", costliest first"),
@@ -151,7 +153,7 @@ function showType(type) {
     access && access.inferred > 0 &&
       note("Inferred: these samples are imprecise, so each is charged to the access just " +
            "before it."),
-    showLayouts(type), showSharing(type), showFields(type), showAdvice(type)];
+    showLayouts(type), showSharing(type), showAdvice(type), showFields(type)];
 }
 
 /* The costliest places, and a row for what they leave. */
@@ -181,5 +183,5 @@ function showCode(type, field) {
       make("span", {title: line.file}, place(line), line.inner && ` (${place(line.inner)})`)),
     access && showPlaces("function", ["how many were taken there",
       `its share of the ${field ? "field" : "type"}'s ${unit()}`], access.functions, access,
-    each => make("span", {title: each.dso}, each.name)));
+    each => make("span", {title: each.dso}, breakable(each.name))));
 }

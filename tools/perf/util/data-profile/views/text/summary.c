@@ -140,6 +140,6 @@ const struct data_view summary_view = {
 	.option			= "type-summary",
 	.help			= "Say on one screen which structs are worth changing, and why",
 	.needs			= EVIDENCE_ALL,
-	.tells_of_inference	= true,
+	.tells_of_limits	= true,
 	.show			= print_summary,
 };
