@@ -214,21 +214,26 @@ static struct data_ahead *run_child(struct perf_session *session, int fd)
 
 /*
  * Returns whether the pipe has ended.  What the spool cannot take must stay in the pipe, so
- * this splices, and stops before the limit on a file's size would raise a signal.
+ * room is made before each read, and not past the limit at which a file raises a signal.
  */
 static bool fill_spool(int from, int spool)
 {
 	struct rlimit limit = {};
+	char buf[SZ_64K];
 
 	getrlimit(RLIMIT_FSIZE, &limit);
-	for (size_t left = min_t(u64, limit.rlim_cur, MAX_SPOOLED); left;) {
-		ssize_t size = splice(from, NULL, spool, NULL, left, 0);
+	for (size_t done = 0, most = min_t(u64, limit.rlim_cur, MAX_SPOOLED); done < most;) {
+		ssize_t size = min(sizeof(buf), most - done);
 
+		if (fallocate(spool, FALLOC_FL_KEEP_SIZE, done, size))
+			break;
+
+		size = read(from, buf, size);
 		if (size < 0 && errno == EINTR)
 			continue;
-		if (size <= 0)
+		if (size <= 0 || writen(spool, buf, size) != size)
 			return !size;
-		left -= size;
+		done += size;
 	}
 	return false;
 }
