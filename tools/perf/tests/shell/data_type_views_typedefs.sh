@@ -44,6 +44,15 @@ build prog prog.c
 check GCC prog
 assert_equal "with a field" "4 [.] inner" "$(rows sym --data-type=Buffer.head)"
 
+perf_recording perf.data <<< $'program prog\nsample own count=1000'
+perf annotate --type-json saved.json
+assert_match "in a saved file" "^Annotate type: 'struct object' .*\(1000 samples\)" \
+	"$(table -i saved.json --data-type=Frozen)"
+assert_match "in perf diff" '^struct object' "$(perf diff --data-type=Frozen saved.json perf.data)"
+assert_same "in the gate" \
+	"$(perf diff --data-type=object --type-threshold 5 perf.data perf.data; echo $?)" \
+	"$(perf diff --data-type=Frozen --type-threshold 5 perf.data perf.data; echo $?)"
+
 build lto prog.c -flto -Wl,-u,{own,frozen,by_tag,inner,whole}
 check LTO lto
 build units -xc++ prog.cc -fdebug-types-section

@@ -278,12 +278,19 @@ static int compare_shares(const void *a, const void *b)
 	       compare_numbers(dtype__signature(x->type), dtype__signature(y->type));
 }
 
-bool diff_type__is_named(const struct diff_type *type, const char *wanted)
+bool diff_type__is_named(const struct diff_type *type, const struct comparison *diff,
+			 const char *wanted)
 {
-	const struct selected_type *either = diff_type__either(type);
+	const struct evidence_alias *alias;
 
-	return type_name__matches(wanted, dtype__name(either->type)) ||
-	       type_name__matches(wanted, dtype__short_name(either->type));
+	for (int side = 0; side < DIFF_NR_SIDES; side++) {
+		evidence__for_each(diff->sides[side].evidence, EVIDENCE_ALIASES, alias) {
+			if (type->on[side] && dtype__same(alias->type, type->on[side]->type) &&
+			    type_name__is_of(wanted, alias->type))
+				return true;
+		}
+	}
+	return type_name__is_of(wanted, diff_type__either(type)->type);
 }
 
 bool diff_type__has_verdict(const struct diff_type *type, const struct diff_side *side,

@@ -85,7 +85,8 @@ static inline const struct selected_type *diff_type__either(const struct diff_ty
 	return type->on[DIFF_NEW] ?: type->on[DIFF_OLD];
 }
 
-bool diff_type__is_named(const struct diff_type *type, const char *wanted);
+bool diff_type__is_named(const struct diff_type *type, const struct comparison *diff,
+			 const char *wanted);
 bool diff_type__is_wanted(const struct diff_type *type, const struct comparison *diff);
 /* Whether @verdict, of @side, is one of its sampler's and has @type as one of its objects. */
 bool diff_type__has_verdict(const struct diff_type *type, const struct diff_side *side,

@@ -146,7 +146,7 @@ static void check_name(struct gate *gate, const char *name)
 	bool is_first = true;
 
 	vector__for_each(&gate->diff->types, type) {
-		if (!diff_type__is_named(type, name) || (!is_first && is_cold(type)))
+		if (!diff_type__is_named(type, gate->diff, name) || (!is_first && is_cold(type)))
 			continue;
 
 		if (!is_paired(type))

@@ -64,12 +64,17 @@ void evidence_site__find_source(struct evidence_site *copy, struct map *map)
 		copy->own_source = own;
 }
 
-static int copy_typedef(struct dtype *alias, void *copier)
+static int copy_typedef(struct dtype *type, void *arg)
 {
-	return evidence_copier__type(copier, &alias);
+	struct evidence_copier *copier = arg;
+	struct evidence_alias alias = { .type = type };
+	int err = evidence_copier__type(copier, &alias.type);
+
+	if (!err && alias.type && !evidence__add(copier->evidence, EVIDENCE_ALIASES, &alias))
+		return -ENOMEM;
+	return err;
 }
 
-/* An answer is a struct itself, but its users may know it only by a typedef. */
 static int copy_typedefs(struct evidence_copier *copier, const struct data_site *site)
 {
 	int err = 0;

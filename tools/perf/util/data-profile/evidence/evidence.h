@@ -23,6 +23,7 @@ enum evidence_table_id {
 	EVIDENCE_FIGHTS,
 	EVIDENCE_FIGHTERS,
 	EVIDENCE_WAITS,
+	EVIDENCE_ALIASES,
 	/* These have their rows in usage/rows.h. */
 	EVIDENCE_TOUCHES,
 	EVIDENCE_TURNS,
@@ -214,6 +215,12 @@ struct evidence_waits {
 	const struct evidence_sampler	*sampler;
 	struct dtype			*type;
 	u64				all, explained;
+};
+
+/* A typedef of a sampled struct.  An answer is the struct itself, but users may know only this. */
+struct evidence_alias {
+	struct evidence_row	row;
+	struct dtype		*type;
 };
 
 struct evidence {

@@ -167,6 +167,13 @@ static const struct evidence_column waits[] = {
 };
 #undef ROW_TYPE
 
+#define ROW_TYPE struct evidence_alias
+static const struct evidence_column aliases[] = {
+	COLUMN(type, TYPE, KEY),
+	{}
+};
+#undef ROW_TYPE
+
 #define ROW_TYPE struct evidence_touch
 static const struct evidence_column touches[] = {
 	COLUMN(visit, ROW, KEY, EVIDENCE_SITES),
@@ -246,6 +253,7 @@ const struct evidence_schema evidence_schemas[EVIDENCE_NR_TABLES] = {
 	[EVIDENCE_FIGHTS]	= TABLE(fights, evidence_fight),
 	[EVIDENCE_FIGHTERS]	= TABLE(fighters, evidence_fighter),
 	[EVIDENCE_WAITS]	= TABLE(waits, evidence_waits),
+	[EVIDENCE_ALIASES]	= TABLE(aliases, evidence_alias),
 	[EVIDENCE_TOUCHES]	= TABLE(touches, evidence_touch),
 	[EVIDENCE_TURNS]	= TABLE(turns, evidence_turn),
 	[EVIDENCE_POPULATIONS]	= TABLE(populations, evidence_population),

@@ -13,6 +13,12 @@ bool type_name__is(const char *wanted, const char *name);
 /* Whether it is @name, abridged or not, or a glob for it. */
 bool type_name__matches(const char *wanted, const char *name);
 
+static inline bool type_name__is_of(const char *wanted, struct dtype *type)
+{
+	return type_name__matches(wanted, dtype__name(type)) ||
+	       type_name__matches(wanted, dtype__short_name(type));
+}
+
 /* @type, then each struct or union in it that holds @offset, outermost first. */
 struct type_part {
 	struct dtype	*type;

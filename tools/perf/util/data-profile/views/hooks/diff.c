@@ -70,7 +70,7 @@ static char *find_missing(const struct comparison *diff)
 	while ((name = type_name__next(&list))) {
 		size_t i = 0;
 
-		while (i < diff->types.nr && !diff_type__is_named(&diff->types.at[i], name))
+		while (i < diff->types.nr && !diff_type__is_named(&diff->types.at[i], diff, name))
 			i++;
 		if (i == diff->types.nr)
 			break;
@@ -146,7 +146,7 @@ int data_diff__run(struct data_diff *options, int argc, const char **argv)
 		ret = ret ?: parse_threshold(options->threshold, &threshold);
 
 	diff.min_percent = threshold < 0 ? DIFF_MIN_PERCENT : fmin(threshold, DIFF_MIN_PERCENT);
-	options->inputs.needs = EVIDENCE_SHARING;
+	options->inputs.needs = EVIDENCE_SHARING | (diff.names ? EVIDENCE_TYPEDEFS : 0);
 	ret = ret ?: read_side(&options->inputs, diff.sides[DIFF_OLD].path, old_span, old) ?:
 	      read_side(&options->inputs, diff.sides[DIFF_NEW].path, new_span ?: old_span, new) ?:
 	      compare_all(&diff, cut_short__happened() ? -1 : threshold);

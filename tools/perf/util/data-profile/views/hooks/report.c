@@ -33,8 +33,7 @@
 
 static int is_named(struct dtype *type, void *wanted)
 {
-	return type_name__matches(wanted, dtype__name(type)) ||
-	       type_name__matches(wanted, dtype__short_name(type));
+	return type_name__is_of(wanted, type);
 }
 
 /* Make @access one to the outermost of its type and that type's parts that has the name. */
