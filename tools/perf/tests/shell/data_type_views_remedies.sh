@@ -98,6 +98,10 @@ test_explanations() {
 	assert_match "by itself, on a terminal" ' 50 : no_var' \
 		"$(PERF_PAGER="cat" on_terminal -- perf annotate -i untyped.data --type-stat)"
 
+	assert_no_match "with no listing" 'Disassembly' "$(perf annotate -i untyped.data --type-stat)"
+	perf annotate -i untyped.data --type-json untyped.json 2> /dev/null
+	assert_match "of a saved file" ' 50 : no_var' "$(perf annotate -i untyped.json --type-stat)"
+
 	assert_refused "a type for a function" "write --data-type=S" \
 		perf annotate -i guessed.data --stdio --data-type=S S
 	assert_match "as a type" "'struct S'" "$(table -i guessed.data --data-type=S)"

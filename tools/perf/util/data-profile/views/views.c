@@ -55,7 +55,7 @@ const char *data_views__first_option(const struct data_views *views)
 		if (is_asked(views, i))
 			return table[i]->option;
 	}
-	return NULL;
+	return views->only_stat ? "type-stat" : NULL;
 }
 
 unsigned int data_views__needs(const struct data_views *views)

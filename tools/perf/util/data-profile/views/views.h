@@ -24,6 +24,7 @@ struct perf_data;
  * @function: the only one whose samples count, or NULL
  * @is_grouped: --group
  * @has_stat: --type-stat
+ * @only_stat: and no listing or table is asked for, so that it is a view itself
  * @print_insn_stat: set for --insn-stat
  * @has_old_table: perf's older tracker has shown one
  */
@@ -36,7 +37,7 @@ struct data_views {
 	unsigned int			line_size;
 	const char			*function;
 	bool				is_grouped;
-	bool				has_stat;
+	bool				has_stat, only_stat;
 	data_profile__item_printer_t	print_insn_stat;
 	bool				has_old_table;
 };
@@ -53,7 +54,8 @@ static inline bool data_views__write_files(const struct data_views *views)
 /* Whether any view takes the place of the tables of --data-type. */
 static inline bool data_views__any(const struct data_views *views)
 {
-	return memchr(views->print, true, sizeof(views->print)) || data_views__write_files(views);
+	return memchr(views->print, true, sizeof(views->print)) || views->only_stat ||
+	       data_views__write_files(views);
 }
 
 /* For OPT_PARENT(). */
