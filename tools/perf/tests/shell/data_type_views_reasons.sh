@@ -90,6 +90,14 @@ test_many_files() {
 	assert_match "the others are counted" 'shows 2 more' "$(cat err)"
 	rows type -v 2> err > /dev/null
 	assert_equal "-v names all" 9 "$(grep -c 'has no debug info' err)"
+
+	perf_recording perf.data <<-END
+		program prog
+		sample typed count=900
+		program lib1.so
+		sample bare1
+	END
+	assert_equal "a stray sample is worth no message" "" "$(rows type 2>&1 > /dev/null)"
 }
 
 test_explanation() {

@@ -114,7 +114,7 @@ test_explanations() {
 test_summary_is_terse() {
 	local samples out
 
-	for samples in 3 30; do
+	for samples in 30 3; do
 		perf_recording mixed.data <<-END
 			program kept
 			sample get count=100
@@ -124,6 +124,8 @@ test_summary_is_terse() {
 		out=$(perf annotate -i mixed.data --type-summary 2> "said$samples")
 		assert_match "the summary names the file" "bare \(" "$out"
 	done
+	assert_match "other views name it" "bare has no debug info" \
+		"$(perf annotate -i mixed.data --type-layout 2>&1)"
 	assert_equal "a small file gets no message too" "" "$(< said3)"
 	assert_match "a large one does" "bare has no debug info" "$(< said30)"
 }

@@ -22,7 +22,7 @@ int data_annotate__prepare(const struct data_views *views, struct perf_session *
 		return -ENOMEM;
 
 	profile->line_size = views->line_size;
-	profile->is_terse = data_views__tell_of_limits(views) && verbose <= 0;
+	profile->is_terse = data_views__tell_of_limits(views);
 	profile->filters = views->inputs.filters;
 
 	/* The statistics are those of the record, also beside a listing. */

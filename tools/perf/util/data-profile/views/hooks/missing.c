@@ -28,7 +28,7 @@
 /* A file that has given no cause for a message gets one from this percentage on. */
 #define MANY_SAMPLES	5
 
-/* A program has dozens of libraries.  Past so many messages, those below 1% are only counted. */
+/* So many fit in the TUI's window. */
 #define MANY_MESSAGES	6
 
 /**
@@ -161,10 +161,12 @@ static void describe(struct strbuf *sb, const struct complaint *complaint, u64 t
 	strbuf_addstr(sb, complaint->text.buf);
 }
 
-static bool is_minor(const struct complaint *complaint, u64 total)
+/* A program has dozens of libraries, and the odd sample in the kernel. */
+static bool is_minor(const struct complaint *complaint, const struct data_profile *profile,
+		     u64 total)
 {
-	return verbose <= 0 && complaint->is_explained && !dso__kernel(complaint->dso) &&
-	       100 * complaint->samples < total;
+	return verbose <= 0 && complaint->samples &&
+	       100 * complaint->samples < (profile->is_terse ? MANY_SAMPLES : 1) * total;
 }
 
 /* With no @profile there are no shares. */
@@ -186,12 +188,10 @@ static void show(struct perf_session *session, const struct data_profile *profil
 	list_sort(NULL, &all.list, samples_cmp);
 
 	list_for_each_entry(complaint, &all.list, node) {
-		if (!has_message(complaint, all.total) ||
-		    (profile && profile->is_terse && complaint->samples &&
-		     100 * complaint->samples < MANY_SAMPLES * all.total))
+		if (!has_message(complaint, all.total))
 			continue;
-		if (nr_shown >= MANY_MESSAGES &&
-		    (use_browser == 1 || is_minor(complaint, all.total))) {
+		if (is_minor(complaint, profile, all.total) ||
+		    (nr_shown >= MANY_MESSAGES && use_browser == 1)) {
 			nr_unseen++;
 		} else {
 			describe(&sb, complaint, all.total);
@@ -203,7 +203,7 @@ static void show(struct perf_session *session, const struct data_profile *profil
 		free(complaint);
 	}
 
-	if (nr_unseen)
+	if (nr_unseen && nr_shown)
 		strbuf_addf(&sb, "'perf report --stdio -v' shows %d more.\n", nr_unseen);
 	if (sb.len)
 		ui__warning("%s", sb.buf);
