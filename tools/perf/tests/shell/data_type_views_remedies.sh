@@ -5,6 +5,7 @@
 set -e
 # shellcheck source=lib/data_type_views.sh
 . "$(dirname "$0")/lib/data_type_views.sh"
+need_tools strings
 
 cat > prog.c <<'END'
 struct S { long sure, doubtful; char text[]; };
@@ -69,6 +70,23 @@ test_options_exist() {
 		"$(check_options diff <<< "Try --stdio, or 'perf report -k FILE'.")"
 }
 
+# Few messages come up above, so read the others out of perf itself.
+test_all_messages() {
+	local texts said
+
+	texts=$(strings "$real_perf")
+	said=$(grep -E 'type|debug info|samples' <<< "$texts" | grep -Eo "perf [-a-z]+ -[^'.;,]*" |
+		check_options none | sort -u)
+	assert_match "there are some" '^has record --data-type$' "$said"
+	assert_no_match "a command that a message spells out" '^lacks' "$said"
+
+	said=$(grep -Eo -- '--type-[a-z]+' <<< "$texts" | sort -u)
+	assert_same "each option of types is some command's" "$said" \
+		"$(for command in annotate diff script; do
+			check_options $command <<< "$said"
+		done | awk '$1 == "has" { print $3 }' | sort -u)"
+}
+
 # follow RECORDING REMEDY: the message names REMEDY
 follow() {
 	assert_match "$1 has no type at first" '^50 \(unknown\)' "$(rows type -i "$1" 2> said)"
@@ -131,6 +149,7 @@ test_summary_is_terse() {
 }
 
 test_options_exist
+test_all_messages
 test_summary_is_terse
 test_files
 test_explanations
