@@ -116,7 +116,8 @@ test_explanations() {
 	assert_match "by itself, on a terminal" ' 50 : no_var' \
 		"$(PERF_PAGER="cat" on_terminal -- perf annotate -i untyped.data --type-stat)"
 
-	assert_no_match "with no listing" 'Disassembly' "$(perf annotate -i untyped.data --type-stat)"
+	assert_no_match "with no listing" 'Disassembly' \
+		"$(perf annotate -i untyped.data --type-stat)"
 	perf annotate -i untyped.data --type-json untyped.json 2> /dev/null
 	assert_match "of a saved file" ' 50 : no_var' "$(perf annotate -i untyped.json --type-stat)"
 

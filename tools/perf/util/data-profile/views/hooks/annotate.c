@@ -91,14 +91,15 @@ int data_annotate__finish(const struct data_views *views)
 	if (views->has_old_table)
 		return 0;
 
-	if (views->selection.min_percent) {
-		ui__warning("Nothing reaches --percent-limit, which is %g%%.\n",
-			    views->selection.min_percent);
-	} else if (views->selection.name) {
+	if (views->selection.name && !views->selection.min_percent) {
 		ui__error("No type named '%s' has samples.\n", views->selection.name);
 		return -ENOENT;
-	} else {
-		ui__warning("No sample has a data type; --type-stat says why.\n");
 	}
+
+	if (views->selection.min_percent)
+		ui__warning("Nothing reaches --percent-limit, which is %g%%.\n",
+			    views->selection.min_percent);
+	else
+		ui__warning("No sample has a data type; --type-stat says why.\n");
 	return 0;
 }
