@@ -6,7 +6,6 @@
 #include <linux/compiler.h>
 #include "dtype.h"
 
-struct declare_ops;
 struct objfile;
 struct objfile_symbol;
 
@@ -139,13 +138,13 @@ struct typeinfo_variable {
  * @for_each_struct: those that @unit defines; optional
  * @for_each_typedef: at least those that the code at @address has for the aggregate @tag, which
  *	is "" for one with none
+ * @for_each_peer: the structs that the code which defines @plain can see; optional
  * @for_worker: a provider of the same types that another thread may use, or NULL; it
  *	must be deleted first
  * @delete: free what the provider added, and the provider itself
  */
 struct typeinfo_ops {
 	const char *name;
-	const struct declare_ops *declare;
 	int (*read_type)(struct typeinfo *info, struct dtype *type);
 	int (*read_members)(struct typeinfo *info, struct dtype *type);
 	uintptr_t (*skip_qualifiers)(struct typeinfo *info, uintptr_t ref);
@@ -170,6 +169,8 @@ struct typeinfo_ops {
 				void (*visit)(struct dtype *type, void *ctx), void *ctx);
 	void (*for_each_typedef)(struct typeinfo *info, u64 address, const char *tag,
 				 void (*visit)(struct dtype *type, void *ctx), void *ctx);
+	void (*for_each_peer)(struct dtype *plain, void (*visit)(struct dtype *peer, void *ctx),
+			      void *ctx);
 	struct typeinfo *(*for_worker)(struct typeinfo *info);
 	void (*delete)(struct typeinfo *info);
 };

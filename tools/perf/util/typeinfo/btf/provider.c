@@ -12,7 +12,6 @@
 #include <linux/zalloc.h>
 #include "../../binary/objfile.h"
 #include "provider.h"
-#include "../spell/declare.h"
 
 #define COLD_SUFFIX	".cold"
 
@@ -256,9 +255,23 @@ static void delete_provider(struct typeinfo *info)
 	free(bp);
 }
 
+/* BTF has no compile units. */
+static void visit_peers(struct dtype *plain, void (*visit)(struct dtype *peer, void *ctx),
+			void *ctx)
+{
+	const struct btf *btf = btf_provider(plain->info)->btf;
+
+	for (u32 id = 1; id < btf__type_cnt(btf); id++) {
+		struct dtype *peer = btf_is_struct(btf__type_by_id(btf, id)) ?
+				     typeinfo__type(plain->info, id) : NULL;
+
+		if (peer)
+			visit(peer, ctx);
+	}
+}
+
 static const struct typeinfo_ops btf_ops = {
 	.name		 = "BTF",
-	.declare	 = &btf_declare,
 	.read_type	 = btf_type__read,
 	.read_members	 = btf_type__read_members,
 	.skip_qualifiers = btf_type__skip_qualifiers,
@@ -269,6 +282,7 @@ static const struct typeinfo_ops btf_ops = {
 	.variable	 = find_variable,
 	.struct_named	 = find_struct,
 	.for_each_typedef = visit_typedefs,
+	.for_each_peer	 = visit_peers,
 	.for_worker	 = copy_for_worker,
 	.delete		 = delete_provider,
 };

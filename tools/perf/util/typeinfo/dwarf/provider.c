@@ -6,7 +6,6 @@
 #include <string.h>
 #include <linux/string.h>
 #include <linux/zalloc.h>
-#include "../spell/declare.h"
 #include "call.h"
 
 static void *first_struct(struct dwarf_provider *dp, const char *tag)
@@ -77,9 +76,18 @@ static void delete_provider(struct typeinfo *info)
 	free(dp);
 }
 
+static void visit_peers(struct dtype *plain, void (*visit)(struct dtype *peer, void *ctx),
+			void *ctx)
+{
+	struct dwarf_provider *dp = dwarf_provider(plain->info);
+	Dwarf_Die die;
+
+	if (dwarf_provider__die(dp, (void *)plain->ref, &die))
+		dwarf_unit__visit_structs(plain->info, dwarf_unit__of(dp, &die), visit, ctx);
+}
+
 static const struct typeinfo_ops dwarf_ops = {
 	.name		 = "DWARF",
-	.declare	 = &dwarf_declare,
 	.read_type	 = dwarf_type__read,
 	.read_members	 = dwarf_member__read_all,
 	.skip_qualifiers = dwarf_type__skip_qualifiers,
@@ -96,6 +104,7 @@ static const struct typeinfo_ops dwarf_ops = {
 	.struct_named	 = find_struct,
 	.for_each_struct = dwarf_unit__visit_structs,
 	.for_each_typedef = dwarf_function__visit_typedefs,
+	.for_each_peer	 = visit_peers,
 	.for_worker	 = copy_for_worker,
 	.delete		 = delete_provider,
 };

@@ -46,15 +46,3 @@ bool dtype_slot__init(struct dtype_slot *slot, struct dtype *plain, u32 index)
 	}
 	return bit == dtype_slot__place(slot, end);
 }
-
-u32 dtype__own_alignment(struct dtype *plain)
-{
-	const struct dtype_member *members;
-	u32 alignment = dtype__alignment(plain), nr = dtype__members(plain, &members);
-
-	for (u32 i = 0; i < nr; i++) {
-		if (dtype__member_alignment(plain, &members[i]) >= alignment)
-			return 0;
-	}
-	return alignment > 1 ? alignment : 0;
-}

@@ -48,7 +48,4 @@ static inline u64 dtype_member__bit(const struct dtype_member *member)
 /* Of the member at @index.  False if that does not explain where the compiler put it. */
 bool dtype_slot__init(struct dtype_slot *slot, struct dtype *plain, u32 index);
 
-/* The alignment that @plain has by an attribute of its own, not through a member; else 0. */
-u32 dtype__own_alignment(struct dtype *plain);
-
 #endif /* __PERF_TYPEINFO_SLOTS_H */

@@ -4,7 +4,6 @@
 
 #include "util/binary/objfile.h"
 #include "util/typeinfo/layout.h"
-#include "util/typeinfo/spell/declare.h"
 #include "util/typeinfo/typeinfo.h"
 #include "collectors.h"
 
@@ -69,8 +68,8 @@ static int add_declaration(struct evidence_copier *copier, struct dtype *plain,
 	const struct dtype_member *members;
 
 	dtype__origin(plain, &row.origin);
-	if (!row.origin.is_library && plain->info->ops->declare)
-		plain->info->ops->declare->visit_peers(plain, compare_header, &row);
+	if (!row.origin.is_library && plain->info->ops->for_each_peer)
+		plain->info->ops->for_each_peer(plain, compare_header, &row);
 	if (!copy || evidence_copier__type(copier, &row.type))
 		return -ENOMEM;
 	if (!row.type)
