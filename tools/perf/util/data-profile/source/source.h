@@ -7,7 +7,6 @@
  * program's meaning.  All input is plain data, so no binary need be at hand.
  */
 
-#include <stdio.h>
 #include "../advice/plan.h"
 
 struct source_edits;
@@ -54,7 +53,8 @@ void source_change__exit(struct source_change *change);
  * Returns 0 or -ENOMEM.
  */
 int source_tree__accept(struct source_tree *tree, struct source_change *change);
-/* One unified diff of all that was accepted, for "patch -p1".  Returns 0 or -ENOMEM. */
-int source_tree__write_patch(struct source_tree *tree, FILE *out);
+/* A malloc()ed unified diff for "patch -p1", of all that was accepted or of one.  0 or -ENOMEM. */
+int source_tree__diff(struct source_tree *tree, char **diff);
+int source_change__diff(struct source_change *change, char **diff);
 
 #endif /* __PERF_DATA_PROFILE_SOURCE_H */
