@@ -5,7 +5,7 @@
 set -e
 # shellcheck source=lib/data_type_views.sh
 . "$(dirname "$0")/lib/data_type_views.sh"
-need_tools qemu-aarch64 gcc "${cross}g++"
+need_tools patch qemu-aarch64 gcc "${cross}g++"
 
 # run BUILD: build BUILD/server.cpp and record it, as BUILD.data
 run() {
@@ -33,10 +33,8 @@ assert_match "the user's line that writes it" "^[0-9]+ server.cpp:$line \(atomic
 	"$(rows srcline -i old.data --data-type=Server.requests)"
 assert_equal "the threads that do" 4 "$(rows pid -i old.data --data-type=Server.requests | wc -l)"
 
-# Paste the advice over the declaration.
-perf annotate -i old.data --data-type=Server --type-advice |
-	sed -n '/^struct Server {/,/^};/p' > advised
-sed -e '/^struct Server {/r advised' -e '/^struct Server {/,/^};/d' old/server.cpp > new/server.cpp
+cp old/server.cpp new
+(cd old && perf annotate -i ../old.data --data-type=Server --type-patch -) | patch -s -d new -p1
 run new
 
 perf diff --data-type=Server old.data new.data > changes

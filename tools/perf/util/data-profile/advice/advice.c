@@ -294,6 +294,10 @@ static void advice__delete(struct advice *advice)
 	if (advice->model)
 		model__exit(advice->model);
 	free(advice->model);
+	free(advice->patch.declaration);
+	free(advice->patch.diff);
+	free(advice->patch.refusal);
+	free(advice->patch.passed_over);
 	free((void *)advice->source.members);
 	free((void *)advice->source.program_files);
 	order__exit(&advice->today);
@@ -307,6 +311,11 @@ static int compare_advice(const void *a, const void *b)
 
 	return compare_numbers(y->plans->run_gain, x->plans->run_gain) ?:
 	       compare_numbers(y->count.cost, x->count.cost) ?: compare_numbers(x->type, y->type);
+}
+
+void advice_report__sort(struct advice_report *report)
+{
+	vector__sort(report, compare_advice);
 }
 
 int advice_report__init(struct advice_report *report, const struct evidence *evidence,
@@ -341,7 +350,7 @@ int advice_report__init(struct advice_report *report, const struct evidence *evi
 		advice->type = type;
 		err = advise(advice, &basis, selection->name ? 0 : ADVICE_MIN_GAIN);
 	}
-	vector__sort(report, compare_advice);
+	advice_report__sort(report);
 	return err;
 }
 
@@ -350,6 +359,7 @@ void advice_report__exit(struct advice_report *report)
 	vector__for_each(report, advice)
 		advice__delete(*advice);
 	free(report->at);
+	free(report->diff);
 	selected_types__exit(&report->types);
 	*report = (struct advice_report){};
 }

@@ -53,6 +53,19 @@ struct advice_plan {
 };
 
 /**
+ * struct advice_patch - what the first plan comes to in the source, which source/ fills in
+ * @declaration: the new text, or NULL; @nr_other_edits elsewhere must be made with it
+ * @diff: all those edits; if it is NULL, @refusal says why, after a file and line
+ * @is_refused: the source is at hand, and no plan is known to keep its meaning
+ * @passed_over: why a better plan was refused, or NULL
+ */
+struct advice_patch {
+	char	*declaration, *diff, *refusal, *passed_over;
+	u32	nr_other_edits;
+	bool	is_refused;
+};
+
+/**
  * struct advice - what to do about one struct
  * @count: of the sampler that advice goes by, also inside other types
  * @share: the part of the run that this is
@@ -73,23 +86,27 @@ struct advice {
 	struct source_struct		source;
 	struct advice_plan		plans[ADVICE_MAX_PLANS];
 	u32				nr_plans;
+	struct advice_patch		patch;
 };
 
 /**
  * struct advice_report - a vector of the advice for each struct, also for those inside others
  * @at: those with plans by falling gain, then the rest by falling cost
  * @sampler: that costs and gains are of; NULL if there are no samples
+ * @diff: of all the patches
  */
 struct advice_report {
 	struct advice			**at;
 	size_t				nr, room;
 	const struct evidence_sampler	*sampler;
 	struct selected_types		types;
+	char				*diff;
 };
 
 /* @sharing must outlive @report.  0 or -ENOMEM; either way, call advice_report__exit(). */
 int advice_report__init(struct advice_report *report, const struct evidence *evidence,
 			const struct sharing_report *sharing, const struct data_selection *selection);
+void advice_report__sort(struct advice_report *report);
 void advice_report__exit(struct advice_report *report);
 /* NULL unless @type is a struct that has samples. */
 const struct advice *advice_report__find(const struct advice_report *report, struct dtype *type);

@@ -179,18 +179,7 @@ static int note_declaration(const struct advice *advice, struct advice_plan *pla
 	if (!err && type->tag && strpbrk(type->tag, "<["))
 		err = add_note(plan, "template",
 			       "This is one instance of a generic type. The change applies to all of them.");
-	if (err)
-		return err;
-
-	if (dtype__language(type)->layout.is_chosen_by_compiler)
-		return add_note(plan, "repr_c", "It needs repr(C), or rustc picks an order of its own.");
-	if (!order__nr_moved(&plan->order))
-		return 0;
-	if (type->is_class && type->has_methods)
-		return add_note(plan, "construction_order",
-				"The order of construction changes. Check the initializers that use another member.");
-	return add_note(plan, "initializers",
-			"Check initializers without member names, and code that copies or clears a range of members.");
+	return err;
 }
 
 int advice__find_notes(const struct advice *advice, struct advice_plan *plan)

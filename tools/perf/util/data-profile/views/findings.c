@@ -165,7 +165,8 @@ static void add_change(struct writer *w, const struct advice *advice)
 	};
 	char words[64];
 
-	finding.options = options_for(w, "--type-advice", finding.type);
+	finding.options = options_for(w, advice->patch.diff ? "--type-patch advice.patch" :
+							      "--type-advice", finding.type);
 	advice_plan__gain(plan, words, sizeof(words));
 	put(w, "%s", fit(advice->type->name));
 	put_line(w, ", %s", advice->source.file, advice->source.line);
@@ -181,6 +182,8 @@ static void add_change(struct writer *w, const struct advice *advice)
 	if (plan->order.size != advice->today.size)
 		put(w, ": %" PRIu64 " bytes become %" PRIu64, advice->today.size, plan->order.size);
 	put(w, ".");
+	if (advice->patch.is_refused)
+		put(w, " That may not be safe: %s.", advice->patch.refusal);
 	add(w, finding);
 }
 

@@ -6,6 +6,6 @@
 #include "view.h"
 
 extern const struct data_view summary_view, layout_view, sharing_view, advice_view;
-extern const struct data_view json_view, page_view, pprof_view;
+extern const struct data_view patch_view, json_view, page_view, pprof_view;
 
 #endif /* __PERF_DATA_PROFILE_VIEWS_LIST_H */

@@ -165,7 +165,10 @@ int data_output__write(const char *path, const struct data_view *view,
 	if (file != stdout && fclose(file) && !err)
 		err = -errno;
 
-	if (text && !err)
+	/* An earlier run's file must not pass for this one's. */
+	if (text && !err && !size)
+		err = unlink(path) && errno != ENOENT ? -errno : 0;
+	else if (text && !err)
 		err = replace(path, text, size);
 	free(text);
 	return err ? fail(path, err) : 0;

@@ -24,6 +24,7 @@ static const struct data_view *const table[] = {
 	&layout_view,	/* text/layout.c */
 	&sharing_view,	/* text/sharing.c */
 	&advice_view,	/* text/advice.c */
+	&patch_view,	/* text/patch.c */
 	&json_view,	/* json/json.c */
 	&page_view,	/* page/page.c */
 	&pprof_view,	/* pprof/pprof.c */

@@ -99,6 +99,7 @@ static void put_gain(struct json_out *out, const struct advice_plan *plan)
 static void put_change(struct json_out *out, const struct advice *advice,
 		       const struct advice_plan *plan)
 {
+	const struct advice_patch *patch = &advice->patch;
 	unsigned int line;
 	const char *file = dtype__declared_at(advice->shape.type, &line);
 
@@ -113,7 +114,10 @@ static void put_change(struct json_out *out, const struct advice *advice,
 	put_gain(out, plan);
 	json_out__real(out, "estimated_gain", plan->gain);
 	json_out__string(out, "basis", basis_of(advice->model->basis.sampler));
-	json_out__string(out, "declaration", NULL);
+	json_out__string(out, "declaration", patch->nr_other_edits ? NULL : patch->declaration);
+	json_out__string(out, "patch", patch->diff);
+	json_out__string(out, "no_patch", patch->refusal);
+	json_out__string(out, "passed_over", patch->passed_over);
 	json_out__string(out, "command", NULL);
 }
 

@@ -11,6 +11,8 @@
 #define WIDTH		96
 #define NAME_WIDTH	40
 #define MAX_FUNCTIONS	6
+/* Of a longer declaration, only the diff is shown. */
+#define MAX_DECLARATION	3000
 
 int data_advice__say(FILE *file, const char *lead, const char *fmt, ...)
 {
@@ -115,6 +117,51 @@ static int print_moves(FILE *file, const struct advice_plan *plan)
 	return err;
 }
 
+/* Indented, so tabs become spaces. */
+static int print_code(FILE *file, const char *code)
+{
+	char *copy = strdup(code), *rest = copy, *line, *part;
+
+	if (!copy)
+		return -ENOMEM;
+
+	fputc('\n', file);
+	while ((line = strsep(&rest, "\n")) && (rest || *line)) {
+		if (*line && line[strlen(line) - 1] == '\r')
+			line[strlen(line) - 1] = '\0';
+		fputs(*line ? "    " : "", file);
+		for (int column = 0; (part = strsep(&line, "\t"));) {
+			data_text__make_printable(part);
+			fputs(part, file);
+			column += data_text__width(part);
+			if (line)
+				column += fprintf(file, "%*s", 8 - column % 8, "");
+		}
+		fputc('\n', file);
+	}
+	free(copy);
+	return 0;
+}
+
+static int print_source(FILE *file, const struct advice_patch *patch)
+{
+	bool is_enough = patch->declaration && !patch->nr_other_edits &&
+			 (!patch->diff || strlen(patch->declaration) <= MAX_DECLARATION);
+	const char *code = is_enough ? patch->declaration : patch->diff;
+	int err = code ? print_code(file, code) : 0;
+
+	fputc('\n', file);
+	if (!err && patch->passed_over)
+		err = data_advice__say(file, "  ", "A better layout is refused: %s.",
+				       patch->passed_over);
+	if (err || patch->diff)
+		return err ?: data_advice__say(file, "  ", "--type-patch FILE writes this as a patch.");
+	return data_advice__say(file, "  ", "%s: %s.%s",
+				patch->is_refused ? "That may not be safe" : "There is no patch",
+				patch->refusal, patch->is_refused || patch->declaration ? "" :
+				" Check what depends on the order: initializers, casts and ranges of members.");
+}
+
 static void print_row(FILE *file, const char *label, const char *name, int digits, double before,
 		      double after)
 {
@@ -151,7 +198,8 @@ static int print_advice(FILE *file, const struct advice *advice)
 	int err = print_heading(file, advice);
 
 	if (!err && advice->nr_plans) {
-		err = print_estimate(file, advice, plan) ?: print_moves(file, plan);
+		err = print_estimate(file, advice, plan) ?: print_moves(file, plan) ?:
+		      print_source(file, &advice->patch);
 		print_figures(file, advice, plan);
 		if (plan->notes.nr)
 			fputc('\n', file);
