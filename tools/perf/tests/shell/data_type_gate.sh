@@ -166,6 +166,13 @@ test_cannot_tell() {
 		"$(gate apart.json blind.json)"
 	assert_match "a fight that the baseline could not show" '^2 CANNOT TELL: false sharing' \
 		"$(gate blind.json together.json)"
+	for stalls in unexplained unplaced; do
+		edit_json apart.json stalls.json "row = rows('samplers')[0]
+row[column('samplers', '$stalls')] = row[column('samplers', 'cost')] // 4"
+		assert_match "new $stalls stalls" '^2 CANNOT TELL: stalls that may be sharing' \
+			"$(gate apart.json stalls.json)"
+		assert_match "the same ones" '^0 PASS' "$(gate stalls.json stalls.json)"
+	done
 
 	head -c 300 apart.json > cut.json
 	assert_match "a damaged baseline" '^2 CANNOT TELL' "$(gate cut.json apart.json)"

@@ -217,12 +217,28 @@ static void check_finding(struct gate *gate, const struct sharing_verdict *lead)
 	note(gate, finding);
 }
 
+/* The stalls that may be a fight, but lack the type or the address that a verdict needs. */
+static struct rate rate_of_unnamed(const struct diff_side *side)
+{
+	const struct evidence_sampler *sampler = side->sampler;
+	double cost = (double)sampler->unexplained + (sampler->nr_threads > 1 ? sampler->unplaced : 0);
+
+	return (struct rate){ diff_side__rate(side, cost),
+			      cost * sampler->count.samples / (sampler->count.cost ?: 1) };
+}
+
 static void check_sharing(struct gate *gate)
 {
 	const struct diff_side *old = &gate->diff->sides[DIFF_OLD], *new = old + 1;
+	struct rate before = rate_of_unnamed(old), after = rate_of_unnamed(new);
 
 	if (new->sharing.lacks && !old->sharing.lacks)
 		note(gate, (struct gate_finding){ .reason = GATE_BLIND_TO_SHARING, DIFF_NEW });
+	if (!gate->diff->names && !old->sharing.lacks && old->sampler->nr_threads > 1 &&
+	    100 * after.value >= gate->threshold && after.value >= GROWTH * before.value &&
+	    is_beyond_noise(before, after))
+		note(gate, (struct gate_finding){ GATE_UNNAMED_SHARING, DIFF_NEW,
+						  .number = 100 * after.value });
 
 	diff_side__for_each_verdict(new, verdict) {
 		if (verdict->lead == verdict && verdict->fight->sampler == new->sampler &&

@@ -27,6 +27,7 @@ enum gate_reason {
 	GATE_COLD_TYPE,
 	GATE_BLIND_TO_SHARING,
 	GATE_UNSURE_SHARING,
+	GATE_UNNAMED_SHARING,
 };
 
 /**
@@ -34,7 +35,7 @@ enum gate_reason {
  * @side: that which is at fault
  * @verdict: the lead of a finding of the new side
  * @name: of a file or a type, to be freed
- * @number: the factor by which a cost has grown, or the samples that are needed
+ * @number: the factor by which a cost has grown, its share, or the samples that are needed
  */
 struct gate_finding {
 	enum gate_reason		reason;

@@ -79,6 +79,10 @@ static void print_finding(const struct gate_finding *finding, const struct diff_
 		data_text__print("%s%s lacks %s, so sharing cannot be compared",
 				 finding->verdict ? ", but " : "", side->path, side->sharing.lacks);
 		break;
+	case GATE_UNNAMED_SHARING:
+		data_text__print("stalls that may be sharing have grown to %.1f%% of %s, and lack a type or an address",
+				 finding->number, side->path);
+		break;
 	case GATE_UNSURE_SHARING:
 	default:
 		print_sharing(finding, "too few samples show whether this has grown: ");
