@@ -305,6 +305,16 @@ test_slow_hits() {
 		assert_verdicts "but no evidence by themselves" ""
 }
 
+# A thread starts on its parent's CPU, and then moves.
+test_migration() {
+	assert_verdicts "a thread that has moved" 'false hits mask' <<-END
+		thread 7 pid=1000
+		load mask addr=$heap cpu=0
+		$(fight 'thread 1000' "store hit addr=$heap+8 cpu=0" \
+			'thread 7 pid=1000' "load mask addr=$heap cpu=1 source=peer weight=90")
+	END
+}
+
 # A load that overwrites its base has no address when it stalls, but it has just before.
 test_timer() {
 	local share
@@ -384,5 +394,6 @@ test_evidence
 test_hitm
 test_stores_only
 test_slow_hits
+test_migration
 test_timer
 test_kernel

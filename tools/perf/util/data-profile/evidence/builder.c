@@ -76,7 +76,7 @@ static struct evidence_event *findnew_event(struct evidence_builder *builder,
 		return builder->events.at[s->event];
 
 	if (!builder->events.nr)
-		builder->first = (typeof(builder->first)){ s->pid, s->tid, s->cpu };
+		builder->last = (typeof(builder->last)){ s->pid, s->tid, s->cpu };
 	while (builder->events.nr <= (size_t)s->event) {
 		if (!vector__push(&builder->events))
 			return NULL;
@@ -119,10 +119,13 @@ static int add_to_sampler(struct evidence_builder *builder, struct evidence_samp
 	if (s->count.latency)
 		sampler->least_latency = min(sampler->least_latency ?: s->count.latency,
 					     s->count.latency);
-	if (s->tid != builder->first.tid && s->cpu != builder->first.cpu)
+	if (s->tid != builder->last.tid && s->cpu != builder->last.cpu) {
 		sampler->nr_threads = 2;
-	sampler->hides_shared_memory |= s->pid != builder->first.pid &&
+		sampler->interleaved++;
+	}
+	sampler->hides_shared_memory |= s->pid != builder->last.pid &&
 					!s->sampler->sees_shared_memory;
+	builder->last = (typeof(builder->last)){ s->pid, s->tid, s->cpu };
 
 	if (hashmap__set(&builder->last_times, s->cpu, s->time, NULL, &before))
 		return -ENOMEM;

@@ -24,7 +24,7 @@ enum evidence_need {
  * @events: the record's row for each of the session's events, or NULL
  * @pending: by the session's site, the struct evidence_count that wait for it to be copied
  * @last_times: by CPU, of its latest sample
- * @first: the thread and the CPU of the first sample
+ * @last: the thread and the CPU of the latest sample
  */
 struct evidence_builder {
 	struct data_profile	*profile;
@@ -42,7 +42,7 @@ struct evidence_builder {
 	struct {
 		s32	pid, tid;
 		u32	cpu;
-	} first;
+	} last;
 };
 
 /* It makes and owns a record if @evidence is NULL.  NULL if memory is short. */

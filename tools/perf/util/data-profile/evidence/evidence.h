@@ -68,6 +68,7 @@ struct evidence_machine {
  * @writes: those of them of which an access writes
  * @busy_ns: how long the CPUs ran what was recorded, or 0; use evidence_sampler__run_cost()
  * @nr_threads: 1, or 2 if several threads ran on different CPUs
+ * @interleaved: the samples that follow one of another thread on another CPU
  * @unexplained: the cost that was lost on contended lines where one side has no type
  * @unplaced: the cost of stalls on structs that nothing gave an address
  * @hides_shared_memory: it saw several processes, but not which memory they share
@@ -82,7 +83,7 @@ struct evidence_sampler {
 	struct data_count	count;
 	u64			least_latency;
 	u64			with_address, with_time, with_cost, writes;
-	u64			busy_ns;
+	u64			busy_ns, interleaved;
 	u64			unexplained, unplaced, predicted;
 	bool			hides_shared_memory;
 };

@@ -75,7 +75,7 @@ static const struct evidence_column samplers[] = {
 	COLUMN(least_latency, NUMBER, MIN),
 	COUNT_COLUMNS,
 	SUM(with_address), SUM(with_time), SUM(with_cost), SUM(writes), SUM(busy_ns),
-	SUM(unexplained), SUM(unplaced), SUM(predicted),
+	SUM(interleaved), SUM(unexplained), SUM(unplaced), SUM(predicted),
 	COLUMN(hides_shared_memory, NUMBER, OR),
 	{}
 };

@@ -87,8 +87,8 @@ static u64 bytes_of(const struct touch *touch, u32 line_size)
 static bool is_suspect(struct line_history *history, const struct line *line)
 {
 	bool has_foreign = false, has_wait = line->size > line->real_size;
-	u64 used = 0, used_by_two = 0, written = 0;
-	const struct touch *first_user[64];
+	u64 used_by_two = 0, written = 0;
+	const struct touch *last_user[64] = {};
 
 	line_history__for_each(history, touch) {
 		u64 bytes = bytes_of(touch, line->size);
@@ -96,13 +96,13 @@ static bool is_suspect(struct line_history *history, const struct line *line)
 		for (u64 left = bytes & ~used_by_two; left; left &= left - 1) {
 			int byte = __builtin_ctzll(left);
 
-			if (!(used >> byte & 1))
-				first_user[byte] = touch;
-			used_by_two |= touch__is_foreign(touch, first_user[byte]) ? 1ULL << byte : 0;
+			if (last_user[byte] && touch__is_foreign(touch, last_user[byte]))
+				used_by_two |= 1ULL << byte;
+			last_user[byte] = touch;
 		}
-		used |= bytes;
 		written |= touch->use.is_write ? bytes : 0;
-		has_foreign |= touch__is_foreign(touch, history->at);
+		/* Threads move, so the first touch may be foreign to none of the others. */
+		has_foreign |= touch != history->at && touch__is_foreign(touch, touch - 1);
 		has_wait |= touch->use.wait;
 	}
 	history->shared = used_by_two & written;
