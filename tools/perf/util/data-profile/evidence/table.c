@@ -6,9 +6,22 @@
 #include "table.h"
 #include "types.h"
 
+static size_t byte_of_bit(const struct evidence_column *column)
+{
+	size_t byte = 0;
+
+	while (!column->only_bit[byte])
+		byte++;
+	return byte;
+}
+
 u64 evidence_column__get(const struct evidence_column *column, const void *row)
 {
 	const void *at = row + column->offset;
+
+	if (column->only_bit)
+		return !!(((const u8 *)row)[byte_of_bit(column)] &
+			  column->only_bit[byte_of_bit(column)]);
 
 	switch (column->size) {
 	case sizeof(u8):
@@ -25,6 +38,13 @@ u64 evidence_column__get(const struct evidence_column *column, const void *row)
 void evidence_column__set(const struct evidence_column *column, void *row, u64 value)
 {
 	void *at = row + column->offset;
+
+	if (column->only_bit) {
+		u8 *byte = row + byte_of_bit(column), bit = column->only_bit[byte_of_bit(column)];
+
+		*byte = value ? *byte | bit : *byte & ~bit;
+		return;
+	}
 
 	if (column->size == sizeof(u8))
 		*(u8 *)at = min_t(u64, value, UINT8_MAX);

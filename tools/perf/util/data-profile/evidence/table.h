@@ -34,6 +34,7 @@ enum evidence_format {
  * @name: in a saved file, so it never changes
  * @table: of an EVIDENCE_ROW
  * @is_optional: a row or a type that may be NULL, as any text may
+ * @only_bit: of a one-bit field, which has no offset: a row in which only that bit is set
  * @value_name: of an enum, which is saved by name.  It gives NULL past the last value.
  */
 struct evidence_column {
@@ -45,6 +46,7 @@ struct evidence_column {
 	bool		is_bool;
 	u8		table;
 	bool		is_optional;
+	const u8	*only_bit;
 	const char	*(*value_name)(unsigned int value);
 };
 
@@ -53,6 +55,11 @@ struct evidence_column {
 	.name = text, .offset = offsetof(row, member), .size = sizeof(((row *)0)->member),	\
 	.format = EVIDENCE_##what, .rule = EVIDENCE_##how,				\
 	.is_bool = __same_type(((row *)0)->member, bool), __VA_ARGS__			\
+}
+
+#define EVIDENCE_BIT(row, member) {						\
+	.name = #member, .size = sizeof(bool), .is_bool = true,			\
+	.only_bit = (const u8 *)&(const row){ .member = true },			\
 }
 
 /* Define @function for @value_name, with the names that follow. */

@@ -182,21 +182,15 @@ static int keep(struct table_reader *table, void *kept)
 static int load_type(struct loader *loader, struct table_reader *table)
 {
 	struct evidence_type type;
-	struct member_row member;
-	struct type_row row;
 	const char *fault;
-	int err = read_row(loader, table, &row);
+	int err = read_row(loader, table, &type);
 
-	for (size_t i = 0; !err && i < row.type.dtype.nr_members; i++) {
+	for (size_t i = 0; !err && i < type.dtype.nr_members; i++)
 		err = vector__reserve(&loader->members, i + 1) ?:
-		      read_row(loader, &loader->tables[MEMBERS], &member);
-		if (!err)
-			loader->members.at[i] = member_row__member(&member);
-	}
+		      read_row(loader, &loader->tables[MEMBERS], &loader->members.at[i]);
 	if (err)
 		return err;
 
-	type = type_row__type(&row);
 	type.dtype.members = loader->members.at;
 	fault = evidence__check_type(&type.dtype);
 	return fault ? fail_row(loader, table, fault) :

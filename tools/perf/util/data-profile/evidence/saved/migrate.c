@@ -102,7 +102,8 @@ static void *add_row(struct migration *m, enum evidence_table_id table, void *ro
 	void *kept;
 
 	if (fault)
-		m->err = json_in__fail(m->in, "one of its %s %s", evidence_schemas[table].name, fault);
+		m->err = json_in__fail(m->in, "one of its %s %s", evidence_schemas[table].name,
+				       fault);
 
 	kept = m->err ? NULL : evidence__add(m->evidence, table, row);
 	if (!kept && !m->err)
@@ -394,7 +395,8 @@ static void add_verdict(struct migration *m, const struct evidence_sampler *samp
 			.source		= read_line(m, side),
 			.access.type	= fight.sides[i].type,
 			.access.offset	= fight.sides[i].offset,
-			.access.kind	= i == EVIDENCE_WRITTEN ? DATA_ACCESS_STORE : DATA_ACCESS_LOAD,
+			.access.kind	= i == EVIDENCE_WRITTEN ? DATA_ACCESS_STORE :
+								  DATA_ACCESS_LOAD,
 		};
 
 		for (int guess = DATA_PROVEN + 1; guess < DATA_NR_GUESSES; guess++) {

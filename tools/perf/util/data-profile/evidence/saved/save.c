@@ -18,8 +18,8 @@ struct saver {
 	struct json_out	*out;
 	struct hashmap	type_numbers, text_numbers;
 	DECLARE_VECTOR(texts, const char *);
-	DECLARE_VECTOR(types, struct type_row);
-	DECLARE_VECTOR(members, struct member_row);
+	DECLARE_VECTOR(types, struct evidence_type);
+	DECLARE_VECTOR(members, struct dtype_member);
 	int		err;
 };
 
@@ -117,15 +117,15 @@ static void put_table(struct saver *saver, struct rows table)
 /* A type that no row leads to is left out, as it may depend on how the record was made. */
 static void find_type(struct saver *saver, const struct dtype *type)
 {
-	struct type_row *row;
+	struct evidence_type *row;
 
 	if (!type || hashmap__find(&saver->type_numbers, evidence_type__of(type)->hash, NULL))
 		return;
 
 	row = vector__push(&saver->types);
 	if (row)
-		*row = type_row__of(evidence_type__of(type));
-	if (!row || hashmap__add(&saver->type_numbers, row->type.hash, 0))
+		*row = *evidence_type__of(type);
+	if (!row || hashmap__add(&saver->type_numbers, row->hash, 0))
 		saver->err = -ENOMEM;
 }
 
@@ -141,7 +141,7 @@ static void find_types(struct saver *saver, const struct evidence *evidence)
 		}
 	}
 	for (size_t i = 0; i < saver->types.nr; i++) {
-		struct dtype type = saver->types.at[i].type.dtype;
+		struct dtype type = saver->types.at[i].dtype;
 
 		find_type(saver, type.target);
 		find_type(saver, type.original);
@@ -152,10 +152,9 @@ static void find_types(struct saver *saver, const struct evidence *evidence)
 
 static int compare_types(const void *a, const void *b)
 {
-	const struct type_row *x = a, *y = b;
+	const struct evidence_type *x = a, *y = b;
 
-	return compare_numbers(x->type.height, y->type.height) ?:
-	       compare_numbers(x->type.hash, y->type.hash);
+	return compare_numbers(x->height, y->height) ?: compare_numbers(x->hash, y->hash);
 }
 
 /* Each comes after its parts. */
@@ -163,15 +162,15 @@ static int number_types(struct saver *saver)
 {
 	vector__sort(&saver->types, compare_types);
 	vector__for_each(&saver->types, row) {
-		const struct dtype *type = &row->type.dtype;
+		const struct dtype *type = &row->dtype;
 
 		if (vector__reserve(&saver->members, saver->members.nr + type->nr_members) ||
-		    hashmap__set(&saver->type_numbers, row->type.hash, row - saver->types.at + 1,
+		    hashmap__set(&saver->type_numbers, row->hash, row - saver->types.at + 1,
 				 NULL, NULL))
 			return -ENOMEM;
 
 		for (u32 i = 0; i < type->nr_members; i++)
-			saver->members.at[saver->members.nr++] = member_row__of(&type->members[i]);
+			saver->members.at[saver->members.nr++] = type->members[i];
 	}
 	return 0;
 }
