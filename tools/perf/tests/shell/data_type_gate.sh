@@ -21,7 +21,8 @@ perf annotate -i together.data --type-json together.json
 
 test_sharing() {
 	assert_match "the same build" '^0 PASS' "$(gate together.json together.data)"
-	assert_match "a new fight" '^1 FAIL: new false sharing: struct S.w disturbs r0, [0-9.]+%\.$' \
+	assert_match "a new fight" \
+		'^1 FAIL: new false sharing: struct S.w disturbs r0, [0-9.]+%\.$' \
 		"$(gate apart.json together.data)"
 	assert_match "parting the fields takes a line more" '^0 PASS' \
 		"$(gate together.json apart.data)"
@@ -50,30 +51,43 @@ test_sharing() {
 	assert_equal "verdicts that went and stay" "\
 went: false sharing: w disturbs r0
 stays: false sharing: written disturbs read" \
-		"$(perf diff --data-type both.data mended.data | grep -o '[a-z]*: false[^,]*' | sort -r)"
+		"$(perf diff --data-type both.data mended.data |
+		   grep -o '[a-z]*: false[^,]*' | sort -r)"
 }
 
-# The timer's samples are of the instruction after the access, and their registers give addresses.
-test_timer() {
-	for side in together:8 apart:64; do
-		{
-			printf 'event cpu-clock\nprogram %s\n' "${side%:*}"
+# timer FILE PROGRAM STALLS [CPU]: of every 100 ticks, the two threads stall on struct S in STALLS.
+# A stall's sample is of the next instruction.  The load has its address only in one before it.
+timer() {
+	local tick writer reader own=regs=x0:0x100000 other='get_other+4 regs=x0:0'
+
+	{
+		printf 'event cpu-clock\nprogram %s\n' "$2"
+		for ((tick = 1; tick <= 1000; tick++)); do
+			writer=$other reader=$other
+			((tick * 37 % 100 >= $3)) || writer="set+4 $own" reader="get0+4 $own"
+			((tick % 10)) || reader="get0 $own"
 			echo "thread 1001 pid=1000"
+			echo "sample $writer cpu=0 time=${tick}000000 period=1000000"
 			echo "thread 1002 pid=1000"
-			for ((time = 1000000; time < 200000000; time += 1000000)); do
-				if [ "${side#*:}" = 8 ] || ((time % 20000000 == 0)); then
-					set -- set+4 get0+4
-				else
-					set -- get_other get_other
-				fi
-				echo "thread 1001 pid=1000"
-				echo "sample $1 cpu=0 time=$time period=1000000 regs=x0:0x100000"
-				echo "thread 1002 pid=1000"
-				echo "sample $2 cpu=1 time=$time period=1000000 regs=x0:0x100000"
-			done
-		} | perf_recording "${side%:*}.timer"
-	done
-	assert_match "a timer's, of one build" '^0 PASS' "$(gate together.timer together.timer)"
+			echo "sample $reader cpu=${4:-1} time=${tick}500000 period=1000000"
+		done
+	} | perf_recording "$1"
+}
+
+test_timer() {
+	timer apart.timer apart 3
+	timer together.timer together 10
+	timer distant.timer together 33
+	timer grown.timer together 64
+	timer serial.timer together 3 0
+	assert_match "a timer's new fight" '^1 FAIL: new false' "$(gate apart.timer together.timer)"
+	assert_match "its mending" '^0 PASS' "$(gate distant.timer apart.timer)"
+	assert_match "cores that lie further apart" '^0 PASS' "$(gate together.timer distant.timer)"
+	assert_match "more than that" '^1 FAIL: more false' "$(gate together.timer grown.timer)"
+	assert_match "threads that ran in turn" '^2 CANNOT TELL: the threads of serial.timer' \
+		"$(gate apart.timer serial.timer)"
+	assert_match "and did in the baseline" '^2 CANNOT TELL: false sharing.* of serial.timer' \
+		"$(gate serial.timer distant.timer)"
 	assert_match "another sampler" '^2 CANNOT TELL: .* is of Arm SPE, but .* is of cpu-clock' \
 		"$(gate together.json together.timer)"
 }
@@ -158,10 +172,12 @@ test_cannot_tell() {
 	assert_match "none in one library" '^2 CANNOT TELL: lib.so has no types in without.data' \
 		"$(gate with.data without.data)"
 
-	edit_json apart.json filtered.json 'rows("samplers")[0][column("samplers", "min_latency")] = 30'
+	edit_json apart.json filtered.json \
+		'rows("samplers")[0][column("samplers", "min_latency")] = 30'
 	assert_match "another filter of the sampler" '^2 CANNOT TELL: .* from 30 cycles on' \
 		"$(gate filtered.json apart.json)"
-	edit_json apart.json blind.json 'rows("samplers")[0][column("samplers", "with_address")] = 0'
+	edit_json apart.json blind.json \
+		'rows("samplers")[0][column("samplers", "with_address")] = 0'
 	assert_match "addresses are lost" '^2 CANNOT TELL: blind.json lacks data addresses' \
 		"$(gate apart.json blind.json)"
 	assert_match "a fight that the baseline could not show" '^2 CANNOT TELL: false sharing' \
@@ -184,7 +200,8 @@ row[column('samplers', '$stalls')] = row[column('samplers', 'cost')] // 4"
 test_filters() {
 	assert_match "on two recordings" '^0 PASS' \
 		"$(gate --tid 1001,1002 together.data together.data)"
-	assert_match "on a saved file" '^2 CANNOT' "$(gate --tid 1001,1002 together.json together.data)"
+	assert_match "on a saved file" '^2 CANNOT' \
+		"$(gate --tid 1001,1002 together.json together.data)"
 	assert_match "the cause" 'filter --tid cannot be applied to together.json' "$(cat errors)"
 
 	perf annotate -i together.data --dsos together --type-json own.json

@@ -67,7 +67,8 @@ for row in rows("sites"):
     row.insert(0, [-1.5])'
 	assert_equal "sorted keys, and a later release's table and column" "$want" \
 		"$(show --type-json -i later.json)"
-	assert_equal "no number that a double would round" "" "$(grep -E '[[,][0-9]{17,}' saved.json)"
+	assert_equal "no number that a double would round" "" \
+		"$(grep -E '[[,][0-9]{17,}' saved.json)"
 }
 
 test_names() {
@@ -85,7 +86,8 @@ test_names() {
 		"$(perf annotate -i "$latin.json" --type-layout --data-type="$latin")"
 	assert_equal "two such names stay apart, in a file that is UTF-8" 2 \
 		"$(perf annotate -i "$latin.json" -i "$other.json" --type-json - |
-		   python3 -c 'import json; print(len(json.load(open(0, encoding="utf-8"))["types"]))')"
+		   python3 -c 'import json
+print(len(json.load(open(0, encoding="utf-8"))["types"]))')"
 }
 
 # refused WHAT REGEX < FILE
@@ -145,9 +147,8 @@ for n in range(60):
     row[cell] = before'
 	for file in random/*; do
 		perf annotate -i "$file" --type-layout --type-sharing --type-advice \
-			--type-json /dev/null --type-pprof random.gz 2>&1 > /dev/null &&
-			echo shown
-	done > outcomes
+			--type-json /dev/null --type-pprof random.gz > /dev/null && echo shown
+	done > outcomes 2>&1
 	assert_match "some are shown" '^shown' "$(cat outcomes)"
 	assert_equal "the others are named" 60 "$(grep -c '^shown\|^Cannot read random/' outcomes)"
 }

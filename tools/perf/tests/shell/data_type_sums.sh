@@ -44,7 +44,7 @@ test_figures() {
 		"$(query 'sorted((e["name"], e["samples"]) for e in d["events"])' < all.json)"
 	assert_equal "two layouts of one name, and their builds" \
 		"[(64, ['1111111111111111']), (120, ['2222222222222222'])]" \
-		"$(query 'sorted((t["size"], [f["build_id"][:16] for f in t["files"] if f["build_id"]])
+		"$(query 'sorted((t["size"], [f["build_id"][:16] for f in t["files"]])
 				 for t in d["types"] if t["name"] == "struct S")' < all.json)"
 	for view in --type-layout --type-advice --data-type; do
 		assert_match "$view names the builds" \

@@ -43,7 +43,9 @@ static char *without_width(char *path)
 static u64 party_of(const struct evidence_side *seen)
 {
 	struct sharing_side side = {
-		.type = seen->type, .variable = seen->number ?: seen->variable, .offset = seen->offset,
+		.type		= seen->type,
+		.variable	= seen->number ?: seen->variable,
+		.offset		= seen->offset,
 	};
 	char path[FIELD_NAME_MAX];
 
@@ -228,6 +230,12 @@ static int pair_fields(struct diff_type *type, const struct diff_side *sides)
 	return 0;
 }
 
+static bool may_pair(struct dtype *a, struct dtype *b, bool by_id)
+{
+	return !strcmp(dtype__name(a), dtype__name(b)) &&
+	       (!by_id || dtype__signature(a) == dtype__signature(b));
+}
+
 /* Of several types of one name, those with the same layout pair first, then the hottest. */
 static int add_type(struct comparison *diff, struct hashmap *by_name, int side,
 		    const struct selected_type *selected, bool by_id)
@@ -251,8 +259,7 @@ static int add_type(struct comparison *diff, struct hashmap *by_name, int side,
 
 		if (on[side] == selected)
 			return 0;
-		if (!on[side] && !strcmp(dtype__name(on[!side]->type), dtype__name(selected->type)) &&
-		    (!by_id || dtype__signature(on[!side]->type) == dtype__signature(selected->type)))
+		if (!on[side] && may_pair(on[!side]->type, selected->type, by_id))
 			index = min(index, entry->value);
 	}
 	if (index == (long)diff->types.nr && by_id)
@@ -316,7 +323,9 @@ bool diff_type__is_wanted(const struct diff_type *type, const struct comparison 
 {
 	bool is_wanted = diff->names || type->share >= diff->min_percent;
 
-	for (const struct diff_side *side = diff->sides; side < diff->sides + DIFF_NR_SIDES; side++) {
+	for_each_diff_side(index) {
+		const struct diff_side *side = &diff->sides[index];
+
 		for (size_t i = 0; i < side->sharing.nr_verdicts && !is_wanted; i++)
 			is_wanted = diff_type__has_verdict(type, side, &side->sharing.verdicts[i]);
 	}

@@ -17,6 +17,15 @@
  */
 #define GROWTH			2
 #define FALL			1.5
+/*
+ * A timer sees only the time that a line takes to change hands.  On one guest that varies by a
+ * factor of 5 from run to run, with the cores that the host gives its virtual CPUs.
+ */
+#define TIMER_GROWTH		8
+/* Threads run side by side if this part of a timer's samples is interleaved. */
+#define PARALLEL		0.1
+/* A busy machine may run them in turn.  Under this part of the other run's, that hides fights. */
+#define LESS_PARALLEL		0.25
 
 /* A cost per unit of the run, and the samples that it rests on. */
 struct rate {
@@ -27,6 +36,36 @@ static bool is_beyond_noise(struct rate a, struct rate b)
 {
 	return fabs(a.value - b.value) >= DIFF_NOISE * hypot(a.value / sqrt(fmax(a.samples, 1)),
 							     b.value / sqrt(fmax(b.samples, 1)));
+}
+
+static bool is_timer(const struct diff_side *side)
+{
+	return side->sampler->measures_time && !side->sampler->count.with_latency;
+}
+
+static double parallelism(const struct diff_side *side)
+{
+	return (double)side->sampler->interleaved / side->sampler->count.samples;
+}
+
+static bool ran_in_turn(const struct diff_side *side, const struct diff_side *other)
+{
+	return is_timer(side) && !side->sharing.lacks && parallelism(other) >= PARALLEL &&
+	       parallelism(side) < LESS_PARALLEL * parallelism(other);
+}
+
+/* Of two results of diff_side__rate(). */
+static bool has_grown(const struct comparison *diff, double before, double after)
+{
+	const struct diff_side *old = &diff->sides[DIFF_OLD], *new = old + 1;
+	double growth = TIMER_GROWTH;
+
+	if (!is_timer(new))
+		return after >= GROWTH * before;
+
+	if (parallelism(old) > 0)
+		growth *= fmax(parallelism(new) / parallelism(old), 1);
+	return after * (1 - before) >= growth * before * (1 - after);
 }
 
 static void note(struct gate *gate, struct gate_finding finding)
@@ -57,7 +96,8 @@ static bool are_comparable(struct gate *gate)
 
 	for_each_diff_side(side) {
 		if (sides[side].sampler->count.samples < needed)
-			note(gate, (struct gate_finding){ GATE_FEW_SAMPLES, side, .number = needed });
+			note(gate, (struct gate_finding){ GATE_FEW_SAMPLES, side,
+							  .number = needed });
 	}
 	return !gate->findings.nr;
 }
@@ -97,11 +137,13 @@ static void check_files(struct gate *gate)
 		count_files(gate, &sides[side], &typed[side], &blind[side]);
 	}
 	for_each_diff_side(side) {
+		double least = gate->threshold / 100 * sides[side].sampler->count.samples;
+
 		evidence__for_each(sides[side].evidence, EVIDENCE_FILES, file) {
 			long key = str_hash(file->name), samples;
 
 			if (hashmap__delete(&blind[side], key, NULL, &samples) &&
-			    100.0 * samples >= gate->threshold * sides[side].sampler->count.samples &&
+			    samples >= least &&
 			    !hashmap__find(&typed[side], key, NULL) &&
 			    hashmap__find(&typed[!side], key, NULL))
 				note(gate, (struct gate_finding){ GATE_FILE_WITHOUT_TYPES, side,
@@ -195,11 +237,12 @@ static void check_finding(struct gate *gate, const struct sharing_verdict *lead)
 
 	hashmap__init_by_number(&written);
 	diff_side__for_each_verdict(new, verdict) {
+		const u64 *parties = new->parties[verdict->fight->row.index];
+
 		if (verdict->lead != lead)
 			continue;
 
-		if (hashmap__set(&written, new->parties[verdict->fight->row.index][EVIDENCE_WRITTEN],
-				 0, NULL, NULL))
+		if (hashmap__set(&written, parties[EVIDENCE_WRITTEN], 0, NULL, NULL))
 			gate->err = -ENOMEM;
 		vector__for_each(&gate->diff->types, type)
 			is_wanted = is_wanted || diff_type__has_verdict(type, new, verdict);
@@ -207,11 +250,12 @@ static void check_finding(struct gate *gate, const struct sharing_verdict *lead)
 	before = rate_of_cause(old, &written);
 	after = rate_of_cause(new, &written);
 	hashmap__clear(&written);
-	if (!is_wanted || after.value < GROWTH * before.value)
+	if (!is_wanted || !has_grown(gate->diff, before.value, after.value))
 		return;
 
 	finding.number = before.value ? after.value / before.value : 0;
 	finding.reason = old->sharing.lacks		 ? GATE_BLIND_TO_SHARING :
+			 ran_in_turn(old, new)		 ? GATE_IN_TURN :
 			 !is_beyond_noise(before, after) ? GATE_UNSURE_SHARING :
 			 before.value			 ? GATE_GROWN_SHARING : GATE_NEW_SHARING;
 	note(gate, finding);
@@ -221,8 +265,10 @@ static void check_finding(struct gate *gate, const struct sharing_verdict *lead)
 static struct rate rate_of_unnamed(const struct diff_side *side)
 {
 	const struct evidence_sampler *sampler = side->sampler;
-	double cost = (double)sampler->unexplained + (sampler->nr_threads > 1 ? sampler->unplaced : 0);
+	double cost = sampler->unexplained;
 
+	if (sampler->nr_threads > 1)
+		cost += sampler->unplaced;
 	return (struct rate){ diff_side__rate(side, cost),
 			      cost * sampler->count.samples / (sampler->count.cost ?: 1) };
 }
@@ -234,9 +280,11 @@ static void check_sharing(struct gate *gate)
 
 	if (new->sharing.lacks && !old->sharing.lacks)
 		note(gate, (struct gate_finding){ .reason = GATE_BLIND_TO_SHARING, DIFF_NEW });
+	if (ran_in_turn(new, old))
+		note(gate, (struct gate_finding){ .reason = GATE_IN_TURN, DIFF_NEW });
 	if (!gate->diff->names && !old->sharing.lacks && old->sampler->nr_threads > 1 &&
-	    100 * after.value >= gate->threshold && after.value >= GROWTH * before.value &&
-	    is_beyond_noise(before, after))
+	    100 * after.value >= gate->threshold &&
+	    has_grown(gate->diff, before.value, after.value) && is_beyond_noise(before, after))
 		note(gate, (struct gate_finding){ GATE_UNNAMED_SHARING, DIFF_NEW,
 						  .number = 100 * after.value });
 

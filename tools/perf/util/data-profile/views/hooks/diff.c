@@ -96,7 +96,7 @@ static int compare(struct comparison diff, double threshold)
 			gate__print(&gate);
 	}
 	if (ret < 0)
-		pr_err("Not enough memory to compare the profiles.\n");
+		pr_err("Not enough memory for the two profiles.\n");
 	if (missing) {
 		fprintf(stderr, "No type named '%s' has samples in either file.\n", missing);
 		ret = 1;

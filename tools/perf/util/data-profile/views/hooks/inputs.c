@@ -31,7 +31,7 @@
 
 void data_inputs__describe_filters(struct data_inputs *inputs)
 {
-	/* Threads and times are other ones in each run, so those filters are alike for any value. */
+	/* Threads and times differ in each run, so those filters are alike for any value. */
 	const char *filters[][2] = {
 		{ "--comms=", symbol_conf.comm_list_str },
 		{ "--cpu=", inputs->cpus },
@@ -213,7 +213,9 @@ static int read_samples(struct reader *reader, struct perf_session *session,
 static int read_recording(const struct data_inputs *inputs, const char *path,
 			  struct evidence *evidence)
 {
-	struct perf_data data = { .path = path, .mode = PERF_DATA_MODE_READ, .force = inputs->force };
+	struct perf_data data = {
+		.path = path, .mode = PERF_DATA_MODE_READ, .force = inputs->force,
+	};
 	const char *kallsyms = symbol_conf.kallsyms_name;
 	struct itrace_synth_opts itrace = { .mem = true };
 	struct reader reader = { .inputs = inputs };

@@ -73,7 +73,8 @@ bool data_annotate__show_sum(struct data_views *views, bool has_types, int *err)
 
 	*err = is_sum && !inputs->paths.nr ? data_inputs__parse(&option, path, 0) : 0;
 	if (is_sum && !has_types) {
-		pr_err("%s is no recording.  Only --data-type and the type views read JSON.\n", path);
+		pr_err("%s is no recording.  Only --data-type and the type views read JSON.\n",
+		       path);
 		*err = -EINVAL;
 	}
 	if (is_sum && !*err)

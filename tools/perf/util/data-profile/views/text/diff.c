@@ -94,7 +94,8 @@ static int add_row(struct table *t, const char *name, const struct diff_place *o
 		if (on[side].exists)
 			fill_side(row, side, &on[side].count, &t->sides[side].sampler->count);
 		if (on[side].exists && t->rows.nr > 1)
-			scnprintf(row->cells[OFFSET][side], CELL_SIZE, "%#" PRIx64, on[side].offset);
+			scnprintf(row->cells[OFFSET][side], CELL_SIZE, "%#" PRIx64,
+				  on[side].offset);
 	}
 	if (on[DIFF_OLD].exists && on[DIFF_NEW].exists) {
 		row->is_noise[SHARE] = is_rate_noise(t->sides, old->samples, new->samples);
@@ -187,7 +188,8 @@ static void print_party(const struct sharing_side *side, const char *within)
 	if (within && what && !strcmp(dtype__name(side->type), within))
 		data_text__print("%s", what);
 	else
-		data_text__print("%s%s%s", data_text__type_name(side->type), what ? "." : "", what ?: "");
+		data_text__print("%s%s%s", data_text__type_name(side->type), what ? "." : "",
+				 what ?: "");
 }
 
 void diff__print_verdict(const struct sharing_verdict *verdict, const char *within)

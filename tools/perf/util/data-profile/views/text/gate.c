@@ -54,8 +54,8 @@ static void print_finding(const struct gate_finding *finding, const struct diff_
 				 sides[DIFF_OLD].path, new->line_size, sides[DIFF_NEW].path);
 		break;
 	case GATE_FEW_SAMPLES:
-		data_text__print("%s has too few samples: %" PRIu64 ", where %.0f are needed", side->path,
-				 side->sampler->count.samples, finding->number);
+		data_text__print("%s has too few samples: %" PRIu64 ", where %.0f are needed",
+				 side->path, side->sampler->count.samples, finding->number);
 		break;
 	case GATE_OTHER_TYPES:
 		data_text__print("%s has no samples of %s; 'perf annotate --type-stat' may say why",
@@ -78,6 +78,12 @@ static void print_finding(const struct gate_finding *finding, const struct diff_
 			print_sharing(finding, "");
 		data_text__print("%s%s lacks %s, so sharing cannot be compared",
 				 finding->verdict ? ", but " : "", side->path, side->sharing.lacks);
+		break;
+	case GATE_IN_TURN:
+		if (finding->verdict)
+			print_sharing(finding, "");
+		data_text__print("%sthe threads of %s seldom ran side by side, so sharing cannot be compared",
+				 finding->verdict ? ", but " : "", side->path);
 		break;
 	case GATE_UNNAMED_SHARING:
 		data_text__print("stalls that may be sharing have grown to %.1f%% of %s, and lack a type or an address",
