@@ -31,7 +31,9 @@ long Base::size() const
 
 long count(Table<Base, 2> &from, Elsewhere *other)
 {
-	auto weigh = [&from](int i) { return from.slots[i].used ? from.slots[i].value->size() : 0; };
+	auto weigh = [&from](int i) {
+		return from.slots[i].used ? from.slots[i].value->size() : 0;
+	};
 
 	table.slots[from.users].value = other;
 	return weigh(0) + weigh(from.users) + from.made++ + from.*from.chosen;

@@ -14,7 +14,8 @@ python3 "$lib/skid_answers.py" aarch64 check "$skid/arm64.cases" cases || fail "
 
 # blamed EVENT...: the row of a sample on the second load of next_instruction()
 blamed() {
-	printf 'event %s\nprogram cases\nsample next_instruction+4\n' "$*" | perf_recording perf.data
+	printf 'event %s\nprogram cases\nsample next_instruction+4\n' "$*" |
+		perf_recording perf.data
 	perf report --stdio -s typeoff | squeeze
 }
 

@@ -30,7 +30,8 @@ assert_blamed() {
 	done
 }
 
-loops=({bystander,getter,join,call}:next search:key atomic:count)
+loops=({bystander,getter,join,call}:next {search,descend}:key {atomic,bump,store}:count
+       choose:kind gather:weight)
 assert_blamed plain.data "${loops[@]}"
 assert_blamed regs.data "${loops[@]}"
 

@@ -133,7 +133,8 @@ by_registers() {
 	perf annotate --type-json - | python3 -c 'if True:
 		import json, sys
 		for verdict in json.load(sys.stdin)["sharing"]:
-		    print(verdict["kind"], verdict["written"]["path"], verdict["disturbed"]["path"])'
+		    print(verdict["kind"], verdict["written"]["path"],
+		          verdict["disturbed"]["path"])'
 }
 
 test_precise_cycles() {
@@ -141,7 +142,8 @@ test_precise_cycles() {
 		"$(by_registers GenuineIntel,6,106,6 intr_regs)"
 	assert_equal "those of the user may be later ones" "" \
 		"$(by_registers GenuineIntel,6,106,6 regs)"
-	assert_equal "those of IBS are later ones" "" "$(by_registers AuthenticAMD,25,1,1 intr_regs)"
+	assert_equal "those of IBS are later ones" "" \
+		"$(by_registers AuthenticAMD,25,1,1 intr_regs)"
 }
 
 # Stock perf's tracker has no word for an instruction that touches no memory.

@@ -77,14 +77,16 @@ static bool calls_outlined(const struct access_position *caller, const struct ac
 }
 
 /* Ask the function that called @outlined, else all that do.  Returns the same as ask_callers(). */
-static int ask_sites(const struct data_access_frame *frames, int nr_frames, struct access_position *at,
-		     const struct objfile_symbol *outlined, struct typeflow_answer *answer)
+static int ask_sites(const struct data_access_frame *frames, int nr_frames,
+		     struct access_position *at, const struct objfile_symbol *outlined,
+		     struct typeflow_answer *answer)
 {
 	const struct typeflow_arch *arch = at->solver->arch;
 	struct typeflow_answer at_site;
 	struct access_position caller;
 
-	if (nr_frames > 1 && !access_position__locate(&caller, arch, &frames[1], arch->call_length) &&
+	if (nr_frames > 1 &&
+	    !access_position__locate(&caller, arch, &frames[1], arch->call_length) &&
 	    calls_outlined(&caller, at, outlined)) {
 		int used;
 
@@ -179,7 +181,8 @@ static const char *reg_name(const struct access_position *at, u8 reg)
 	return name + (name[0] == '%');
 }
 
-static void explain(const struct access_position *at, const struct typeflow_answer *answer, int nr_callers)
+static void explain(const struct access_position *at, const struct typeflow_answer *answer,
+		    int nr_callers)
 {
 	static const char * const sources[] = {
 		[SOURCE_HINT]		= "a heuristic",

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * Loops that each wait for one field, in a ring of nodes that no cache holds.  Each runs for
- * argv[1] seconds of CPU time, in a thread that is named LOOP:FIELD.  This is both C and C++.
+ * argv[1] seconds of CPU time, in a thread that is named LOOP:FIELD.
  */
 #include <stdlib.h>
 #include <string.h>
@@ -10,7 +10,8 @@
 
 #define NR_NODES	(1 << 20)
 #define STEPS		20000
-#define READ(x)		(*(volatile __typeof__(x) *)&(x))
+#define READ(x)		__atomic_load_n(&(x), __ATOMIC_RELAXED)
+#define WRITE(x, v)	__atomic_store_n(&(x), v, __ATOMIC_RELAXED)
 #ifdef __clang__
 #define OPAQUE		__attribute__((noinline))
 #else
@@ -20,11 +21,10 @@
 struct node {
 	long		key;
 	struct node	*next, *other;
-	struct node	*(*step)(struct node *node);
 	long		count;
 	double		weight;
 	unsigned char	kind;
-	char		rest[15];
+	char		rest[23];
 };
 
 /* It is always in the cache. */
@@ -49,11 +49,6 @@ OPAQUE struct node *after(struct node *node)
 OPAQUE long scaled(struct node *node)
 {
 	return READ(settings.scale) + !node;
-}
-
-OPAQUE struct node *dispatch(struct node *node)
-{
-	return node->step(node);
 }
 
 OPAQUE long bystander(struct node *node, struct settings *s)
@@ -104,32 +99,29 @@ OPAQUE long call(struct node *node, struct settings *s)
 	return sum;
 }
 
-OPAQUE long method(struct node *node, struct settings *s)
-{
-	for (int i = 0; i < STEPS; i++)
-		node = node->step(node);
-	return node->key;
-}
-
-OPAQUE long tail(struct node *node, struct settings *s)
-{
-	for (int i = 0; i < STEPS; i++)
-		node = dispatch(node);
-	return node->key;
-}
-
 OPAQUE long choose(struct node *node, struct settings *s)
 {
 	long sum = 0;
 
 	for (int i = 0; i < STEPS; i++, node = node->next) {
 		switch (node->kind) {
-		case 0: sum += i; break;
-		case 1: sum ^= s->scale; break;
-		case 2: sum *= 7; break;
-		case 3: sum -= s->calls; break;
-		case 4: sum >>= 1; break;
-		default: sum++;
+		case 0:
+			sum += i;
+			break;
+		case 1:
+			sum ^= s->scale;
+			break;
+		case 2:
+			sum *= 7;
+			break;
+		case 3:
+			sum -= s->calls;
+			break;
+		case 4:
+			sum >>= 1;
+			break;
+		default:
+			sum++;
 		}
 	}
 	return sum;
@@ -155,7 +147,7 @@ OPAQUE long gather(struct node *node, struct settings *s)
 OPAQUE long bump(struct node *node, struct settings *s)
 {
 	for (int i = 0; i < STEPS; i++) {
-		READ(node->count) = READ(node->count) + 1;
+		WRITE(node->count, READ(node->count) + 1);
 		node = READ(node->next);
 	}
 	return node->key;
@@ -179,7 +171,7 @@ OPAQUE long store(struct node *node, struct settings *s)
 	long sum = 0;
 
 	for (int i = 0; i < STEPS; i++) {
-		READ(nodes[draw(&random)].count) = i;
+		WRITE(nodes[draw(&random)].count, i);
 		sum += READ(s->scale);
 	}
 	return sum;
@@ -188,11 +180,10 @@ OPAQUE long store(struct node *node, struct settings *s)
 static void run(const char *name, long (*loop)(struct node *, struct settings *), double seconds)
 {
 	clock_t end = clock() + seconds * CLOCKS_PER_SEC;
-	volatile long sink;
 
 	prctl(PR_SET_NAME, name);
 	while (clock() < end)
-		sink = loop(&nodes[draw(&state)], &settings);
+		state += loop(&nodes[draw(&state)], &settings);
 }
 
 #define RUN(loop, field) run(#loop ":" #field, loop, atof(argv[1]))
@@ -210,7 +201,6 @@ int main(int argc, char **argv)
 		nodes[i].other = nodes[i].next;
 		nodes[i].key = 100 + draw(&state) % STEPS;
 		nodes[i].kind = i % 6;
-		nodes[i].step = after;
 	}
 
 	RUN(bystander, next);
@@ -218,8 +208,6 @@ int main(int argc, char **argv)
 	RUN(search, key);
 	RUN(join, next);
 	RUN(call, next);
-	RUN(method, step);
-	RUN(tail, step);
 	RUN(choose, kind);
 	RUN(descend, key);
 	RUN(gather, weight);

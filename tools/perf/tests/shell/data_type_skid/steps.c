@@ -13,7 +13,7 @@ struct node {
 
 struct node nodes[NR], *root;
 long totals[8];
-volatile int sink;
+int sink;
 
 KEEP unsigned int draw(unsigned long *state)
 {
@@ -45,19 +45,26 @@ KEEP long sum(const struct node *node)
 KEEP int by_kind(struct node *node, int i)
 {
 	switch (node->kind) {
-	case 0: return node->counts[i % 6]++;
-	case 1: return node->weight -= i;
-	case 2: return node->left ? node->left->weight : 0;
-	case 3: return totals[i & 7] += node->key;
-	case 4: return depth_of(root, node->key);
-	default: return 0;
+	case 0:
+		return node->counts[i % 6]++;
+	case 1:
+		return node->weight -= i;
+	case 2:
+		return node->left ? node->left->weight : 0;
+	case 3:
+		return totals[i & 7] += node->key;
+	case 4:
+		return depth_of(root, node->key);
+	default:
+		return 0;
 	}
 }
 
 /* The indices are negative, or wrap around in 32 or 8 bits. */
 KEEP long around(const struct node *middle, int back, unsigned int up, signed char step)
 {
-	return middle[back].key + middle[up + 3].weight + middle[step].counts[(unsigned char)up % 6];
+	return middle[back].key + middle[up + 3].weight +
+	       middle[step].counts[(unsigned char)up % 6];
 }
 
 KEEP void stride(short *first, long step, int nr)
@@ -76,11 +83,11 @@ void _start(void)
 		insert(&root, &nodes[i]);
 	}
 	for (int i = 0; i < 2 * NR; i++) {
-		sink = by_kind(&nodes[draw(&state) % NR], i);
-		sink = around(&nodes[6], -(i % 6), -(i % 3) - 1, i % 5 - 2);
+		sink += by_kind(&nodes[draw(&state) % NR], i);
+		sink += around(&nodes[6], -(i % 6), -(i % 3) - 1, i % 5 - 2);
 	}
 	stride(nodes[0].counts, sizeof(*nodes) / sizeof(short) + sink * 0, NR);
-	sink = sum(root);
+	sink += sum(root);
 #ifdef __aarch64__
 	asm volatile("mov x0, #0; mov x8, #93; svc #0");
 #else

@@ -137,7 +137,8 @@ static void announce(struct data_profile *profile, struct ahead_file *file,
 	}
 	file->ips.nr = nr;
 	file->is_announced = true;
-	data_access__expect(profile->arch, s->ms, file->ips.at, nr, expectation_of(profile, s->raw));
+	data_access__expect(profile->arch, s->ms, file->ips.at, nr,
+			    expectation_of(profile, s->raw));
 }
 
 void data_ahead__sample(struct data_profile *profile, const struct data_sample *s)

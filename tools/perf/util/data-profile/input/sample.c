@@ -188,7 +188,8 @@ static int add_inferred(struct data_input *input, struct data_sample *s,
 	site = &input->inferred.at[access->id];
 	if (!*site) {
 		*site = data_profile__own_site(input->profile, &access->frame);
-		*site = *site ? data_profile__other_site(input->profile, *site, access->access) : NULL;
+		if (*site)
+			*site = data_profile__other_site(input->profile, *site, access->access);
 	}
 
 	*use = (struct data_use){ .site = *site, .is_write = is_write(access->access) };

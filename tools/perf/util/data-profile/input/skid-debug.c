@@ -83,7 +83,8 @@ void skid_result__explain(const struct skid_result *result, const struct data_ac
 			print_access(out, registers, &result->stalled);
 			fputs(result->follows_store ? ", and after a store" : "", out);
 		} else {
-			fputs(result->nearby[i].is_sure ? "  always with " : "  sometimes with ", out);
+			fprintf(out, "  %s with ",
+				result->nearby[i].is_sure ? "always" : "sometimes");
 			print_access(out, registers, &result->nearby[i]);
 			fputs(result->nearby[i].may_hold_up ? ", which may hold it up" : "", out);
 		}

@@ -274,7 +274,9 @@ static s64 distance_to(struct skid *skid, u64 address)
 	for (unsigned int attempt = 0; plain; attempt++) {
 		if (plain > map__start(map) && plain <= map__end(map))
 			return plain - skid->sample->ip;
-		plain = arch->strip_return_address ? arch->strip_return_address(address, attempt) : 0;
+		if (!arch->strip_return_address)
+			break;
+		plain = arch->strip_return_address(address, attempt);
 	}
 	return 0;
 }
@@ -446,8 +448,8 @@ static int blame(struct skid *skid, struct skid_window *known, const struct wind
 
 static bool is_bookkeeping(const struct data_access *access)
 {
-	return (access->result >= DATA_ACCESS_STACK_OP && access->result <= DATA_ACCESS_NO_MEMORY) ||
-	       access->result == DATA_ACCESS_SPILL;
+	return access->result == DATA_ACCESS_SPILL ||
+	       (access->result >= DATA_ACCESS_STACK_OP && access->result <= DATA_ACCESS_NO_MEMORY);
 }
 
 static int list_nearby(struct skid *skid, struct skid_window *known,

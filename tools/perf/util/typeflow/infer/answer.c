@@ -167,7 +167,8 @@ static const char *member_name(struct dtype *type, u64 offset, const char *name)
 
 		type = dtype__descend(plain, &offset);
 		for (u32 i = 0; type && dtype__is_aggregate(plain) && i < plain->nr_members; i++) {
-			if (plain->members[i].offset == outer - offset && plain->members[i].type == type)
+			if (plain->members[i].offset == outer - offset &&
+			    plain->members[i].type == type)
 				name = plain->members[i].name ?: name;
 		}
 	}
