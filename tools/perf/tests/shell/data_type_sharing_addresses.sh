@@ -13,6 +13,7 @@ struct cache { long mask, hits; struct lock lock; char name[12]; struct shard sh
 struct timer { long deadline, fired; };
 struct cache the_cache;
 long total;
+struct leaf { long shift; void *slots[8]; unsigned long marks[2]; };
 
 long mask(struct cache *c) { return c->mask; }
 void hit(struct cache *c) { c->hits = 0; }
@@ -21,6 +22,9 @@ void lock(struct lock *l) { l->word = 0; }
 void count(struct shard *s) { s->count = 0; }
 long limit(struct cache *c, long i) { return c->shards[i].limit; }
 long number(long *n) { return *n; }
+long shift(struct leaf *l) { return l->shift; }
+void *slot(void **s) { return *s; }
+void take(void **s, struct leaf *l) { asm("ldr x2, [x0]" ::: "x2", "memory"); l->shift++; }
 long deadline(struct timer *t) { return t->deadline; }
 void fire(struct timer *t) { t->fired = 0; }
 long either(void *p, int n) { struct timer *t; if (n) { t = p; deadline(t); } return *(long *)p; }
@@ -110,6 +114,21 @@ test_names() {
 	echo $'[annotate]\ntype_guesses = false' > .perfconfig
 	assert_match "with no guesses" unknown "$(rows typeoff --itrace=M)"
 	rm .perfconfig
+}
+
+test_arrays() {
+	local proof="load shift addr=$heap" slots='1 struct leaf +0x8 (slots)'
+
+	assert_named "a void **" slot "$slots" <<< "$proof"$'\n'"load slot addr=$heap+32"
+	assert_named "a long *" number '1 struct leaf +0x48 (marks)' \
+		<<< "$proof"$'\n'"load number addr=$heap+80"
+
+	perf_recording perf.data <<-END
+		event cpu-clock
+		program prog
+		sample take+4 regs=x0:$((heap + 32)),x1:$heap
+	END
+	assert_equal "by a timer's registers" "$slots" "$(rows typeoff)"
 }
 
 # Each helper stands for an outline atomic.
@@ -387,6 +406,7 @@ test_kernel() {
 }
 
 test_names
+test_arrays
 test_call_sites
 test_stat
 test_c2c

@@ -29,6 +29,7 @@ enum window_blame {
  * @is_past: the sampled instruction has run and is the one to blame, so the registers are
  *	those at the next.  A branch then has no window, as nothing says where it went.
  * @wants_nearby: else only the accesses that may have stalled are kept
+ * @is_wide: follow all the paths that fit, and calls too, which takes ten times as long
  */
 struct window_request {
 	s64	caller;
@@ -36,6 +37,7 @@ struct window_request {
 	bool	has_flags;
 	bool	is_past;
 	bool	wants_nearby;
+	bool	is_wide;
 };
 
 /**
@@ -63,6 +65,7 @@ struct window_guard;
  * @address: of the sampled instruction, in its binary
  * @result: if there are no paths, enum data_access_result says why
  * @wants_caller: some path leaves the function, so request.caller would add to it
+ * @would_widen: request.is_wide may add to it
  */
 struct data_window {
 	DECLARE_VECTOR(accesses, struct window_access);
@@ -72,7 +75,7 @@ struct data_window {
 	u32		paths[2], undecided;
 	u64		address;
 	u8		result;
-	bool		wants_caller;
+	bool		wants_caller, would_widen;
 };
 
 /**

@@ -30,6 +30,8 @@ COMMENT = re.compile(r"\s*//( =>|   ) (.*)$")
 GENERAL = {"aarch64": ARM64_REGISTERS[:-1], "x86_64": X86_REGISTERS[:8] + X86_REGISTERS[16:]}
 # Far enough apart that an address is near only one.
 OBJECTS, OBJECT_DISTANCE = 0x7f0000000000, 1 << 20
+# perf looks further around an instruction once that has had this many samples.
+REPEATS = 8
 
 
 def parse(source):
@@ -99,11 +101,12 @@ def check(arch, source, binary):
         recording.event("cpu-clock")
         recording.program(binary)
         for sample in group:
-            recording.sample(f"{binary}:{addresses[sample.instruction]}",
+            recording.sample(f"{binary}:{addresses[sample.instruction]}", count=REPEATS,
                              **options_of(arch, sample.settings, recording)
                              if sample.settings else {})
         recording.write(binary + ".data")
-        for sample, lines in zip(group, explanations(binary + ".data"), strict=True):
+        last_ones = explanations(binary + ".data")[REPEATS - 1::REPEATS]
+        for sample, lines in zip(group, last_ones, strict=True):
             got = [shortened(line) for line in lines]
             if got != sample.answers:
                 faults.append(f"{source.name}:{sample.line}: expected {sample.answers}, got {got}")

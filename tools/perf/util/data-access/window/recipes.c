@@ -135,16 +135,21 @@ static int compare_recipes(const void *a, const void *b)
 	return compare_numbers(left->access, right->access);
 }
 
-/* Whether the blame or its address may depend on what came before the function. */
-static bool may_need_caller(const struct window_builder *builder, bool has_choice)
+/* Whether longer paths may show more of what was asked for. */
+static bool may_gain(const struct window_builder *builder, bool has_choice)
 {
 	vector__for_each(&builder->window->recipes, recipe)
 		has_choice |= recipe->address.term == FORMULA_LOST.term;
+	return builder->request->wants_nearby || (has_choice && builder->request->regs);
+}
+
+static bool is_decided(const struct window_builder *builder)
+{
 	for (u32 n = 0; n < builder->nr_paths[BEFORE]; n++) {
 		if (!builder->paths[BEFORE][n].is_decided)
-			return true;
+			return false;
 	}
-	return has_choice && builder->request->regs;
+	return true;
 }
 
 /* Keep the guards that can change the reading of some recipe, and only the terms in use. */
@@ -171,8 +176,8 @@ static void prune(struct window_builder *builder)
 			window->guards.at[nr++] = *guard;
 	}
 	window->guards.nr = nr;
-	window->wants_caller &= builder->request->wants_nearby ||
-				may_need_caller(builder, has_choice[BEFORE]);
+	window->would_widen = may_gain(builder, has_choice[BEFORE]);
+	window->wants_caller &= window->would_widen || !is_decided(builder);
 }
 
 /* Unlike vector__trim(), this leaves no hole in the heap, and frees an empty one. */

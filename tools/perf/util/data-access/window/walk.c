@@ -10,10 +10,17 @@
 
 /* How far back the access that stalled may lie: a compare, two branches, padding and a return. */
 #define MAX_BLAME_STEPS		6
+
+/* How far paths grow.  They go into callees of up to @callee bytes. */
+struct reach {
+	u32	paths, steps, callee;
+};
+
+/* A function that has just returned has the access that stalled. */
+static const struct reach to_blame = { MAX_PATHS, MAX_STEPS, SZ_4K };
 /* A larger callee would use up the steps that its caller's own accesses need. */
-#define SMALL_CALLEE		256
-/* But one that has just returned has the access that stalled. */
-#define RETURNED_CALLEE		SZ_4K
+static const struct reach wide = { MAX_PATHS, MAX_STEPS, 256 };
+static const struct reach narrow = { 4, 16, 0 };
 
 static bool is_compare(const struct typeflow_insn *insn)
 {
@@ -89,7 +96,7 @@ static void append(struct path *path, const struct path_step *step)
 {
 	path->is_loop = has_step(path, step);
 	path->steps[path->nr_steps++] = *step;
-	path->is_open = !path->is_loop && path->nr_steps < MAX_STEPS;
+	path->is_open = !path->is_loop;
 	if (!path->is_decided)
 		decide(path);
 }
@@ -99,14 +106,16 @@ static void copy_path(struct path *to, const struct path *from)
 	memcpy(to, from, offsetof(struct path, steps) + from->nr_steps * sizeof(*from->steps));
 }
 
-static void grow(struct window_builder *builder, enum direction direction, struct path *path)
+static void grow(struct window_builder *builder, enum direction direction, struct path *path,
+		 const struct reach *reach)
 {
 	struct path *paths = builder->paths[direction];
 	u32 *nr_paths = &builder->nr_paths[direction];
 	struct neighbours next;
+	u32 nr_ways;
 
 	window_builder__neighbours(builder, &path->steps[path->nr_steps - 1], direction,
-				   path->is_decided ? SMALL_CALLEE : RETURNED_CALLEE, &next);
+				   reach->callee, &next);
 
 	/* A way to a trap, or to a call that never returns, is taken not to be run. */
 	if (!next.nr && !next.has_unseen && *nr_paths > 1) {
@@ -116,7 +125,8 @@ static void grow(struct window_builder *builder, enum direction direction, struc
 	}
 
 	path->is_open = false;
-	if (next.has_more || *nr_paths + next.nr + next.has_unseen - 1 > MAX_PATHS) {
+	nr_ways = next.nr + next.has_unseen;
+	if (next.has_more || (nr_ways > 1 && *nr_paths + nr_ways - 1 > reach->paths)) {
 		path->is_cut = true;
 		return;
 	}
@@ -130,15 +140,17 @@ static void grow(struct window_builder *builder, enum direction direction, struc
 		append(path, &next.steps[0]);
 }
 
-static void grow_all(struct window_builder *builder, enum direction direction, bool past_blame)
+static void grow_all(struct window_builder *builder, enum direction direction,
+		     const struct reach *reach)
 {
 	for (bool has_grown = true; has_grown && !builder->err;) {
 		has_grown = false;
 		for (u32 i = builder->nr_paths[direction]; i--;) {
 			struct path *path = &builder->paths[direction][i];
 
-			if (path->is_open && (past_blame || !path->is_decided)) {
-				grow(builder, direction, path);
+			if (path->is_open && path->nr_steps < reach->steps &&
+			    (reach != &to_blame || !path->is_decided)) {
+				grow(builder, direction, path, reach);
 				has_grown = true;
 			}
 		}
@@ -180,6 +192,7 @@ static bool start_past(struct window_builder *builder, const struct path_step *s
 bool window_builder__walk(struct window_builder *builder, const struct path_step *sample)
 {
 	const struct window_request *request = builder->request;
+	const struct reach *further = request->is_wide ? &wide : &narrow;
 
 	if (!request->is_past) {
 		start(builder, BEFORE, sample);
@@ -189,10 +202,10 @@ bool window_builder__walk(struct window_builder *builder, const struct path_step
 	}
 
 	/* The blame comes first, so that it does not depend on what else is wanted. */
-	grow_all(builder, BEFORE, false);
+	grow_all(builder, BEFORE, &to_blame);
 	if (request->regs || request->wants_nearby)
-		grow_all(builder, BEFORE, true);
+		grow_all(builder, BEFORE, further);
 	if (request->regs && request->wants_nearby)
-		grow_all(builder, AFTER, true);
+		grow_all(builder, AFTER, further);
 	return true;
 }

@@ -174,11 +174,9 @@ static int place_exact(struct data_input *input, const struct data_sample *s, st
 							s->raw->time);
 }
 
-/* Add the use that @access stands for to @s. */
-static int add_inferred(struct data_input *input, struct data_sample *s,
-			const struct skid_access *access)
+static int infer_use(struct data_input *input, const struct data_sample *s, struct data_use *use,
+		     const struct skid_access *access)
 {
-	struct data_use *use = &input->uses[s->nr_uses++];
 	struct data_site **site;
 
 	while (input->inferred.nr <= access->id) {
@@ -208,22 +206,25 @@ static bool may_wait_for_store(const struct skid_result *result)
 					 access->result == DATA_ACCESS_STACK_OP);
 }
 
+/* These come before the sample's own use, as they may show which object that is in. */
 static int add_nearby(struct data_input *input, struct data_sample *s,
-		      const struct skid_result *result)
+		      const struct skid_result *result, enum data_wait wait)
 {
 	int err = 0;
 
 	s->count.after_store = may_wait_for_store(result);
 	for (u32 i = 0; i < result->nr_nearby && !err; i++) {
 		const struct skid_access *nearby = &result->nearby[i];
+		struct data_use *use;
 
 		/* A write on some path may be one that never runs. */
 		if (!nearby->is_sure || nearby->access->kind == DATA_ACCESS_PREFETCH)
 			continue;
 
-		err = add_inferred(input, s, nearby);
+		use = &input->uses[s->nr_uses++];
+		err = infer_use(input, s, use, nearby);
 		if (s->count.after_store && nearby->may_hold_up) {
-			input->uses[s->nr_uses - 1].wait = input->uses->wait;
+			use->wait = wait;
 			s->nr_waits++;
 		}
 	}
@@ -243,12 +244,12 @@ static int place_by_registers(struct data_input *input, struct data_sample *s,
 			      const struct data_access_frame *frame, bool wants_nearby)
 {
 	struct skid_result result;
-	int err = read_window(input, s, frame, wants_nearby, &result);
+	int err = read_window(input, s, frame, wants_nearby, &result) ?:
+		  add_nearby(input, s, &result, input->uses->wait);
 
-	if (!err && result.stalled.has_address)
-		err = objects__place(&input->objects, input->uses, frame, result.stalled.address,
-				     s->time);
-	return err ?: add_nearby(input, s, &result);
+	if (err || !result.stalled.has_address)
+		return err;
+	return objects__place(&input->objects, input->uses, frame, result.stalled.address, s->time);
 }
 
 static int resolve_exact(struct data_input *input, struct data_sample *s,
@@ -286,22 +287,34 @@ static int resolve_exact(struct data_input *input, struct data_sample *s,
 	return err;
 }
 
+/* Such as *slot, for a "void **slot".  The code around it may show whose array that is. */
+static bool is_bare_number(const struct skid_access *stalled)
+{
+	const struct data_access *access = stalled->access;
+
+	return stalled->has_address && access->result == DATA_ACCESS_TYPED &&
+	       access->storage == DATA_ANYWHERE && !dtype__is_aggregate(dtype__plain(access->type));
+}
+
 static int resolve_imprecise(struct data_input *input, struct data_sample *s,
 			     const struct data_access_frame *frame, bool wants_nearby)
 {
-	struct data_use *use = input->uses;
 	struct skid_result result;
-	int err;
+	enum data_wait wait;
+	int err = read_window(input, s, frame, wants_nearby, &result);
 
-	s->nr_uses = 0;
-	err = read_window(input, s, frame, wants_nearby, &result) ?:
-	      add_inferred(input, s, &result.stalled);
+	if (!err && !wants_nearby && is_bare_number(&result.stalled))
+		err = read_window(input, s, frame, /*wants_nearby=*/true, &result);
 	if (err)
 		return err;
 
-	use->wait = data_sampler__measure(s->sampler, s->raw, use->is_write, &s->count);
+	wait = data_sampler__measure(s->sampler, s->raw, is_write(result.stalled.access),
+				     &s->count);
 	s->count.inferred = result.stalled.access->result != DATA_ACCESS_NO_MEMORY;
-	return add_nearby(input, s, &result);
+	err = add_nearby(input, s, &result, wait) ?:
+	      infer_use(input, s, input->uses, &result.stalled);
+	input->uses->wait = wait;
+	return err;
 }
 
 int data_input__resolve(struct data_input *input, struct data_sample *s, bool wants_nearby)

@@ -26,6 +26,8 @@
 #define FIRST_SYNTHESIZED_ID	1000000000ULL
 /* Nothing is mapped below this, so an access there is on a path that is not taken. */
 #define LOWEST_ADDRESS		4096
+/* Most instructions have a sample or two, which would not repay a wide window. */
+#define SAMPLES_FOR_WIDE	8
 #define MEMO_BITS		14
 #define HASH_FACTOR		0x9e3779b97f4a7c15ULL
 
@@ -33,6 +35,7 @@
  * struct skid_window - the window of one instruction, for one kind of sample
  * @is_void: @request has a caller that does not call this function
  * @number: counts up from 1
+ * @nr_samples: how many have asked for it, up to SAMPLES_FOR_WIDE
  * @answers: of each access with the calls that the window has; NULL until it is needed
  * @no_access: the answer if no access ran last
  * @ambiguous: the answer if several may have
@@ -43,7 +46,7 @@ struct skid_window {
 	struct window_request		request;
 	struct data_window		window;
 	bool				is_void;
-	u32				number;
+	u32				number, nr_samples;
 	const struct skid_answer	**answers, *no_access, *ambiguous;
 };
 
@@ -115,6 +118,7 @@ static bool is_same_window(long key1, long key2, void *ctx __maybe_unused)
 	       a->request.caller == b->request.caller && a->request.regs == b->request.regs &&
 	       a->request.has_flags == b->request.has_flags &&
 	       a->request.is_past == b->request.is_past &&
+	       a->request.is_wide == b->request.is_wide &&
 	       a->request.wants_nearby == b->request.wants_nearby;
 }
 
@@ -281,10 +285,24 @@ static s64 distance_to(struct skid *skid, u64 address)
 	return 0;
 }
 
+static struct skid_window *own_window(struct skid *skid)
+{
+	struct skid_window *narrow;
+
+	skid->request.is_wide = false;
+	narrow = findnew_window(skid, 0);
+	if (!narrow || !narrow->window.would_widen)
+		return narrow;
+
+	narrow->nr_samples += narrow->nr_samples < SAMPLES_FOR_WIDE;
+	skid->request.is_wide = narrow->nr_samples == SAMPLES_FOR_WIDE;
+	return skid->request.is_wide ? findnew_window(skid, 0) : narrow;
+}
+
 /* The window that takes in the sample's caller, if that is known and adds to it. */
 static struct skid_window *choose_window(struct skid *skid)
 {
-	struct skid_window *own = findnew_window(skid, 0);
+	struct skid_window *own = own_window(skid);
 	struct callers *callers;
 
 	if (!own || !own->window.wants_caller)

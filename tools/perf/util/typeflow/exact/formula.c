@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Build, copy and evaluate formulas. */
+#include <string.h>
 #include <linux/kernel.h>
 #include "formula.h"
 
-/* Inputs have no operand, and would make the list of term 0 long. */
-#define MAX_REUSE_SEARCH	(2 * FORMULA_NR_INPUTS)
+/* A term that is made twice costs only room. */
+#define MAX_REUSE_SEARCH	64
 
 static struct formula add_term(struct formulas *set, struct formula_term term)
 {
@@ -26,6 +27,7 @@ int formulas__reset(struct formulas *set, u16 limit)
 {
 	set->terms.nr = 0;
 	set->limit = limit;
+	memset(set->inputs, 0, sizeof(set->inputs));
 	add_term(set, (struct formula_term) { .op = FORMULA_ZERO });
 	formulas__unknown(set);
 	return set->terms.nr > FORMULA_LOST.term ? 0 : -ENOMEM;
@@ -57,8 +59,12 @@ static struct formula findnew_term(struct formulas *set, enum formula_op op, str
 
 struct formula formulas__input(struct formulas *set, u8 input)
 {
-	return findnew_term(set, FORMULA_INPUT, formula__constant(input), formula__constant(0),
-			    1ULL << input);
+	if (!set->inputs[input]) {
+		set->inputs[input] = add_term(set, (struct formula_term) {
+			.op = FORMULA_INPUT, .a.offset = input, .needs = 1ULL << input,
+		}).term;
+	}
+	return (struct formula) { .term = set->inputs[input] };
 }
 
 static u64 compute(enum formula_op op, u64 a, u64 b)

@@ -51,10 +51,11 @@ struct formula_term {
 	u8		op;
 };
 
-/* A set of no more than @limit terms. */
+/* A set of no more than @limit terms.  @inputs has the term of each, or 0 until it is used. */
 struct formulas {
 	DECLARE_VECTOR(terms, struct formula_term);
 	u16	limit;
+	u16	inputs[FORMULA_NR_INPUTS];
 };
 
 static inline struct formula formula__constant(u64 value)
