@@ -18,7 +18,7 @@ struct Table : Base {
 	long far_and_cold;
 };
 template <class T, class U> struct AnInventoryOfWhatIsOnTheShelves { long units; };
-struct Queue { long head, tail, limit; };
+struct Queue { long head; long tail; long limit; };
 long packets_in;
 extern "C" {
 long own(Table *t) { return t->count; }
@@ -31,6 +31,8 @@ long shelf(AnInventoryOfWhatIsOnTheShelves<Table, char> *p) { return p->units; }
 long limit(long, Queue *q) { return q->limit; }
 void push(Queue *q, long by) { __atomic_fetch_add(&q->head, by, __ATOMIC_RELAXED); }
 void pop(Queue *q, long by) { __atomic_fetch_add(&q->tail, by, __ATOMIC_RELAXED); }
+struct Straddle { char pad[56]; long low, high; };
+long both(Straddle *s) { return s->low + s->high; }
 END
 for i in $(seq 60); do
 	echo "struct T$i { long value; }; long get$i(T$i *p) { return p->value; }"
@@ -52,6 +54,7 @@ sed -i "s|A\{40\}|</script><img src=x onerror=alert()><!--|" prog
 		sample odd count=5
 		sample packets+4 count=5
 		sample shelf count=5
+		sample both count=5
 		sample own count=7 event=cache-misses
 		sample get1 count=3 event=cache-misses
 	END

@@ -74,11 +74,14 @@ class Page(unittest.TestCase):
         self.assertEqual(self.tab.texts("#layout .line > :first-child, #layout .skipped"),
                          ["0x0 12.2%", "30 lines with no samples", "0x7c0 20.4%",
                           "32 lines with no samples", "0x1000 67.3%", "8 lines with no samples"])
+        self.open("Straddle")
+        self.assertEqual(self.tab.texts("#layout .line > :first-child"), ["0x0 100.0%", "0x40"])
 
     def test_what_is_not_there(self):
         self.open("Table", "&field=far_and_cold")
         self.assertEqual(self.code(), "far_and_cold | It has no samples of cycles.")
         self.assertTrue(self.tab.sees(".box.chosen"))
+        self.assertEqual(self.tab.texts("#code .note"), ["long int, 8 bytes at 0x1230"])
         self.open("Table", "&field=nothing")
         self.assertEqual(self.tab.texts(".notice"), ["This type has no field nothing."])
         self.tab.open("page.html", "#type=123&field=count")
@@ -146,6 +149,15 @@ class Page(unittest.TestCase):
         self.assertGreater(len(document["sharing"]), 1)
         self.assertEqual(len(self.tab.texts("#sharing .finding")), 1)
         self.assertEqual(set(self.tab.texts("#sharing a")), {"head", "tail", "limit"})
+
+        session, self.tab.session = self.tab.session, {}
+        self.tab.call("Browser.grantPermissions",
+                      permissions=["clipboardReadWrite", "clipboardSanitizedWrite"])
+        self.tab.session = session
+        for key in "declaration", "patch":
+            self.tab.click(f"#{key} button")
+            self.assertEqual(self.tab.ask("navigator.clipboard.readText()"),
+                             document["types"][0]["advice"][key])
 
 
 unittest.main()

@@ -50,7 +50,8 @@ function drawLine(picture, line) {
   const start = line * LINE_SIZE, cost = picture.costsOfLines && picture.costsOfLines.get(line);
 
   return make("div", {class: "line"},
-    make("div", {}, hex(start), cost && `\n${percent(cost, costOf(accessOf(picture.type)))}`),
+    make("div", {}, hex(start),
+      cost > 0 && `\n${percent(cost, costOf(accessOf(picture.type)))}`),
     make("div", {class: "bytes"}, picture.boxes
       .filter(box => box.start < start + LINE_SIZE && box.end > start && box.end > box.start)
       .map(box => drawPiece(picture, box, line))));

@@ -97,9 +97,11 @@ function showChange(advice) {
       `${whole(advice.estimated_run_gain)}% of the run` +
       (low < high ? ` (${low} to ${high}%)` : "") +
       `. It has ${advice.after.size} bytes, where today's has ${advice.before.size}.`),
-    advice.declaration ? copyable("declaration", "The declaration", advice.declaration) :
-      make("ul", {}, advice.members.filter(member => member.reason).map(member =>
-        make("li", {}, code(member.name || "(no name)"), ": ", prose(member.reason)))),
+    make("ul", {}, advice.members.filter(member => member.reason).map(member =>
+      make("li", {}, code(member.name || "(no name)"), ": ", prose(member.reason)))),
+    advice.passed_over &&
+      make("p", {}, "The source does not allow a better layout: ", prose(advice.passed_over)),
+    advice.declaration && copyable("declaration", "The declaration", advice.declaration),
     advice.patch && copyable("patch", "The patch", advice.patch, lineClass),
     advice.no_patch && make("p", {}, "There is no patch: ", prose(advice.no_patch))];
 }
@@ -176,6 +178,8 @@ function showCode(type, field) {
 
   return make("aside", {id: "code", class: field && "of-field", "aria-live": "polite"},
     make("h2", {}, field && make("a", {href: link(type)}, "Close"), "Who touches ", code(name)),
+    field && field.path &&
+      note(code(field.type), `, ${plural(field.size, "byte")} at ${hex(field.offset)}`),
     !access && make("p", {}, `It has no samples of ${profile.events[view.event].name}.`),
     access && !access.samples &&
       make("p", {}, "Only wider accesses, which start in an earlier field."),
