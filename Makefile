@@ -23,9 +23,7 @@ arm64: source need-cross ## cross-build build/arm64/perf
 	+@scripts/make-perf build/arm64
 endif
 
-demo: ## record an arm64 program and show which field to move
-	@scripts/demo --announce
-	+@$(MAKE) all arm64 need-cross
+demo: all ## record a program on this host, patch it as perf advises, and time it
 	@scripts/demo
 
 test: lint series need-test ## lint, build and run all our tests

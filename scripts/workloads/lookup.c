@@ -4,22 +4,24 @@
 #include <stdio.h>
 
 #define NR_SLOTS	1024
-#define NR_LOOKUPS	10000000
+#define NR_LOOKUPS	500000000
+#define BATCH		32
 
 struct table {
 	unsigned int	*slots;
 	unsigned long	seed;
-	unsigned int	mask;
-	unsigned long	lookups;
+	unsigned int	mask;		/* NR_SLOTS - 1 */
+	unsigned long	lookups;	/* by all threads */
 	char		name[32];
 	char		description[64];
 };
 
 static unsigned int slots[NR_SLOTS];
 
-static unsigned int lookup(struct table *table, unsigned long key)
+static __attribute__((noipa)) unsigned int lookup(struct table *table, unsigned long key)
 {
-	__atomic_fetch_add(&table->lookups, 1, __ATOMIC_RELAXED);
+	if (key % BATCH == 0)
+		__atomic_fetch_add(&table->lookups, BATCH, __ATOMIC_RELAXED);
 	return table->slots[(key * table->seed) >> 32 & table->mask];
 }
 
