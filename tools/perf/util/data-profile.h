@@ -59,6 +59,8 @@ int data_profile__field_name(struct annotated_data_type *adt, u64 offset, char *
 void data_profile__show_messages(struct perf_session *session);
 /* The same for what has turned up since, as the views read more. */
 void data_profile__show_late_messages(struct perf_session *session);
+/* There is no sample, or none has passed the filters.  @function is one of them, or NULL. */
+void data_profile__tell_of_no_samples(struct perf_session *session, const char *function);
 
 void data_profile__exit(struct perf_session *session);
 

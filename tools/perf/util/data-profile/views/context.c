@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The queries that every view starts from. */
-#include "util/annotate.h"
 #include "../fields/names.h"
-#include "../source/choose.h"
 #include "view.h"
 
 int view_context__init(struct view_context *context, const struct evidence *evidence,
@@ -17,13 +15,6 @@ void view_context__exit(struct view_context *context)
 {
 	selected_types__exit(&context->types);
 	sharing_report__exit(&context->sharing);
-}
-
-int view_context__advise(const struct view_context *context, const struct data_selection *selection,
-			 struct advice_report *report)
-{
-	return advice_report__init(report, context->evidence, &context->sharing, selection) ?:
-	       source__choose_plans(report, annotate_opts.prefix, annotate_opts.prefix_strip);
 }
 
 static bool has_side(const struct view_context *context, const struct sharing_side *side)

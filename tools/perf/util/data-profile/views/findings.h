@@ -3,7 +3,7 @@
 #ifndef __PERF_DATA_PROFILE_FINDINGS_H
 #define __PERF_DATA_PROFILE_FINDINGS_H
 
-#include "view.h"
+#include "advised.h"
 
 /* Findings come in this order. */
 enum finding_kind {

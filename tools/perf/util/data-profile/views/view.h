@@ -4,7 +4,6 @@
 #define __PERF_DATA_PROFILE_VIEW_H
 
 #include <stdio.h>
-#include "../advice/advice.h"
 #include "../evidence/builder.h"
 #include "../evidence/layout.h"
 #include "../sharing/sharing.h"
@@ -45,10 +44,6 @@ struct data_view {
 int view_context__init(struct view_context *context, const struct evidence *evidence,
 		       const struct data_selection *selection);
 void view_context__exit(struct view_context *context);
-
-/* The advice that views show for @selection.  0 or -ENOMEM; then call advice_report__exit(). */
-int view_context__advise(const struct view_context *context, const struct data_selection *selection,
-			 struct advice_report *report);
 
 /* By its share, and by the type of either side. */
 bool view_context__has_verdict(const struct view_context *context,

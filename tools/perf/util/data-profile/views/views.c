@@ -28,13 +28,14 @@ static const struct data_view *const table[] = {
 	&json_view,	/* json/json.c */
 	&page_view,	/* page/page.c */
 	&pprof_view,	/* pprof/pprof.c */
+	NULL
 };
 
 const struct option *data_views__options(struct data_views *views)
 {
 	BUILD_BUG_ON(ARRAY_SIZE(table) > DATA_MAX_VIEWS);
 
-	for (size_t i = 0; i < ARRAY_SIZE(table); i++) {
+	for (size_t i = 0; table[i]; i++) {
 		struct option flag = OPT_BOOLEAN(0, table[i]->option, &views->print[i],
 						 table[i]->help);
 		struct option file = OPT_STRING(0, table[i]->option, &views->path[i], "file",
@@ -52,7 +53,7 @@ static bool is_asked(const struct data_views *views, size_t row)
 
 const char *data_views__first_option(const struct data_views *views)
 {
-	for (size_t i = 0; i < ARRAY_SIZE(table); i++) {
+	for (size_t i = 0; table[i]; i++) {
 		if (is_asked(views, i))
 			return table[i]->option;
 	}
@@ -63,7 +64,7 @@ unsigned int data_views__needs(const struct data_views *views)
 {
 	unsigned int needs = views->selection.name ? EVIDENCE_TYPEDEFS : 0;
 
-	for (size_t i = 0; i < ARRAY_SIZE(table); i++)
+	for (size_t i = 0; table[i]; i++)
 		needs |= is_asked(views, i) ? table[i]->needs : 0;
 	return needs;
 }
@@ -74,7 +75,7 @@ static int check_output(const struct data_views *views, size_t row, struct perf_
 	bool is_stdout = data_output__is_stdout(path);
 	bool is_shared = is_stdout && (views->has_stat || views->print_insn_stat);
 
-	for (size_t i = 0; i < ARRAY_SIZE(table); i++) {
+	for (size_t i = 0; table[i]; i++) {
 		is_shared |= is_stdout && views->print[i];
 		is_shared |= i != row && views->path[i] && !strcmp(views->path[i], path);
 	}
@@ -97,7 +98,7 @@ int data_views__check(const struct data_views *views, struct perf_data *input)
 		return -EINVAL;
 	}
 
-	for (size_t i = 0; i < ARRAY_SIZE(table) && !err; i++) {
+	for (size_t i = 0; table[i] && !err; i++) {
 		if (views->path[i])
 			err = check_output(views, i, input);
 	}
@@ -148,7 +149,7 @@ static int show_tables(const struct data_views *views, const struct view_context
 
 bool data_views__tell_of_limits(const struct data_views *views)
 {
-	for (size_t i = 0; i < ARRAY_SIZE(table); i++) {
+	for (size_t i = 0; table[i]; i++) {
 		if (views->print[i] && table[i]->tells_of_limits)
 			return true;
 	}
@@ -177,7 +178,7 @@ int data_views__show(const struct data_views *views, const struct evidence *evid
 		err = data_builds__print(&context);
 	}
 
-	for (size_t i = 0; i < ARRAY_SIZE(table) && !err; i++) {
+	for (size_t i = 0; table[i] && !err; i++) {
 		if (is_asked(views, i))
 			err = show_view(table[i], views->path[i], &context);
 	}

@@ -10,7 +10,6 @@
 #include "../text/stat.h"
 #include "annotate.h"
 #include "columns.h"
-#include "report.h"
 
 int data_annotate__prepare(const struct data_views *views, struct perf_session *session,
 			   bool has_types)
@@ -56,7 +55,7 @@ bool data_annotate__show(const struct data_views *views, struct perf_session *se
 		return false;
 
 	if (!has_samples(session)) {
-		data_report__tell_of_no_samples(session, views->function);
+		data_profile__tell_of_no_samples(session, views->function);
 		*err = views->selection.name ? -ENOENT : 0;
 		if (*err || !data_views__write_files(views))
 			return true;

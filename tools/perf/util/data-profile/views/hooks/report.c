@@ -111,20 +111,6 @@ int data_report__prepare(struct data_report *report, struct perf_session *sessio
 	return report->only && use_browser != 1 ? data_profile__collect(profile, NULL, 0) : 0;
 }
 
-void data_report__tell_of_no_samples(struct perf_session *session, const char *function)
-{
-	u32 seen = evlist__stats(session->evlist)->nr_events[PERF_RECORD_SAMPLE];
-
-	if (!seen)
-		ui__error("The %s data has no samples!\n", session->data->path);
-	else if (function)
-		ui__error("Of %u samples, none is in a function '%s' and passes the other filters.\nTo name a type, write --data-type=%s.\n",
-			  seen, function, function);
-	else
-		ui__error("Of %u samples, none passes the filters on files, symbols, threads, CPUs and time.\n",
-			  seen);
-}
-
 /* False, in silence, if there are samples that pass --data-type. */
 static bool tell_of_filter(struct data_profile *profile, const char *only)
 {
@@ -197,7 +183,7 @@ bool data_report__has_rows(struct data_report *report, struct perf_session *sess
 			    report->min_percent);
 	else if (!report->only || list_empty(&profile->sites) ||
 		 !tell_of_filter(profile, report->only))
-		data_report__tell_of_no_samples(session, report->function);
+		data_profile__tell_of_no_samples(session, report->function);
 
 	if (report->only && !has_row(session->evlist, 0))
 		report->err = -ENOENT;

@@ -35,9 +35,6 @@ int data_report__prepare(struct data_report *report, struct perf_session *sessio
 /* Once the rows are sorted.  False, after telling why, if none is left to be shown. */
 bool data_report__has_rows(struct data_report *report, struct perf_session *session);
 
-/* There is no sample, or none has passed the filters.  @function is one of them, or NULL. */
-void data_report__tell_of_no_samples(struct perf_session *session, const char *function);
-
 /* What a row of the profile stands for, by its sort keys. */
 enum data_row_kind data_report__row_kind(struct hist_entry *he);
 /* As sort_entry.se_filter: zooming into a type, and searching for types and fields. */

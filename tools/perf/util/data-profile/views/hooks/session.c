@@ -3,6 +3,7 @@
 #include "ui/ui.h"
 #include "util/data-profile.h"
 #include "util/debug.h"
+#include "util/evlist.h"
 #include "util/evsel.h"
 #include "util/hist.h"
 #include "util/session.h"
@@ -86,4 +87,18 @@ struct annotated_data_type *data_profile__line_type(struct evsel *evsel, struct 
 
 	*type_offset = access.offset;
 	return adt == &unknown_type || adt == &no_access_type ? NULL : adt;
+}
+
+void data_profile__tell_of_no_samples(struct perf_session *session, const char *function)
+{
+	u32 seen = evlist__stats(session->evlist)->nr_events[PERF_RECORD_SAMPLE];
+
+	if (!seen)
+		ui__error("The %s data has no samples!\n", session->data->path);
+	else if (function)
+		ui__error("Of %u samples, none is in a function '%s' and passes the other filters.\nTo name a type, write --data-type=%s.\n",
+			  seen, function, function);
+	else
+		ui__error("Of %u samples, none passes the filters on files, symbols, threads, CPUs and time.\n",
+			  seen);
 }

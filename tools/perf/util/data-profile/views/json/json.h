@@ -3,7 +3,7 @@
 #define __PERF_DATA_PROFILE_JSON_H
 
 #include "../../evidence/saved/saved.h"
-#include "../view.h"
+#include "../advised.h"
 
 /* What a section of --type-json is written from. */
 struct data_json {

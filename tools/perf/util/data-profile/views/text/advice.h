@@ -2,7 +2,7 @@
 #ifndef __PERF_DATA_PROFILE_VIEWS_ADVICE_H
 #define __PERF_DATA_PROFILE_VIEWS_ADVICE_H
 
-#include "../view.h"
+#include "../advised.h"
 
 /* Nothing, unless it is a struct. */
 int data_advice__write(FILE *file, const struct view_context *context,

@@ -5,6 +5,7 @@
 
 #include "util/debug.h"
 #include "../../fields/text.h"
+#include "../advised.h"
 #include "../list.h"
 
 static int tell(const char *name, const char *what, const char *detail)
