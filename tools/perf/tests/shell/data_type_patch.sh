@@ -78,3 +78,20 @@ git apply --check advice.patch && patch -s -p1 < advice.patch || fail "it does n
 arm64_gcc -Wall -Werror -fsyntax-only 'my src/prog.c' || fail "it does not compile"
 assert_match "source that is patched already" 'not the source of this build' \
 	"$(perf annotate --data-type=conn --type-patch - 2>&1)"
+
+# Of the two ways to bring the hot members together, the source allows one.
+cat > prog.cc <<'END'
+struct Reader {
+	long first = 1;
+	char note[200] = "n";
+	long size = 4;
+	char text[200] = "t";
+	long twice = size * 2 + text[0];
+	long last = note[0];
+};
+extern "C" long hot(Reader *r) { return r->first + r->twice; }
+END
+profile prog.cc
+perf annotate --type-patch - | patch -s -p1
+assert_equal "a member stays behind those that it reads" "note size text first twice last" \
+	"$(grep -Eo '^	\w+ \w+' prog.cc | cut -d' ' -f2 | xargs)"

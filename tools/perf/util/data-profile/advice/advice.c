@@ -132,6 +132,7 @@ static int find_plans(struct advice *advice, double least)
 	bool is_unallocated = is_never_allocated(advice->model->population);
 	int err = 0;
 
+	advice->least = least;
 	advice->why = "no other layout gains enough to pay for the change";
 	if (rules->allocator_aligns || (rules->has_alignment && is_unallocated))
 		err = add_plan(advice, true, true, least);
@@ -151,6 +152,31 @@ static int find_plans(struct advice *advice, double least)
 	if (!advice->nr_plans)
 		advice->verdict = ADVICE_LEAVE;
 	return err;
+}
+
+int advice__obey(struct advice *advice, const struct source_rule *rule)
+{
+	struct advice_plan old[ADVICE_MAX_PLANS];
+	u32 nr_old = advice->nr_plans;
+	int err, found;
+
+	if (!shape__add_rule(&advice->shape, rule))
+		return 0;
+
+	memcpy(old, advice->plans, sizeof(old));
+	memset(advice->plans, 0, sizeof(old));
+	advice->nr_plans = 0;
+	err = find_plans(advice, advice->least);
+	found = !err && advice->nr_plans;
+
+	for (int i = 0; i < ADVICE_MAX_PLANS; i++)
+		plan__exit(found ? &old[i] : &advice->plans[i]);
+	if (!found) {
+		memcpy(advice->plans, old, sizeof(old));
+		advice->nr_plans = nr_old;
+		advice->verdict = ADVICE_CHANGE;
+	}
+	return err ?: found;
 }
 
 /* Its own or, of a struct that is seen only inside others, that with the most objects. */

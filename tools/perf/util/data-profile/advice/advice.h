@@ -69,6 +69,7 @@ struct advice_patch {
  * struct advice - what to do about one struct
  * @count: of the sampler that advice goes by, also inside other types
  * @share: the part of the run that this is
+ * @least: the part of the run that a plan must save
  * @why: unless the verdict is to change it
  * @model: NULL unless a layout was looked for
  * @source: the struct, for source_tree__try(); set if there are plans
@@ -77,7 +78,7 @@ struct advice_patch {
 struct advice {
 	const struct selected_type	*type;
 	struct data_count		count;
-	double				share;
+	double				share, least;
 	enum advice_verdict		verdict;
 	const char			*why;
 	struct shape			shape;
@@ -110,6 +111,9 @@ void advice_report__sort(struct advice_report *report);
 void advice_report__exit(struct advice_report *report);
 /* NULL unless @type is a struct that has samples. */
 const struct advice *advice_report__find(const struct advice_report *report, struct dtype *type);
+
+/* Plan again under @rule.  1 if that gives plans, 0 if the old ones stay, or -ENOMEM. */
+int advice__obey(struct advice *advice, const struct source_rule *rule);
 
 /* Whether @plan ends or lessens the fight of @verdict. */
 bool advice__mends(const struct advice *advice, const struct advice_plan *plan,

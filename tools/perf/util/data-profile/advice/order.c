@@ -159,6 +159,12 @@ bool order__lay_out(struct order *order, u64 *bits)
 	struct precedence last = {};
 	u64 end = 0;
 
+	for (u32 i = 0; i < shape->nr_kept; i++) {
+		if (order__position(order, shape->kept[i][0]) >
+		    order__position(order, shape->kept[i][1]))
+			return false;
+	}
+
 	order->alignment = shape->alignment;
 	for (u32 i = 0; i < shape->nr_units; i++) {
 		u32 index = order->units[i];

@@ -74,4 +74,13 @@ struct source_plan {
 	bool				is_never_allocated;
 };
 
+/**
+ * struct source_rule - what a plan has broken, about the members @first and @last
+ * @kind: they keep their order; or no member passes them, or any between them
+ */
+struct source_rule {
+	enum { SOURCE_NO_RULE, SOURCE_KEEP_ORDER, SOURCE_KEEP_PLACE }	kind;
+	u32								first, last;
+};
+
 #endif /* __PERF_DATA_PROFILE_ADVICE_PLAN_H */

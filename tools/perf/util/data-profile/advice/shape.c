@@ -309,6 +309,41 @@ void shape__exit(struct shape *shape)
 	zfree(&shape->why_header);
 }
 
+static u32 unit_of(const struct shape *shape, u32 member)
+{
+	u32 unit = 0;
+
+	while (member - shape->units[unit].first >= shape->units[unit].nr_members)
+		unit++;
+	return unit;
+}
+
+bool shape__add_rule(struct shape *shape, const struct source_rule *rule)
+{
+	u16 pair[] = { unit_of(shape, rule->first), unit_of(shape, rule->last) };
+	u32 nr_fences = 0;
+
+	if (!rule->kind || shape->nr_kept == SHAPE_MAX_RULES)
+		return false;
+	for (u32 i = 0; i < shape->nr_kept; i++) {
+		if (!memcmp(shape->kept[i], pair, sizeof(pair)))
+			return false;
+	}
+	memcpy(shape->kept[shape->nr_kept++], pair, sizeof(pair));
+
+	for (u32 i = pair[0]; rule->kind == SOURCE_KEEP_PLACE && i < shape->nr_units; i++) {
+		struct shape_unit *unit = &shape->units[i];
+		bool is_fence = i <= pair[1];
+
+		if (is_fence)
+			unit->stays = "its place in the source must stay";
+		unit->is_header |= !i;
+		unit->section += 2 * nr_fences + is_fence;
+		nr_fences += is_fence;
+	}
+	return true;
+}
+
 int shape__unit_at(const struct shape *shape, u64 offset)
 {
 	for (u32 i = 0; i < shape->nr_units; i++) {

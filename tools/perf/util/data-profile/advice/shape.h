@@ -4,8 +4,10 @@
 
 #include "util/typeinfo/spell/slots.h"
 #include "../evidence/usage/rows.h"
+#include "plan.h"
 
 #define SHAPE_MAX_MEMBERS	2048
+#define SHAPE_MAX_RULES		16
 #define SHAPE_MAX_SIZE		(1ULL << 32)
 
 /**
@@ -30,6 +32,7 @@ struct shape_unit {
  * struct shape - a struct, as far as its layout may change
  * @slots: of each of @members, as are @origins
  * @units: in the order of their declarations
+ * @kept: pairs of units that keep their order, as the source has asked
  * @refusal: why no other layout is safe, or NULL
  * @why_header: for the units that are in one
  */
@@ -42,6 +45,8 @@ struct shape {
 	struct shape_unit			*units;
 	u32					nr_members, nr_units;
 	u32					alignment, line_size;
+	u16					kept[SHAPE_MAX_RULES][2];
+	u32					nr_kept;
 	const char				*refusal;
 	char					*why_header;
 };
@@ -53,6 +58,9 @@ struct shape {
 int shape__init(struct shape *shape, const struct evidence *evidence,
 		const struct evidence_declaration *declaration, bool knows_sharing);
 void shape__exit(struct shape *shape);
+
+/* False if that forbids nothing new, or there are too many rules. */
+bool shape__add_rule(struct shape *shape, const struct source_rule *rule);
 
 /* The unit that holds the byte at @offset, or -1. */
 int shape__unit_at(const struct shape *shape, u64 offset);

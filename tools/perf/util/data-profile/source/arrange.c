@@ -95,11 +95,12 @@ static bool add_whole(struct rewrite *rw, u32 first, u32 last)
 static void add_split(struct rewrite *rw, u32 index)
 {
 	const struct item *item = &rw->items.at[index];
+	const struct body_field *fields = &rw->fields.at[item->first_field];
 	struct piece *piece = NULL;
 
 	if (item->is_opaque || item->is_inseparable || item->is_fixed)
-		rewrite__refuse(rw, item->first,
-				"the members that are declared here would part, and the declaration cannot be split");
+		rewrite__refuse_move(rw, fields, &fields[item->nr_fields - 1], item->first,
+				     "the members that are declared here would part, and the declaration cannot be split");
 
 	for (u32 i = item->first_field; i < item->first_field + item->nr_fields; i++) {
 		if (piece && extend(rw, piece, &rw->fields.at[i]))
@@ -228,12 +229,20 @@ static void hold(struct rewrite *rw __maybe_unused, struct piece *declarer, stru
 	declarer->moves = user->moves = false;
 }
 
+static const struct body_field *first_field(const struct rewrite *rw, const struct piece *piece)
+{
+	return piece->nr_fields ? &rw->fields.at[piece->first_field] : NULL;
+}
+
 static void check_use(struct rewrite *rw, struct piece *declarer, struct piece *user,
 		      const struct token *use)
 {
-	if ((declarer < user) != (declarer->rank < user->rank))
-		rewrite__refuse(rw, use, "this use of '%.*s' would pass its declaration",
-				TOKEN_TEXT(use));
+	const struct body_field *a = first_field(rw, declarer), *b = first_field(rw, user);
+
+	if ((declarer < user) == (declarer->rank < user->rank))
+		return;
+	rewrite__ask(rw, a && b ? SOURCE_KEEP_ORDER : SOURCE_KEEP_PLACE, a ?: b, b ?: a);
+	rewrite__refuse(rw, use, "this use of '%.*s' would pass its declaration", TOKEN_TEXT(use));
 }
 
 /* What stays is the heaviest run of pieces whose positions rise. */
@@ -362,9 +371,9 @@ static void check_destructors(struct rewrite *rw)
 
 		vector__for_each(&rw->fields, other) {
 			if (fields__swap(field, other) && has_destructor(rw, other, true))
-				rewrite__refuse(rw, field->first,
-						"'%.*s' and '%.*s' would be made and destroyed in another order",
-						FIELD_TEXT(field), FIELD_TEXT(other));
+				rewrite__refuse_swap(rw, field, other, field->first,
+						     "'%.*s' and '%.*s' would be made and destroyed in another order",
+						     FIELD_TEXT(field), FIELD_TEXT(other));
 		}
 	}
 }

@@ -11,6 +11,7 @@ static int explain(const struct source_change *change, char **text)
 {
 	char line[16] = "";
 
+	free(*text);
 	if (change->line)
 		scnprintf(line, sizeof(line), ":%u", change->line);
 	if (asprintf(text, "%s%s%s%s", change->file ?: "", change->file ? line : "",
@@ -39,24 +40,30 @@ static int take(struct source_tree *tree, struct advice *advice, u32 index,
 						   explain(change, &patch->refusal);
 }
 
+/* After a refusal, advice looks for the best plans that do not break the same rule. */
 static int choose(struct source_tree *tree, struct advice *advice)
 {
 	enum source_outcome outcome = SOURCE_PLAN_REFUSED;
 	int err = 0;
 
-	for (u32 i = 0; i < advice->nr_plans && outcome == SOURCE_PLAN_REFUSED && !err; i++) {
+	for (u32 i = 0; i < advice->nr_plans && outcome == SOURCE_PLAN_REFUSED && err >= 0;
+	     i = err ? 0 : i + 1) {
 		struct source_change change;
 
 		err = source_tree__try(tree, &advice->source, &advice->plans[i].source, &change);
 		outcome = change.outcome;
-		if (!err && outcome == SOURCE_CHANGED)
+		if (!err && outcome == SOURCE_CHANGED) {
 			err = take(tree, advice, i, &change);
-		else if (!err && !advice->patch.refusal)
-			err = explain(&change, &advice->patch.refusal);
+		} else if (!err) {
+			/* What is said is about the first plan, which views show. */
+			if (!i || outcome != SOURCE_PLAN_REFUSED)
+				err = explain(&change, &advice->patch.refusal);
+			err = err ?: advice__obey(advice, &change.rule);
+		}
 		source_change__exit(&change);
 	}
 	advice->patch.is_refused = outcome == SOURCE_PLAN_REFUSED || outcome == SOURCE_REFUSED;
-	return err;
+	return min(err, 0);
 }
 
 int source__choose_plans(struct advice_report *report, const char *prefix, const char *prefix_strip)

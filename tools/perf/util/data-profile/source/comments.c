@@ -31,8 +31,9 @@ static const char * const phrases[] = {
 			  "|layout" _ "must|change" _ "the" _ "layout)\\b",
 };
 
-/* Refuse if [@from, @to) has such a phrase. */
-static void heed(struct rewrite *rw, const regex_t *phrase, const char *from, const char *to)
+/* Refuse if [@from, @to), the text of @field or of the struct, has such a phrase. */
+static void heed(struct rewrite *rw, const regex_t *phrase, const struct body_field *field,
+		 const char *from, const char *to)
 {
 	char *text = rewrite__check(rw, strndup(from, to - from));
 	regmatch_t match;
@@ -41,6 +42,7 @@ static void heed(struct rewrite *rw, const regex_t *phrase, const char *from, co
 		struct token at = { .text = from + match.rm_so };
 
 		at.line = source_file__line(rw->file, at.text);
+		rewrite__ask(rw, SOURCE_KEEP_PLACE, field, field);
 		rewrite__refuse(rw, &at, "a comment says \"%.*s\"",
 				(int)min_t(size_t, match.rm_eo - match.rm_so,
 					   strcspn(at.text, "\r\n")), at.text);
@@ -60,13 +62,13 @@ void rewrite__heed_comments(struct rewrite *rw)
 			return;
 		}
 		if (demand == KEEPS_LAYOUT || (demand == KEEPS_ORDER && rw->is_reordered))
-			heed(rw, &phrase, above, rw->tail[-1].text);
+			heed(rw, &phrase, NULL, above, rw->tail[-1].text);
 
 		vector__for_each(&rw->fields, field) {
 			const struct item *item = &rw->items.at[field->item];
 
 			if (demand == KEEPS_PLACE && !rewrite__keeps_place(rw, field))
-				heed(rw, &phrase, item->start, item->stop);
+				heed(rw, &phrase, field, item->start, item->stop);
 		}
 		regfree(&phrase);
 	}

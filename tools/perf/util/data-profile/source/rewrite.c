@@ -74,6 +74,17 @@ void rewrite__stop(struct rewrite *rw, enum source_outcome outcome, const struct
 	va_end(args);
 }
 
+void rewrite__ask(struct rewrite *rw, int kind, const struct body_field *a,
+		  const struct body_field *b)
+{
+	const struct body_field *first = a < b ? a : b, *last = a < b ? b : a;
+
+	if (!rewrite__has_stopped(rw) && a && b && a->nr_members && b->nr_members)
+		rw->change->rule = (struct source_rule) {
+			kind, first->member, last->member + last->nr_members - 1,
+		};
+}
+
 void rewrite__replace(struct rewrite *rw, const char *start, const char *end, const char *format,
 		      ...)
 {

@@ -191,6 +191,14 @@ __printf(4, 5) void rewrite__stop(struct rewrite *rw, enum source_outcome outcom
 #define rewrite__refuse(rw, ...)	rewrite__stop(rw, SOURCE_PLAN_REFUSED, __VA_ARGS__)
 #define rewrite__refuse_all(rw, ...)	rewrite__stop(rw, SOURCE_REFUSED, __VA_ARGS__)
 
+/* Before a refusal: what another plan has to keep, of two fields in either order. */
+void rewrite__ask(struct rewrite *rw, int kind, const struct body_field *a,
+		  const struct body_field *b);
+#define rewrite__refuse_swap(rw, a, b, ...) \
+	(rewrite__ask(rw, SOURCE_KEEP_ORDER, a, b), rewrite__refuse(rw, __VA_ARGS__))
+#define rewrite__refuse_move(rw, a, b, ...) \
+	(rewrite__ask(rw, SOURCE_KEEP_PLACE, a, b), rewrite__refuse(rw, __VA_ARGS__))
+
 static inline bool rewrite__has_stopped(const struct rewrite *rw)
 {
 	return rw->change->outcome != SOURCE_CHANGED;

@@ -23,6 +23,7 @@ enum source_outcome {
  * struct source_change - what a plan comes to
  * @file: where the declaration is or, if refused, the obstacle, at @line; may be NULL and 0
  * @reason: unless changed: a clause such as "it is packed"
+ * @rule: that another plan has to follow, if the refusal comes down to one
  * @declaration: if changed: the new text.  It may hold any byte but NUL.
  * @nr_other_edits: places outside the declaration that must change with it.  If there
  *	are any, @declaration alone does not keep the meaning.
@@ -32,6 +33,7 @@ struct source_change {
 	char			*file;
 	unsigned int		line;
 	char			*reason;
+	struct source_rule	rule;
 	char			*declaration;
 	u32			nr_other_edits;
 	struct source_edits	*edits;

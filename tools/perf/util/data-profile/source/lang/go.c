@@ -207,6 +207,11 @@ static void visit(struct rewrite *rw, const struct token *t)
 	if (token__is(t, "struct") && token__is(t + 1, "{") && is_twin(rw, t + 1))
 		rewrite__refuse_all(rw, t, "this struct has the same fields, and may be converted to it");
 
+	/* "var _ [64 - unsafe.Sizeof(Name{})]byte" */
+	if (token__is(t, "Sizeof") && token__is(token__parent(t), "[") &&
+	    rewrite__whole(rw, t + 2, token__partner(t + 1)))
+		rewrite__refuse_all(rw, t, "the length of an array depends on its size");
+
 	if (!token__is(t - 1, ".") || !token__is(t + 1, "(") || !sees_order(rw, t) ||
 	    token__in(t, "Sizeof Alignof DeepEqual"))
 		return;

@@ -2,6 +2,7 @@
 /* What to move, for tools. */
 #include <inttypes.h>
 
+#include "../../fields/text.h"
 #include "../findings.h"
 #include "advice.h"
 
@@ -96,10 +97,32 @@ static void put_gain(struct json_out *out, const struct advice_plan *plan)
 	json_out__bool(out, "is_guess", plan->is_guess);
 }
 
+/* JSON cannot hold source that is not UTF-8. */
+static const char *if_unicode(const char *source)
+{
+	for (const char *at = source; at && *at;) {
+		if (data_text__next(&at) == DATA_TEXT_INVALID)
+			return NULL;
+	}
+	return source;
+}
+
+static void put_patch(struct json_out *out, const struct advice_patch *patch)
+{
+	const char *diff = if_unicode(patch->diff);
+
+	json_out__string(out, "declaration",
+			 patch->nr_other_edits ? NULL : if_unicode(patch->declaration));
+	json_out__string(out, "patch", diff);
+	json_out__string(out, "no_patch", diff ? NULL :
+			 patch->refusal ?: "its source is not UTF-8; --type-patch writes the patch");
+	json_out__string(out, "passed_over", patch->passed_over);
+	json_out__string(out, "command", NULL);
+}
+
 static void put_change(struct json_out *out, const struct advice *advice,
 		       const struct advice_plan *plan)
 {
-	const struct advice_patch *patch = &advice->patch;
 	unsigned int line;
 	const char *file = dtype__declared_at(advice->shape.type, &line);
 
@@ -114,11 +137,7 @@ static void put_change(struct json_out *out, const struct advice *advice,
 	put_gain(out, plan);
 	json_out__real(out, "estimated_gain", plan->gain);
 	json_out__string(out, "basis", basis_of(advice->model->basis.sampler));
-	json_out__string(out, "declaration", patch->nr_other_edits ? NULL : patch->declaration);
-	json_out__string(out, "patch", patch->diff);
-	json_out__string(out, "no_patch", patch->refusal);
-	json_out__string(out, "passed_over", patch->passed_over);
-	json_out__string(out, "command", NULL);
+	put_patch(out, &advice->patch);
 }
 
 void data_json__put_advice(struct data_json *json, const struct selected_type *type)

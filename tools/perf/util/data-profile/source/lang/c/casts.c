@@ -49,9 +49,12 @@ static const struct token *find_type(const struct token *word)
 
 static void keep_first(struct rewrite *rw, const struct token *cast)
 {
-	if (rw->fields.nr && !rewrite__keeps_place(rw, rw->fields.at))
-		rewrite__refuse(rw, cast, "this cast may rely on '%.*s' being its first member",
-				FIELD_TEXT(rw->fields.at));
+	const struct body_field *first = rw->fields.at;
+
+	if (rw->fields.nr && !rewrite__keeps_place(rw, first))
+		rewrite__refuse_move(rw, first, first, cast,
+				     "this cast may rely on '%.*s' being its first member",
+				     FIELD_TEXT(first));
 }
 
 /* "(struct base *)object", "*(int *)object" and "(char *)object + 8" */

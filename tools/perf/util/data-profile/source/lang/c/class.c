@@ -123,8 +123,10 @@ static bool is_in_question(struct rewrite *rw, const struct token *t, const stru
 
 static void visit_binding(struct rewrite *rw, const struct token *t)
 {
-	const struct token *list = t + 1 + token__in(t + 1, "& &&");
+	const struct token *list = t + 1;
 
+	while (token__in(list, "& && const volatile"))
+		list++;
 	if (token__is(t, "auto") && token__is(list, "[") &&
 	    token__nr_elements(list) == rw->nr_positions &&
 	    (is_public(rw) || token__find(t, token__statement_end(t), "this") ||
@@ -164,9 +166,12 @@ void cxx__mend_class(struct rewrite *rw)
 {
 	c__check_effects(rw, &(struct elements) {}, NULL);
 	rewrite__scan(rw, visit_class);
-	if (is_public(rw))
+	if (cxx__is_aggregate(rw)) {
 		rewrite__add_objects_users(rw);
-	rewrite__scan(rw, visit_binding);
-	if (cxx__is_aggregate(rw))
 		rewrite__scan(rw, visit_aggregate);
+	}
+	/* A template may take it apart in a file that never names it. */
+	if (is_public(rw))
+		rewrite__add_users(rw, &(struct token) { .text = "auto", .length = 4 });
+	rewrite__scan(rw, visit_binding);
 }

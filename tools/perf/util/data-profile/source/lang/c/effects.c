@@ -106,14 +106,16 @@ static void check_reads(struct rewrite *rw, const struct initializer *init,
 
 		other = is_own ? rewrite__field(rw, t) : NULL;
 		if (other && fields__swap(init->field, other))
-			rewrite__refuse(rw, t, "the initializer of '%.*s' reads '%.*s'",
-					FIELD_TEXT(init->field), TOKEN_TEXT(t));
+			rewrite__refuse_swap(rw, init->field, other, t,
+					     "the initializer of '%.*s' reads '%.*s'",
+					     FIELD_TEXT(init->field), TOKEN_TEXT(t));
 	}
 
 	for (other = rw->fields.at; init->sees_object && other < init->field; other++) {
 		if (fields__swap(init->field, other))
-			rewrite__refuse(rw, init->first, "the initializer of '%.*s' may read '%.*s'",
-					FIELD_TEXT(init->field), FIELD_TEXT(other));
+			rewrite__refuse_swap(rw, init->field, other, init->first,
+					     "the initializer of '%.*s' may read '%.*s'",
+					     FIELD_TEXT(init->field), FIELD_TEXT(other));
 	}
 }
 
@@ -146,9 +148,9 @@ void c__check_effects(struct rewrite *rw, const struct elements *given,
 	for (const struct initializer *a = inits; a < end; a++) {
 		for (const struct initializer *b = inits; (a->changes || a->calls) && b < end; b++) {
 			if (fields__swap(a->field, b->field) && notices(rw, b, a, parameters))
-				rewrite__refuse(rw, b->first,
-						"the initializers of '%.*s' and '%.*s' may depend on the order in which they run",
-						FIELD_TEXT(a->field), FIELD_TEXT(b->field));
+				rewrite__refuse_swap(rw, a->field, b->field, b->first,
+						     "the initializers of '%.*s' and '%.*s' may depend on the order in which they run",
+						     FIELD_TEXT(a->field), FIELD_TEXT(b->field));
 		}
 	}
 	free(inits);
