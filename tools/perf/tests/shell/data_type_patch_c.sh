@@ -88,6 +88,7 @@ struct made { int a, b; };
 struct link { struct link *next; long count; };
 END
 cat > layouts.h <<'END'
+#define ROOM 8
 /* force cleared: c b a */
 struct cleared { long a, b, c; };
 /* force spanned: c b a */
@@ -105,6 +106,9 @@ struct parsed { char a, b; };
 struct tagged { int kind, n; };
 /* force vec: y x */
 struct vec { float x, y; };
+/* force block: state room */
+struct block { char room[ROOM]; long state; };
+#define ROOM_OF(state) ((char *)(state) - ROOM)		/* refuses block: may reach 'room' */
 /* force halves: hi lo */
 struct halves { int lo, hi; };
 union word { struct halves parts; char raw[8]; };	/* refuses halves: a union lays */
@@ -113,6 +117,7 @@ printf '/* force dos: b +8 a */\r\nstruct dos {\r\n    int a; // first\r\n    in
 cat > levels.c <<'END'
 #include <stddef.h>
 #include "values.h"
+struct twice { int a, b; } other;	/* refuses twice: declares it here too */
 limits_t levels[3] = { { 1, "one", 2 }, [1] = { 3, "two" }, { .high = 9 } };
 END
 cat > prog.c <<'END'
@@ -129,7 +134,11 @@ struct conn conn = { .fd = 3, .name = "peer", .pending = 9 };
 struct device device = { 1, 2, UP, DOWN };
 struct torn torn; struct sized sized; struct totals totals; struct heap heap;
 struct packet packet; struct told told; struct asserted asserted; union word word;
-struct cell cell;
+/* force twice: b a */
+struct twice { int a, b; } twice;
+struct cell cell; struct block block;
+/* Only after an object is "p" this member. */
+struct owner { struct conn *p; };
 struct dos dos = { 5, 6 };
 struct kept kept = { 7, 8 };
 struct flat flat = { 1, 2, 3 };			/* refuses flat: cannot be mended */

@@ -76,6 +76,24 @@ struct Moved {
 	std::string text;
 };
 
+// force Taken: count size name
+struct Taken {
+	class Part;
+	explicit Taken(const std::string &s) : name(s), size(s.size()), count(2) {}
+	Taken(Taken &&other) : name(std::move(other.name)), size(other.size), count(other.count) {}
+	std::string name;
+	size_t size;
+	int count;
+};
+
+// force Owner: rows size row
+struct Owner {
+	explicit Owner(int n) : row(std::make_unique<int>(n)), rows(n), size(n) {}
+	std::unique_ptr<int> row;
+	std::vector<int> rows;
+	int size;
+};
+
 // force Guards: second first
 struct Guards {
 	Noisy first{1};				// refuses Guards: destroyed in another order
@@ -121,6 +139,10 @@ struct Returned { int whole, rest; };
 // force Built: right left
 struct Built { int left, right; };
 
+// force Pool: limit allocator spare used
+struct Allocator {};
+struct Pool { long limit, used; [[no_unique_address]] Allocator allocator; long spare; };
+
 // force Shape: #0 sides scale
 struct Shape {
 	virtual ~Shape() = default;
@@ -164,7 +186,7 @@ cat > prog.cc <<'END'
 #include "types.h"
 
 Reader reader; Buffer buffer(1); Method method; Serial serials; Moved moved("m"); Guards guards;
-Ranked ranked; Bound bound;
+Taken taken("t"); Owner owner(1); Pool pool; Ranked ranked; Bound bound;
 
 int push(std::vector<Pushed> &all)
 {
@@ -178,7 +200,7 @@ int main()
 	Point p{1, 2, 3}, q = {.x = 4, .z = 6}, all[] = {{7, 8, 9}};
 	Options options{.name = "x", .level = 2};
 	Padded padded{1, 2, 3, 4, 5};
-	auto [a, b, c, d, e, f] = bound;	// refuses Bound: structured binding
+	auto const &[a, b, c, d, e, f] = bound;	// refuses Bound: structured binding
 	auto [v, w, x, y, z] = padded;
 	Box<int> box(1, 2);
 

@@ -65,6 +65,8 @@ type (
 	Model struct{ ID, Rank int }
 	// force main.Raw: hi lo
 	Raw struct{ lo, hi int32 }
+	// force main.Line: tail +64 head
+	Line struct{ head, tail int }
 	// force main.Item: w v
 	Item        struct{ v, w int }
 	List[T any] []T
@@ -72,6 +74,8 @@ type (
 
 var model Model
 var raw Raw
+var line Line
+var _ [64 - unsafe.Sizeof(Line{})]byte // refuses main.Line: depends on its size
 
 func newShown() Shown { return Shown{x: 1, y: 2} }
 
@@ -85,7 +89,7 @@ func main() {
 	var outer Outer
 
 	fmt.Println(shard.Name, shard.Sum(), shard.Hits, ranges["a"].From, pairs[0].a, one.b)
-	fmt.Println(items[0].v, model.ID)
+	fmt.Println(items[0].v, model.ID, line.head)
 	fmt.Println(shown)                          // refuses main.Shown: Println
 	fmt.Printf("%v\n", outer)                   // refuses main.Inner: Printf
 	fmt.Println(*(*int32)(unsafe.Pointer(&raw))) // refuses main.Raw: Pointer

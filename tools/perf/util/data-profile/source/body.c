@@ -155,7 +155,7 @@ static void match_members(struct rewrite *rw)
 	for (u32 i = 0; i < rw->type->nr_members; i++) {
 		struct body_field *field = fields[i];
 
-		if (members[i].is_implicit)
+		if (members[i].is_implicit || (field && field->may_overlap))
 			continue;
 		if (!field) {
 			field = find_opaque(rw, &members[i], previous);

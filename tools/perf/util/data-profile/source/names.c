@@ -89,8 +89,11 @@ const struct name *rewrite__name(const struct rewrite *rw, const struct token *t
 		if (name->scope && (uintptr_t)t >= (uintptr_t)name->scope &&
 		    (uintptr_t)t < (uintptr_t)name->scope_end && !token__in(t - 1, ". ->"))
 			return name;
-		if (!name->scope && (name->is_member || !token__is(t - 1, "->")))
-			found = found ?: name;
+		if (name->scope || found)
+			continue;
+		if (name->is_member ? rw->language->has_implicit_this || token__in(t - 1, ". ->") :
+				      !token__is(t - 1, "->"))
+			found = name;
 	}
 	return found;
 }
@@ -134,9 +137,8 @@ static bool has_word(struct source_file *file, const struct token *word)
 	return false;
 }
 
-/* The tokens of @file if it has @word, which makes it a user; else NULL. */
-static const struct token *use(struct rewrite *rw, struct source_file *file,
-			       const struct token *word)
+const struct token *rewrite__use(struct rewrite *rw, struct source_file *file,
+				 const struct token *word)
 {
 	const struct token *t = has_word(file, word) ?
 				source_file__tokens(file, &rw->language->syntax) : NULL;
@@ -152,7 +154,7 @@ static const struct token *use(struct rewrite *rw, struct source_file *file,
 void rewrite__add_users(struct rewrite *rw, const struct token *word)
 {
 	vector__for_each(&rw->files, file)
-		use(rw, *file, word);
+		rewrite__use(rw, *file, word);
 	source_file_list__sort(&rw->users);
 }
 
@@ -180,7 +182,7 @@ void rewrite__follow_names(struct rewrite *rw,
 			continue;
 
 		vector__for_each(&rw->files, file) {
-			for (const struct token *t = use(rw, *file, type.word);
+			for (const struct token *t = rewrite__use(rw, *file, type.word);
 			     t && t->kind != TOKEN_EDGE; t++) {
 				if (t != type.word && token__same(t, type.word))
 					visit(rw, type, t);

@@ -55,6 +55,7 @@ struct item {
  * @value: the "=" or "{" that starts its initializer, or NULL
  * @member: the first of the binary's @nr_members that it declares
  * @rank: its place among the fields, in the new order
+ * @may_overlap: it may take no room, and so lie before a field that it follows
  * @is_optional: a build may leave it out
  * @is_generic: its type differs between the instances of a template
  */
@@ -63,7 +64,7 @@ struct body_field {
 	u32			item;
 	u32			member, nr_members;
 	u32			rank;
-	bool			is_optional, is_generic;
+	bool			may_overlap, is_optional, is_generic;
 };
 
 /* What comes between two members: padding from offset @start on, then alignment. */
@@ -113,6 +114,7 @@ struct value {
  * @extensions: of the files that may use its structs
  * @terminator: what ends a field; "" if the end of its line does
  * @has_declaration_lines: its debug information says where a struct is
+ * @has_implicit_this: a member may be named with no object before it
  * @lays_out_freely: the order in memory need not be that of the declaration
  * @definition: if @t is the keyword of a struct's definition, its "{", and *@name or NULL
  * @read: set the head, the tail, the items and the fields
@@ -126,6 +128,7 @@ struct source_language {
 	const char		*terminator;
 	struct syntax		syntax;
 	bool			has_declaration_lines;
+	bool			has_implicit_this;
 	bool			lays_out_freely;
 	const struct token	*(*definition)(const struct token *t, const struct token **name);
 	void			(*read)(struct rewrite *rw);
@@ -291,6 +294,9 @@ const struct token *rewrite__whole(const struct rewrite *rw, const struct token 
 void rewrite__follow_names(struct rewrite *rw,
 			   void (*visit)(struct rewrite *rw, struct name type,
 					 const struct token *t));
+/* The tokens of @file if it has @word, which makes it a user; else NULL. */
+const struct token *rewrite__use(struct rewrite *rw, struct source_file *file,
+				 const struct token *word);
 /* Add the files that have @word to the users. */
 void rewrite__add_users(struct rewrite *rw, const struct token *word);
 /* And those that may get hold of an object without naming its type. */

@@ -199,8 +199,8 @@ enum { LANG_CXX_17 = 0x2a, LANG_CXX_20 = 0x2b };
 static const struct library_type library_types[] = {
 	{ "std::", LIBRARY_HOLDS,
 	  " atomic atomic_flag array pair tuple optional variant bitset complex duration"
-	  " time_point allocator char_traits less hash equal_to default_delete mutex"
-	  " shared_mutex recursive_mutex once_flag " },
+	  " time_point mutex shared_mutex recursive_mutex once_flag " },
+	{ "std::", LIBRARY_BORROWS, " allocator char_traits less hash equal_to default_delete " },
 	{ "std::", LIBRARY_FREES,
 	  " basic_string vector deque list forward_list map multimap set multiset queue"
 	  " unordered_map unordered_set stack priority_queue unique_ptr shared_ptr"

@@ -145,8 +145,9 @@ static void visit_type(struct rewrite *rw, struct name type, const struct token 
 		type.is_holder |= token__find(before, t, "< [") != NULL;
 		rewrite__add_name(rw, type);
 	} else if (keyword && token__is(before - 1, "->")) {
-		rewrite__add_name(rw, (struct name) { .word = keyword + 1 });
+		rewrite__add_name(rw, (struct name) { .word = keyword + 1, .is_holder = true });
 	} else if (token__is(before - 1, ":") && token__is_word(before - 2)) {
+		type.is_holder |= token__find(before, t, "<") != NULL;
 		type.is_member = outer && definition(outer, &holder) == token__parent(t);
 		rewrite__add_object(rw, before - 2, type);
 		if (type.is_member)
@@ -164,7 +165,7 @@ static void visit_deduced(struct rewrite *rw, const struct token *t)
 	while (!token__ends(end) && !token__is(end, token__is(t, "let") ? ";" : "{"))
 		end = token__next(end);
 	if (rewrite__find_name(rw, word + 2, end))
-		rewrite__add_object(rw, word, (struct name) {});
+		rewrite__add_object(rw, word, (struct name) { .is_holder = true });
 }
 
 /* Whether the "{" at @open names each field, as a literal must, and a pattern with no "..". */
@@ -292,6 +293,22 @@ static bool prints_debug(struct rewrite *rw, const struct token *open)
 	return false;
 }
 
+/* Without repr(C) no code may rely on the offsets; but transmute needs its very size. */
+static void check_layout_use(struct rewrite *rw, const struct token *t)
+{
+	const struct token *word = token__statement(t), *end = token__statement_end(t);
+	bool has_c = token__find(rw->head, rw->keyword, "C");
+
+	/* Of a function with a body, only the head is another language's concern. */
+	if (token__is(t, "extern") && token__in(t + 2, "fn"))
+		end = token__find(t, end, "{") ?: end;
+
+	for (; (word = rewrite__find_name(rw, word, end)); word++) {
+		if (has_c || (token__holds(t, "transmute") && !rewrite__name(rw, word)->is_holder))
+			rewrite__refuse_all(rw, t, "%.*s may rely on its layout", TOKEN_TEXT(t));
+	}
+}
+
 static void visit(struct rewrite *rw, const struct token *t)
 {
 	const struct token *after = token__is(t + 1, "::") ? token__skip_angles(t + 2) : t + 1;
@@ -299,16 +316,8 @@ static void visit(struct rewrite *rw, const struct token *t)
 	if (!token__is_word(t))
 		return;
 
-	if (token__holds(t, "transmute offset_of") || token__is(t, "extern")) {
-		const struct token *end = token__statement_end(t);
-
-		/* Of a function with a body, only the head is another language's concern. */
-		if (token__is(t, "extern") && token__in(t + 2, "fn"))
-			end = token__find(t, end, "{") ?: end;
-		if (rewrite__find_name(rw, token__statement(t), end) &&
-		    (!token__is(t, "extern") || token__find(rw->head, rw->keyword, "C")))
-			rewrite__refuse_all(rw, t, "%.*s may rely on its layout", TOKEN_TEXT(t));
-	}
+	if (token__holds(t, "transmute offset_of") || token__is(t, "extern"))
+		check_layout_use(rw, t);
 	if (token__is(t + 1, "!") && token__is(t + 2, "(") && token__holds(t, "print write format dbg") &&
 	    token__find(rw->head, rw->keyword, "Debug") && prints_debug(rw, t + 2) &&
 	    (rw->is_reordered || has_new_fields(rw)))

@@ -88,17 +88,26 @@ static struct source_edit *gather(struct source_edit *edit, const struct source_
 	return edit;
 }
 
-/* Leave out the first lines, as far as they stay the same.  False if all do. */
-static bool trim(struct change *change)
+/* Leave out the first and the last lines, as far as they stay the same.  False if all do. */
+static bool trim(const struct source_file *file, struct change *change)
 {
 	while (change->start < change->end) {
+		const char *last = source_file__line_start(file, change->end - 1);
 		size_t length = next_line(change->start) - change->start;
+		long rest = (long)strlen(change->text) - (change->end - last);
 
-		if (next_line(change->text) != change->text + length ||
-		    memcmp(change->start, change->text, length))
+		if (next_line(change->text) == change->text + length &&
+		    !memcmp(change->start, change->text, length)) {
+			change->start += length;
+			memmove(change->text, change->text + length,
+				strlen(change->text + length) + 1);
+		} else if (rest >= 0 && (!rest || change->text[rest - 1] == '\n') &&
+			   !memcmp(last, change->text + rest, change->end - last)) {
+			change->end = last;
+			change->text[rest] = '\0';
+		} else {
 			break;
-		change->start += length;
-		memmove(change->text, change->text + length, strlen(change->text + length) + 1);
+		}
 	}
 	return change->start < change->end || *change->text;
 }
@@ -132,11 +141,13 @@ static void put_hunks(FILE *out, const struct source_file *file, const struct ch
 			nr_old + nr_added);
 		growth += nr_added;
 
-		for (const struct change *change = first; change < next; change++) {
+		/* Of changes that touch, all old lines come before all new ones. */
+		for (const struct change *change = first, *added = first; change < next; change++) {
 			put_lines(out, ' ', from, change->start);
 			put_lines(out, '-', change->start, change->end);
-			put_lines(out, '+', change->text, strchr(change->text, '\0'));
 			from = change->end;
+			for (; added <= change && (change + 1 == next || change[1].start != from); added++)
+				put_lines(out, '+', added->text, strchr(added->text, '\0'));
 		}
 		put_lines(out, ' ', from, to);
 	}
@@ -161,7 +172,7 @@ static int put_files(struct source_edits *edits, FILE *out)
 			if (change)
 				edit = gather(edit, end - 1, change);
 			err = change && change->text ? 0 : -ENOMEM;
-			if (!err && !trim(change))
+			if (!err && !trim(file, change))
 				free(changes.at[--changes.nr].text);
 		}
 		if (!err && changes.nr)

@@ -139,14 +139,14 @@ static struct declarator read_declarator(const struct rewrite *rw, const struct 
 			d.start = d.start && !token__is_word(d.start) ? d.start : t;
 		} else if (find_inner_name(t) && !token__in(t - 1, C_TYPE_OPERATORS)) {
 			declarator__try(&d, rw, find_inner_name(t), t);
-		} else if (!token__is_word(t) || token__in(t, C_QUALIFIERS " struct union enum")) {
+		} else if (!token__is_word(t) || token__in(t, C_QUALIFIERS " struct class union enum")) {
 			continue;
 		} else if (token__is(t + 1, "(") && !find_inner_name(t + 1)) {
 			d.has_call |= !token__in(t, C_ATTRIBUTES " " C_TYPE_OPERATORS) &&
 				      !(d.name && c__looks_like_macro(t));
 			has_type = true;
 		} else if (!has_type || token__in(t, C_TYPE_WORDS) || token__in(t + 1, "< ::") ||
-			   token__in(t - 1, ":: struct union enum")) {
+			   token__in(t - 1, ":: struct class union enum")) {
 			has_type = true;
 			t = token__skip_angles(t + 1) - 1;
 		} else {
@@ -343,6 +343,7 @@ void c__read(struct rewrite *rw)
 	vector__for_each(&rw->fields, field) {
 		struct item *item = &rw->items.at[field->item];
 
+		field->may_overlap = token__find_holding(item->first, item->end, "no_unique_address");
 		field->is_optional = item->branch != NO_INDEX;
 		field->is_generic = parameters && field->name &&
 				    tokens__are_generic(item->first, field->name, parameters + 1);

@@ -95,4 +95,4 @@ static char *spell_gap(struct rewrite *rw, const struct gap *gap,
 	.spell_gap		= spell_gap
 
 const struct source_language source_c = { .name = "C", C_FAMILY };
-const struct source_language source_cxx = { .name = "C++", C_FAMILY };
+const struct source_language source_cxx = { .name = "C++", .has_implicit_this = true, C_FAMILY };

@@ -8,6 +8,9 @@
 
 #define CXX_EXTENSIONS	"cc cpp cxx c++ C hh hpp hxx h++ H ipp tcc tpp inl cu cuh mm"
 
+/* Of a file that is compiled, as a header is not. */
+#define C_UNIT_EXTENSIONS "c cc cpp cxx"
+
 #define C_TYPE_WORDS	"void char short int long float double signed unsigned bool _Bool"
 #define C_QUALIFIERS	"const volatile restrict _Atomic static extern constexpr mutable inline"
 /* Each has its argument in parentheses. */

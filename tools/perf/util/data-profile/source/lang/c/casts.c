@@ -51,7 +51,7 @@ static void keep_first(struct rewrite *rw, const struct token *cast)
 {
 	const struct body_field *first = rw->fields.at;
 
-	if (rw->fields.nr && !rewrite__keeps_place(rw, first))
+	if (rw->fields.nr && !rw->type->members->is_implicit && !rewrite__keeps_place(rw, first))
 		rewrite__refuse_move(rw, first, first, cast,
 				     "this cast may rely on '%.*s' being its first member",
 				     FIELD_TEXT(first));
@@ -140,8 +140,39 @@ static void visit(struct rewrite *rw, const struct token *t)
 		check_cast_to(rw, t, operand_end(t + 1));
 }
 
+/*
+ *	struct block { char room[ROOM]; struct state state; };
+ *	#define room_of(state)	((char *)(state) - ROOM)
+ *
+ * The length of an array, taken from a pointer to bytes, leads back from the member after it.
+ */
+static void visit_headroom(struct rewrite *rw, const struct token *t)
+{
+	const struct token *type = find_cast(t), *end = type ? operand_end(t + 1) : t;
+
+	if (!token__is(end, "-") || !type || !token__in(type, BYTE_TYPES))
+		return;
+
+	for (const struct body_field *f = rw->fields.at; f + 1 < rw->fields.at + rw->fields.nr; f++) {
+		if (f->name && token__is(f->name + 1, "[") && token__is_word(end + 1) &&
+		    token__same(f->name + 2, end + 1) &&
+		    (f[1].rank != f->rank + 1 || rw->is_padded || rw->is_aligned))
+			rewrite__refuse_move(rw, f, f + 1, end,
+					     "this may reach '%.*s' from the member after it",
+					     FIELD_TEXT(f));
+	}
+}
+
 void c__check_casts(struct rewrite *rw)
 {
+	vector__for_each(&rw->fields, field) {
+		const struct token *name = field->name;
+
+		if (name && token__is(name + 1, "[") && token__is_word(name + 2) &&
+		    token__holds(name - 1, BYTE_TYPES))
+			rewrite__add_users(rw, name + 2);
+	}
+	rewrite__scan(rw, visit_headroom);
 	rewrite__scan(rw, visit);
 	vector__for_each(&rw->names, name) {
 		if (name->is_member && !name->is_pointer && !name->is_holder)

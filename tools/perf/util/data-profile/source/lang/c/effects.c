@@ -4,7 +4,11 @@
 
 #include "c.h"
 
-#define CONSTANTS	C_TYPE_WORDS " nullptr true false this sizeof alignof std move forward"
+#define CONSTANTS	C_TYPE_WORDS " nullptr true false this sizeof alignof std " TAKERS
+/* Functions of the standard library that change their argument, and that change nothing. */
+#define TAKERS		"move forward exchange"
+#define PURE_FUNCTIONS	"make_unique make_shared min max strlen to_string"
+#define PURE_METHODS	"size length empty c_str data begin end"
 
 /**
  * struct initializer - the value of a field, [@first, @end), and what it may do
@@ -34,6 +38,9 @@ static bool is_call(const struct token *t)
 {
 	const struct token *after = token__skip_angles(t + 1);
 
+	if (token__is(t - 2, "std") ? token__in(t, PURE_FUNCTIONS) :
+				      token__is(t - 1, ".") && token__in(t, PURE_METHODS))
+		return false;
 	return token__is_word(t) && token__is(after, "(") && !token__in(t, CONSTANTS) &&
 	       !token__holds(t, "_cast") && !c__looks_like_macro(t);
 }
@@ -48,7 +55,7 @@ static struct initializer read_initializer(const struct rewrite *rw, const struc
 
 	for (const struct token *t = first; t < end; t++) {
 		init.calls |= is_call(t) || token__is(t, "new");
-		init.changes |= token__in(t, "++ -- move forward") ||
+		init.changes |= token__in(t, "++ -- " TAKERS) ||
 				(t > first && token__is(t, "=") && !token__is(t - 2, ".") &&
 				 !token__is(t - 1, ">"));
 		init.sees_object |= (token__is(t, "this") && !token__is(t + 1, "->")) ||
@@ -57,6 +64,9 @@ static struct initializer read_initializer(const struct rewrite *rw, const struc
 				     (!token__is(t - 1, "->") || token__is(t - 2, "this")));
 	}
 	init.changes |= init.calls;
+	/* In "next(this)", a pointer only keeps the address. */
+	if (end - first == 3 && field->nr_members && !rw->type->members[field->member].is_aggregate)
+		init.sees_object &= !token__is(first + 1, "this");
 	return init;
 }
 
@@ -70,6 +80,22 @@ static bool is_variable(const struct token *t)
 static bool is_parameter(const struct token *parameters, const struct token *t)
 {
 	return parameters && token__find_same(parameters, token__partner(parameters), t);
+}
+
+static bool is_member_of(const struct token *t)
+{
+	return token__is(t + 1, ".") && !token__is(t + 3, "(");
+}
+
+/* Whether @writer names the variable @t; "std::move(other.a)" leaves "other.b" alone. */
+static bool shares(const struct initializer *writer, const struct token *t)
+{
+	for (const struct token *u = writer->first; u < writer->end; u++) {
+		if (token__same(u, t) &&
+		    !(is_member_of(u) && is_member_of(t) && !token__same(u + 2, t + 2)))
+			return true;
+	}
+	return false;
 }
 
 /* Whether @reader could notice that @writer has run. */
@@ -88,8 +114,9 @@ static bool notices(const struct rewrite *rw, const struct initializer *reader,
 		bool is_global = !is_parameter(parameters, t) && !rewrite__field(rw, t);
 		bool is_followed = token__in(t + 1, ". -> [") || token__is(t - 1, "*");
 
-		if (is_variable(t) && (token__find_same(writer->first, writer->end, t) ||
-				       (writer->calls && (is_global || (is_followed && has_arguments)))))
+		if (is_variable(t) &&
+		    (shares(writer, t) ||
+		     (writer->calls && (is_global || (is_followed && has_arguments)))))
 			return true;
 	}
 	return false;

@@ -41,7 +41,8 @@ static bool is_harmless(struct rewrite *rw, const struct token *t, const struct 
 	size_t last = rw->fields.nr - 1;
 
 	/* A check of the layout, in a file that is no part of the program. */
-	if (!source_file_list__has(&rw->program, file) && source_file__has_extension(file, "c cc cpp"))
+	if (!source_file_list__has(&rw->program, file) &&
+	    source_file__has_extension(file, C_UNIT_EXTENSIONS))
 		return true;
 	if (field == &rw->fields.at[last] && field->rank == last && !token__is(after, "-"))
 		return true;

@@ -196,8 +196,50 @@ static void visit_deduced(struct rewrite *rw, const struct token *t)
 	}
 }
 
+/* Two files may each declare the struct, and hand each other its objects. */
+static void check_copy(struct rewrite *rw, const struct token *t)
+{
+	const struct token *name, *body = c__definition(t, &name), *at = body;
+
+	if (!body || !token__same(name ?: token__next(body), &rw->stem))
+		return;
+
+	vector__for_each(&rw->fields, field) {
+		if (at && field->name && field->nr_members)
+			at = token__find_same(at, token__partner(body), field->name);
+	}
+	if (at)
+		rewrite__refuse_all(rw, t, "the program declares it here too");
+}
+
+/* What a file such as "table.c" declares is hidden from those that do not include it. */
+static void choose_files(struct rewrite *rw)
+{
+	bool is_hidden = source_file__has_extension(rw->file, C_UNIT_EXTENSIONS);
+	const char *base = strrchr(rw->file->path, '/') + 1;
+	size_t nr = 0;
+
+	vector__for_each(&rw->program, file) {
+		const struct token *t = *file == rw->file ? NULL : rewrite__use(rw, *file, &rw->stem);
+
+		for (; t && t->kind != TOKEN_EDGE; t++)
+			check_copy(rw, t);
+	}
+	rw->users.nr = 0;
+
+	vector__for_each(&rw->files, file) {
+		if (!is_hidden || *file == rw->file ||
+		    !source_file__has_extension(*file, C_UNIT_EXTENSIONS) ||
+		    !source_file__text(*file) || strstr((*file)->text, base) ||
+		    strstr(rw->file->text, strrchr((*file)->path, '/') + 1))
+			rw->files.at[nr++] = *file;
+	}
+	rw->files.nr = nr;
+}
+
 void c__find_names(struct rewrite *rw)
 {
+	choose_files(rw);
 	add_definition(rw, rw->body, false);
 	rewrite__follow_names(rw, visit_type);
 	rewrite__scan(rw, visit_deduced);
