@@ -71,7 +71,7 @@ static int false_sharing(struct test_record *r)
 	TEST_ASSERT_VAL("one verdict", r->sharing.nr_verdicts == 1);
 	TEST_ASSERT_VAL("padding, as malloc() does not align", !expect(r, 0, "mask 56 hits"));
 	TEST_ASSERT_VAL("it ends the fight", advice__mends(r->advice.at[0], plan, r->sharing.verdicts));
-	TEST_ASSERT_VAL("the gain is of the run", fabs(plan->run_gain - 0.48) < 0.01);
+	TEST_ASSERT_VAL("two thirds of its part of the run", fabs(plan->run_gain - 0.32) < 0.01);
 	TEST_ASSERT_VAL("a range", plan->low < plan->run_gain && plan->run_gain < plan->high);
 	return TEST_OK;
 }
@@ -168,11 +168,11 @@ static int small_share(struct test_record *r)
 	return expect(r, 0, "mask 56 hits");
 }
 
-/* The estimate is 1.5% of the run, but another draw of six samples may well give under 1%. */
+/* At least 1.5% of the run is saved, but another draw of six samples may well give under 1%. */
 static int few_samples(struct test_record *r)
 {
 	add_table(r, 3);
-	load(r, "rest", NULL, NULL, 380, TEST_MISS);
+	load(r, "rest", NULL, NULL, 120, TEST_MISS);
 	test_record__judge(r, NULL);
 	return expect(r, 0, "record for longer");
 }
@@ -252,14 +252,14 @@ static int latency_filter(struct test_record *r)
 static int only_padding(struct test_record *r)
 {
 	struct dtype *type = STRUCT(r, "table", { "mask", 8 }, { "hits", 8 }, { "seed", 8 },
-				    { "name", 56 });
+				    { "name", 56 }, { "id", 8 });
 	const struct evidence_site *written = store(r, "count", type, "hits", 500);
 
 	test_record__fight(r, SHARING_FALSE, written, load(r, "find", type, "mask", 500, TEST_MISS),
 			   1000);
 	load(r, "find", type, "seed", 500, TEST_HIT);
 	test_record__judge(r, NULL);
-	return expect(r, 0, "mask seed name hits") ?: expect(r, 1, "mask 56 hits 56 seed name");
+	return expect(r, 0, "mask seed name id hits") ?: expect(r, 1, "mask 56 hits 56 seed name id");
 }
 
 static int (* const cases[])(struct test_record *r) = {

@@ -1,29 +1,26 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# arm64 types: advice keeps what must stay, and can be applied
+# arm64 types: advice keeps what must stay
 
 set -e
 # rustup finds its toolchains through the home directory, which the library replaces.
 export RUSTUP_HOME=${RUSTUP_HOME:-$HOME/.rustup}
 # shellcheck source=lib/data_type_views.sh
 . "$(dirname "$0")/lib/data_type_views.sh"
-need_tools clang pahole
+need_tools pahole
 
-PATH=$PATH:$(dirname "$(clang -print-prog-name=clang-reorder-fields)")
-need_tools clang-reorder-fields
-
-# profile PROGRAM [OPTION...]: each access of each function named use_* misses the cache
+# profile PROGRAM: each access of each function named use_* misses the cache
 profile() {
 	{
 		echo "program $1"
 		"${cross}nm" "$1" |
 			awk '$3 ~ /^use_/ { print "sample_each", $3, "count=100 weight=200" }'
 	} | perf_recording perf.data
-	perf annotate --type-json out.json "${@:2}"
 }
 
 # of TYPE EXPRESSION: of its advice a, or why it has none; the names in order; its notes' kinds
 of() {
+	perf annotate --type-json out.json --data-type="$1"
 	python3 -c 'import json, sys
 t = next(t for t in json.load(open("out.json"))["types"] if t["name"] == sys.argv[1])
 a = t["advice"] or t["no_advice"]
@@ -99,8 +96,7 @@ test_what_stays() {
 		"$(of 'struct grouped' order)"
 	assert_match "a uapi header" abi "$(of 'struct abi' notes)"
 	assert_no_match "any other header" abi "$(of 'struct plain' notes)"
-	assert_match "a typedef" '^} unnamed_t;' "$(of unnamed_t 'a["declaration"]')"
-	assert_equal "no command for an anonymous member" None "$(of unnamed_t 'a["command"]')"
+	assert_match "an anonymous member" 'u None' "$(of unnamed_t order)"
 }
 
 test_text() {
@@ -108,7 +104,7 @@ test_text() {
 	assert_match "few samples" 'No advice: too few samples' "$(perf annotate --type-advice)"
 
 	printf 'program prog\nsample_each use_plain count=200 weight=4\n' | perf_recording perf.data
-	assert_match "hits" 'Leave it as it is: its accesses hit' "$(perf annotate --type-advice)"
+	assert_match "hits" 'Leave it as it is: no other layout' "$(perf annotate --type-advice)"
 
 	printf 'program prog\nsample_each local count=200\n' | perf_recording perf.data
 	assert_match "a local" 'it seems to live on the stack' "$(perf annotate --type-advice)"
@@ -116,8 +112,7 @@ test_text() {
 	profile prog
 	perf annotate --type-advice --data-type=plain > text
 	assert_match "the place" '^struct plain, .*prog.c:25$' "$(cat text)"
-	assert_match "an estimate" 'Move 1 member.* Estimate: ' "$(cat text)"
-	assert_match "a declarator" 'int \(\*c\)\(void\);' "$(cat text)"
+	assert_match "an estimate" 'Move 1 member.* Estimate: saves [0-9.]+% of the run \([0-9.]+ to ' "$(cat text)"
 	assert_no_match "other structs" 'struct table' "$(cat text)"
 }
 
@@ -127,30 +122,7 @@ test_btf() {
 	"${cross}objcopy" --strip-debug --add-section .BTF=btf prog-btf
 	profile prog-btf
 	assert_match "a common header, from BTF" '^next tag hot ' "$(of 'struct table' order)"
-	assert_match "a declarator, from BTF" 'int \(\*c\)\(void\);' \
-		"$(of 'struct plain' 'a["declaration"]')"
 	assert_match "what BTF lacks" btf "$(of 'struct plain' notes)"
-}
-
-# apply TYPE SOURCE: run the command, build again, and compare the order
-apply() {
-	local advised
-
-	advised=$(of "$1" order)
-	eval "$(of "$1" 'a["command"]')"
-	build applied "$2"
-	profile applied
-	assert_equal "the order that the command gives $1" "$advised" "$(of "$1" '" ".join(
-		m["name"] for m in t["members"]
-		if m["depth"] == 1 and m["name"] and "." not in m["name"])')"
-}
-
-test_command() {
-	mkdir "it's here"
-	cp -r prog.c uapi "it's here"
-	build odd "it's here/prog.c"
-	profile odd
-	apply 'struct plain' "it's here/prog.c"
 }
 
 test_cxx() {
@@ -179,18 +151,6 @@ END
 	assert_match "a virtual base" unsafe "$(of 'struct net::Shared' a)"
 	assert_match "the order of construction" construction_order "$(of 'struct net::Peer' notes)"
 	assert_match "a member in the tail of a base" '^port sent ' "$(of 'struct net::Peer' order)"
-
-	{
-		sed -n 1,3p classes.cpp
-		of 'struct net::Peer' 'a["declaration"] + "".join(
-			"static_assert(__builtin_offsetof(Peer, %(name)s) == %(offset)d);" % m
-			for m in a["members"]) + "static_assert(sizeof(Peer) == %(size)d); }" % (
-			a["after"])'
-	} > pasted.cpp
-	arm64_gxx -w -fsyntax-only pasted.cpp || fail "the class as printed" "$(cat pasted.cpp)"
-	assert_match "a pointer to a method" 'int \(net::Base::\*method\)\(char\) const;' \
-		"$(cat pasted.cpp)"
-	apply 'struct net::Peer' classes.cpp
 }
 
 test_rust() {
@@ -207,17 +167,10 @@ END
 	arm64_gcc -shared -nostdlib -o lib lib.o
 	profile lib
 	assert_match "repr(C)" repr_c "$(of 'struct lib::Entry' notes)"
-
-	of 'struct lib::Entry' 'a["declaration"] + \
-		"const _: [(); %(size)d] = [(); std::mem::size_of::<Entry>()];" % a["after"]' \
-		> pasted.rs
-	rustc --target $target --crate-type lib --emit metadata -A warnings pasted.rs ||
-		fail "the struct as printed" "$(cat pasted.rs)"
 }
 
 test_what_stays
 test_text
 test_btf
-test_command
 test_cxx
 test_rust

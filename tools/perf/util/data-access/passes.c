@@ -35,7 +35,7 @@ static void match_parameters(const struct access_solution *caller, const struct 
 }
 
 void data_access__visit_passes(const struct arch *arch, const struct data_access_frame *frame,
-			       data_pass__visit_t visit, void *ctx)
+			       bool solves_callees, data_pass__visit_t visit, void *ctx)
 {
 	struct objfile *binary = objfile__of(frame->ms, arch->typeflow->objfile);
 	struct access_solver *solver = binary ? access_solver__of(arch->typeflow, binary) : NULL;
@@ -60,6 +60,7 @@ void data_access__visit_passes(const struct arch *arch, const struct data_access
 			};
 
 			callee = insn.control != TYPEFLOW_CALL ? NULL :
+				 solves_callees ? access_solver__solve(solver, insn.target) :
 				 access_solver__find_solution(solver, insn.target);
 			if (callee && callee != caller)
 				match_parameters(caller, &insn,

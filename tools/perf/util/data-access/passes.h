@@ -20,8 +20,11 @@ struct data_pass {
 
 typedef void (*data_pass__visit_t)(const struct data_pass *pass, void *ctx);
 
-/* Those of the function that holds @frame, to functions of its file that were asked about. */
+/*
+ * Those of the function that holds @frame, to functions of its file.  Without @solves_callees,
+ * which takes time, only to those that were asked about.
+ */
 void data_access__visit_passes(const struct arch *arch, const struct data_access_frame *frame,
-			       data_pass__visit_t visit, void *ctx);
+			       bool solves_callees, data_pass__visit_t visit, void *ctx);
 
 #endif /* __PERF_DATA_ACCESS_PASSES_H */

@@ -8,18 +8,22 @@
 
 #define MAX_NODES	16384
 #define NO_NODE		UINT32_MAX
+/* A loop is taken to go round so often. */
+#define ROUNDS		16
 
 /**
  * struct node - an instruction or, after those, a link in the list of the cases of switches
  * @chance: of coming here from the node that spread() started at
  * @parent: in the search
  * @later: the next node in an order in which each comes before those that it leads to
+ * @rank: its place in that order, from 1
+ * @header: of the loop that it closes, or NO_NODE
  * @nr_taken: how many of @next the search has followed
  */
 struct node {
 	u64	address, target;
 	double	chance;
-	u32	next[2], parent, later;
+	u32	next[2], parent, later, rank, header;
 	u8	control, nr_taken;
 	bool	is_entered, is_seen, is_done;
 };
@@ -104,8 +108,10 @@ static int link_nodes(struct graph *graph, u32 entry)
 static void cut_loops(struct graph *graph, u32 entry)
 {
 	struct node *nodes = graph->nodes.at;
-	u32 first = NO_NODE;
+	u32 first = NO_NODE, rank = graph->nodes.nr;
 
+	vector__for_each(&graph->nodes, node)
+		node->header = NO_NODE;
 	nodes[entry].parent = NO_NODE;
 	nodes[entry].is_seen = true;
 	for (u32 at = entry; at != NO_NODE;) {
@@ -115,6 +121,7 @@ static void cut_loops(struct graph *graph, u32 entry)
 		if (node->nr_taken == 2) {
 			node->is_done = true;
 			node->later = first;
+			node->rank = rank--;
 			first = at;
 			at = node->parent;
 		} else if (next < graph->nodes.nr && !nodes[next].is_seen) {
@@ -122,6 +129,8 @@ static void cut_loops(struct graph *graph, u32 entry)
 			nodes[next].parent = at;
 			at = next;
 		} else {
+			if (next < graph->nodes.nr && !nodes[next].is_done)
+				node->header = next;
 			if (next >= graph->nodes.nr || !nodes[next].is_done)
 				node->next[node->nr_taken] = NO_NODE;
 			node->nr_taken++;
@@ -150,16 +159,34 @@ static void spread(struct graph *graph, u32 start, const u32 *places, u32 nr, do
 		row[i] = places[i] == NO_NODE ? 0 : nodes[places[i]].chance;
 }
 
+/* After spread() from @start: the rank of the header of the innermost loop around it, or 0. */
+static u32 find_loop(const struct graph *graph, u32 start)
+{
+	const struct node *nodes = graph->nodes.at;
+	u32 loop = 0;
+
+	for (u32 at = start; at != NO_NODE; at = nodes[at].later) {
+		if (nodes[at].chance && nodes[at].header != NO_NODE &&
+		    nodes[nodes[at].header].rank <= nodes[start].rank)
+			loop = max(loop, nodes[nodes[at].header].rank);
+	}
+	return loop;
+}
+
 static void compare_places(struct graph *graph, u32 entry, const u32 *places, u32 nr,
 			   struct data_paths *paths)
 {
 	double *alone = paths->alone;
+	u32 loops[DATA_PATHS_MAX_PLACES] = {};
 
 	cut_loops(graph, entry);
 	spread(graph, entry, places, nr, alone);
 	for (u32 i = 0; i < nr; i++) {
-		if (alone[i])
-			spread(graph, places[i], places, nr, paths->with[i]);
+		if (!alone[i])
+			continue;
+		spread(graph, places[i], places, nr, paths->with[i]);
+		loops[i] = find_loop(graph, places[i]);
+		paths->entry[i] = loops[i] ? 1.0 / ROUNDS : 1;
 	}
 
 	/* Bayes' rule gives the chance that a place has run before another. */
@@ -167,8 +194,8 @@ static void compare_places(struct graph *graph, u32 entry, const u32 *places, u3
 		for (u32 j = 0; j < i && alone[i] && alone[j]; j++) {
 			double both = max(alone[i] * paths->with[i][j], alone[j] * paths->with[j][i]);
 
-			paths->with[i][j] = both / alone[i];
-			paths->with[j][i] = both / alone[j];
+			paths->with[i][j] = both / alone[i] / (loops[j] < loops[i] ? ROUNDS : 1);
+			paths->with[j][i] = both / alone[j] / (loops[i] < loops[j] ? ROUNDS : 1);
 		}
 	}
 }

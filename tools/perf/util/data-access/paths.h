@@ -9,12 +9,15 @@
 /**
  * struct data_paths - chances in one pass through a function, or round one of its loops
  * @alone: that each place runs, if every branch goes either way equally often
- * @with: [i][j] is that of place j if place i runs: 1 if it must, and 0 in another arm
+ * @with: [i][j] is that of place j if place i runs: 1 if it must, and 0 in another arm.  It is
+ *	small if only place i is in a loop, as place j then runs in just one of the rounds.
+ * @entry: the same of the function's entry
  *
  * All are 0 for a place that was not found, and in a function that is too large.
  */
 struct data_paths {
 	double	alone[DATA_PATHS_MAX_PLACES];
+	double	entry[DATA_PATHS_MAX_PLACES];
 	double	with[DATA_PATHS_MAX_PLACES][DATA_PATHS_MAX_PLACES];
 };
 

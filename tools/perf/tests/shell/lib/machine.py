@@ -32,13 +32,13 @@ import tempfile
 from pathlib import Path
 from typing import Any, Dict, List, NamedTuple, Set, Tuple
 
-from perf_recording import DEFAULT_TID
+from perf_recording import DEFAULT_TID, Recording
 from spe_recording import SpeRecording
 
 PARTS = Path(__file__).resolve().parents[1] / "data_type_machine"
 WORKLOADS = sorted((PARTS / "workloads").glob("*.c*"))
 SUBJECT = re.compile(r"^struct subject \{\n(.*?)^\};", re.M | re.S)
-CYCLES_PER_NS, START_NS = 3, 1000
+CYCLES_PER_NS, START_NS, PERIOD = 3, 1000, 256
 # In the order of enum source.
 SOURCES = {"l1": "", "l2": ",l1d-miss", "peer": ",l1d-miss",
            "dram": ",l1d-miss,llc-access,llc-miss"}
@@ -110,10 +110,22 @@ def repeat(stamps: List[Tuple[bytearray, int]], times: int, length_ns: int) -> N
             buffer += packets + (time + lap * length_ns).to_bytes(8, "little")
 
 
+def write_bare(path: Path, program: Path, samples: List[Sample]) -> None:
+    """As a precise counter of accesses would: only the instruction of each sample."""
+    recording = Recording()
+    recording.event("mem_access")
+    recording.program(str(program))
+    for sample in samples:
+        recording.sample(sample.pc)
+    recording.write(str(path))
+
+
 class Machine:
     """Its tools and recordings are kept in 'folder'. Workloads do 1/'shorten' of their laps."""
 
-    def __init__(self, folder: Path, shorten: int = 1, line_size: int = 64) -> None:
+    def __init__(self, folder: Path, shorten: int = 1, line_size: int = 64,
+                 min_latency: int = 0) -> None:
+        self.min_latency = min_latency
         self.folder, self.shorten, self.line_size = folder.absolute(), shorten, line_size
         self.folder.mkdir(parents=True, exist_ok=True)
 
@@ -145,25 +157,25 @@ class Machine:
         return self.trace([str(folder / "workload")],
                           sum(int(cycles) for cycles, in workload.stated("stay")))
 
-    def write(self, path: Path, program: Path, samples: List[Sample], bare: bool = False,
-              records: int = 0) -> None:
-        """A bare recording says only which instruction each sample was in.
-        The run is repeated until there are so many records."""
+    def write(self, path: Path, program: Path, samples: List[Sample], records: int = 0) -> None:
+        """The run is repeated until there are so many records."""
         stamps: List[Tuple[bytearray, int]] = []
-        recording = SpeRecording(cpus=1 + max(sample.cpu for sample in samples))
+        recording = SpeRecording(cpus=1 + max(sample.cpu for sample in samples),
+                                 min_latency=self.min_latency)
+        samples = [sample for sample in samples if sample.latency >= self.min_latency]
+        recording.events[0].name = f"arm_spe_0/min_latency={self.min_latency}/"
+        recording.events[0].period = PERIOD
         recording.cache_line(self.line_size)
         recording.program(str(program))
         for thread in {sample.thread for sample in samples}:
             recording.thread(DEFAULT_TID + 1 + thread, pid=DEFAULT_TID)
         for sample in sorted(samples, key=lambda sample: sample.cycle):
             source = list(SOURCES)[sample.source]
-            details: Dict[str, Any] = {"addr": 0, "weight": 0, "events": ""} if bare else {
-                "addr": sample.addr, "weight": sample.latency,
-                "events": "l1d-access,tlb-access" + SOURCES[source],
-                "source": "" if sample.is_store else source}
             recording.tid = DEFAULT_TID + 1 + sample.thread
             (recording.store if sample.is_store else recording.load)(
-                sample.pc, cpu=sample.cpu, time=START_NS + sample.cycle // CYCLES_PER_NS, **details)
+                sample.pc, cpu=sample.cpu, time=START_NS + sample.cycle // CYCLES_PER_NS,
+                addr=sample.addr, weight=sample.latency, source="" if sample.is_store else source,
+                events="l1d-access,tlb-access" + SOURCES[source])
             buffer = recording.buffers[sample.cpu, DEFAULT_TID]
             stamps.append((buffer, len(buffer)))
         repeat(stamps, -(-records // len(samples)), recording.time)
@@ -174,7 +186,10 @@ class Machine:
         folder = self.folder / workload.path.stem
         folder.mkdir(exist_ok=True)
         samples = self._run(workload, order, folder, seed=1)[1]
-        self.write(folder / "perf.data", folder / "workload", samples, bare, records)
+        if bare:
+            write_bare(folder / "perf.data", folder / "workload", samples)
+        else:
+            self.write(folder / "perf.data", folder / "workload", samples, records)
         return folder / "perf.data"
 
     def cycles(self, workload: Workload, order: Order) -> int:
@@ -222,11 +237,12 @@ def main() -> None:
     parser.add_argument("--folder", type=Path, default=Path("machine"), help="for the recordings")
     parser.add_argument("--shorten", type=int, default=1, help="divide the laps by this")
     parser.add_argument("--line-size", type=int, default=64)
+    parser.add_argument("--min-latency", type=int, default=0, help="drop the faster accesses")
     parser.add_argument("--bare", action="store_true", help="record no addresses or latencies")
     parser.add_argument("--best", action="store_true", help="record with the best order")
     parser.add_argument("--records", type=int, default=0, help="repeat the run to get so many")
     args = parser.parse_intermixed_args()
-    machine = Machine(args.folder, args.shorten, args.line_size)
+    machine = Machine(args.folder, args.shorten, args.line_size, args.min_latency)
     for workload in map(Workload, args.workloads or map(str, WORKLOADS)):
         recording = machine.record(workload, args.bare, workload.best_order() if args.best else [],
                                    args.records)

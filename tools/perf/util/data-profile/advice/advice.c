@@ -10,8 +10,12 @@
 /* With fewer, even which members are used is not known. */
 #define MIN_SAMPLES	100
 #define NR_DRAWS	200
-/* Of a saved wait, as little as this part may show on the clock: a CPU works while it waits. */
-#define LEAST_REALIZED	0.5
+/*
+ * A CPU works while it waits, so from this part to all of a saved wait shows on the clock.
+ * The estimate is the middle.
+ */
+#define LEAST_REALIZED	(1.0 / 3)
+#define REALIZED	((LEAST_REALIZED + 1) / 2)
 
 static int decide(struct advice *advice, enum advice_verdict verdict, const char *why)
 {
@@ -36,6 +40,31 @@ static double draw_weight(unsigned short seed[3], double samples)
 	return 1 + (-log(product) / nr - 1) * sqrt(nr / fmax(samples, 1));
 }
 
+static void debug_terms(const struct model *model, const struct advice_plan *plan)
+{
+	static const char * const names[] = {
+		[TERM_MISSES] = "misses", [TERM_TRUE] = "true sharing", [TERM_FALSE] = "false sharing",
+		[TERM_NEXT] = "next object", [TERM_OUTSIDE] = "outside", [TERM_RISK] = "new fights",
+		[TERM_GROWTH] = "growth",
+	};
+	double run = evidence_sampler__run_cost(model->basis.sampler);
+
+	pr_debug2("advice: %s, with %.0f hot bytes in all\n", model->type->name, model->footprint);
+	model__for_each_term(model, term) {
+		const struct visit *visit = term->visits[0];
+
+		pr_debug2("advice: %s in %s costs %.4f of the run, and gains %.4f:", names[term->kind],
+			  visit && visit->site ? visit->site->function ?: "?" : "all", term->cost / run,
+			  plan->gains[term - model->terms] / run);
+		vector__for_each(&term->pairs, pair)
+			pr_debug2(" %s/%s %.2f",
+				  shape__unit_name(model->shape, model->uses[pair->uses[0]].unit),
+				  shape__unit_name(model->shape, model->uses[pair->uses[1]].unit),
+				  pair->weight);
+		pr_debug2("\n");
+	}
+}
+
 /* Rubin's bootstrap (1981): weigh the samples anew at random, and see how the gain varies. */
 static void estimate(const struct model *model, struct advice_plan *plan)
 {
@@ -54,9 +83,9 @@ static void estimate(const struct model *model, struct advice_plan *plan)
 	}
 	qsort(draws, NR_DRAWS, sizeof(*draws), compare_doubles);
 
-	plan->gain = fmin(gain / fmax(model->cost, model->fought), 1);
-	plan->run_gain = fmin(gain / run, 1);
-	plan->low = fmin(draws[NR_DRAWS / 20], plan->run_gain);
+	plan->gain = REALIZED * fmin(gain / fmax(model->cost, model->fought), 1);
+	plan->run_gain = REALIZED * fmin(gain / run, 1);
+	plan->low = fmin(LEAST_REALIZED * draws[NR_DRAWS / 20], plan->run_gain);
 	plan->high = fmin(draws[NR_DRAWS - NR_DRAWS / 20], 1);
 	if (plan->cause->verdict)
 		plan->is_guess = plan->cause->verdict->fight->is_guess;
@@ -102,13 +131,13 @@ static int add_plan(struct advice *advice, bool aligns, bool may_move, double le
 	if (!err && plan->score < 0 && is_new(advice, &plan->order)) {
 		estimate(advice->model, plan);
 		if (plan->low > least) {
-			plan->low *= plan->is_guess ? 0 : LEAST_REALIZED;
+			plan->low *= !plan->is_guess;
 			advice->nr_plans++;
 			return 0;
 		}
-		advice->why = plan->run_gain > least ?
+		advice->why = plan->run_gain * LEAST_REALIZED / REALIZED > least ?
 			      "a change might pay, but too few samples show it; record for longer" :
-			      "no other layout would save 1% of the run";
+			      "no other layout is sure to save 1% of the run";
 	}
 	plan__exit(plan);
 	return err;
@@ -126,10 +155,25 @@ static bool is_never_allocated(const struct evidence_population *seen)
 	return seen && seen->unallocated == seen->samples;
 }
 
+/* Why not even padding may come between two members that fight; or NULL. */
+static const char *why_inseparable(const struct model *model)
+{
+	model__for_each_term(model, term) {
+		const u16 *uses = term->kind == TERM_FALSE ? term->pairs.at->uses : NULL;
+		const struct shape_unit *later = !uses ? NULL :
+			&model->shape->units[max(model->uses[uses[0]].unit, model->uses[uses[1]].unit)];
+
+		if (later && (later->is_header || later->is_placed))
+			return later->stays;
+	}
+	return NULL;
+}
+
 static int find_plans(struct advice *advice, double least)
 {
 	const struct language_layout *rules = &dtype__language(advice->shape.type)->layout;
 	bool is_unallocated = is_never_allocated(advice->model->population);
+	const char *why;
 	int err = 0;
 
 	advice->least = least;
@@ -148,10 +192,12 @@ static int find_plans(struct advice *advice, double least)
 	}
 	for (u32 i = 0; i < max(advice->nr_plans, 1U) && !err; i++)
 		err = advice__find_notes(advice, &advice->plans[i]);
+	debug_terms(advice->model, advice->plans);
 
-	if (!advice->nr_plans)
-		advice->verdict = ADVICE_LEAVE;
-	return err;
+	if (err || advice->nr_plans)
+		return err;
+	why = why_inseparable(advice->model);
+	return decide(advice, why ? ADVICE_UNSAFE : ADVICE_LEAVE, why ?: advice->why);
 }
 
 int advice__obey(struct advice *advice, const struct source_rule *rule)

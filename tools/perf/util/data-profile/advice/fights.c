@@ -9,8 +9,6 @@
 #include "../fields/names.h"
 #include "model.h"
 
-/* The chance that a member is read, if no sample shows it and the sampler is blind to hits. */
-#define UNSEEN		0.125
 /* A wider gap than an allocator's header and rounding may hold another object. */
 #define MAX_SPACING	24
 
@@ -81,7 +79,7 @@ static int add_victims(struct model *model, struct term *term, u32 written, doub
 	}
 	for (u32 i = 0; term->kind == TERM_FALSE && i < model->nr_uses && !err; i++) {
 		if (model->uses[i].is_unseen && model->uses[i].unit != model->uses[written].unit)
-			err = term__add_pair(term, written, i, weight * UNSEEN);
+			err = term__add_pair(term, written, i, weight * MODEL_SELDOM);
 	}
 	return err;
 }
@@ -169,8 +167,7 @@ static int add_verdict(struct model *model, const struct sharing_verdict *verdic
 	model->fought += verdict->fight->cost;
 	if (has_both && !is_neighbour && written.start == disturbed.start) {
 		if (verdict->kind == SHARING_TRUE ||
-		    model->uses[written.use].unit == model->uses[disturbed.use].unit ||
-		    model__travel_together(model, written.use, disturbed.use))
+		    model->uses[written.use].unit == model->uses[disturbed.use].unit)
 			return add_term(model, verdict, TERM_TRUE, disturbed, none, false);
 		return add_term(model, verdict, TERM_FALSE, written, disturbed, false);
 	}

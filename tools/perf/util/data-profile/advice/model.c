@@ -11,6 +11,7 @@
 #define IN_ARRAY	0.75
 /* malloc() aligns to this, and glibc starts a large block that far into a page. */
 #define MALLOC_STEP	16
+#define MALLOC_HEADER	8
 #define PAGE_BYTES	4096
 
 /*
@@ -139,6 +140,8 @@ static double footprint(const struct placement *p, const struct term *whole)
 
 	if (is_array(seen))
 		bytes = fmax(bytes, min_t(u64, size & -size, PAGE_BYTES));
+	else
+		size = ALIGN(size + MALLOC_HEADER, MALLOC_STEP);
 	return fmin(bytes, size) * (seen ? seen->nr_objects : 1);
 }
 
@@ -153,6 +156,20 @@ static double slowness(const struct model *model, double bytes)
 		cycles += caches[i].cycles * fmax(1 - size / bytes, 0);
 	}
 	return cycles / MODEL_HIT;
+}
+
+/* By how much a footprint of @bytes is slower than today's, at worst. */
+static double slowdown(const struct model *model, double bytes)
+{
+	const struct evidence_population *seen = model->population;
+	double worst = 1, times = 1;
+
+	do {
+		worst = fmax(worst, slowness(model, times * bytes) /
+				    slowness(model, times * model->footprint));
+		times *= 2;
+	} while (times * seen->nr_objects <= seen->most_objects);
+	return worst;
 }
 
 /* Whether one line holds bytes of both, at some start that the alignment allows. */
@@ -221,15 +238,19 @@ static double newly_shared(const struct placement *p, const struct term *term)
 	return sum;
 }
 
+/* A CPU waits for several misses at once, so its time grows more slowly than their number. */
+static double as_felt(const struct model *model, double misses)
+{
+	return model->basis.sampler->measures_time ? sqrt(misses) : misses;
+}
+
 static double measure(const struct placement *p, const struct term *term)
 {
 	struct placement any;
 
 	switch (term->kind) {
 	case TERM_MISSES:
-		/* A CPU waits for several misses at once, and time shows only the first. */
-		return p->model->basis.sampler->measures_time ? sqrt(lines_fetched(p, term)) :
-							  lines_fetched(p, term);
+		return as_felt(p->model, lines_fetched(p, term));
 	case TERM_TRUE:
 		any = anywhere(p->model, p->order);
 		return fmax(count_lines(&any, term), term->today);
@@ -245,7 +266,7 @@ static double measure(const struct placement *p, const struct term *term)
 		/* Of an unknown number of objects, there may be just as many as fit. */
 		if (!p->model->population)
 			return p->model->fought ? 1 : max(p->order->size, p->model->today->size);
-		return fmax(slowness(p->model, footprint(p, term)), term->today);
+		return as_felt(p->model, slowdown(p->model, footprint(p, term)));
 	}
 }
 
@@ -387,11 +408,41 @@ static double share_of_misses(const struct model *model)
 
 /*
  * Each visit may find its object cold, or all may follow each other and share what the first
- * has fetched.  The recording does not say which, so each view gets half of the misses.
+ * has fetched.  Where two visits miss one line equally often, neither follows the other.  Where
+ * just one does, the recording does not say, and each view gets half of the misses.
  */
+static double share_of_followers(const struct model *model)
+{
+	u32 line_size = model->shape->line_size;
+	double all = 0, alone = 0;
+
+	for (u64 line = 0; line * line_size < model->today->size && line < MAX_LINES; line++) {
+		double costs[MODEL_MAX_VISITS] = {}, first = 0, second = 0, sum = 0;
+
+		vector__for_each(&model->type->sites, site) {
+			const struct visit *visit = (*site)->access.offset / line_size == line ?
+						    model__visit_of(model, *site) : NULL;
+			struct data_count count;
+
+			if (!visit)
+				continue;
+			count = evidence_site__cost(*site, model->basis.sampler);
+			costs[visit - model->visits] += beyond_hits(model, &count);
+		}
+		for (u32 i = 0; i < model->nr_visits; i++) {
+			second = fmax(second, fmin(first, costs[i]));
+			first = fmax(first, costs[i]);
+			sum += costs[i];
+		}
+		all += sum;
+		alone += sum ? sum * (1 - second / first) : 0;
+	}
+	return fmax(all ? alone / all / 2 : 0, MODEL_SELDOM);
+}
+
 int model__add_misses(struct model *model)
 {
-	double seen = model->basis.sampler->count.cost, share, all = 0, samples = 0;
+	double seen = model->basis.sampler->count.cost, share, followers, all = 0, samples = 0;
 	double unseen = fmax(evidence_sampler__run_cost(model->basis.sampler) / seen - 1, 0) * model->cost;
 	struct placement today = place(model, model->today);
 	struct term *growth = &model->terms[model->nr_terms], *whole = growth + 1;
@@ -400,16 +451,17 @@ int model__add_misses(struct model *model)
 		  add_lines_term(model, TERM_MISSES, &model->whole, 0, 0);
 
 	model->footprint = footprint(&today, growth);
-	share = share_of_misses(model) / 2;
+	share = share_of_misses(model);
+	followers = share_of_followers(model);
 	model__for_each_visit(model, visit) {
 		double cost = share * beyond_hits(model, &visit->count);
 		double nr = visit->count.misses ?: visit->count.samples;
 
-		err = err ?: add_lines_term(model, TERM_MISSES, visit, cost, nr);
+		err = err ?: add_lines_term(model, TERM_MISSES, visit, (1 - followers) * cost, nr);
 		all += cost;
 		samples += cost ? nr : 0;
 	}
-	whole->cost = all;
+	whole->cost = followers * all;
 	whole->samples = samples;
 
 	model__for_each_term(model, term) {

@@ -19,6 +19,8 @@
 
 /* In cycles, where the recording has no latencies. */
 #define MODEL_HIT		4
+/* "Seldom" is less than this part of another rate.  What no sample can show gets this chance. */
+#define MODEL_SELDOM		0.125
 /* Where so few objects start is luck, which the next build or run need not have. */
 #define MODEL_FEW_OBJECTS	16
 
@@ -178,6 +180,9 @@ double model__lines(const struct model *model, const struct order *order, const 
 u32 model__contended_lines(const struct model *model, const struct order *order);
 /* A function that visits several objects, or in several ways, is shown by its costliest visit. */
 bool model__stands_for_function(const struct model *model, const struct visit *visit);
+
+/* pack.c.  Give each costly visit a line, as far as the members allow.  False if none may move. */
+bool model__pack(const struct model *model, struct order *order);
 
 /* search.c.  Make @order the best that is found, with only gaps unless @may_move. */
 int model__improve(const struct model *model, struct order *order, bool may_move, double *score);

@@ -49,11 +49,11 @@ static int note_fight(const struct advice *advice, struct advice_plan *plan, con
 
 	if (term->kind == TERM_FALSE)
 		return add_note(plan, "false_sharing",
-				"Writes to `%s` disturb `%s`, but parting the two in every object would cost more than it gains, or is not safe.",
+				"Writes to `%s` disturb `%s`, but no safe way to part the two gains enough for the bytes that it adds to every object.",
 				written, disturbed);
 	if (term->kind != TERM_TRUE)
 		return add_note(plan, "neighbours",
-				"Objects share lines with their neighbours, but padding them all would cost more than it gains. Give each thread a range of objects, or align only those that are written.");
+				"Objects share lines with their neighbours, but padding them all gains too little for the bytes that it adds. Give each thread a range of objects, or align only those that are written.");
 	if (verdict->kind == SHARING_TRUE)
 		return add_note(plan, "true_sharing",
 				"%u CPUs use `%s` itself while it is written, which no layout helps. If it counts, keep a copy for each %s and add them up when it is read.",
@@ -62,13 +62,8 @@ static int note_fight(const struct advice *advice, struct advice_plan *plan, con
 		return add_note(plan, "pad_elements",
 				"Different CPUs use elements of `%s` that share a line. Pad each element to %u bytes.",
 				written, advice->shape.line_size);
-	if (shape__unit_at(&advice->shape, verdict->written.offset) ==
-	    shape__unit_at(&advice->shape, verdict->disturbed.offset))
-		return add_note(plan, "inner_sharing",
-				"`%s` and `%s` are parts of one member, and have to be parted in its type.",
-				written, disturbed);
-	return add_note(plan, "true_sharing",
-			"The same threads write `%s` and `%s`. Apart, each would change hands as their line does now.",
+	return add_note(plan, "inner_sharing",
+			"`%s` and `%s` are parts of one member, and have to be parted in its type.",
 			written, disturbed);
 }
 

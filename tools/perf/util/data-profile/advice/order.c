@@ -44,6 +44,15 @@ void order__copy(struct order *to, const struct order *from)
 	to->aligns = from->aligns;
 }
 
+int order__compare(const struct order *a, const struct order *b)
+{
+	for (u32 i = 0; i < a->shape->nr_units; i++) {
+		if (a->units[i] != b->units[i])
+			return a->units[i] - b->units[i];
+	}
+	return memcmp(a->gaps, b->gaps, a->shape->nr_units + 1);
+}
+
 u32 order__position(const struct order *order, u32 unit)
 {
 	u32 position = 0;

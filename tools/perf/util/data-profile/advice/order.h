@@ -35,6 +35,8 @@ int order__init(struct order *order, const struct shape *shape);
 void order__exit(struct order *order);
 /* All but its layout. */
 void order__copy(struct order *to, const struct order *from);
+/* That comes first which keeps the declared order for longer, and then has its gaps later. */
+int order__compare(const struct order *a, const struct order *b);
 
 static inline bool order__is_aligned(const struct order *order, u32 unit)
 {

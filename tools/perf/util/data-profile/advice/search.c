@@ -2,8 +2,8 @@
 /*
  * Look for the layout with the least cost, where each change has a price too.  Take the best
  * step until none helps.  Moving one of four members out of a line gains nothing until the
- * others follow, so a step may gather all that a visit uses.  Nothing is random, and of steps
- * that are about as good the first wins, so that another recording leads the same way.
+ * others follow, so a step may gather all that a visit uses.  Of steps that are about as good,
+ * the samples do not choose, so that another recording leads the same way.
  */
 #include <math.h>
 
@@ -12,11 +12,13 @@
 /*
  * As parts of the cost that remains.  A move, a gap or an alignment must save more than a
  * benchmark's noise, and a mebibyte of memory is worth a percent.  A struct is charged for at
- * least so many objects, as the recording may have met only some.
+ * least so many objects, as the recording may have met only some: a line then costs a move.
  */
 #define PRICE_OF_MOVE	0.005
 #define PRICE_OF_BYTE	(0.01 / (1 << 20))
-#define LEAST_OBJECTS	1024
+#define LEAST_OBJECTS	8192
+/* A step with this part of the best one's gain is about as good. */
+#define AS_GOOD		0.8
 
 /* Prices are parts of the run, but of no more than this many times the struct's own cost. */
 #define STAKE		4
@@ -26,42 +28,55 @@
 #define MAX_HOT_UNITS	24
 #define MAX_GATHERED	12
 
-/* @stake is what prices are parts of, less the gain.  @hot is in the declared order. */
+/*
+ * @stake is what prices are parts of, less the gain.  @hot is in the declared order.  The steps
+ * are tried twice: for their @least score, and for the @best of those that are under the @bar.
+ */
 struct search {
 	const struct model	*model;
 	const struct shape	*shape;
 	struct order		*current, trial, best;
-	double			stake, best_score;
-	bool			is_improved, has_fights;
+	double			stake, least, bar, best_price;
+	bool			has_fights;
 	u16			hot[MAX_HOT_UNITS];
 	u32			nr_hot;
 };
 
-static double score_of(const struct search *s, struct order *order)
+static double price_of(const struct search *s, const struct order *order)
 {
 	const struct evidence_population *seen = s->model->population;
-	double nr_objects = max_t(u64, seen ? seen->nr_objects : 0, LEAST_OBJECTS), changes, left;
+	double nr_objects = max_t(u64, seen ? seen->nr_objects : 0, LEAST_OBJECTS);
+	u32 changes = order__nr_moved(order);
+
+	for (u32 i = 0; i <= s->shape->nr_units; i++)
+		changes += order->gaps[i] != GAP_NONE;
+	return PRICE_OF_MOVE * changes +
+	       PRICE_OF_BYTE * nr_objects * fmax((double)order->size - s->shape->type->size, 0);
+}
+
+static double score_of(const struct search *s, struct order *order)
+{
+	double left;
 
 	if (!order__lay_out(order, NULL))
 		return INFINITY;
 
-	changes = order__nr_moved(order);
-	for (u32 i = 0; i <= s->shape->nr_units; i++)
-		changes += order->gaps[i] != GAP_NONE;
-
 	/* The waits become hits, so something always remains. */
 	left = s->stake - model__gain(s->model, order, NULL) * (1 - 1.0 * MODEL_HIT / DATA_ASSUMED_MISS);
-	return log(fmax(left / s->stake, PRICE_OF_MOVE)) + PRICE_OF_MOVE * changes +
-	       PRICE_OF_BYTE * nr_objects * fmax((double)order->size - s->shape->type->size, 0);
+	return log(fmax(left / s->stake, PRICE_OF_MOVE)) + price_of(s, order);
 }
 
 static void judge(struct search *s)
 {
-	double score = score_of(s, &s->trial);
+	double score = score_of(s, &s->trial), price;
 
-	if (score < s->best_score - PRICE_OF_MOVE / 2) {
-		s->best_score = score;
-		s->is_improved = true;
+	s->least = fmin(s->least, score);
+	if (score > s->bar)
+		return;
+
+	price = price_of(s, &s->trial);
+	if ((compare_numbers(price, s->best_price) ?: order__compare(&s->trial, &s->best)) < 0) {
+		s->best_price = price;
 		order__copy(&s->best, &s->trial);
 	}
 }
@@ -176,6 +191,10 @@ static void try_moves(struct search *s)
 {
 	const struct model *model = s->model;
 
+	order__copy(&s->trial, s->current);
+	if (model__pack(model, &s->trial))
+		judge(s);
+
 	for (u32 i = 0; i <= model->nr_visits && i <= MAX_GATHERED; i++) {
 		const struct visit *visit = i ? &model->visits[i - 1] : &model->whole;
 
@@ -232,6 +251,15 @@ static void try_only_gaps(struct search *s)
 	}
 }
 
+static void try_steps(struct search *s, bool may_move, double bar)
+{
+	s->bar = bar;
+	s->best_price = INFINITY;
+	try_only_gaps(s);
+	if (may_move)
+		try_moves(s);
+}
+
 static void find_hot_units(struct search *s)
 {
 	const struct model *model = s->model;
@@ -262,18 +290,18 @@ int model__improve(const struct model *model, struct order *order, bool may_move
 		s.has_fights |= term->verdict && term->kind != TERM_TRUE;
 	find_hot_units(&s);
 
-	s.best_score = score_of(&s, order);
+	*score = err ? 0 : score_of(&s, order);
 	for (int step = 0; step < MAX_STEPS && !err; step++) {
-		s.is_improved = false;
-		try_only_gaps(&s);
-		if (may_move)
-			try_moves(&s);
-		if (!s.is_improved)
+		s.least = *score;
+		try_steps(&s, may_move, -INFINITY);
+		if (s.least > *score - PRICE_OF_MOVE / 2)
 			break;
+
+		try_steps(&s, may_move, *score - AS_GOOD * (*score - s.least));
 		order__copy(order, &s.best);
+		*score = score_of(&s, order);
 	}
 
-	*score = score_of(&s, order);
 	order__exit(&s.trial);
 	order__exit(&s.best);
 	return err;

@@ -8,8 +8,6 @@
 #define MIN_TURNS	5
 /* Two equal sets of threads take turns as two would that have this part in common. */
 #define SAME_THREADS	(2.0 / 3)
-/* Less than this part of another rate is "seldom". */
-#define SELDOM		0.125
 
 /* Turns are counted for the first use of a unit that reads it, and the first that writes it. */
 static int first_use(const struct model *model, int unit, bool is_write)
@@ -81,7 +79,7 @@ static double chance_of_one_thread(const struct model *model, u32 a, const struc
 bool model__are_apart(const struct model *model, u32 a, const struct visit *of_a, u32 b,
 		      const struct visit *of_b)
 {
-	return 1 - chance_of_one_thread(model, a, of_a, b, of_b) > SELDOM;
+	return 1 - chance_of_one_thread(model, a, of_a, b, of_b) > MODEL_SELDOM;
 }
 
 static double in_their_visits(const struct model *model, u32 a, u32 b)
@@ -99,7 +97,7 @@ bool model__travel_together(const struct model *model, u32 written, u32 other)
 		const struct use *use = &model->uses[i];
 
 		if (use->is_write && use->unit == o->unit && use->offset < o->offset + o->width &&
-		    o->offset < use->offset + use->width && use->rate > SELDOM * w->rate &&
+		    o->offset < use->offset + use->width && use->rate > MODEL_SELDOM * w->rate &&
 		    in_their_visits(model, written, i) >
 		    SAME_THREADS * fmax(in_their_visits(model, written, written),
 					in_their_visits(model, i, i)))

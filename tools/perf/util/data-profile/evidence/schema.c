@@ -202,6 +202,7 @@ static const struct evidence_column turns[] = {
 static const struct evidence_column populations[] = {
 	COLUMN(type, TYPE, KEY),
 	COLUMN(nr_objects, NUMBER, MAX),
+	COLUMN(most_objects, NUMBER, MAX),
 	SUM(samples), SUM(unallocated), SUM(steps), SUM(whole_steps), SUM(steps_up),
 	START(0), START(1), START(2), START(3), START(4), START(5), START(6), START(7),
 	{}

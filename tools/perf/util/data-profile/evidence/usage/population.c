@@ -14,6 +14,13 @@
 #define MAX_TURNS	(1 << 16)
 /* Objects are counted anew after this many, as those of long ago are in no cache. */
 #define MAX_COUNTED	(1 << 17)
+/*
+ * Fewer objects that are seen twice do not bound the number of all.  Behind a latency filter, an
+ * object that stays in the cache is seen once at most.
+ */
+#define FEW_TWICE	8
+/* Then there may be up to so many times the objects that were counted. */
+#define MOST_UNSEEN	64
 
 /* A recent access to @object, which is a hash. */
 struct latest {
@@ -28,10 +35,13 @@ struct turn {
 	u64			nr, nr_apart;
 };
 
-/* @seen: how many objects some CPU was seen on, and on how many just once and twice. */
+/*
+ * @seen: how many objects some CPU was seen on, and on how many just once and twice.
+ * @lowest and @highest are the starts of the outermost objects.
+ */
 struct population {
 	struct evidence_population	row;
-	u64				seen[3];
+	u64				seen[3], lowest, highest;
 	u32				nr_cpus;
 };
 
@@ -106,7 +116,8 @@ static void *findnew(struct hashmap *map, long key, size_t size)
 
 /*
  * Chao's estimator (1984) adds the objects that no sample fell on, from how many were seen
- * once and twice.  A few hot objects among many cold ones do not mislead it.
+ * once and twice.  A few hot objects among many cold ones do not mislead it.  There are no
+ * more than fit between the lowest and the highest.
  */
 static void finish_counting(struct populations *all)
 {
@@ -116,9 +127,17 @@ static void finish_counting(struct populations *all)
 	hashmap__for_each_entry(&all->by_type, entry, bucket) {
 		struct population *population = entry->pvalue;
 		u64 *seen = population->seen, unseen = seen[1] * (seen[1] - 1) / (2 * seen[2] + 2);
+		struct evidence_population *row = &population->row;
+		u64 span = population->highest - population->lowest;
 
-		population->row.nr_objects = max(population->row.nr_objects,
-						 DIV_ROUND_UP(seen[0] + unseen, population->nr_cpus));
+		row->most_objects = max(span / (dtype__size(row->type) ?: 1) + 1,
+					DIV_ROUND_UP(seen[0], population->nr_cpus));
+		row->nr_objects = max(row->nr_objects, min(row->most_objects,
+				      DIV_ROUND_UP(seen[0] + unseen, population->nr_cpus)));
+		if (seen[2] >= FEW_TWICE || seen[1] <= FEW_TWICE * (seen[2] + 1))
+			row->most_objects = row->nr_objects;
+		row->most_objects = clamp(row->most_objects, row->nr_objects,
+					  MOST_UNSEEN * row->nr_objects);
 		memset(seen, 0, sizeof(population->seen));
 	}
 	hashmap__clear(&all->counts);
@@ -153,7 +172,8 @@ static int add_object(struct populations *all, const struct data_sample *s,
 
 	row = &population->row;
 	row->type = row->type ?: use->ref.type;
-	row->samples++;
+	population->lowest = row->samples++ ? min(population->lowest, start) : start;
+	population->highest = max(population->highest, start);
 	row->unallocated += use->ref.variable || use->site->access.storage != DATA_ANYWHERE;
 	row->starts[start % all->line_size * EVIDENCE_NR_STARTS / all->line_size]++;
 	population->nr_cpus += !last;

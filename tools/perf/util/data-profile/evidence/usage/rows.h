@@ -37,6 +37,7 @@ struct evidence_turn {
 /**
  * struct evidence_population - the objects of a struct, as data addresses show them
  * @nr_objects: an estimate of how many one CPU uses
+ * @most_objects: how many there may be; more than that if almost none was seen twice
  * @samples: that show where their object starts
  * @unallocated: those of them in a static variable or on a stack
  * @steps: those of them on another object than their CPU's last
@@ -47,7 +48,7 @@ struct evidence_turn {
 struct evidence_population {
 	struct evidence_row	row;
 	struct dtype		*type;
-	u64			nr_objects;
+	u64			nr_objects, most_objects;
 	u64			samples, unallocated;
 	u64			steps, whole_steps, steps_up;
 	u64			starts[EVIDENCE_NR_STARTS];

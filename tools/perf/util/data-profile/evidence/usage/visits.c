@@ -15,6 +15,9 @@
 
 /* The costliest, whose code is read.  Any other access is a visit by itself. */
 #define MAX_FUNCTIONS	128
+/* A callee that only hits the cache may have no samples.  Those of so many are read too. */
+#define MAX_CALLERS	16
+#define MAX_WITH_CALLEES (MAX_FUNCTIONS + 64)
 #define MAX_SITES	512
 #define MAX_CALL_DEPTH	3
 /* One access or call that is less likely than this adds nothing to a visit. */
@@ -54,7 +57,7 @@ struct group {
 struct collector {
 	struct evidence_copier		*copier;
 	const struct arch		*arch;
-	struct function			functions[MAX_FUNCTIONS], *reading;
+	struct function			functions[MAX_WITH_CALLEES], *reading;
 	u32				nr_functions;
 	const struct evidence_site	*visit;
 	u64				shift;
@@ -71,6 +74,19 @@ static struct function *find_function(struct collector *c, const struct symbol *
 			return function;
 	}
 	return NULL;
+}
+
+/* NULL if there are @limit already. */
+static struct function *findnew_function(struct collector *c, struct map *map, u64 ip, u32 limit)
+{
+	struct symbol *sym = map__find_symbol(map, ip);
+	struct function *function = find_function(c, sym);
+
+	if (sym && !function && c->nr_functions < limit) {
+		function = &c->functions[c->nr_functions++];
+		function->ms = (struct map_symbol){ .map = map, .sym = sym };
+	}
+	return function;
 }
 
 static struct function *function_of(struct collector *c, const struct data_site *site)
@@ -101,7 +117,7 @@ static void add_call(const struct data_pass *pass, void *ctx)
 	struct place call = {
 		.ip		= pass->call,
 		.access		= { .type = pass->type, .base = pass->base },
-		.callee		= find_function(c, map__find_symbol(c->reading->ms.map, pass->callee)),
+		.callee		= findnew_function(c, c->reading->ms.map, pass->callee, MAX_WITH_CALLEES),
 		.callee_base	= pass->callee_base,
 	};
 
@@ -121,13 +137,9 @@ static struct place *find_place(struct function *function, u64 ip)
 static void read_functions(struct collector *c, const struct sampled_sites *sites)
 {
 	vector__for_each(sites, sampled) {
-		struct symbol *sym = map__find_symbol(sampled->site->map, sampled->site->ip);
-		struct function *function = find_function(c, sym);
+		struct function *function = findnew_function(c, sampled->site->map, sampled->site->ip,
+							     MAX_FUNCTIONS);
 
-		if (sym && !function && c->nr_functions < MAX_FUNCTIONS) {
-			function = &c->functions[c->nr_functions++];
-			function->ms = (struct map_symbol){ .map = sampled->site->map, .sym = sym };
-		}
 		if (function)
 			function->samples += sampled->samples;
 	}
@@ -139,7 +151,8 @@ static void read_functions(struct collector *c, const struct sampled_sites *site
 
 		c->reading = function;
 		data_access__for_each(c->arch, &frame, add_access, c);
-		data_access__visit_passes(c->arch, &frame, add_call, c);
+		data_access__visit_passes(c->arch, &frame, function - c->functions < MAX_CALLERS,
+					  add_call, c);
 	}
 
 	vector__for_each(sites, sampled) {
@@ -246,21 +259,27 @@ static void go_up(struct collector *c, const struct function *callee, const stru
 
 	for_each_function(c, caller) {
 		vector__for_each(&caller->places, call) {
-			double share = leads_to(call, callee, place) ? chance * caller->samples / all : 0;
+			double share = all && leads_to(call, callee, place) ?
+				       chance * caller->samples / all : 0;
 			const struct group *group;
+			double once = 1;
 
 			if (share < LEAST_CHANCE || depth == MAX_CALL_DEPTH)
 				continue;
 
 			group = findnew_group(c, caller, call->access.type, call->access.base);
 			for (u32 i = 0; group && i < group->nr; i++) {
-				for (u32 j = 0; group->places[i] == call && j < group->nr; j++) {
+				if (group->places[i] != call)
+					continue;
+
+				once = group->paths.entry[i];
+				for (u32 j = 0; j < group->nr; j++) {
 					if (j != i)
 						go_down(c, group->places[j],
 							share * group->paths.with[i][j], depth);
 				}
 			}
-			go_up(c, caller, call, share, depth + 1);
+			go_up(c, caller, call, share * once, depth + 1);
 		}
 	}
 }
@@ -308,7 +327,7 @@ static void add_visit(struct collector *c, const struct function *function,
 			go_down(c, group->places[i], group->paths.with[index][i], 0);
 	}
 	if (!c->err)
-		go_up(c, function, place, 1, 0);
+		go_up(c, function, place, group->paths.entry[index], 0);
 }
 
 static void delete_collector(struct collector *c)
