@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdarg.h>
+#include <linux/string.h>
 
 #include "util/strbuf.h"
 #include "../evidence/places.h"
@@ -78,11 +79,19 @@ static void put_line(struct writer *w, const char *fmt, const char *path, unsign
 	put(w, fmt, place);
 }
 
+/* A line of the system's libraries says less than their function's name. */
+static bool has_own_line(const struct evidence_site *site)
+{
+	return evidence_site__own_line(site)->file &&
+	       !(site->file && (strstarts(site->file->path, "/usr/lib") ||
+				strstarts(site->file->path, "/lib")));
+}
+
 static void put_site(struct writer *w, const struct evidence_site *site)
 {
 	const struct evidence_line *line = evidence_site__own_line(site);
 
-	if (line->file)
+	if (has_own_line(site))
 		put_line(w, " (%s)", line->file, line->line);
 	else if (site->function)
 		put(w, " (in %s)", fit(site->function));
@@ -134,10 +143,10 @@ static void put_misses(struct writer *w, const struct advice *advice, const stru
 	bool is_used[SHAPE_MAX_MEMBERS] = {};
 
 	vector__for_each(&visit->touches, touch)
-		is_used[model->uses[touch->use].unit] |= 2 * touch->chance >= visit->touches.at->chance;
+		is_used[model->uses[touch->use].unit] |= touch->chance >= MODEL_SELDOM;
 
 	put(w, "`%s`", fit(visit->site->function));
-	if (evidence_site__own_line(visit->site)->file)
+	if (has_own_line(visit->site))
 		put_site(w, visit->site);
 	put(w, " uses ");
 	put_list(w, &advice->shape, is_used);
@@ -146,12 +155,43 @@ static void put_misses(struct writer *w, const struct advice *advice, const stru
 	    model__lines(model, &advice->plans->order, visit));
 }
 
+/* "Move `hits`, and pad before `hits`: 56 bytes become 112." */
+static void put_action(struct writer *w, const struct advice *advice)
+{
+	const struct order *order = &advice->plans->order;
+	u32 nr_units = advice->shape.nr_units;
+	bool is_moved[SHAPE_MAX_MEMBERS], has_gap[SHAPE_MAX_MEMBERS];
+	bool moves = false, has_gaps = false, pads_end = order->pads[nr_units];
+
+	for (u32 i = 0; i < nr_units; i++) {
+		moves |= is_moved[i] = advice->plans->units[i].is_moved;
+		has_gaps |= has_gap[i] = order->pads[i] || order__is_aligned(order, i);
+	}
+
+	if (moves) {
+		put(w, " Move ");
+		put_list(w, &advice->shape, is_moved);
+	}
+	if (has_gaps || pads_end || advice->plans->source.align)
+		put(w, "%s", order->aligns ? (moves ? ", and align" : " Align") :
+					     (moves ? ", and pad" : " Pad"));
+	if (has_gaps) {
+		put(w, order->aligns ? " " : " before ");
+		put_list(w, &advice->shape, has_gap);
+	}
+	if (pads_end || advice->plans->source.align)
+		put(w, "%s %s", has_gaps ? " and" : "", pads_end ? "at the end" : "the struct");
+	if (order->size != advice->today.size)
+		put(w, ": %" PRIu64 " bytes become %" PRIu64, advice->today.size, order->size);
+	put(w, ".");
+}
+
 /* A name that a shell or the screen would garble is left out, which shows all types. */
 static char *options_for(struct writer *w, const char *view, struct dtype *type)
 {
-	const char *name = data_text__type_name(type);
+	const char *name = type ? data_text__type_name(type) : NULL;
 
-	if (!strcmp(name, fit(name)) && !strchr(name, '\''))
+	if (name && !strcmp(name, fit(name)) && !strchr(name, '\''))
 		put(w, "--data-type='%s' ", name);
 	put(w, "%s", view);
 	return take(w);
@@ -165,8 +205,13 @@ static void add_change(struct writer *w, const struct advice *advice)
 	};
 	char words[64];
 
-	finding.options = options_for(w, advice->patch.diff ? "--type-patch advice.patch" :
-							      "--type-advice", finding.type);
+	/* Those with plans come first, so the second tells whether this change is the only one. */
+	if (!advice->patch.diff)
+		finding.options = options_for(w, "--type-advice", finding.type);
+	else if (w->context->selection.name || (w->advice->nr > 1 && w->advice->at[1]->nr_plans))
+		finding.options = options_for(w, "--type-patch advice.patch", finding.type);
+	else
+		finding.options = options_for(w, "--type-patch advice.patch", NULL);
 	advice_plan__gain(plan, words, sizeof(words));
 	put(w, "%s", fit(advice->type->name));
 	put_line(w, ", %s", advice->source.file, advice->source.line);
@@ -177,11 +222,7 @@ static void add_change(struct writer *w, const struct advice *advice)
 		put_verdict(w, plan->cause->verdict, finding.type);
 	else
 		put_misses(w, advice, plan->cause->visits[0]);
-	advice_plan__action(plan, words, sizeof(words));
-	put(w, " %s", words);
-	if (plan->order.size != advice->today.size)
-		put(w, ": %" PRIu64 " bytes become %" PRIu64, advice->today.size, plan->order.size);
-	put(w, ".");
+	put_action(w, advice);
 	if (advice->patch.is_refused)
 		put(w, " That may not be safe: %s.", advice->patch.refusal);
 	add(w, finding);
@@ -219,7 +260,11 @@ static void add_fight(struct writer *w, const struct sharing_verdict *lead)
 		return;
 
 	finding.options = options_for(w, "--type-sharing", finding.type);
-	put(w, "%s: %s sharing %s %.0f%% of the run", fit(data_text__type_name(finding.type)),
+	if (lead->written.variable && !dtype__is_aggregate(dtype__plain(finding.type)))
+		put(w, "`%s`", fit(lead->written.variable));
+	else
+		put(w, "%s", fit(data_text__type_name(finding.type)));
+	put(w, ": %s sharing %s %.0f%% of the run",
 	    sharing_kind__name(lead->kind), lead->fight->is_guess ? "may cost up to" : "costs",
 	    100 * finding.share);
 	finding.title = take(w);
@@ -293,9 +338,11 @@ static bool put_ranking(struct writer *w, const char *lead,
 
 	if (sum >= ADVICE_MIN_GAIN * w->run) {
 		put(w, lead, 100 * sum / w->run);
-		for (size_t i = 0; i < items.nr && i < MAX_LISTED && items.at[i].cost; i++)
-			put(w, "%s %s (%.1f%%)", i ? "," : "", fit(items.at[i].name),
-			    100 * items.at[i].cost / w->run);
+		for (size_t i = 0; i < items.nr && i < MAX_LISTED; i++) {
+			if (!i || items.at[i].cost >= ADVICE_MIN_GAIN * w->run)
+				put(w, "%s %s (%.1f%%)", i ? "," : "", fit(items.at[i].name),
+				    100 * items.at[i].cost / w->run);
+		}
 		put(w, ".");
 	}
 	free(items.at);
