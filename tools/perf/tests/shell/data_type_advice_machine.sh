@@ -45,7 +45,7 @@ assert_match "a shared counter" 'use .lookups. itself .* a copy for each thread'
 assert_match "neighbours" 'Keep the declared order, and pad.* grows by 48' "$(advice counters)"
 assert_match "private objects" 'Leave it as it is' "$(advice private)"
 
-for workload in chains phases pipes table; do
+for workload in phases pipes skewed table; do
 	again=$(python3 "$lib/machine.py" record --shorten 3 --folder again $workload)
 	assert_equal "another recording of $workload" "$(layout machine/$workload/perf.data)" \
 		"$(layout "$again")"

@@ -18,7 +18,7 @@ check() {
 	"$compiler" -c -g -O2 -w -mbranch-protection=none "$@" prog.c
 	build prog prog.o
 	{ echo "program prog"; random_advice samples "$seed"; } | perf_recording perf.data
-	perf annotate --type-json out.json
+	perf annotate --type-json out.json --data-type='s*'
 
 	random_advice check "$seed" out.json > check.c
 	"$compiler" -c -w check.c

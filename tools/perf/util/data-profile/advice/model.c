@@ -390,20 +390,20 @@ static double beyond_hits(const struct model *model, const struct data_count *co
 	return cost * (model->population ? 1 - 1 / slowness(model, model->footprint) : 0.5);
 }
 
-/* The part of that which is misses, and no hand-overs: in a verdict, or served by a peer. */
-static double share_of_misses(const struct model *model)
+/* Return what of that is hand-overs: in a verdict, or served by a peer.  *@all gets all of it. */
+static double cost_of_hand_overs(const struct model *model, double *all)
 {
 	struct data_count loads = {};
-	double all = 0;
 
+	*all = 0;
 	vector__for_each(&model->type->sites, site) {
 		struct data_count count = evidence_site__cost(*site, model->basis.sampler);
 
-		all += beyond_hits(model, &count);
+		*all += beyond_hits(model, &count);
 		if ((*site)->access.kind == DATA_ACCESS_LOAD)
 			data_count__add(&loads, &count);
 	}
-	return fmax(1 - fmax(model->fought / all, 1.0 * loads.from_peers / (loads.misses ?: 1)), 0);
+	return fmax(model->fought, *all * loads.from_peers / (loads.misses ?: 1));
 }
 
 /*
@@ -442,16 +442,18 @@ static double share_of_followers(const struct model *model)
 
 int model__add_misses(struct model *model)
 {
-	double seen = model->basis.sampler->count.cost, share, followers, all = 0, samples = 0;
+	double seen = model->basis.sampler->count.cost, all = 0, samples = 0;
+	double waits, handed, share, followers;
 	double unseen = fmax(evidence_sampler__run_cost(model->basis.sampler) / seen - 1, 0) * model->cost;
 	struct placement today = place(model, model->today);
 	struct term *growth = &model->terms[model->nr_terms], *whole = growth + 1;
-	int err = add_lines_term(model, TERM_GROWTH, &model->whole,
-				 fmax(model->cost - model->fought, 0) + unseen, INFINITY) ?:
+	int err = add_lines_term(model, TERM_GROWTH, &model->whole, 0, INFINITY) ?:
 		  add_lines_term(model, TERM_MISSES, &model->whole, 0, 0);
 
 	model->footprint = footprint(&today, growth);
-	share = share_of_misses(model);
+	handed = cost_of_hand_overs(model, &waits);
+	growth->cost = fmax(model->cost - handed, 0) + unseen;
+	share = waits > handed ? 1 - handed / waits : 0;
 	followers = share_of_followers(model);
 	model__for_each_visit(model, visit) {
 		double cost = share * beyond_hits(model, &visit->count);

@@ -128,6 +128,10 @@ static int note_growth(const struct advice *advice, struct advice_plan *plan)
 
 	if (plan->order.size <= advice->today.size)
 		return 0;
+	if (seen && seen->nr_objects < MODEL_FEW_OBJECTS)
+		return add_note(plan, "growth",
+				"Each object grows by %" PRIu64 " bytes. Only a few were seen in use.",
+				growth);
 	if (!seen)
 		return add_note(plan, "growth",
 				"Each object grows by %" PRIu64 " bytes. How many there are is not known.",

@@ -110,7 +110,9 @@ double evidence_sampler__run_cost(const struct evidence_sampler *sampler)
 {
 	double seen = (double)sampler->count.cost + sampler->predicted;
 
-	if (sampler->measures_time || !sampler->count.with_latency)
+	/* With a period of 1, it is not known how many accesses a sample stands for. */
+	if (sampler->measures_time || !sampler->count.with_latency ||
+	    sampler->count.cost < 2 * sampler->count.latency)
 		return seen;
 	return fmax(seen, (double)CYCLES_PER_NS * sampler->busy_ns);
 }
