@@ -14,6 +14,7 @@ check() {
 	local seed=$1 compiler=$2
 
 	shift 2
+	rm -f check.c
 	random_advice source "$seed" > prog.c
 	"$compiler" -c -g -O2 -w -mbranch-protection=none "$@" prog.c
 	build prog prog.o

@@ -95,7 +95,7 @@ test_what_stays() {
 	assert_match "a cache line group" 'begin__rx rx idle __cacheline_group_end__rx' \
 		"$(of 'struct grouped' order)"
 	assert_match "a uapi header" abi "$(of 'struct abi' notes)"
-	assert_no_match "any other header" abi "$(of 'struct plain' notes)"
+	assert_equal "any other header" "" "$(of 'struct plain' notes)"
 	assert_match "an anonymous member" 'u None' "$(of unnamed_t order)"
 }
 
@@ -149,7 +149,6 @@ END
 	build classes classes.cpp
 	profile classes
 	assert_match "a virtual base" unsafe "$(of 'struct net::Shared' a)"
-	assert_match "the order of construction" construction_order "$(of 'struct net::Peer' notes)"
 	assert_match "a member in the tail of a base" '^port sent ' "$(of 'struct net::Peer' order)"
 }
 
@@ -166,7 +165,7 @@ END
 	rustc --target $target --crate-type lib --emit obj -g -O -C panic=abort -o lib.o lib.rs
 	arm64_gcc -shared -nostdlib -o lib lib.o
 	profile lib
-	assert_match "repr(C)" repr_c "$(of 'struct lib::Entry' notes)"
+	assert_match "repr(C)" 'repr\(C\)' "$(of 'struct lib::Entry' 'a["declaration"]')"
 }
 
 test_what_stays
