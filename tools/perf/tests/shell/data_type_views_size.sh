@@ -96,8 +96,8 @@ test_contains_itself() {
 		<<< "$(sed -n 's/.*DIE (\(0x.*\)) DW_TAG_structure_type.*/\1/p' prog.s | xargs)"
 	sed -i "s|^\t.4byte\t$inner\t// DW_AT_type|\t.4byte\t$outer|" prog.s
 	build prog prog.s
-	# The record's types have no cycles, so there the member has lost its type.
-	check "a struct in itself" "struct outer +0 (self)" "0 0 0 void self;"
+	# The record's types have no cycles, so a table counts the sample in the struct alone.
+	check "a struct in itself" "struct outer +0 (self)" "0 0x10 struct outer {"
 	assert_match "report says so" 'prog: .*itself' "$(cat report.err)"
 	assert_match "annotate says so" 'prog: .*itself' "$(cat table.err)"
 }
