@@ -34,7 +34,9 @@ assert_match "the user's line that writes it" "^[0-9]+ server.cpp:$line \(atomic
 assert_equal "the threads that do" 4 "$(rows pid -i old.data --data-type=Server.requests | wc -l)"
 
 cp old/server.cpp new
-(cd old && perf annotate -i ../old.data --data-type=Server --type-patch -) | patch -s -d new -p1
+# The machine has built a copy of the source.
+(cd old/machine/server && perf annotate -i "$tmp/old.data" --data-type=Server --type-patch -) |
+	patch -s -d new -p1
 run new
 
 perf diff --data-type=Server old.data new.data > changes
