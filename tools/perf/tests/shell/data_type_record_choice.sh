@@ -82,7 +82,7 @@ test_options_win() {
 	new_guest
 	expect "a guest with no counters" "a timer" cpu-clock:u
 	assert_carries "a timer" CALLCHAIN CPU REGS_USER
-	assert_match "the default rate" 'sample_freq \}: 797,.* mmap_data: 1' "$attr"
+	assert_match "the default rate" 'sample_freq \}: 701,.* mmap_data: 1' "$attr"
 
 	expect "-F" "a timer" cpu-clock:u -F 77 --no-data-mmap
 	assert_match "-F" 'sample_freq \}: 77,' "$attr"

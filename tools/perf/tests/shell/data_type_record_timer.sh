@@ -35,8 +35,8 @@ new_guest
 # assert_hot WHAT [OPTION...]
 assert_hot() {
 	assert_match "$1: the hottest field" 'struct node \+0x8 \(next\)' "$(
-		perf report --stdio --no-children -g none -s typeoff --comms prog "${@:2}" \
-			2> /dev/null | squeeze | head -n1)"
+		perf report --stdio --no-children -g none -s typeoff --comms prog "${@:2}" |
+			squeeze | head -n1)"
 }
 
 test_targets() {

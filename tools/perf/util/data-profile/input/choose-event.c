@@ -31,7 +31,7 @@
 #include "choose-event.h"
 
 /* An interrupt costs a guest up to 35 us, and 3% is the most to take.  A prime avoids lockstep. */
-#define INTERRUPTS_PER_SECOND	797
+#define INTERRUPTS_PER_SECOND	701
 /* The driver's least period, which is perf's default, writes tens of MB a second for each CPU. */
 #define SPE_PERIOD		65536
 /* With precise_ip 1, a PEBS sample is one instruction late. */
