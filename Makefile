@@ -48,7 +48,7 @@ test-guest: all arm64 need-test ## run suites and real recordings on arm64, in Q
 sanitize: source need-test need-clang ## run our suites under the sanitizers
 	+@scripts/sanitize $${SUITES:+"$$SUITES"}
 
-fuzz: source need-test need-clang ## fuzz decoder, operand parser and flow, FUZZ_SECONDS=30 each
+fuzz: source need-test need-clang ## fuzz our readers and the flow, FUZZ_SECONDS=30 each
 	+@scripts/fuzz "$${FUZZ_SECONDS:-30}"
 
 config-check: source need-clang ## build with Clang, and without each optional library
