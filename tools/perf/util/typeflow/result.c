@@ -56,7 +56,8 @@ const struct idiom * const idioms[DATA_NR_GUESSES] = {
 	[DATA_PROVEN]		= &proven,
 	[DATA_GUESS_BY_ADDRESS]	= &by_address,
 	[DATA_GUESS_BY_CALL_SITES] = &by_call_sites,
-#define IDIOM(ID, name) [DATA_GUESS_##ID] = &name##_idiom,
+#define IDIOM(ID, name) \
+	[DATA_GUESS_##ID] = &name##_idiom,
 #include "idiom-table.h"
 #undef IDIOM
 };

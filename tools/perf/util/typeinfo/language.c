@@ -22,7 +22,8 @@ static const struct language other_language = {
 
 const struct language * const languages[DTYPE_NR_LANGUAGES] = {
 	[DTYPE_LANG_C]		= &c_language,
-#define LANGUAGE(ID, name) [DTYPE_LANG_##ID] = &name##_language,
+#define LANGUAGE(ID, name) \
+	[DTYPE_LANG_##ID] = &name##_language,
 #include "language-table.h"
 #undef LANGUAGE
 	[DTYPE_LANG_OTHER]	= &other_language,

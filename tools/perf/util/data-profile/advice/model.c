@@ -89,19 +89,25 @@ static struct placement place(const struct model *model, const struct order *ord
 	return p;
 }
 
-#define for_each_start(p, start, share)							\
-	for (u32 i_ = 0, start; i_ < EVIDENCE_NR_STARTS; i_++)				\
-		if ((share = (p)->starts[i_]) &&					\
-		    ((start = i_ * (p)->model->shape->line_size / EVIDENCE_NR_STARTS) | 1))
+/* Where in its line an object of @p->starts[@step] starts. */
+static u32 start_at(const struct placement *p, u32 step)
+{
+	return step * p->model->shape->line_size / EVIDENCE_NR_STARTS;
+}
 
 /* A line counts with the chance of its likeliest use.  Large arrays are left out. */
 static double count_lines(const struct placement *p, const struct term *term)
 {
 	u32 size = p->model->shape->line_size, shift = __builtin_ctz(size);
-	double lines = 0, share;
+	double lines = 0;
 
-	for_each_start(p, start, share) {
+	for (u32 step = 0; step < EVIDENCE_NR_STARTS; step++) {
 		DECLARE_BITMAP(seen, MAX_LINES) = {};
+		double share = p->starts[step];
+		u32 start = start_at(p, step);
+
+		if (!share)
+			continue;
 
 		vector__for_each(&term->pairs, pair) {
 			struct bytes bytes = bytes_of(p->model, p->order, pair->uses[0]);
@@ -224,9 +230,15 @@ static double exposed(const struct placement *p, const struct term *term, s64 of
 
 static double newly_shared(const struct placement *p, const struct term *term)
 {
-	double sum = 0, share;
+	double sum = 0;
 
-	for_each_start(p, start, share) {
+	for (u32 step = 0; step < EVIDENCE_NR_STARTS; step++) {
+		double share = p->starts[step];
+		u32 start = start_at(p, step);
+
+		if (!share)
+			continue;
+
 		vector__for_each(&term->pairs, pair) {
 			if (shares(p->model, p->order, pair, start) &&
 			    !shares(p->model, p->model->today, pair, start)) {

@@ -55,7 +55,7 @@ struct evidence_machine {
 	u64			checked, wrong_guesses, conflicts;
 };
 
-#define EVIDENCE_WORD_END	'\x1f'
+#define EVIDENCE_WORD_END	0x1f
 
 /**
  * struct evidence_sampler - events whose costs add up, and what they could not see

@@ -2,6 +2,7 @@
 /* The columns of each table: their names in a saved file, and how two rows merge. */
 #include "usage/rows.h"
 
+#define PARAMS(...)			__VA_ARGS__
 #define NAMED(member, name, ...)	EVIDENCE_COLUMN(ROW_TYPE, member, name, __VA_ARGS__)
 #define COLUMN(member, ...)		NAMED(member, #member, __VA_ARGS__)
 #define SUM(member)			COLUMN(member, NUMBER, SUM)
@@ -11,16 +12,16 @@
 #define OPTIONAL(...)			COLUMN(__VA_ARGS__, .is_optional = true)
 #define SIDE(side, prefix, member, ...)	NAMED(sides[side].member, prefix #member, __VA_ARGS__)
 
-#define COUNT_COLUMNS								\
+#define COUNT_COLUMNS PARAMS(							\
 	COUNT(samples), COUNT(period), COUNT(cost), COUNT(with_level),		\
 	COUNT(misses), COUNT(from_peers), COUNT(with_latency), COUNT(latency),	\
-	COUNT(latency_squares), COUNT(guessed), COUNT(inferred), COUNT(after_store)
+	COUNT(latency_squares), COUNT(guessed), COUNT(inferred), COUNT(after_store))
 
-#define SIDE_COLUMNS(...)							\
+#define SIDE_COLUMNS(...) PARAMS(						\
 	SIDE(__VA_ARGS__, type, TYPE, KEY), SIDE(__VA_ARGS__, offset, NUMBER, KEY),	\
 	SIDE(__VA_ARGS__, number, TEXT, KEY), SIDE(__VA_ARGS__, size, NUMBER, MAX),	\
 	SIDE(__VA_ARGS__, variable, TEXT, SAME), SIDE(__VA_ARGS__, starts, NUMBER, OR),	\
-	SIDE(__VA_ARGS__, worst_start, NUMBER, MAX), SIDE(__VA_ARGS__, nr_cpus, NUMBER, SUM)
+	SIDE(__VA_ARGS__, worst_start, NUMBER, MAX), SIDE(__VA_ARGS__, nr_cpus, NUMBER, SUM))
 
 static const char *result_name(unsigned int value)
 {

@@ -50,7 +50,7 @@ static char *list_files(struct rewrite *rw)
 	int err = rw->file ? source_file_list__add(&rw->program, rw->file) : 0;
 
 	for (size_t i = 0; i < rw->type->nr_program_files; i++) {
-		struct source_file *file;
+		struct source_file *file, named = { .path = path };
 
 		source_files__relocate(rw->sources, NULL, rw->type->program_files[i], path);
 		file = source_files__find(rw->sources, path);
@@ -59,8 +59,7 @@ static char *list_files(struct rewrite *rw)
 		     source_file__has_extension(file, rw->language->extensions)))
 			err = err ?: source_file_list__add(&rw->program, file);
 		else if (!file && !missing && strstarts(path, rw->sources->top) &&
-			 source_file__has_extension(&(struct source_file) { .path = path },
-						    rw->language->extensions))
+			 source_file__has_extension(&named, rw->language->extensions))
 			missing = rewrite__format(rw, "%s", path + strlen(rw->sources->top));
 	}
 

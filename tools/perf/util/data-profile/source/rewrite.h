@@ -221,8 +221,8 @@ __printf(4, 5) void rewrite__replace(struct rewrite *rw, const char *start, cons
 
 /* What ends the line of @text, and for printf("%.*s") the white space that starts it. */
 const char *text__newline(const char *text);
-#define INDENTATION(rw, text)	(int)strspn(rewrite__line_start(rw, text), " \t"), \
-				rewrite__line_start(rw, text)
+#define INDENTATION(rw, text)	PARAMS((int)strspn(rewrite__line_start(rw, text), " \t"), \
+				       rewrite__line_start(rw, text))
 const char *rewrite__line_start(struct rewrite *rw, const char *text);
 bool rewrite__starts_line(struct rewrite *rw, const char *text);
 

@@ -40,7 +40,7 @@ static void __printf(2, 3) put(struct writer *w, const char *fmt, ...)
 }
 
 /* It lasts until the end of the caller's block. */
-#define fit(name)	fit_into((char [DATA_TEXT_FIT_SIZE(NAME_WIDTH)]){}, name)
+#define fit(name)	fit_into((char [DATA_TEXT_FIT_SIZE(NAME_WIDTH)]) {}, name)
 
 static const char *fit_into(char *buf, const char *name)
 {

@@ -136,8 +136,9 @@ static void solve_from_operands(struct replay *replay, u32 nr_terms)
 {
 	for (u32 i = 0; i < nr_terms; i++) {
 		struct formula_term term = replay->set.terms.at[i];
+		struct formula whole = { .term = i };
 
-		if (term.op > FORMULA_INPUT && !is_known(replay, (struct formula) { .term = i }))
+		if (term.op > FORMULA_INPUT && !is_known(replay, whole))
 			replay->known[i] = replay__apply(replay, term.op,
 							 replay__known(replay, term.a),
 							 replay__known(replay, term.b));
@@ -151,9 +152,10 @@ static bool solve_from_sums(struct replay *replay, u32 nr_terms)
 
 	for (u32 i = nr_terms; i--;) {
 		struct formula_term term = replay->set.terms.at[i];
+		struct formula whole = { .term = i };
 		bool has_a = is_known(replay, term.a);
 
-		if (term.op != FORMULA_ADD || !is_known(replay, (struct formula) { .term = i }) ||
+		if (term.op != FORMULA_ADD || !is_known(replay, whole) ||
 		    has_a == is_known(replay, term.b))
 			continue;
 

@@ -60,8 +60,9 @@ struct token *syntax__lex(const struct syntax *syntax, const char *text);
 /* The end of the comment at @text, which is @text if there is none. */
 const char *syntax__skip_comment(const struct syntax *syntax, const char *text);
 
+#define PARAMS(...)	__VA_ARGS__
 /* For printf("%.*s"). */
-#define TOKEN_TEXT(t)	(int)(t)->length, (t)->text
+#define TOKEN_TEXT(t)	PARAMS((int)(t)->length, (t)->text)
 
 static inline const char *token__end(const struct token *t)
 {

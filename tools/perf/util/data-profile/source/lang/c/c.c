@@ -8,7 +8,7 @@
 #define BITFIELDS_PER_LINE	8
 
 /* GCC and Clang take the attribute in any version of either language. */
-static void align(struct rewrite *rw)
+static void add_alignment(struct rewrite *rw)
 {
 	if (rw->plan->align)
 		rewrite__insert(rw, token__end(token__partner(rw->body)),
@@ -49,7 +49,7 @@ static void mend(struct rewrite *rw)
 		source_edits__exit(&rw->edits);
 		rw->has_unnamed_padding = true;
 	}
-	align(rw);
+	add_alignment(rw);
 }
 
 /* Each bit-field reaches to the end of a word, so that none is moved on to the next. */

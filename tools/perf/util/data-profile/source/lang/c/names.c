@@ -61,7 +61,7 @@ static const struct token *read_declarator(const struct token *t, struct name *n
 }
 
 /* What has no name: "(struct s){ 1 }", "S{ 1 }", "#define ALIAS struct s", "using A = S;". */
-static void read_unnamed(struct rewrite *rw, struct name name, const struct token *start,
+static void read_unnamed(struct rewrite *rw, struct name type, const struct token *start,
 			 const struct token *t)
 {
 	const struct token *open = token__partner(t), *keyword = token__find(start, t, "using");
@@ -70,14 +70,14 @@ static void read_unnamed(struct rewrite *rw, struct name name, const struct toke
 		t++;
 
 	if (token__is_directive(open) && token__is(open + 1, "define"))
-		name.word = open + 2;
+		type.word = open + 2;
 	else if (keyword && token__is(keyword + 2, "="))
-		name.word = keyword + 1;
-	else if (c__is_list(t) && !name.is_pointer)
-		rewrite__add_value(rw, t, name);
+		type.word = keyword + 1;
+	else if (c__is_list(t) && !type.is_pointer)
+		rewrite__add_value(rw, t, type);
 
-	if (name.word && !name.is_pointer)
-		rewrite__add_name(rw, name);
+	if (type.word && !type.is_pointer)
+		rewrite__add_name(rw, type);
 }
 
 /* @t follows a type of which @type is true, in the statement that begins at @start. */
