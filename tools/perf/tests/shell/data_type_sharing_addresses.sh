@@ -308,7 +308,8 @@ test_stores_only() {
 				echo "sample lock addr=$heap+16 $store time=${n}500"
 			done
 		} | perf_recording perf.data
-		assert_equal "${event% *}" $'false hits lock.word\nfalse lock.word hits' "$(verdicts)"
+		assert_equal "${event% *}" $'false hits lock.word\nfalse lock.word hits' \
+			"$(verdicts)"
 	done
 }
 
@@ -352,7 +353,8 @@ test_timer() {
 		done
 	} | perf_recording perf.data
 	share=$(perf annotate --type-sharing | head -n1)
-	assert_match "the stalls with no address count" '^false sharing: 9.\..% of all time' "$share"
+	assert_match "the stalls with no address count" '^false sharing: 9.\..% of all time' \
+		"$share"
 }
 
 # place FILE FUNCTION REGEX: of the first such instruction in it

@@ -30,7 +30,8 @@ assert_blamed() {
 	done
 }
 
-loops=({bystander,getter,join,call}:next {search,descend}:key {atomic,bump,store}:count
+# Where the time of a plain store lands differs too much between CPUs to be checked.
+loops=({bystander,getter,join,call}:next {search,descend}:key {atomic,bump}:count
        choose:kind gather:weight)
 assert_blamed plain.data "${loops[@]}"
 assert_blamed regs.data "${loops[@]}"

@@ -192,7 +192,8 @@ static void compare_places(struct graph *graph, u32 entry, const u32 *places, u3
 	/* Bayes' rule gives the chance that a place has run before another. */
 	for (u32 i = 0; i < nr; i++) {
 		for (u32 j = 0; j < i && alone[i] && alone[j]; j++) {
-			double both = max(alone[i] * paths->with[i][j], alone[j] * paths->with[j][i]);
+			double both = max(alone[i] * paths->with[i][j],
+					  alone[j] * paths->with[j][i]);
 
 			paths->with[i][j] = both / alone[i] / (loops[j] < loops[i] ? ROUNDS : 1);
 			paths->with[j][i] = both / alone[j] / (loops[i] < loops[j] ? ROUNDS : 1);

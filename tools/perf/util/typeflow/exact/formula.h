@@ -8,7 +8,7 @@
 
 /* The inputs are the general registers, and then these. */
 enum {
-	FORMULA_CONDITIONS = TYPEFLOW_NR_REGS,	/* a bit for each enum replay_condition that holds */
+	FORMULA_CONDITIONS = TYPEFLOW_NR_REGS,	/* a bit for each replay_condition that holds */
 	FORMULA_IMAGE,				/* where the binary is loaded */
 	FORMULA_NR_INPUTS,
 };
