@@ -76,7 +76,8 @@ test_good_server() {
 	use_server good
 	assert_match "perf script" 'struct ' "$(perf script --type-folded 2> /dev/null)"
 	use_server good
-	assert_match "perf diff" '^struct ' "$(perf diff --data-type perf.data perf.data 2> /dev/null)"
+	assert_match "perf diff" '^struct ' \
+		"$(perf diff --data-type perf.data perf.data 2> /dev/null)"
 
 	use_server good
 	DEBUGINFOD_URLS='' analyse "no URL" perf.data

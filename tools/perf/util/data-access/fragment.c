@@ -75,7 +75,8 @@ static u32 find_fragment(const struct access_solver *solver, const struct typefl
 	*start = site->target;
 	if (access_symbol__is_outlined(symbol)) {
 		*start = symbol->start;
-		nr = access_solver__run_on(solver, *start, *start + symbol->size, MAX_FRAGMENT_INSNS,
+		nr = access_solver__run_on(solver, *start, *start + symbol->size,
+					   MAX_FRAGMENT_INSNS,
 					   &last);
 	} else if (site->control == TYPEFLOW_JUMP) {
 		return veneer_length(solver, site);

@@ -288,7 +288,8 @@ class Recording:
         self.records.append(Sample(
             self.address(place), self.tid, index + 1, count, period,
             [self.address(caller) for caller in callers], user, data_src, weight,
-            self.address(addr), interrupted, [self.address(word) for word in stack], cpu or 0, time))
+            self.address(addr), interrupted, [self.address(word) for word in stack], cpu or 0,
+            time))
         self.time = max(self.time, time)
 
     def instructions(self, symbol: str) -> range:

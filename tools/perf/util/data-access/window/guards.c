@@ -92,7 +92,8 @@ static void add_guard(const struct run *run, struct formula value, bool is_zero)
 
 	added = vector__push(&window->guards);
 	if (added)
-		*added = (struct window_guard) { { value, is_zero }, run->path_bit, run->direction };
+		*added = (struct window_guard) { { value, is_zero }, run->path_bit,
+						 run->direction };
 	else
 		run->builder->err = -ENOMEM;
 }

@@ -257,7 +257,8 @@ static inline size_t evidence__nr(const struct evidence *evidence, enum evidence
 static inline const void *evidence__row(const struct evidence *evidence,
 					enum evidence_table_id table, size_t index)
 {
-	return index < evidence__nr(evidence, table) ? evidence->tables[table].rows.at[index] : NULL;
+	return index < evidence__nr(evidence, table) ? evidence->tables[table].rows.at[index] :
+	       NULL;
 }
 
 /* @pos points to the table's kind of row. */

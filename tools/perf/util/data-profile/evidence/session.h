@@ -11,7 +11,7 @@ struct perf_session;
 struct data_profile *data_profile__findnew(struct perf_session *session);
 void data_profile__release(struct perf_session *session);
 
-/* Like data_profile__findnew(), but NULL unless @thread is of an architecture that has arch->typeflow. */
+/* Like data_profile__findnew(), but NULL unless @thread's architecture has arch->typeflow. */
 struct data_profile *data_profile__of_sample(struct evsel *evsel, struct thread *thread);
 
 /* Set @s->site and, unless @s is filtered, count it there. */

@@ -98,7 +98,8 @@ void callers__read(struct callers *callers, const struct arch *arch, struct thre
 
 	callers->hash = (sample->pid * HASH_FACTOR ^ callers->link) * HASH_FACTOR;
 	for (int i = 0; i < callers->nr; i++)
-		callers->hash = ((callers->hash >> 32) + callers->hash + callers->ips[i]) * HASH_FACTOR;
+		callers->hash = ((callers->hash >> 32) + callers->hash + callers->ips[i]) *
+			HASH_FACTOR;
 }
 
 void callers__leave(struct callers *callers, u64 address)

@@ -122,8 +122,9 @@ static bool holds(const struct sharing_verdict *verdict, const struct type_use *
 	if (!verdict->fight->is_guess)
 		return use->explained >= MIN_EXPLAINED * use->waits;
 
-	/* Threads that write one field mostly do so in objects of their own, but not with atomics. */
-	if (verdict->kind == SHARING_TRUE && verdict->written.site->access.kind != DATA_ACCESS_ATOMIC)
+	/* Threads that write one field mostly have objects of their own, unless it is atomic. */
+	if (verdict->kind == SHARING_TRUE &&
+	    verdict->written.site->access.kind != DATA_ACCESS_ATOMIC)
 		return false;
 	return !verdict->fight->sampler->with_address &&
 	       !(use->own && 2 * (use->own + use->lent) >= use->samples);
@@ -147,9 +148,10 @@ static int keep_verdicts(struct sharing_report *report, const struct evidence *e
 
 	hashmap__init_by_number(&uses);
 	for (size_t i = 0; i < nr && !err; i++) {
-		if (!use_of(&uses, report->verdicts[i].written.type))
-			err = hashmap__add(&uses, dtype__signature(report->verdicts[i].written.type),
-					   &all[i]);
+		struct dtype *type = report->verdicts[i].written.type;
+
+		if (!use_of(&uses, type))
+			err = hashmap__add(&uses, dtype__signature(type), &all[i]);
 	}
 	if (!err)
 		count_uses(&uses, evidence);
@@ -252,7 +254,8 @@ static const char *find_doubt(const struct evidence *evidence,
 		return "the memory that processes share was not recorded; 'perf record --data-type' does";
 	if (sampler->nr_threads > 1 && sampler->unplaced >= SMALL_FIGHT * sampler->count.cost)
 		return "the registers do not give the address of some loads that stall; Arm SPE, PEBS and IBS would";
-	if (evidence_sampler__is_filtered(sampler) && handed_on >= SMALL_FIGHT * sampler->count.cost)
+	if (evidence_sampler__is_filtered(sampler) &&
+	    handed_on >= SMALL_FIGHT * sampler->count.cost)
 		return "a latency filter hides what tells a slow fight from a hand-off; 'perf record --data-type' has none";
 	return NULL;
 }

@@ -145,7 +145,8 @@ static void settle_waits(struct line_history *history, u32 line_size)
 
 		for (; first < touch; first++) {
 			if ((first->use.wait == DATA_WAIT_SLOW_HIT && !has_sure) ||
-			    (first->use.wait == DATA_WAIT_TIME && may_take_over && first->use.space))
+			    (first->use.wait == DATA_WAIT_TIME && may_take_over &&
+			     first->use.space))
 				first->use.wait = DATA_WAIT_NONE;
 		}
 	}

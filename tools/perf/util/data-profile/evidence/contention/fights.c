@@ -113,7 +113,8 @@ static bool classify(const struct line_field *written, const struct line_field *
 	members[EVIDENCE_DISTURBED] = as_member(disturbed, in_elements);
 
 	if (in_elements)
-		is_one_object = members[EVIDENCE_WRITTEN].start == members[EVIDENCE_DISTURBED].start;
+		is_one_object = members[EVIDENCE_WRITTEN].start ==
+			members[EVIDENCE_DISTURBED].start;
 	else
 		is_one_object = dtype__same(a->type, b->type) &&
 				written->lowest <= disturbed->highest &&
@@ -134,9 +135,11 @@ static bool classify(const struct line_field *written, const struct line_field *
 }
 
 /* Two values that get one hash only lose precision. */
-static bool is_new(struct fights *fights, const struct evidence_fight *fight, int counted, u64 value)
+static bool is_new(struct fights *fights, const struct evidence_fight *fight, int counted,
+		   u64 value)
 {
-	return !hashmap__add(&fights->seen, evidence__mix((uintptr_t)fight + counted, 0) + value, 0);
+	return !hashmap__add(&fights->seen, evidence__mix((uintptr_t)fight + counted, 0) + value,
+			     0);
 }
 
 /* Count the CPUs, threads and instructions that use @field on one @side of @fight. */

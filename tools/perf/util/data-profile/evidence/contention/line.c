@@ -224,7 +224,8 @@ int line__add_role(struct line *line, const struct touch *touch)
 	return hashmap__set(&line->roles, role(touch->tid, ref->type, ref->offset), 0, NULL, NULL);
 }
 
-static bool has_role(const struct line *line, const struct line_use *user, const struct line_use *in)
+static bool has_role(const struct line *line, const struct line_use *user,
+		     const struct line_use *in)
 {
 	const struct object_part *part = &line->fields.at[in->field].part;
 
@@ -249,14 +250,16 @@ static enum distance distance(const struct line *line, const struct line_use *vi
 	if (a->lowest != b->lowest || a->part.first == b->part.first || !a->nr_writes)
 		return SAME_LINE;
 	if (test_bit(victim->field, other->runs_with) ||
-	    (line->history->shared && has_role(line, victim, other) && has_role(line, other, victim)))
+	    (line->history->shared && has_role(line, victim, other) &&
+	     has_role(line, other, victim)))
 		return TOGETHER;
 	return SAME_LINE;
 }
 
 static struct line_cost scale(struct line_cost cost, double factor)
 {
-	return (struct line_cost){ cost.samples * factor, cost.cycles * factor, cost.cost * factor };
+	return (struct line_cost){ cost.samples * factor, cost.cycles * factor,
+				   cost.cost * factor };
 }
 
 static void charge(struct line *line, u32 written, u32 disturbed, struct line_cost cost)
@@ -313,7 +316,8 @@ static void blame_use(struct line *line, const struct line_use *victim, bool is_
 		if (!foreign[d] || !touch__is_foreign(use->by, victim->by))
 			continue;
 
-		charge(line, use->field, victim->field, scale(costs[d], use->weight[true] / foreign[d]));
+		charge(line, use->field, victim->field,
+		       scale(costs[d], use->weight[true] / foreign[d]));
 		charge(line, victim->field, use->field,
 		       scale(costs[d], is_write * use->weight[false] / foreign[d]));
 	}

@@ -131,7 +131,8 @@ static void add_history(struct line_pool *pool, const struct line_history *histo
 			continue;
 
 		line_history__for_each(history, other) {
-			if (touch__is_foreign(write, other) && (!other->use.is_write || other > write)) {
+			if (touch__is_foreign(write, other) &&
+			    (!other->use.is_write || other > write)) {
 				add_pair(pool, min(write, other), max(write, other));
 				pairs++;
 			}

@@ -61,7 +61,8 @@ static void put_verdict(struct json_out *out, const struct sharing_verdict *verd
 	json_out__close(out, '}');
 }
 
-static void put_verdicts(struct data_json *json, const char *key, const struct sharing_report *report,
+static void put_verdicts(struct data_json *json, const char *key,
+			 const struct sharing_report *report,
 			 const struct sharing_verdict *verdicts, size_t nr)
 {
 	json_out__open(&json->out, key, '[');

@@ -36,7 +36,8 @@ static void print_finding(FILE *file, const struct data_layout *layout,
 	fprintf(file, "| ");
 	color_fprintf(file, fight->is_guess ? PERF_COLOR_YELLOW : PERF_COLOR_RED,
 		      "! %s sharing, %s%.1f%%: ", sharing_kind__name(verdict->kind),
-		      fight->is_guess ? "guessed " : fight->is_predicted ? "predicted " : "", share);
+		      fight->is_guess ? "guessed " : fight->is_predicted ? "predicted " : "",
+		      share);
 	print_side(file, layout, &verdict->written);
 	if (verdict->kind == SHARING_TRUE) {
 		fprintf(file, " is written, and used on other CPUs\n");
@@ -56,7 +57,8 @@ static void print_finding(FILE *file, const struct data_layout *layout,
 
 /* Returns how many findings are under @block. */
 static size_t print_findings(FILE *file, const struct view_context *context,
-			     const struct data_layout *layout, const struct data_layout_block *block,
+			     const struct data_layout *layout,
+			     const struct data_layout_block *block,
 			     const struct sharing_verdict *verdicts, size_t nr_verdicts)
 {
 	struct finding {
@@ -76,7 +78,8 @@ static size_t print_findings(FILE *file, const struct view_context *context,
 			own = finding->first->lead == v->lead ? finding : own;
 		own = own ?: vector__push(&findings);
 		if (own)
-			*own = (struct finding){ own->first ?: v, own->nr + 1, own->share + v->share };
+			*own = (struct finding){ own->first ?: v, own->nr + 1,
+						 own->share + v->share };
 	}
 
 	for (size_t i = 0; i < min_t(size_t, findings.nr, MAX_FINDINGS); i++)

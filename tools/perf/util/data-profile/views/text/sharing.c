@@ -117,7 +117,8 @@ static void print_finding(const struct sharing_verdict *lead, const struct shari
 	fputs(fight->is_guess ? "a guess at " : "", stdout);
 	color_fprintf(stdout, PERF_COLOR_BOLD, "%s sharing", sharing_kind__name(lead->kind));
 	printf("%s: %s", fight->is_predicted ? ", predicted" : "", fight->is_guess ? "up to " : "");
-	color_fprintf(stdout, get_percent_color(lead->finding_share), "%.1f%%", lead->finding_share);
+	color_fprintf(stdout, get_percent_color(lead->finding_share), "%.1f%%",
+		      lead->finding_share);
 	printf(" of all %s, ", sharing__unit(fight->sampler));
 	if (cycles)
 		printf("%" PRIu64 " cycles lost in %" PRIu64 " samples\n", cycles, samples);

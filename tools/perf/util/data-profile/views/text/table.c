@@ -73,7 +73,8 @@ static int add_member(struct data_member *member, void *arg)
 	}
 
 	if (field->member->name && field->member->bit_size)
-		scnprintf(name, sizeof(name), "%s:%u", field->member->name, field->member->bit_size);
+		scnprintf(name, sizeof(name), "%s:%u", field->member->name,
+			  field->member->bit_size);
 	else
 		scnprintf(name, sizeof(name), "%s", field->member->name ?: "");
 	row = add_row(table, member->priv, field->type, name, &member->hits);
@@ -285,7 +286,8 @@ static int page_through(const struct table_list *list)
 		int err = data_table__init(&table, hits->type, &hits->hits, list->group), key;
 
 		if (hits->file)
-			table.file_name = hits->file->is_kernel ? hits->file->name : hits->file->path;
+			table.file_name = hits->file->is_kernel ? hits->file->name :
+				hits->file->path;
 		key = err ?: data_table__show(&table, /*hbt=*/NULL);
 		data_table__exit(&table);
 
