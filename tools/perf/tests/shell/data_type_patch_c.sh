@@ -109,6 +109,10 @@ struct vec { float x, y; };
 /* force block: state room */
 struct block { char room[ROOM]; long state; };
 #define ROOM_OF(state) ((char *)(state) - ROOM)		/* refuses block: may reach 'room' */
+/* force blob: len tag links */
+struct blob { int tag; size_t len; void *links; };
+struct bare { int tag; size_t len; char bytes[]; };
+#define BARE_SIZE offsetof(struct bare, bytes)		/* refuses blob: the same members */
 /* force halves: hi lo */
 struct halves { int lo, hi; };
 union word { struct halves parts; char raw[8]; };	/* refuses halves: a union lays */
@@ -136,7 +140,7 @@ struct torn torn; struct sized sized; struct totals totals; struct heap heap;
 struct packet packet; struct told told; struct asserted asserted; union word word;
 /* force twice: b a */
 struct twice { int a, b; } twice;
-struct cell cell; struct block block;
+struct cell cell; struct block block; struct blob blob;
 /* Only after an object is "p" this member. */
 struct owner { struct conn *p; };
 struct dos dos = { 5, 6 };
@@ -215,6 +219,7 @@ struct conn {
 };
 END
 )" "$(sed -n '/^struct conn {/,/^};/p' moves.h)"
+assert_match "padding says what it is for" "keeps limit out of the cache line of hits" "$(< moves.h)"
 assert_equal "line endings follow the file" 0 "$(head -n -1 dos.h | grep -vc $'\r$')"
 gcc -fsyntax-only -w prog.c || fail "the other branch of the #ifdef"
 

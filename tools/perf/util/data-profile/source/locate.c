@@ -98,10 +98,8 @@ static void open_declaring_file(struct rewrite *rw)
 			      "this is not the source of this build: its checksum differs");
 #endif
 
-	if (rewrite__has_stopped(rw)) {
-		rw->change->line = rw->type->line;
-		rw->change->file = rw->change->file ?: rewrite__format(rw, "%s", path);
-	}
+	if (rewrite__has_stopped(rw) && !rw->change->file)
+		rw->change->file = rewrite__format(rw, "%s", path);
 }
 
 /* How many of the scopes in its name are in the path of @file: "sync::mpsc::chan::". */

@@ -131,16 +131,33 @@ static void pen__go(struct pen *pen, const char *at, enum spacing spacing, const
 	pen->branch = home ? home->branch : NO_INDEX;
 }
 
+/* For a comment: the name of the field that has the member at @position, or @otherwise. */
+static struct token name_at(const struct rewrite *rw, u32 position, const char *otherwise)
+{
+	vector__for_each(&rw->fields, field) {
+		if (field->name && field->nr_members && rw->positions[field->member] == position)
+			return *field->name;
+	}
+	return (struct token) { .text = otherwise, .length = strlen(otherwise) };
+}
+
 static void pen__write_gap(struct pen *pen, u32 position, const struct body_field *neighbour)
 {
 	struct rewrite *rw = pen->rw;
+	const struct source_language *language = rw->language;
+	struct token before = name_at(rw, position - 1, "what is before it");
+	struct token after = name_at(rw, position, "what follows");
 	char *newline = rewrite__format(rw, "%s%.*s", pen->newline, pen->margin_size, pen->margin);
-	char *text = newline ? rw->language->spell_gap(rw, &rw->gaps[position], neighbour,
-						       newline) : NULL;
+	char *gap = newline ? language->spell_gap(rw, &rw->gaps[position], neighbour, newline) : NULL;
+	char *text = !gap ? NULL :
+		     rewrite__format(rw, "%s %s keeps %.*s out of the cache line of %.*s%s", gap,
+				     language->comment, TOKEN_TEXT(&after), TOKEN_TEXT(&before),
+				     language->comment_end);
 
 	if (text)
 		pen__write_member(pen, text, NULL);
 	free(text);
+	free(gap);
 	free(newline);
 }
 

@@ -67,7 +67,7 @@ void rewrite__stop(struct rewrite *rw, enum source_outcome outcome, const struct
 	change->outcome = outcome;
 	at = at ?: rw->keyword;
 	file = at ? rewrite__file_of(rw, at->text) : rw->file;
-	change->line = at ? at->line : 0;
+	change->line = at ? at->line : rw->type->line;
 	change->file = file ? rewrite__format(rw, "%s", file->name) : NULL;
 	va_start(args, format);
 	change->reason = format_list(rw, format, args);

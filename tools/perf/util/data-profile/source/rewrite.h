@@ -112,6 +112,7 @@ struct value {
 /**
  * struct source_language - a row of the table of languages
  * @extensions: of the files that may use its structs
+ * @comment: what starts one, and @comment_end what ends it
  * @terminator: what ends a field; "" if the end of its line does
  * @has_declaration_lines: its debug information says where a struct is
  * @has_implicit_this: a member may be named with no object before it
@@ -125,6 +126,7 @@ struct value {
 struct source_language {
 	const char		*name;
 	const char		*extensions;
+	const char		*comment, *comment_end;
 	const char		*terminator;
 	struct syntax		syntax;
 	bool			has_declaration_lines;

@@ -253,6 +253,8 @@ static char *spell_gap(struct rewrite *rw, const struct gap *gap, const struct b
 const struct source_language source_go = {
 	.name		= "Go",
 	.extensions	= "go",
+	.comment	= "//",
+	.comment_end	= "",
 	.terminator	= "",
 	.syntax		= { .has_backquotes = true },
 	.definition	= definition,

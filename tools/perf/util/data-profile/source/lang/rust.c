@@ -411,6 +411,8 @@ static char *spell_gap(struct rewrite *rw, const struct gap *gap,
 const struct source_language source_rust = {
 	.name		 = "Rust",
 	.extensions	 = "rs",
+	.comment	 = "//",
+	.comment_end	 = "",
 	.terminator	 = ",",
 	.syntax		 = { .has_hashed_strings = true, .has_lifetimes = true,
 			     .nests_comments = true },

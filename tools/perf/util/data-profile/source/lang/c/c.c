@@ -55,7 +55,7 @@ static void mend(struct rewrite *rw)
 /* Each bit-field reaches to the end of a word, so that none is moved on to the next. */
 static char *spell_bitfields(struct rewrite *rw, const struct gap *gap, const char *newline)
 {
-	char *text = rewrite__format(rw, "/* %u bytes of padding */", gap->pad), *longer;
+	char *text = rewrite__format(rw, "%s", ""), *longer;
 	u64 at = gap->start, end = at + gap->pad;
 
 	for (u32 nr = 0; text && at < end; nr++) {
@@ -63,7 +63,8 @@ static char *spell_bitfields(struct rewrite *rw, const struct gap *gap, const ch
 		bool is_first = !(nr % BITFIELDS_PER_LINE);
 		bool is_last = next == end || !((nr + 1) % BITFIELDS_PER_LINE);
 
-		longer = rewrite__format(rw, "%s%s%s :%u%s", text, is_first ? newline : "",
+		longer = rewrite__format(rw, "%s%s%s :%u%s", text,
+					 nr && is_first ? newline : "",
 					 is_first ? "long long" : "", (u32)(next - at) * 8,
 					 is_last ? ";" : ",");
 		free(text);
@@ -86,6 +87,8 @@ static char *spell_gap(struct rewrite *rw, const struct gap *gap,
 
 #define C_FAMILY							\
 	.extensions		= "c h inc def " CXX_EXTENSIONS,	\
+	.comment		= "/*",					\
+	.comment_end		= " */",				\
 	.terminator		= ";",					\
 	.syntax			= { .has_directives = true, .has_delimited_strings = true }, \
 	.has_declaration_lines	= true,					\

@@ -163,6 +163,52 @@ static void visit_headroom(struct rewrite *rw, const struct token *t)
 	}
 }
 
+/* Where a file casts to the struct @peer, or takes an offset in it; else NULL. */
+static const struct token *find_overlay(struct rewrite *rw, const struct token *peer)
+{
+	vector__for_each(&rw->files, file) {
+		for (const struct token *t = rewrite__use(rw, *file, peer);
+		     t && t->kind != TOKEN_EDGE; t++) {
+			if (token__same(t, peer) &&
+			    (find_cast(t + 2) == t || token__is(token__parent(t) - 1, "offsetof")))
+				return t;
+		}
+	}
+	return NULL;
+}
+
+/*
+ *	struct blob { int tag; size_t len; void *links[1]; };
+ *	struct bare_blob { int tag; size_t len; char bytes[]; };
+ *
+ * A struct that starts with the same declarations may be another view of this one.  The debug
+ * information lacks it if the code only casts to it, or takes its offsets.
+ */
+static void check_peer(struct rewrite *rw, const struct token *keyword)
+{
+	const struct token *name, *body = c__definition(keyword, &name), *t = rw->body, *use;
+	const struct body_field *last = NULL;
+	bool is_kept = true;
+
+	if (!body || body == rw->body)
+		return;
+
+	while (t < token__partner(rw->body) && token__same(t, body + (t - rw->body)))
+		t++;
+	vector__for_each(&rw->fields, field) {
+		if (rw->items.at[field->item].end <= t && field->nr_members) {
+			is_kept &= rewrite__keeps_place(rw, field) &&
+				   !rw->gaps[rw->positions[field->member]].pad;
+			last = field;
+		}
+	}
+	use = is_kept || last == rw->fields.at ? NULL : find_overlay(rw, name ?: token__next(body));
+	if (use)
+		rewrite__refuse_move(rw, rw->fields.at, last, use,
+				     "%.*s starts with the same members, and may be laid over it",
+				     TOKEN_TEXT(use));
+}
+
 void c__check_casts(struct rewrite *rw)
 {
 	vector__for_each(&rw->fields, field) {
@@ -178,4 +224,6 @@ void c__check_casts(struct rewrite *rw)
 		if (name->is_member && !name->is_pointer && !name->is_holder)
 			check_union(rw, name);
 	}
+	for (const struct token *t = rw->file->tokens + TOKEN_MARGIN; t->kind != TOKEN_EDGE; t++)
+		check_peer(rw, t);
 }
