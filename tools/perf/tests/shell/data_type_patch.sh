@@ -12,14 +12,14 @@ profile() {
 	mkdir -p out
 	(cd out && arm64_gcc -g -O2 -mbranch-protection=none -static -nostdlib -Wl,-e,0 "../$1" \
 		-o prog) || exit 1
-	perf_recording perf.data <<< $'program out/prog\nsample_each hot count=500'
+	perf_recording perf.data <<< $'program out/prog\nsample_each hot count=500 weight=200'
 }
 
 # advice_of TYPE KEY
 advice_of() {
 	perf annotate --type-json - "${@:3}" | python3 -c 'import json, sys
-print(next(t for t in json.load(sys.stdin)["types"] if t["name"] == sys.argv[1])["advice"][sys.argv[2]])
-' "$1" "$2"
+types = {t["name"]: t for t in json.load(sys.stdin)["types"]}
+print(types[sys.argv[1]]["advice"][sys.argv[2]])' "$1" "$2"
 }
 
 mkdir 'my src'
@@ -51,7 +51,7 @@ assert_same "standard output" "$(< advice.patch)" "$(perf annotate --type-patch 
 assert_no_match "--data-type chooses" 'defaults = .*low' \
 	"$(perf annotate --data-type=conn --type-patch -)"
 
-assert_match "the declaration is the source's" 'left to send' "$(advice_of 'struct conn' declaration)"
+assert_match "the source's text" 'left to send' "$(advice_of 'struct conn' declaration)"
 assert_equal "it is null if it is not enough" None "$(advice_of 'struct limits' declaration)"
 assert_match "the patch is" '^\+.*\.high = 2' "$(advice_of 'struct limits' patch)"
 assert_match "the refusal" 'prog.c:11: ' "$(advice_of 'struct saved' no_patch)"
@@ -65,7 +65,7 @@ assert_match "from another folder" 'not below the current folder' \
 mkdir moved
 mv 'my src' moved
 assert_equal "no source, no declaration" None "$(advice_of 'struct conn' declaration)"
-assert_match "but the moves" '`(name|pending)` goes' "$(perf annotate --type-advice)"
+assert_match "but the moves" '(name|pending). goes' "$(perf annotate --type-advice)"
 cp advice.patch stale.patch
 assert_match "no source, no patch" 'source is not there' \
 	"$(perf annotate --type-patch stale.patch 2>&1)"
@@ -74,7 +74,8 @@ assert_same "--prefix" "$(< advice.patch)" "$(cd moved && perf annotate -i ../pe
 	--prefix . --prefix-strip "$(pwd -P | tr -cd / | tail -c +2 | wc -c)" --type-patch -)"
 mv 'moved/my src' .
 
-git apply --check advice.patch && patch -s -p1 < advice.patch || fail "it does not apply"
+git apply --check advice.patch || fail "git does not take it"
+patch -s -p1 < advice.patch || fail "it does not apply"
 arm64_gcc -Wall -Werror -fsyntax-only 'my src/prog.c' || fail "it does not compile"
 assert_match "source that is patched already" 'not the source of this build' \
 	"$(perf annotate --data-type=conn --type-patch - 2>&1)"

@@ -219,7 +219,7 @@ struct conn {
 };
 END
 )" "$(sed -n '/^struct conn {/,/^};/p' moves.h)"
-assert_match "padding says what it is for" "keeps limit out of the cache line of hits" "$(< moves.h)"
+assert_match "padding says why" "keeps limit out of the cache line of hits" "$(< moves.h)"
 assert_equal "line endings follow the file" 0 "$(head -n -1 dos.h | grep -vc $'\r$')"
 gcc -fsyntax-only -w prog.c || fail "the other branch of the #ifdef"
 
@@ -229,6 +229,12 @@ gcc -g stale.c -o stale
 sed -i 's/a, b/a, c, b/' stale.c
 assert_match "another member" "not the source of this build" \
 	"$(perf test -w force_layout stale 'stale=b a' 2>&1)"
+
+cp stale.c shallow.txt
+python3 -c 'print("(" * 100000)' >> stale.c
+assert_match "deep brackets" "nest more than 1000 deep" \
+	"$(perf test -w force_layout stale 'stale=b a' 2>&1)"
+mv shallow.txt stale.c
 
 if command -v clang > /dev/null && perf check feature -q libLLVM; then
 	clang -gdwarf-5 stale.c -o stale

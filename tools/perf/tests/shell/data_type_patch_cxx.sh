@@ -71,7 +71,7 @@ struct Serial {
 
 // force Moved: text length
 struct Moved {
-	explicit Moved(std::string s) : length(s.size()), text(std::move(s)) {} // refuses Moved: run
+	Moved(std::string s) : length(s.size()), text(std::move(s)) {} // refuses Moved: run
 	size_t length;
 	std::string text;
 };

@@ -97,5 +97,5 @@ func main() {
 END
 python3 "$lib/forced_layouts.py" 'CGO_ENABLED=0 go build -gcflags="-N -l" -o prog' || fail "Go"
 
-assert_match "the tag goes with its field" 'Name +string `json:"name"`' \
+assert_match "the tag goes with its field" 'Name +string .json:"name".' \
 	"$(grep -A1 'Name is unique' store/store.go)"

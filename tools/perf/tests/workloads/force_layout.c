@@ -126,8 +126,8 @@ static void read_plan(struct dtype *type, char *words, struct source_plan *plan,
 			FAIL_IF(step == steps + nr);
 			step->member = find_member(type, name);
 			step->align = word ? atoi(word) : 0;
-			end = roundup(end, max(step->align,
-					       dtype__member_alignment(type, &members[step->member])));
+			end = roundup(end, dtype__member_alignment(type, &members[step->member]));
+			end = roundup(end, step->align ?: 1);
 			end += dtype__member_size(type, &members[step->member]);
 			step++->end = end;
 		}

@@ -71,8 +71,10 @@ struct body_field *rewrite__field(const struct rewrite *rw, const struct token *
 		inner = token__find_same(field->first, field->end, name);
 		if (inner && token__in(inner + 1, "; , [ : = { )"))
 			found = field;
-		for (u32 i = 0; i < field->nr_members; i++)
-			found = is_named(name, &rw->type->members[field->member + i]) ? field : found;
+		for (u32 i = 0; i < field->nr_members; i++) {
+			if (is_named(name, &rw->type->members[field->member + i]))
+				found = field;
+		}
 	}
 	return found;
 }

@@ -89,9 +89,9 @@ static void open_declaring_file(struct rewrite *rw)
 	else if (!rw->file)
 		rewrite__stop(rw, SOURCE_NOT_AT_HAND, NULL,
 			      "its source is not there; --prefix and --prefix-strip say where it is");
-	else if (!source_file__text(rw->file))
+	else if (!source_file__tokens(rw->file, &rw->language->syntax))
 		rewrite__stop(rw, SOURCE_NOT_AT_HAND, NULL, "its source cannot be read: %s",
-			      strerror(rw->file->error));
+			      rw->file->error);
 #ifdef HAVE_LIBLLVM_SUPPORT
 	else if (rw->type->md5 && md5__differs(rw->file->text, rw->type->md5))
 		rewrite__stop(rw, SOURCE_NOT_AT_HAND, NULL,
@@ -154,7 +154,7 @@ static void find_declaration(struct rewrite *rw)
 		    !memmem((*file)->text, (*file)->size, rw->stem.text, rw->stem.length))
 			continue;
 
-		t = rewrite__check(rw, (void *)source_file__tokens(*file, &rw->language->syntax));
+		t = source_file__tokens(*file, &rw->language->syntax);
 		for (; t && t->kind != TOKEN_EDGE; t++) {
 			struct candidate next = { .file = *file, .keyword = t };
 
@@ -176,9 +176,11 @@ static void find_declaration(struct rewrite *rw)
 		}
 	}
 
-	if (!best.file)
-		rewrite__stop(rw, SOURCE_NOT_AT_HAND, NULL, declaring ?
-			      "no declaration of it is there: a macro makes it, or this is not the source of this build" :
+	if (!best.file && declaring)
+		rewrite__stop(rw, SOURCE_NOT_AT_HAND, NULL,
+			      "no declaration of it is there: a macro makes it, or this is not the source of this build");
+	else if (!best.file)
+		rewrite__stop(rw, SOURCE_NOT_AT_HAND, NULL,
 			      "the program's own source, as far as it is at hand, does not declare it");
 	else if (choose(rw, &best) && tied.file && tied.score == best.score)
 		rewrite__refuse_all(rw, tied.keyword, "it is declared alike here and at %s:%u",

@@ -148,7 +148,8 @@ static void pen__write_gap(struct pen *pen, u32 position, const struct body_fiel
 	struct token before = name_at(rw, position - 1, "what is before it");
 	struct token after = name_at(rw, position, "what follows");
 	char *newline = rewrite__format(rw, "%s%.*s", pen->newline, pen->margin_size, pen->margin);
-	char *gap = newline ? language->spell_gap(rw, &rw->gaps[position], neighbour, newline) : NULL;
+	char *gap = newline ?
+		    language->spell_gap(rw, &rw->gaps[position], neighbour, newline) : NULL;
 	char *text = !gap ? NULL :
 		     rewrite__format(rw, "%s %s keeps %.*s out of the cache line of %.*s%s", gap,
 				     language->comment, TOKEN_TEXT(&after), TOKEN_TEXT(&before),
@@ -267,7 +268,9 @@ static void take_out(struct rewrite *rw, struct cut *cuts)
 		struct cut *cut = &cuts[piece - rw->pieces.at];
 
 		if (piece->is_split && piece->first_field != item->first_field) {
-			*cut = (struct cut) { cut[-1].from, cut[-1].to, cut[-1].spacing, cut->text };
+			cut->from = cut[-1].from;
+			cut->to = cut[-1].to;
+			cut->spacing = cut[-1].spacing;
 			continue;
 		}
 

@@ -119,7 +119,8 @@ const struct token *rewrite__whole(const struct rewrite *rw, const struct token 
 		const struct token *open = token__previous(to);
 
 		/* Parentheses that are no call's hold the expression. */
-		to = token__is(open, "(") && (open == from || !token__is_word(open - 1)) ? to - 1 : open;
+		to = token__is(open, "(") && (open == from || !token__is_word(open - 1)) ?
+		     to - 1 : open;
 	}
 	return to > from && rewrite__name(rw, to - 1) ? to - 1 : NULL;
 }
@@ -145,7 +146,7 @@ const struct token *rewrite__use(struct rewrite *rw, struct source_file *file,
 
 	if (file->error && source_file_list__has(&rw->program, file))
 		rewrite__stop(rw, SOURCE_NOT_AT_HAND, NULL, "the program's file %s cannot be read: %s",
-			      file->name, strerror(file->error));
+			      file->name, file->error);
 	if (t && source_file_list__add(&rw->users, file))
 		rewrite__check(rw, NULL);
 	return t;

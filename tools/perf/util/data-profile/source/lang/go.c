@@ -8,8 +8,9 @@ static const struct token *definition(const struct token *t, const struct token 
 		return NULL;
 
 	*name = token__is(t - 1, "]") ? token__previous(t) - 1 : t - 1;
-	return token__is(*name - 1, "type") || (token__is(token__parent(t), "(") &&
-						token__is(token__parent(t) - 1, "type")) ? t + 1 : NULL;
+	if (token__is(token__parent(t), "("))
+		return token__is(token__parent(t) - 1, "type") ? t + 1 : NULL;
+	return token__is(*name - 1, "type") ? t + 1 : NULL;
 }
 
 /* After the ";", or the last token of the line. */
@@ -115,7 +116,7 @@ static void visit_type(struct rewrite *rw, struct name type, const struct token 
 	/* Under another name it may be this package, imported so, or another. */
 	type.is_unsure |= start != t && !token__same(start, package_of(rw, type.word));
 
-	/* A key or an argument is not followed: "map[Name]int{ { 1, 2 }: 3 }", "List[Name]{ ... }" */
+	/* A key or an argument is not followed: "map[Name]int{ ... }", "List[Name]{ ... }" */
 	if (token__is(parent, "[") && token__is_word(parent - 1)) {
 		type.is_unsure = true;
 		type.depth++;
@@ -145,8 +146,8 @@ static void visit_deduced(struct rewrite *rw, const struct token *t)
 	while (!token__ends(end) && end->line == end[-1].line && !token__in(end, "; {"))
 		end = token__next(end);
 	if (rewrite__whole(rw, t + 1, end))
-		rewrite__add_object(rw, token__is(t - 2, ",") && !token__is(t + 1, "range") ? t - 3 :
-					t - 1, (struct name) {});
+		rewrite__add_object(rw, token__is(t - 2, ",") && !token__is(t + 1, "range") ?
+					t - 3 : t - 1, (struct name) {});
 }
 
 /* The value of "key: value", or @t. */
@@ -220,7 +221,8 @@ static void visit(struct rewrite *rw, const struct token *t)
 		const struct token *end = token__element_end(argument);
 
 		if (rewrite__whole(rw, argument, end - 2 * token__is(t, "Offsetof")))
-			rewrite__refuse(rw, t, "%.*s() may go by the order of its fields", TOKEN_TEXT(t));
+			rewrite__refuse(rw, t, "%.*s() may go by the order of its fields",
+					TOKEN_TEXT(t));
 	}
 }
 
@@ -240,8 +242,8 @@ static void mend(struct rewrite *rw)
 }
 
 /* The type is in the column of its neighbour's, as gofmt would have it. */
-static char *spell_gap(struct rewrite *rw, const struct gap *gap, const struct body_field *neighbour,
-		       const char *newline __maybe_unused)
+static char *spell_gap(struct rewrite *rw, const struct gap *gap,
+		       const struct body_field *neighbour, const char *newline __maybe_unused)
 {
 	const struct item *item = &rw->items.at[neighbour->item];
 	int width = item->nr_fields == 1 && neighbour->end < item->end ?

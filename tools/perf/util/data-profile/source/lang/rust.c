@@ -128,8 +128,8 @@ static void visit_type(struct rewrite *rw, struct name type, const struct token 
 {
 	const struct token *start = skip_attributes(token__statement(t)), *before = t;
 	const struct token *keyword = token__find(start, t, "type fn"), *holder;
-	const struct token *outer = token__find(token__statement(token__parent(t)), token__parent(t),
-						"struct");
+	const struct token *outer = token__find(token__statement(token__parent(t)),
+						token__parent(t), "struct");
 
 	while (token__in(before - 1, "& mut :: < [") || token__in(before, ":: <"))
 		before--;
@@ -151,7 +151,9 @@ static void visit_type(struct rewrite *rw, struct name type, const struct token 
 		type.is_member = outer && definition(outer, &holder) == token__parent(t);
 		rewrite__add_object(rw, before - 2, type);
 		if (type.is_member)
-			rewrite__add_name(rw, (struct name) { holder, .is_type = true, .is_holder = true });
+			rewrite__add_name(rw, (struct name) {
+				.word = holder, .is_type = true, .is_holder = true,
+			});
 	}
 }
 
@@ -254,8 +256,8 @@ static void mend_literal(struct rewrite *rw, const struct token *open)
 		if (gap->pad && is_pattern(open))
 			rewrite__insert(rw, at, "%s_cache_pad%u: _%s", lead, number, comma);
 		else if (gap->pad && chunk)
-			rewrite__insert(rw, at, "%s_cache_pad%u: [[0; %u]; %u]%s", lead, number, chunk,
-					gap->pad / chunk, comma);
+			rewrite__insert(rw, at, "%s_cache_pad%u: [[0; %u]; %u]%s", lead, number,
+					chunk, gap->pad / chunk, comma);
 		else if (gap->pad)
 			rewrite__insert(rw, at, "%s_cache_pad%u: [0; %u]%s", lead, number, gap->pad,
 					comma);
@@ -273,7 +275,8 @@ static bool prints_debug(struct rewrite *rw, const struct token *open)
 	token__for_each_element(open, t) {
 		const char *end = t->text;
 
-		while (t->kind == TOKEN_LITERAL && (end = memmem(end, token__end(t) - end, "?}", 2))) {
+		while (t->kind == TOKEN_LITERAL &&
+		       (end = memmem(end, token__end(t) - end, "?}", 2))) {
 			struct token captured = { .kind = TOKEN_WORD };
 
 			captured.text = (const char *)memrchr(t->text, '{', end - t->text) ?: end;
@@ -286,8 +289,9 @@ static bool prints_debug(struct rewrite *rw, const struct token *open)
 			has_debug = true;
 			end++;
 		}
-		if (has_debug && (rewrite__find_name(rw, t, token__element_end(t)) ||
-				  (token__is(token__element_end(t) - 1, "self") && is_in_impl(rw, t))))
+		if (has_debug &&
+		    (rewrite__find_name(rw, t, token__element_end(t)) ||
+		     (token__is(token__element_end(t) - 1, "self") && is_in_impl(rw, t))))
 			return true;
 	}
 	return false;
@@ -318,7 +322,8 @@ static void visit(struct rewrite *rw, const struct token *t)
 
 	if (token__holds(t, "transmute offset_of") || token__is(t, "extern"))
 		check_layout_use(rw, t);
-	if (token__is(t + 1, "!") && token__is(t + 2, "(") && token__holds(t, "print write format dbg") &&
+	if (token__is(t + 1, "!") && token__is(t + 2, "(") &&
+	    token__holds(t, "print write format dbg") &&
 	    token__find(rw->head, rw->keyword, "Debug") && prints_debug(rw, t + 2) &&
 	    (rw->is_reordered || has_new_fields(rw)))
 		rewrite__refuse(rw, t, "this may print its fields, in their order");
@@ -336,7 +341,9 @@ static struct token visibility(const struct rewrite *rw)
 
 	vector__for_each(&rw->fields, field) {
 		const struct token *start = skip_attributes(field->first);
-		struct token own = { .text = start->text, .length = field->name->text - start->text };
+		struct token own = {
+			.text = start->text, .length = field->name->text - start->text,
+		};
 
 		if (!least.text || !own.length || (least.length && own.length > least.length))
 			least = own;

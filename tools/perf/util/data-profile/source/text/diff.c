@@ -146,7 +146,9 @@ static void put_hunks(FILE *out, const struct source_file *file, const struct ch
 			put_lines(out, ' ', from, change->start);
 			put_lines(out, '-', change->start, change->end);
 			from = change->end;
-			for (; added <= change && (change + 1 == next || change[1].start != from); added++)
+			if (change + 1 < next && change[1].start == from)
+				continue;
+			for (; added <= change; added++)
 				put_lines(out, '+', added->text, strchr(added->text, '\0'));
 		}
 		put_lines(out, ' ', from, to);

@@ -115,7 +115,7 @@ struct source_file *source_files__find(struct source_files *files, const char *p
 	}
 	file->name = file->path + (strstarts(real, files->top) ? strlen(files->top) : 0);
 	file->size = st.st_size;
-	file->error = st.st_size > SOURCE_MAX_SIZE ? EFBIG : 0;
+	file->error = st.st_size > SOURCE_MAX_SIZE ? "it has more than 64 MiB" : NULL;
 	return file;
 }
 
@@ -257,9 +257,9 @@ const char *source_file__text(struct source_file *file)
 	file->text = fd < 0 ? NULL : zalloc(file->size + 1);
 	errno = fd < 0 ? errno : 0;
 	if (!file->text || readn(fd, file->text, file->size) != (ssize_t)file->size)
-		file->error = errno ?: EIO;
+		file->error = strerror(errno ?: EIO);
 	else if (strlen(file->text) != file->size)
-		file->error = EILSEQ;
+		file->error = "it has a NUL byte";
 
 	if (file->error)
 		zfree(&file->text);
@@ -268,13 +268,31 @@ const char *source_file__text(struct source_file *file)
 	return file->text;
 }
 
+static bool nests_too_deeply(const struct token *t)
+{
+	for (; t->kind != TOKEN_EDGE; t++) {
+		int depth = 0;
+
+		if (t->kind != TOKEN_OPEN)
+			continue;
+		token__for_each_parent(t, parent) {
+			if (++depth == SOURCE_MAX_NESTING)
+				return true;
+		}
+	}
+	return false;
+}
+
 const struct token *source_file__tokens(struct source_file *file, const struct syntax *syntax)
 {
-	if (!file->tokens && source_file__text(file)) {
+	if (!file->tokens && source_file__text(file) && !file->error) {
 		file->tokens = syntax__lex(syntax, file->text);
-		file->error = file->tokens ? 0 : ENOMEM;
+		if (!file->tokens)
+			file->error = strerror(ENOMEM);
+		else if (nests_too_deeply(file->tokens + TOKEN_MARGIN))
+			file->error = "its brackets nest more than 1000 deep";
 	}
-	return file->tokens ? file->tokens + TOKEN_MARGIN : NULL;
+	return file->error ? NULL : file->tokens + TOKEN_MARGIN;
 }
 
 const char *source_file__line_start(const struct source_file *file, const char *text)

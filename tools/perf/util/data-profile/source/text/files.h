@@ -10,6 +10,8 @@
 
 /* No file is read that is larger. */
 #define SOURCE_MAX_SIZE		(64 << 20)
+/* Nor one whose brackets nest deeper. */
+#define SOURCE_MAX_NESTING	1000
 /* A folder is not searched through if it has more entries than this, at all depths. */
 #define SOURCE_MAX_ENTRIES	30000
 
@@ -19,7 +21,7 @@
  * @name: @path, but relative to the current folder if it is in that
  * @text: NULL until source_file__text()
  * @tokens: NULL until source_file__tokens()
- * @error: the errno of a file that cannot be read
+ * @error: why it cannot be read, or NULL
  */
 struct source_file {
 	char		*path;
@@ -27,7 +29,7 @@ struct source_file {
 	char		*text;
 	size_t		size;
 	struct token	*tokens;
-	int		error;
+	const char	*error;
 };
 
 struct source_file_list {

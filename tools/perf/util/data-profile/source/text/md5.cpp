@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The checksum that DWARF 5 has of a source file.  Of perf's libraries, only LLVM has MD5. */
+/* The checksum that DWARF 5 has of a source file. */
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 #include <llvm/ADT/SmallString.h>
 #include <llvm/Support/MD5.h>

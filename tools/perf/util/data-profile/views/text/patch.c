@@ -34,8 +34,10 @@ static int tell_of(const struct advice *advice)
 	advice_plan__action(advice->plans, action, sizeof(action));
 	advice_plan__gain(advice->plans, gain, sizeof(gain));
 	scnprintf(saving, sizeof(saving), "; saves %s", gain);
-	return tell(name, action, saving) ?:
-	       patch->passed_over ? tell(name, "a better layout is refused: ", patch->passed_over) : 0;
+	if (tell(name, action, saving))
+		return -ENOMEM;
+	return patch->passed_over ?
+	       tell(name, "a better layout is refused: ", patch->passed_over) : 0;
 }
 
 static int write_patch(FILE *file, const struct view_context *context)

@@ -66,8 +66,8 @@ static const struct token *find_type_body(const struct rewrite *rw, const struct
 		}
 	}
 	/* "struct point origin{};" */
-	if (body && name && token__is_word(name - 1) && !token__in(name - 1, "struct class union enum") &&
-	    rewrite__is_member(rw, name))
+	if (body && name && token__is_word(name - 1) &&
+	    !token__in(name - 1, "struct class union enum") && rewrite__is_member(rw, name))
 		return NULL;
 	return body;
 }
@@ -116,8 +116,8 @@ struct declarator {
 	bool			is_member, has_call, is_bitfield;
 };
 
-static void declarator__try(struct declarator *d, const struct rewrite *rw, const struct token *name,
-			    const struct token *start)
+static void declarator__try(struct declarator *d, const struct rewrite *rw,
+			    const struct token *name, const struct token *start)
 {
 	bool is_member = rewrite__is_member(rw, name);
 
@@ -139,7 +139,8 @@ static struct declarator read_declarator(const struct rewrite *rw, const struct 
 			d.start = d.start && !token__is_word(d.start) ? d.start : t;
 		} else if (find_inner_name(t) && !token__in(t - 1, C_TYPE_OPERATORS)) {
 			declarator__try(&d, rw, find_inner_name(t), t);
-		} else if (!token__is_word(t) || token__in(t, C_QUALIFIERS " struct class union enum")) {
+		} else if (!token__is_word(t) ||
+			   token__in(t, C_QUALIFIERS " struct class union enum")) {
 			continue;
 		} else if (token__is(t + 1, "(") && !find_inner_name(t + 1)) {
 			d.has_call |= !token__in(t, C_ATTRIBUTES " " C_TYPE_OPERATORS) &&
@@ -241,14 +242,16 @@ static const struct token *find_macro_end(const struct rewrite *rw, const struct
 {
 	const struct token *end = after_arguments(t);
 
-	if (!token__is_word(t) || end->line == end[-1].line || token__same(t, rw->name ?: rw->body) ||
+	if (!token__is_word(t) || end->line == end[-1].line ||
+	    token__same(t, rw->name ?: rw->body) ||
 	    token__in(t, C_TYPE_WORDS " " C_QUALIFIERS " " C_ATTRIBUTES " " C_TYPE_OPERATORS " "
 		      NOT_FIELDS " struct class union enum virtual explicit"))
 		return NULL;
 	if (token__ends(end) || token__is_directive(end) || token__in(end, "public protected private"))
 		return end;
 	/* In "Type" and then "name;", it is the type. */
-	return token__is_word(end) && (token__is_word(end + 1) || token__in(end + 1, "* & :: < {")) &&
+	return token__is_word(end) &&
+	       (token__is_word(end + 1) || token__in(end + 1, "* & :: < {")) &&
 	       !rewrite__is_member(rw, end) ? end : NULL;
 }
 

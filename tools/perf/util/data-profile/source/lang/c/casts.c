@@ -94,12 +94,14 @@ static void check_call(struct rewrite *rw, const struct token *t)
 
 	if (token__in(t, "mmap shmat") && !token__find_holding(t, end, "ANON") &&
 	    rewrite__find_name(rw, start, end))
-		rewrite__refuse_all(rw, t, "%.*s() maps it from outside the program", TOKEN_TEXT(t));
+		rewrite__refuse_all(rw, t, "%.*s() maps it from outside the program",
+				    TOKEN_TEXT(t));
 
 	if (!token__in(t, "fread fwrite " SYSTEM_CALLS) || token__in(t - 1, ". ->"))
 		return;
 	token__for_each_element(t + 1, argument) {
-		const struct token *word = rewrite__whole(rw, argument, token__element_end(argument));
+		const struct token *word = rewrite__whole(rw, argument,
+							  token__element_end(argument));
 
 		if (word && rewrite__name(rw, word)->word != word &&
 		    (argument == t + 2) == (*t->text == 'f'))
@@ -153,7 +155,9 @@ static void visit_headroom(struct rewrite *rw, const struct token *t)
 	if (!token__is(end, "-") || !type || !token__in(type, BYTE_TYPES))
 		return;
 
-	for (const struct body_field *f = rw->fields.at; f + 1 < rw->fields.at + rw->fields.nr; f++) {
+	for (size_t i = 0; i + 1 < rw->fields.nr; i++) {
+		const struct body_field *f = &rw->fields.at[i];
+
 		if (f->name && token__is(f->name + 1, "[") && token__is_word(end + 1) &&
 		    token__same(f->name + 2, end + 1) &&
 		    (f[1].rank != f->rank + 1 || rw->is_padded || rw->is_aligned))

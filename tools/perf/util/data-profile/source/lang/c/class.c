@@ -62,7 +62,7 @@ static void mend_constructor(struct rewrite *rw, const struct token *name)
 			open = token__next(open);
 	}
 
-	/* Bases come first, so what follows a member and is none is a macro, or of another class. */
+	/* Bases come first, so a later entry that is no member is a macro or another class's. */
 	if (is_rival && (!rw->rivals.nr || token__parent(name) == rw->body))
 		rewrite__refuse(rw, name, "this constructor's list has an entry that is no member");
 	if (!is_rival) {

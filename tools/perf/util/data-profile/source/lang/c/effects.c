@@ -173,7 +173,7 @@ void c__check_effects(struct rewrite *rw, const struct elements *given,
 	}
 
 	for (const struct initializer *a = inits; a < end; a++) {
-		for (const struct initializer *b = inits; (a->changes || a->calls) && b < end; b++) {
+		for (const struct initializer *b = inits; a->changes && b < end; b++) {
 			if (fields__swap(a->field, b->field) && notices(rw, b, a, parameters))
 				rewrite__refuse_swap(rw, a->field, b->field, b->first,
 						     "the initializers of '%.*s' and '%.*s' may depend on the order in which they run",

@@ -51,7 +51,8 @@ static bool is_harmless(struct rewrite *rw, const struct token *t, const struct 
 		return true;
 	if (token__find(start, t, MEASURES) || token__find(after, end, MEASURES))
 		return false;
-	return is_macro_parameter(member) || (token__in(t - 1, "+ -") && !token__holds(callee_of(t), "mem"));
+	return is_macro_parameter(member) ||
+	       (token__in(t - 1, "+ -") && !token__holds(callee_of(t), "mem"));
 }
 
 static void check_offsetof(struct rewrite *rw, const struct token *t)
@@ -78,7 +79,8 @@ static void check_offsetof(struct rewrite *rw, const struct token *t)
 static void check_sizeof(struct rewrite *rw, const struct token *t)
 {
 	const struct token *end = token__next(t + 1 + token__is(t + 1, "*"));
-	const struct token *word = token__in(end, ". ->") ? NULL : rewrite__find_name(rw, t + 1, end);
+	const struct token *word = token__in(end, ". ->") ? NULL :
+				   rewrite__find_name(rw, t + 1, end);
 	const struct name *name = word ? rewrite__name(rw, word) : NULL;
 
 	if (!name || token__is(word + 1, "*") ||
@@ -119,7 +121,8 @@ static void check_range(struct rewrite *rw, const struct token *t)
 	    !rw->type->members[rewrite__field(rw, member)->member].is_aggregate) {
 		token__for_each_element(t, argument)
 			size = argument;
-		is_range = size->kind == TOKEN_LITERAL && strtoul(size->text, NULL, 0) > sizeof(u64);
+		is_range = size->kind == TOKEN_LITERAL &&
+			   strtoul(size->text, NULL, 0) > sizeof(u64);
 		for (; !token__ends(size); size = token__next(size))
 			is_range |= token__in(size, "+ - *");
 	}
@@ -162,7 +165,8 @@ static void check_allocation(struct rewrite *rw, const struct token *t)
 
 	if (!name || token__in(t + 1, ". ->"))
 		return;
-	if ((name->is_type && (token__is(t + 1, ">") || (token__in(t - 1, "< ::") && token__is(t + 1, ",")))) ||
+	if ((name->is_type &&
+	     (token__is(t + 1, ">") || (token__in(t - 1, "< ::") && token__is(t + 1, ",")))) ||
 	    token__find_holding(token__statement(t), token__statement_end(t), "alloc") ||
 	    token__find(token__statement(t), t, "new"))
 		rewrite__refuse(rw, t, "it is allocated here, where an alignment may not be honoured");

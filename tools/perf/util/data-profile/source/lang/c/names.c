@@ -92,7 +92,8 @@ static void read_declarators(struct rewrite *rw, struct name type, const struct 
 	if (c__is_cxx(rw) && token__is(parent, "(") && token__is_word(parent - 1) &&
 	    !token__in(parent - 1, "sizeof alignof return if for while switch catch"))
 		rewrite__add_name(rw, (struct name) {
-			.word = parent - 1, .is_holder = true, .is_member = true, .is_pointer = true,
+			.word = parent - 1, .is_holder = true, .is_member = true,
+			.is_pointer = true,
 		});
 
 	do {
@@ -220,7 +221,8 @@ static void choose_files(struct rewrite *rw)
 	size_t nr = 0;
 
 	vector__for_each(&rw->program, file) {
-		const struct token *t = *file == rw->file ? NULL : rewrite__use(rw, *file, &rw->stem);
+		const struct token *t = *file == rw->file ? NULL :
+					rewrite__use(rw, *file, &rw->stem);
 
 		for (; t && t->kind != TOKEN_EDGE; t++)
 			check_copy(rw, t);

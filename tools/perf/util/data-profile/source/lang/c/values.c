@@ -98,7 +98,8 @@ static bool names_fields_out_of_order(struct rewrite *rw, const struct token *li
 	const struct body_field *previous = NULL;
 
 	token__for_each_element(list, t) {
-		const struct body_field *field = token__is(t, ".") ? rewrite__field(rw, t + 1) : NULL;
+		const struct body_field *field = token__is(t, ".") ?
+						 rewrite__field(rw, t + 1) : NULL;
 
 		if (field && previous && field->rank < previous->rank)
 			return true;
@@ -134,7 +135,8 @@ const struct token *c__find_harm(struct rewrite *rw, const struct token *list)
 }
 
 /* In "{ 1, 2 }" both values go to the first member if that is an array or a struct. */
-static bool may_lack_braces(struct rewrite *rw, const struct body_field *field, const struct token *t)
+static bool may_lack_braces(struct rewrite *rw, const struct body_field *field,
+			    const struct token *t)
 {
 	const struct token *body;
 
@@ -237,7 +239,8 @@ static void mend_element(struct rewrite *rw, struct name type, const struct toke
 	} else if (token__is(t, ".") && type.is_holder) {
 		/* Another holder may have a member of this name, so it is not certain. */
 		vector__for_each(&rw->names, member) {
-			if (member->is_member && !member->is_pointer && token__same(member->word, t + 1))
+			if (member->is_member && !member->is_pointer &&
+			    token__same(member->word, t + 1))
 				mend_element(rw, *member, t + 2, false, depth);
 		}
 	} else if (!token__in(t, ". [")) {
@@ -259,8 +262,8 @@ static void mend_value(struct rewrite *rw, struct name type, const struct token 
 			mend_element(rw, type, body, false, depth);
 	}
 	if (!token__is(t, "{")) {
-		if (depth && !is_macro && !token__is(end - 1, "}") && !rewrite__find_name(rw, t, end) &&
-		    !token__is_directive(t))
+		if (depth && !is_macro && !token__is(end - 1, "}") &&
+		    !rewrite__find_name(rw, t, end) && !token__is_directive(t))
 			rewrite__refuse(rw, t, "this initializer may go by the order of the members");
 		return;
 	}
@@ -268,7 +271,8 @@ static void mend_value(struct rewrite *rw, struct name type, const struct token 
 	if (is_copy(rw, t))
 		return;
 	/* "{ NULL }" is all zeros in any order too, but the compiler would warn. */
-	if (!type.depth && !type.is_holder && !(is_empty(rw, t) && (!may_edit || is_plain_zero(t)))) {
+	if (!type.depth && !type.is_holder &&
+	    !(is_empty(rw, t) && (!may_edit || is_plain_zero(t)))) {
 		mend_struct(rw, t, may_edit);
 		return;
 	}
