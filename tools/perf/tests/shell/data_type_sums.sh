@@ -55,6 +55,9 @@ test_figures() {
 	assert_match "the summary says what it does not add" 'leave out 7 samples of cpu-clock' \
 		"$(perf annotate -i all.json --type-summary | tr -s ' \n' ' ')"
 
+	assert_match "its next command has all inputs" "annotate -i '1.json' -i '2.data' --" \
+		"$(perf annotate -i 1.json -i 2.data --type-summary)"
+
 	# Each host has only one side of a fight, at the same address and time.
 	for side in "store set addr=0x100000 cpu=0" "load get0 addr=0x100008 cpu=1 source=peer"; do
 		python3 "$lib/spe_recording.py" "${side%% *}.data" \
@@ -102,7 +105,7 @@ test_parallel() {
 		rm -r round && mv next round
 	done
 	cd ..
-	assert_equal "a tree of GNU parallel's" "" "$(diff fleet/round/1.json all.json)"
+	assert_equal "a tree of GNU parallel's" "" "$(sum fleet/round/1.json | diff - all.json)"
 }
 
 pprof() {

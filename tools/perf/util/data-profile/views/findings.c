@@ -427,7 +427,7 @@ int findings__init(struct findings *findings, const struct view_context *context
 	double costs[DATA_ACCESS_NR_RESULTS] = {};
 	const struct evidence_site *site;
 
-	*findings = (struct findings){};
+	*findings = (struct findings){ .context = context };
 	if (!advice->sampler)
 		return 0;
 

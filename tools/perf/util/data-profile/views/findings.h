@@ -28,8 +28,9 @@ struct finding {
 };
 
 struct findings {
-	struct finding	*at;
-	size_t		nr, room;
+	const struct view_context	*context;
+	struct finding			*at;
+	size_t				nr, room;
 };
 
 /* 0 or -ENOMEM; either way, call findings__exit(). */

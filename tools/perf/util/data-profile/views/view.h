@@ -10,12 +10,15 @@
 
 /**
  * struct view_context - what a view is given
+ * @paths: the @nr_paths files, if it is no session's record
  * @selection: what the user asked for
  * @types: the answer to that, over all events
  * @sharing: all verdicts; ask view_context__has_verdict() of each
  */
 struct view_context {
 	const struct evidence	*evidence;
+	const char *const	*paths;
+	size_t			nr_paths;
 	struct data_selection	selection;
 	struct selected_types	types;
 	struct sharing_report	sharing;

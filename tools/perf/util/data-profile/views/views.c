@@ -169,6 +169,8 @@ int data_views__show(const struct data_views *views, const struct evidence *evid
 	struct view_context context;
 	int err = view_context__init(&context, evidence, &views->selection), nr_tables;
 
+	context.paths = views->inputs.paths.at;
+	context.nr_paths = views->inputs.paths.nr;
 	if (err) {
 		ui__error("Not enough memory for the type views.\n");
 	} else if (context.types.missing) {

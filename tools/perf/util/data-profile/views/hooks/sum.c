@@ -2,6 +2,7 @@
 /* perf annotate with a saved file or with several -i, where it has no session of its own. */
 #include <sys/stat.h>
 #include <unistd.h>
+#include <linux/zalloc.h>
 
 #include "ui/ui.h"
 #include "util/cut-short.h"
@@ -80,6 +81,7 @@ bool data_annotate__show_sum(struct data_views *views, bool has_types, int *err)
 	if (is_sum && !*err)
 		*err = show_sum(views);
 
-	free(inputs->paths.at);
+	zfree(&inputs->paths.at);
+	inputs->paths.nr = 0;
 	return is_sum;
 }

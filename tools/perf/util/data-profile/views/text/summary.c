@@ -19,18 +19,28 @@ static const char * const headings[FINDING_NR_KINDS] = {
 	[FINDING_LIMIT]		= "What this recording could not show:",
 };
 
-static void print_command(FILE *file, const char *options)
+static void print_input(FILE *file, const char *path)
+{
+	fputs("-i '", file);
+	for (const char *c = path; *c; c++) {
+		if (*c == '\'')
+			fputs("'\\''", file);
+		else
+			fputc(data_text__is_control((u8)*c & 0x7f) && *c > 0 ? '?' : *c, file);
+	}
+	fputs("' ", file);
+}
+
+static void print_command(FILE *file, const struct view_context *context, const char *options)
 {
 	fputs("     perf annotate ", file);
-	if (input_name && strcmp(input_name, "perf.data") && strcmp(input_name, "-")) {
-		fputs("-i '", file);
-		for (const char *c = input_name; *c; c++) {
-			if (*c == '\'')
-				fputs("'\\''", file);
-			else
-				fputc(data_text__is_control((u8)*c & 0x7f) && *c > 0 ? '?' : *c, file);
-		}
-		fputs("' ", file);
+	if (context->nr_paths > MAX_SHOWN) {
+		fputs("-i FILE... ", file);
+	} else if (context->nr_paths > 1) {
+		for (size_t i = 0; i < context->nr_paths; i++)
+			print_input(file, context->paths[i]);
+	} else if (input_name && strcmp(input_name, "perf.data") && strcmp(input_name, "-")) {
+		print_input(file, input_name);
 	}
 	fprintf(file, "%s\n", options);
 }
@@ -54,7 +64,7 @@ static int print_section(FILE *file, const struct findings *findings, enum findi
 		} else if (nr <= most) {
 			err = data_advice__say(file, number, "%s", finding->title) ?:
 			      data_advice__say(file, "     ", "%s", finding->text);
-			print_command(file, finding->options);
+			print_command(file, findings->context, finding->options);
 		}
 	}
 	if (nr > most && kind <= FINDING_FIGHT)
