@@ -18,7 +18,8 @@ views() {
 # show VIEW OPTION...
 show() {
 	case $1 in
-	--type-json | --type-html | --type-pprof) perf annotate --stdio "$1=-" "${@:2}" | cksum ;;
+	--type-json | --type-html | --type-pprof | --type-patch)
+		perf annotate --stdio "$1=-" "${@:2}" | cksum ;;
 	--type-stat) perf annotate --stdio --data-type "$@" ;;
 	*) perf annotate --stdio "$@" | sed "s/ -i 'saved.json'//" ;;
 	esac
@@ -123,6 +124,8 @@ test_damage() {
 	damaged "sites has a bad width" 'rows("sites")[0][column("sites", "width")] = 1 << 16'
 	damaged "knows no kind 'teleport'" 'e["texts"][e["texts"].index("load")] = "teleport"'
 	damaged "does not fit its type" 'rows("sites")[0][column("sites", "type")] = 0'
+	damaged "declarations has no name" \
+		'rows("declarations")[0][column("declarations", "name")] = 0'
 	damaged "size of a cache line" 'rows("machines")[0][column("machines", "line_size")] = 48'
 	damaged "no power of two" 'rows("types")[0][column("types", "alignment")] = 3'
 	damaged "members has a bad type" \

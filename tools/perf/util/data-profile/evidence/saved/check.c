@@ -5,6 +5,7 @@
  */
 #include <linux/log2.h>
 
+#include "../usage/rows.h"
 #include "check.h"
 
 #define MIN_LINE	8
@@ -67,12 +68,16 @@ const char *evidence__check_row(enum evidence_table_id table, const void *row)
 	const struct evidence_event *event = row;
 	const struct evidence_file *file = row;
 	const struct evidence_count *count = row;
+	const struct evidence_program_file *program_file = row;
+	const struct evidence_declaration *declaration = row;
 
 	if (table == EVIDENCE_MACHINES &&
 	    (!is_line_size(machine->line_size) || !is_line_size(machine->real_line_size)))
 		return "has an impossible size of a cache line";
 	if ((table == EVIDENCE_SAMPLERS && !sampler->name) ||
 	    (table == EVIDENCE_EVENTS && !event->name) ||
+	    (table == EVIDENCE_DECLARATIONS && !declaration->origin.name) ||
+	    (table == EVIDENCE_PROGRAM_FILES && !program_file->path) ||
 	    (table == EVIDENCE_FILES && (!file->path || !file->name)))
 		return "has no name";
 	if ((table == EVIDENCE_EVENTS && !event->count.samples) ||
