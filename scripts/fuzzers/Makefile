@@ -29,14 +29,22 @@ tracker := $(call objects,$(arm64)/*.c $(arm64)/flow/*.c \
 			  $(addprefix $(tools)/lib/,string.c zalloc.c))
 tracker := $(filter-out obj/$(util)/typeinfo/btf/%,$(tracker))
 
+profile := $(util)/data-profile
+record  := $(call objects,$(addprefix $(profile)/,advice/*.c diff/*.c fields/*.c sharing/*.c) \
+			  $(addprefix $(profile)/evidence/,*.c saved/*.c) \
+			  $(addprefix $(profile)/input/,count.c sampler.c))
+
 operands: obj/operands.o $(parser)
 decoder: obj/decoder.o $(parser) $(decoder)
 # The tracker also names kcore, dsos and the like, which it never uses on one file.
-dwarf flow: LDFLAGS += -no-pie -Wl,--unresolved-symbols=ignore-all
+dwarf flow json: LDFLAGS += -no-pie -Wl,--unresolved-symbols=ignore-all
 flow: obj/flow.o obj/host.o $(parser) $(decoder) $(tracker) | subject
 dwarf: obj/dwarf.o obj/host.o $(parser) $(decoder) $(tracker) | dwarf-subject
+# Loops over no members add 0 to NULL, which Clang alone calls an overflow.
+$(record): CFLAGS += -fno-sanitize=pointer-overflow
+json: obj/json.o obj/host.o $(parser) $(decoder) $(tracker) $(record)
 
-decoder operands flow dwarf:
+decoder operands flow dwarf json:
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ -ldw -lelf -o $@
 
 subject: $(here)subject.c
