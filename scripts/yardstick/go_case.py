@@ -21,6 +21,8 @@ LISTED = re.compile(r"^\t0x\w+ (\d+) \(.*?:(\d+)\)\t(\S+)\t?(.*)$", re.M)
 # Linux limits one argument, so of a large package only every second function is dumped.
 MAX_ARGUMENT = 130_000
 NO_CODE = "PCDATA", "FUNCDATA"
+# Instructions that two stores may have become, and the size of each store.
+PAIRS = {"STP": 8, "STPW": 4, "FSTPD": 8, "FSTPS": 4, "MOVUPS": 8}
 DIE = re.compile(r" <(\d+)><(\w+)>.*DW_TAG_(\w+)")
 ATTRIBUTE = re.compile(r"DW_AT_(name|type|byte_size|data_member_location) *: (.*)")
 
@@ -101,10 +103,15 @@ def places_in(listing: str, before: str, after: str, package: str) -> Iterator[t
             for rows in (emitted, listed[:-1]))
     matcher = difflib.SequenceMatcher(None, next(keys), next(keys), autojunk=False)
     for first, at, count in matcher.get_matching_blocks():
-        for n, (value, line, _, text) in enumerate(emitted[first:first + count], at):
+        for n, (value, line, op, text) in enumerate(emitted[first:first + count], at):
             # A value's number is used again once it is dead, so the operand must fit too.
             if (value, line) in typed and re.search(typed[value, line][1], text):
-                yield range(int(listed[n][0]), int(listed[n + 1][0])), typed[value, line][0]
+                span = range(int(listed[n][0]), int(listed[n + 1][0]))
+                name, offset = typed[value, line][0]
+                yield span, (name, offset)
+                # A pair keeps the value of either store, and a variable's operand hides which.
+                if op in PAIRS and re.search(r"[\w>]([+-]\d+)?\((R?SP|SB|FP)\)", text):
+                    yield span, (name, offset - PAIRS[op])
 
 
 def dump_package(case: Path, go: list[str], package: str,
@@ -140,14 +147,15 @@ def make(case: Path, root: Path, arch: str, program: str, packages: str) -> None
     starts = [(row[3], int(row[0], 16)) for row in rows if len(row) == 4 and row[2] in "tT"]
     functions = {name: range(start, end) for (name, start), (_, end) in zip(starts, starts[1:])}
     layouts, accesses = read_layouts(binary), binaries.accesses(binary)
-    keys, truth = structs.Judge(layouts).keys, {}
+    keys = structs.Judge(layouts).keys
+    truth: dict[int, list[Place]] = defaultdict(list)
     for package in packages.split():
         for span, (name, offset) in dump_package(case, go, package, functions):
             touching = [at for at in span if at in accesses]
             places = [(key, offset) for key in keys[name]
                       if structs.has_member(layouts, (key, offset))]
             if len(touching) == 1 and places:
-                truth[touching[0]] = places
+                truth[touching[0]] += places
     prefixes = tuple(f"{package}." for package in packages.split())
     binaries.finish(case, binary, [
         (at, truth.get(at)) for name, code in functions.items() if name.startswith(prefixes)

@@ -4,6 +4,7 @@ import re
 import shutil
 from collections import Counter, defaultdict
 from pathlib import Path
+from typing import NamedTuple
 
 from elftools.elf.elffile import ELFFile
 
@@ -18,16 +19,27 @@ from structs import Place
 LOCAL = r'(%(?:[-\w.$]+|"[^"]*"))'
 FUNCTION = re.compile(r"^define .*?^}$", re.M | re.S)
 STEP = re.compile(rf"^ +{LOCAL} = getelementptr [a-z ]*i8, ptr {LOCAL}, i64 (-?\d+)", re.M)
+ALLOCA = re.compile(rf"^ +{LOCAL} = alloca ", re.M)
 VARIABLE = re.compile(rf"#dbg_(value|declare)\(ptr {LOCAL}, !(\d+), !DIExpression\((.*?)\)")
 ACCESS = re.compile(rf"^ +(?:{LOCAL[1:-1]} = load|store) (?:atomic )?(?:volatile )?"
                     rf"(\w+)[^,]*, ptr {LOCAL}[, ].*$", re.M)
-# In the third byte of an arm64 load or store.
-LOAD_BITS = 0xC0
+# Of an arm64 load or store: the bits that make it a load, and the bases that point to the frame.
+LOAD_BITS = 0x00C0_0000
+FRAME_REGISTERS = 29, 31
 # The library moves values of any type as these.
 RAW_BYTES = "MaybeUninit<[u8", "MaybeUninit<u"
 
-# The places that an access touches, its width, and whether it is a store.
-Mark = tuple[list[Place], int, bool]
+
+class Mark(NamedTuple):
+    places: list[Place]
+    width: int
+    is_store: bool
+    is_local: bool
+
+    def fits(self, word: int) -> bool:
+        """Whether an arm64 instruction can be this access, and not one that it was merged with."""
+        return (self.is_store != bool(word & LOAD_BITS) and
+                (not self.is_local or word >> 5 & 31 in FRAME_REGISTERS))
 
 
 class Module:
@@ -91,7 +103,7 @@ def mark_accesses(text: str, layouts: structs.Layouts, marks: list[Mark]) -> str
             base, offset = origin(steps[value][0])
             return base, offset + steps[value][1]
 
-        objects = defaultdict(set)
+        locals_, objects = set(ALLOCA.findall(function[0])), defaultdict(set)
         for kind, value, variable, expression in set(VARIABLE.findall(function[0])):
             base, start = origin(value)
             objects[base].add((module.pointee(kind, variable, expression), start))
@@ -105,7 +117,8 @@ def mark_accesses(text: str, layouts: structs.Layouts, marks: list[Mark]) -> str
                 return line[0]
             node = free + 2 * len(extra)
             extra.append(clang_notes.mark_nodes(node, len(marks)))
-            marks.append((places, clang_notes.WIDTHS[line[1]], "= load " not in line[0]))
+            marks.append(Mark(places, clang_notes.WIDTHS[line[1]], "= load " not in line[0],
+                              base in locals_))
             return f"{line[0]}, !pcsections !{node}"
 
         return ACCESS.sub(mark, function[0])
@@ -134,15 +147,15 @@ def finish(case: Path, modules: list[Path], llc: object, uname: str) -> None:
     with binary.open("rb") as file:
         elf = ELFFile(file)
         code = elf.get_section_by_name(".text")
-        text = code.data()
+        words = memoryview(code.data()[:code["sh_size"] & ~3]).cast("I")
         for copies, number in clang_notes.marked_addresses(elf):
-            places, width, is_store = marks[number]
+            mark = marks[number]
             # Where the back end merges accesses, a mark spreads to their neighbours.
             touching = [at for at in copies if at in widths]
-            if len(touching) != 1 or widths[at := touching[0]] != width or at in shared:
+            if len(touching) != 1 or widths[at := touching[0]] != mark.width or at in shared:
                 continue
-            if uname != "aarch64" or is_store != bool(text[at - code["sh_addr"] + 2] & LOAD_BITS):
-                truth[at] = places
+            if uname != "aarch64" or mark.fits(words[(at - code["sh_addr"]) // 4]):
+                truth[at] = mark.places
     binaries.finish(case, binary, [(at, truth.get(at)) for at in widths], layouts=layouts)
 
 
@@ -161,7 +174,7 @@ def library(case: Path, package: str, edition: str) -> None:
 
 
 def server(case: Path, toolchain: Path, uname: str) -> None:
-    """programs/server.rs and Debian's tokio."""
+    """programs/server.rs, with Debian's tokio and the crates that it needs."""
     crates, target = case.parent / "crates", f"{uname}-unknown-linux-gnu"
     if not crates.exists():
         Archive(case.parent / "apt", "bookworm", "amd64").unpack_root(["librust-tokio-dev"],
@@ -175,5 +188,4 @@ def server(case: Path, toolchain: Path, uname: str) -> None:
         "--config=source.crates-io.replace-with='debian'",
         f"--config=source.debian.directory='{crates}/usr/share/cargo/registry'")
     (llc,) = toolchain.glob("lib/rustlib/*/bin/llc")
-    finish(case, [module for name in ("server", "tokio")
-                  for module in case.glob(f"target/{target}/release/deps/{name}-*.ll")], llc, uname)
+    finish(case, sorted(case.glob(f"target/{target}/release/deps/*.ll")), llc, uname)

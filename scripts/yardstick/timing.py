@@ -28,7 +28,7 @@ def timed(command: list[str]) -> tuple[float, int]:
 def inflating(case: Path) -> float:
     """Seconds for one pass of zlib over the compressed sections of the case's debug files."""
     seconds = 0.0
-    for path in case.glob("root/usr/lib/debug/.build-id/*/*.debug"):
+    for path in *case.glob("root/usr/lib/debug/.build-id/*/*.debug"), *case.glob("program"):
         with path.open("rb") as file:
             elf = ELFFile(file)
             for section in elf.iter_sections():
