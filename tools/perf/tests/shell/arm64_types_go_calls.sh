@@ -24,5 +24,8 @@ for mode in exe pie; do
 	expect 'main.inClosure\.func1' 'closure.* \+0x8 \((captures|step)\)'
 	expect main.inDefer 'closure \+0 \(fn\)'
 	expect main.inSecond 'main\.Item \+0x8 \(price\)'
+	expect main.inMerged 'main\.Item \+0x8 \(price\)'
+	expect main.inTemporary 'main\.Header \+0 \(kind\)' 'main\.Header \+0x10 \(size\)'
+	expect main.inSpills 'int \+0 \(no field\)'
 	expect runtime.wirep 'runtime\.p .* \(status\)'
 done

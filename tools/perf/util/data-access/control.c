@@ -164,8 +164,13 @@ static u32 returned_regs(struct access_function *function)
 
 	if (type)
 		abi->place(type, &convention);
-	for_each_reg(reg, abi->results)
-		regs |= dtype__pointee(convention.results[reg]) ? TYPEFLOW_REG(reg) : 0;
+	/* A language's own convention may return a struct in pieces, which all tell of it. */
+	for_each_reg(reg, abi->results) {
+		struct dtype *result = convention.results[reg];
+
+		if (abi->runtime ? result : dtype__pointee(result))
+			regs |= TYPEFLOW_REG(reg);
+	}
 	return regs;
 }
 

@@ -186,6 +186,7 @@ static void explain(const struct access_position *at, const struct typeflow_answ
 {
 	static const char * const sources[] = {
 		[SOURCE_HINT]		= "a heuristic",
+		[SOURCE_STALE_VARIABLE]	= "the pointer variable that is said to hold it",
 		[SOURCE_USE]		= "what it is passed, returned or stored as",
 		[SOURCE_DEFINITION]	= "the parameter, member or call that it came from",
 		[SOURCE_VARIABLE]	= "the pointer variable that holds it",

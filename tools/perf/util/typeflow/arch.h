@@ -29,11 +29,19 @@ struct typeflow_input;
 /*
  * The type of the value in each register at a call and after it, or NULL.
  * @result_address is the register that says where the result goes, if one does.
+ * @function is the callee's type, if all its parameters are where its ABI puts them.
  */
 struct typeflow_convention {
 	struct dtype	*arguments[TYPEFLOW_NR_REGS];
 	struct dtype	*results[TYPEFLOW_NR_REGS];
+	struct dtype	*function;
 	u8		result_address;
+};
+
+/* A register holds the member at @offset in the struct @whole, or NULL. */
+struct typeflow_piece {
+	struct dtype	*whole;
+	u64		offset;
 };
 
 /* Routines of a language's runtime that have registers of their own.  @names is a glob. */
@@ -48,6 +56,7 @@ struct typeflow_routine {
  * @review: amend the first @nr instructions of @input, once they have their callees
  * @add_facts: before inference starts
  * @amend_call: add to the types that the prototype of @call gives
+ * @find_pieces: by register, the members of the structs that @function takes, or of its @results
  */
 struct typeflow_runtime {
 	bool (*never_returns)(const char *name);
@@ -55,6 +64,8 @@ struct typeflow_runtime {
 	void (*add_facts)(struct typeflow *flow);
 	void (*amend_call)(struct typeflow *flow, const struct call *call,
 			   struct typeflow_convention *convention);
+	void (*find_pieces)(const struct typeflow_abi *abi, struct dtype *function, bool results,
+			    struct typeflow_piece *pieces);
 };
 
 /**

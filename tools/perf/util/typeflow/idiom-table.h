@@ -5,6 +5,7 @@ IDIOM(MERGED_USE, merged_use)		/* idioms/merged-use.c */
 IDIOM(INDEXED_BASE, indexed_base)	/* idioms/indexed-base.c */
 IDIOM(SCOPE_REGISTER, scope_register)	/* idioms/scope-register.c */
 IDIOM(SHARED_SLOT, shared_slot)		/* idioms/shared-slot.c */
+IDIOM(COPIED_STRUCT, copied_struct)	/* idioms/copied-struct.c */
 IDIOM(CAST, cast)			/* idioms/cast.c */
 IDIOM(MASKED, masked)			/* idioms/masked.c */
 IDIOM(TAGGED_LINK, tagged_link)		/* idioms/tagged-link.c */

@@ -8,6 +8,7 @@
 /* Who says so.  Of two that disagree, the later in this list is believed. */
 enum flow_source {
 	SOURCE_HINT,		/* only a heuristic */
+	SOURCE_STALE_VARIABLE,	/* a pointer variable holds it, or once held its register */
 	SOURCE_USE,		/* it is passed, returned or stored as such */
 	SOURCE_DEFINITION,	/* the parameter, member or call that it came from */
 	SOURCE_VARIABLE,	/* a pointer variable holds it */

@@ -77,6 +77,8 @@ struct language {
 	bool hides_destructors;
 	/* Its code moves values through stack slots that the debug info does not describe. */
 	bool moves_values;
+	/* Its code seldom casts a pointer, and its variables' locations are often out of date. */
+	bool has_stale_locations;
 	/* All its types are in one compile unit, and only functions in the others. */
 	bool keeps_types_apart;
 	/* Its compiler merges equal functions, and describes only one of them. */

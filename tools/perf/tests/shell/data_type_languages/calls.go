@@ -74,7 +74,37 @@ func inDefer(store *Store) { defer func() { store.count++ }(); kept = store }
 //go:noinline
 func inSecond(items []Item) int { return items[1].price }
 
+//go:noinline
+func inMerged(value interface{}, other *interface{}, swaps bool) int {
+	if swaps {
+		value = *other
+	}
+	return value.(*Item).price
+}
+
+// It has too many fields for the compiler to keep it in registers.
+type Header struct {
+	kind, flags  uint8
+	stream       uint32
+	length, size int
+}
+
+//go:noinline
+func readHeader() Header { return Header{} }
+
+//go:noinline
+func inTemporary() int { return readHeader().size }
+
+//go:noinline
+func inSpills(header *Header) int {
+	length, size := header.length, header.size
+	inNew()
+	return length * size
+}
+
 func main() {
+	var boxed interface{} = inNew()
+	println(inMerged(boxed, &boxed, kept == nil), inTemporary(), inSpills(new(Header)))
 	inDefer(new(Store))
 	println(inSecond(make([]Item, 2)))
 	kept = &Store{first: inNew()}

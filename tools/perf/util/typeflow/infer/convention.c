@@ -115,6 +115,8 @@ enum data_guess flow__convention(struct typeflow *flow, const struct call *call,
 		if (!prototype->follows_abi || is_contradicted(convention, prototype) ||
 		    has_home_area(flow, call, abi->rival_home_size))
 			distrust(flow, prototype, abi, convention);
+		else
+			convention->function = prototype->type;
 	}
 	for (u32 i = 0; i < prototype->nr_located; i++) {
 		const struct typeinfo_argument *argument = &prototype->located[i];

@@ -2,6 +2,7 @@
 /* Attach what the variables' locations say to the values that were there. */
 #include <errno.h>
 #include <linux/kernel.h>
+#include "../../typeinfo/language.h"
 #include "../idiom.h"
 
 /* An allocator or a comparator with no data lies wherever something else does. */
@@ -124,6 +125,10 @@ static bool make_claim(struct typeflow *flow, const struct typeinfo_location *lo
 
 	if (!is_incoming(flow, location))
 		idioms__run(location, location, &claim->place);
+	/* What a pointer came from, or is used as, then counts for more than its variable. */
+	if (claim->place.source == SOURCE_VARIABLE &&
+	    dtype__language(location->type)->has_stale_locations)
+		claim->place.source = SOURCE_STALE_VARIABLE;
 	claim->place.variable = location->name;
 	claim->place.recency = location->depth;
 	claim->place.scope = location->scope;

@@ -16,6 +16,7 @@
 #define ITAB_TYPE	8
 /* How many definitions may lie between an interface's two words. */
 #define NEAR		128
+#define MAX_PHI_DEPTH	4
 
 struct dtype *go_descriptor__type(struct typeflow *flow, struct typeflow_value value, bool element)
 {
@@ -64,47 +65,73 @@ static u8 next_register(struct typeflow *flow, u8 reg)
 	return TYPEFLOW_NO_REG;
 }
 
-/* The compiler may put off the second load until @block, where it is needed. */
-static bool is_second(struct typeflow *flow, const struct ssa_def *def, const struct ssa_def *first,
-		      u32 block)
+static bool is_whole(struct typeflow_value value)
 {
-	if (def->kind != first->kind)
+	return value.scale == 1 && !value.offset && value.ssa >= TYPEFLOW_ENTRY;
+}
+
+static bool is_second(struct typeflow *flow, u32 ssa, u32 first, u32 block, int depth);
+
+/* Two phis are an interface if some path brings one, and the others a fixed type or nil. */
+static bool merge_interfaces(struct typeflow *flow, const struct ssa_def *def,
+			     const struct ssa_def *first, int depth)
+{
+	struct phi_input types, values;
+	bool found = false;
+
+	for (u32 n = 0; flow__phi_input(flow, first, n, &types) &&
+			flow__phi_input(flow, def, n, &values); n++) {
+		if (types.closes_loop || typeflow__is_constant(types.value) ||
+		    typeflow__is_at(types.value, TYPEFLOW_IMAGE))
+			continue;
+		if (!is_whole(types.value) || !is_whole(values.value) ||
+		    !is_second(flow, values.value.ssa, types.value.ssa,
+			       flow__block_of(flow, types.insn), depth + 1))
+			return false;
+		found = true;
+	}
+	return found;
+}
+
+/* Whether definition @ssa is the word after @first, of an interface that is used in @block. */
+static bool is_second(struct typeflow *flow, u32 ssa, u32 first, u32 block, int depth)
+{
+	const struct ssa_def *def = &flow->defs.at[ssa], *types = &flow->defs.at[first];
+
+	if (flow__is_parameter(flow, first))
+		return flow__is_parameter(flow, ssa) &&
+		       ssa - TYPEFLOW_ENTRY == next_register(flow, first - TYPEFLOW_ENTRY);
+	if (def->kind != types->kind || ssa == first)
 		return false;
 	if (def->kind == SSA_RESULT)
-		return def->insn == first->insn && def->index == next_register(flow, first->index);
+		return def->insn == types->insn && def->index == next_register(flow, types->index);
+	if (def->kind == SSA_PHI)
+		return def->insn == types->insn && depth < MAX_PHI_DEPTH &&
+		       merge_interfaces(flow, def, types, depth);
 
+	/* The compiler may put off the second load until @block, where it is needed. */
 	return def->kind == SSA_LOAD && def->size == sizeof(u64) &&
-	       typeflow__equal(def->a, typeflow__plus(first->a, sizeof(u64))) &&
-	       flow__dominates(flow, flow__block_of(flow, first->insn),
-			       flow__block_of(flow, def->insn)) &&
-	       flow__dominates(flow, flow__block_of(flow, def->insn), block);
+	       typeflow__equal(def->a, typeflow__plus(types->a, sizeof(u64))) &&
+	       flow__dominates(flow, flow__block_of(flow, def->insn), block) &&
+	       flow__dominates(flow, flow__block_of(flow, types->insn),
+			       flow__block_of(flow, def->insn));
 }
 
 static void add_assertion(struct typeflow *flow, u32 first, struct dtype *type, u32 block)
 {
 	struct flow_place place = place_behind_second(type);
-	u32 insn = flow->blocks[block].first;
 
-	if (!place.type)
-		return;
-
-	if (flow__is_parameter(flow, first)) {
-		u8 reg = next_register(flow, first - TYPEFLOW_ENTRY);
-
-		if (reg != TYPEFLOW_NO_REG)
-			flow__add_fact(flow, typeflow__value(TYPEFLOW_ENTRY + reg, 0), place, insn);
-		return;
-	}
-
-	/* The nearest, on either side: another may be of what was stored there later. */
-	for (u32 n = 2; n < 2 * NEAR; n++) {
+	/* The nearest, on either side: another load may be of what was stored there later. */
+	for (u32 n = 2; place.type && n < 2 * NEAR; n++) {
 		u32 ssa = n % 2 ? first - n / 2 : first + n / 2;
 
-		if (ssa < flow->defs.nr &&
-		    is_second(flow, &flow->defs.at[ssa], &flow->defs.at[first], block)) {
-			flow__add_fact(flow, typeflow__value(ssa, 0), place, insn);
+		if (ssa >= flow->defs.nr || !is_second(flow, ssa, first, block, 0))
+			continue;
+
+		flow__add_fact(flow, typeflow__value(ssa, 0), place, flow->blocks[block].first);
+		/* A register and a stack slot may each have a phi for the word. */
+		if (flow->defs.at[ssa].kind != SSA_PHI)
 			return;
-		}
 	}
 }
 

@@ -195,4 +195,5 @@ const struct typeflow_runtime go_runtime = {
 	.review		= mark_stack_growth,
 	.add_facts	= add_facts,
 	.amend_call	= amend_call,
+	.find_pieces	= go_abi__find_pieces,
 };

@@ -34,6 +34,8 @@ static inline const struct go_abi *go_abi__of(struct typeflow *flow)
 	return container_of(typeflow__input(flow)->abi, struct go_abi, abi);
 }
 
+void go_abi__find_pieces(const struct typeflow_abi *abi, struct dtype *function, bool results,
+			 struct typeflow_piece *pieces);
 /* The type whose descriptor is at @value, or the @element of that map or slice. */
 struct dtype *go_descriptor__type(struct typeflow *flow, struct typeflow_value value, bool element);
 void go_assertion__add_facts(struct typeflow *flow);

@@ -225,6 +225,8 @@ const struct language go_language = {
 	.convention		= DTYPE_CALL_OWN,
 	.layout			= { .library = library, .can_change = true },
 	.copies_bytes		= true,
+	.moves_values		= true,
+	.has_stale_locations	= true,
 	.keeps_types_apart	= true,
 	.pointer		= { "*", "" },
 	.array			= { "[]", "" },
