@@ -3,6 +3,7 @@
 import re
 import shutil
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -23,23 +24,25 @@ ALLOCA = re.compile(rf"^ +{LOCAL} = alloca ", re.M)
 VARIABLE = re.compile(rf"#dbg_(value|declare)\(ptr {LOCAL}, !(\d+), !DIExpression\((.*?)\)")
 ACCESS = re.compile(rf"^ +(?:{LOCAL[1:-1]} = load|store) (?:atomic )?(?:volatile )?"
                     rf"(\w+)[^,]*, ptr {LOCAL}[, ].*$", re.M)
-# Of an arm64 load or store: the bits that make it a load, and the bases that point to the frame.
-LOAD_BITS = 0x00C0_0000
-FRAME_REGISTERS = 29, 31
+# An instruction with no index and no write-back: its address, name, base and displacement.
+PLAIN_ACCESS = re.compile(r"^ *(\w+):\t(\w+)\s.*\[(\w+)(?:(?:, #|\+|(?=-))(-?(?:0x)?[0-9a-f]+))?\]"
+                          r"(?!!|, )", re.M)
+FRAME_REGISTERS = "sp", "x29", "rsp", "rbp"
 # The library moves values of any type as these.
 RAW_BYTES = "MaybeUninit<[u8", "MaybeUninit<u"
 
 
 class Mark(NamedTuple):
+    """An access in the IR.
+
+    'distances' are those from each pointer on the way to its address; the last is from 'base'.
+    """
     places: list[Place]
     width: int
     is_store: bool
+    base: tuple[str, str]
     is_local: bool
-
-    def fits(self, word: int) -> bool:
-        """Whether an arm64 instruction can be this access, and not one that it was merged with."""
-        return (self.is_store != bool(word & LOAD_BITS) and
-                (not self.is_local or word >> 5 & 31 in FRAME_REGISTERS))
+    distances: list[int]
 
 
 class Module:
@@ -103,6 +106,10 @@ def mark_accesses(text: str, layouts: structs.Layouts, marks: list[Mark]) -> str
             base, offset = origin(steps[value][0])
             return base, offset + steps[value][1]
 
+        def distances(value: str) -> list[int]:
+            old, step = steps.get(value, ("", 0))
+            return [0, *(step + each for each in distances(old))] if old else [0]
+
         locals_, objects = set(ALLOCA.findall(function[0])), defaultdict(set)
         for kind, value, variable, expression in set(VARIABLE.findall(function[0])):
             base, start = origin(value)
@@ -118,7 +125,8 @@ def mark_accesses(text: str, layouts: structs.Layouts, marks: list[Mark]) -> str
             node = free + 2 * len(extra)
             extra.append(clang_notes.mark_nodes(node, len(marks)))
             marks.append(Mark(places, clang_notes.WIDTHS[line[1]], "= load " not in line[0],
-                              base in locals_))
+                              (function[0].partition("\n")[0], base), base in locals_,
+                              distances(line[2])))
             return f"{line[0]}, !pcsections !{node}"
 
         return ACCESS.sub(mark, function[0])
@@ -135,6 +143,32 @@ def merged_code(binary: Path) -> set[int]:
             for at in range(start, start + size)}
 
 
+def confirmed(binary: Path, uname: str, marked: dict[int, Mark]) -> Iterator[int]:
+    """The instructions that can be their mark's access.
+
+    Where the back end merges accesses, or folds one into arithmetic, it may mark a neighbour.
+    """
+    listing = run(binary.parent, f"{uname}-linux-gnu-objdump", "-d", "--no-show-raw-insn",
+                  *["-Mintel"] * (uname == "x86_64"), binary)
+    starts: dict[tuple[object, ...], dict[int, int]] = defaultdict(dict)
+    plain = set()
+    for address, name, register, text in PLAIN_ACCESS.findall(listing):
+        plain.add(at := int(address, 16))
+        mark, displacement = marked.get(at), int(text or "0", 0)
+        if not mark or uname == "aarch64" and mark.is_store != name.startswith("st"):
+            continue
+        if mark.is_local and register in FRAME_REGISTERS:
+            starts[mark.base, register][at] = displacement - mark.distances[-1]
+        elif not mark.is_local and displacement in mark.distances:
+            yield at
+    yield from (at for at, mark in marked.items() if at not in plain and not mark.is_local)
+    # The accesses of a local variable must agree on where it starts.
+    for by_address in starts.values():
+        (start, votes), = Counter(by_address.values()).most_common(1)
+        if 2 * votes > len(by_address):
+            yield from (at for at in by_address if by_address[at] == start)
+
+
 def finish(case: Path, modules: list[Path], llc: object, uname: str) -> None:
     layouts: structs.Layouts = {}
     marks: list[Mark] = []
@@ -143,19 +177,13 @@ def finish(case: Path, modules: list[Path], llc: object, uname: str) -> None:
         run(case, llc, "-O2", "--relocation-model=pic", "--filetype=obj", "-o", name,
             text=mark_accesses(module.read_text(), layouts, marks))
     run(case, f"{uname}-linux-gnu-gcc", "-shared", "-Wl,-Bsymbolic", "-o", binary, *objects)
-    widths, shared, truth = binaries.accesses(binary), merged_code(binary), {}
+    widths, shared, marked = binaries.accesses(binary), merged_code(binary), {}
     with binary.open("rb") as file:
-        elf = ELFFile(file)
-        code = elf.get_section_by_name(".text")
-        words = memoryview(code.data()[:code["sh_size"] & ~3]).cast("I")
-        for copies, number in clang_notes.marked_addresses(elf):
-            mark = marks[number]
-            # Where the back end merges accesses, a mark spreads to their neighbours.
-            touching = [at for at in copies if at in widths]
-            if len(touching) != 1 or widths[at := touching[0]] != mark.width or at in shared:
-                continue
-            if uname != "aarch64" or mark.fits(words[(at - code["sh_addr"]) // 4]):
-                truth[at] = mark.places
+        for copies, number in clang_notes.marked_addresses(ELFFile(file)):
+            touching = [at for at in copies if at in widths and at not in shared]
+            if len(touching) == 1 and widths[touching[0]] == marks[number].width:
+                marked[touching[0]] = marks[number]
+    truth = {at: marked[at].places for at in confirmed(binary, uname, marked)}
     binaries.finish(case, binary, [(at, truth.get(at)) for at in widths], layouts=layouts)
 
 
