@@ -42,6 +42,9 @@ test_rustc() {
 	expect '.*(future|poll)[^|]*' '.*\{async_block#0\}.* \((.*\.)?__state\)'
 
 	expect moved 'library::Message \+0x(10|20) \(\{Post\.__0 or padding\}\)'
+	expect triple 'library::Triple \+0 \(__0\)'
+	expect transmuted 'library::Wide .*'
+	expect_none transmuted Twin
 	expect reuse 'library::Wide .*'
 	sample_all "$program" '<reuse>' '<show'
 	expect_none reuse Wide

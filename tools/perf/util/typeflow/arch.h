@@ -259,6 +259,7 @@ struct kernel_patch_table {
  * @sp: the stack pointer
  * @fp: the frame pointer
  * @first_argument: the register of a C function's first
+ * @result_address: the register that tells a C function where to put a large result
  * @entry_sp: the stack pointer at a function's entry, from its frame address
  * @stack_alignment: of the frame address
  * @insn_alignment: instructions start at multiples of this
@@ -292,7 +293,7 @@ struct kernel_patch_table {
  */
 struct typeflow_arch {
 	const struct objfile_arch	*objfile;
-	u8				sp, fp, first_argument;
+	u8				sp, fp, first_argument, result_address;
 	s8				entry_sp;
 	u8				stack_alignment;
 	u8				insn_alignment, max_insn_length, call_length;

@@ -147,3 +147,24 @@ pub enum Message {
 pub unsafe fn moved(from: &Message, to: *mut Message) {
     to.copy_from_nonoverlapping(from, 1)
 }
+
+pub struct Triple(pub u32, pub u32, pub u32);
+
+/* It is no larger than two registers, but is returned in memory. */
+#[no_mangle]
+pub fn triple(n: u32) -> Triple {
+    Triple(n, 1, n)
+}
+
+pub struct Twin(pub [u64; 6]);
+
+#[inline(never)]
+pub fn show_twin(twin: &Twin) {
+    unsafe { show(std::mem::transmute(twin)) }
+}
+
+#[no_mangle]
+pub fn transmuted(n: u64) {
+    let wide = Wide([n; 6]);
+    show_twin(unsafe { std::mem::transmute(&wide) })
+}

@@ -2,7 +2,7 @@
 /*
  *	let ast = self.parse(&pattern)?;	// -> Result<Ast, Error>
  *
- * Rust has no fixed calling convention, but a result of more than two words goes to
+ * Rust has no fixed calling convention, but a result of more than two scalars goes to
  * memory that the caller points to, in the register that C has for that.  For a
  * function that it has all to itself, LLVM may pass that pointer as the first
  * argument instead, and drop others; the callee's own variables say where they are.
@@ -15,26 +15,28 @@
 /* To describe a callee costs as much as its code is long. */
 #define MAX_CALLEE_SIZE	(16 << 10)
 
+/* One word is returned in a register, and so are two scalars, in any variant of an enum. */
+static bool is_returned_in_memory(struct dtype *type)
+{
+	u64 size = dtype__size(type), nr_scalars = 0;
+	struct dtype_leaf leaf;
+
+	if (size <= sizeof(u64) || size > 2 * sizeof(u64))
+		return size > sizeof(u64);
+
+	for (u64 offset = 0; offset < size; offset++) {
+		dtype__leaf_at(type, offset, 1, &leaf);
+		nr_scalars += !!leaf.type;
+	}
+	return nr_scalars > 2;
+}
+
 /* The register in which C would pass the address of the result; else TYPEFLOW_NO_REG. */
 static u8 result_reg(struct typeflow *flow, struct dtype *function)
 {
-	struct typeflow_convention convention = {};
-	struct dtype bare = { .kind = DTYPE_FUNCTION, .has_members = true };
-
-	if (!function || function->language != DTYPE_LANG_RUST)
-		return TYPEFLOW_NO_REG;
-
-	bare.info = function->info;
-	bare.target = dtype__target(function);
-	if (dtype__size(bare.target) <= 2 * sizeof(u64))
-		return TYPEFLOW_NO_REG;
-
-	flow->input->abi->place(&bare, &convention);
-	for_each_reg(reg, flow->input->abi->arguments) {
-		if (convention.arguments[reg])
-			return reg;
-	}
-	return TYPEFLOW_NO_REG;
+	return function && function->language == DTYPE_LANG_RUST &&
+	       is_returned_in_memory(dtype__target(function)) ?
+	       flow->input->arch->result_address : TYPEFLOW_NO_REG;
 }
 
 static bool is_stored_through(struct typeflow *flow, u32 reg)

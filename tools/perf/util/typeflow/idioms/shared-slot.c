@@ -188,6 +188,12 @@ static bool may_house(const struct flow_place *variable, const struct flow_place
 	if (!dtype__plain(object->type)->is_class && !dtype__plain(variable->type)->is_class)
 		return true;
 
+	/* A wrapper is cast to and from the type that it wraps. */
+	if (moves_values(variable->type) && !variable->is_doubtful &&
+	    variable->offset == object->offset &&
+	    dtype__size(variable->type) == dtype__size(object->type))
+		return true;
+
 	dtype__leaf_at(variable->type, variable->offset, 1, &leaf);
 	return leaf.in_bytes && variable->offset >= object->offset &&
 	       variable->offset - object->offset + dtype__size(object->type) <=

@@ -55,6 +55,7 @@ const struct typeflow_arch arm64_typeflow = {
 	.sp			= A64_SP,
 	.fp			= A64_FP,
 	.first_argument		= 0,
+	.result_address		= 8,
 	.entry_sp		= 0,
 	.stack_alignment	= 16,
 	.insn_alignment		= A64_INSN_SIZE,

@@ -65,6 +65,7 @@ const struct typeflow_arch x86_typeflow = {
 	.sp			= X86_RSP,
 	.fp			= X86_RBP,
 	.first_argument		= X86_RDI,
+	.result_address		= X86_RDI,
 	.entry_sp		= -(s8)sizeof(u64),
 	/* The kernel keeps no more than this. */
 	.stack_alignment	= 8,
