@@ -67,7 +67,7 @@ const struct typeflow_arch arm64_typeflow = {
 	.tag_bits		= GENMASK_ULL(63, 56),
 	.patch_tables		= a64_patch_tables,
 
-	.decode			= a64_outline,
+	.decode			= a64_summarize,
 	.review			= a64_review,
 	.update_insn_state	= update_insn_state_arm64,
 	.replay			= a64_replay,

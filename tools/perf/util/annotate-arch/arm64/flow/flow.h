@@ -67,18 +67,18 @@ struct typeflow_value a64_extend(struct typeflow *flow, const struct a64_insn *i
 /* What decode.h calls op2. */
 struct typeflow_value a64_operand(struct typeflow *flow, const struct a64_insn *insn);
 
-/* outline.c */
-void a64_outline(const struct typeflow_code *code, struct typeflow_insn *outline);
+/* summary.c */
+void a64_summarize(const struct typeflow_code *code, struct typeflow_insn *summary);
 bool a64_read_insn(struct objfile *binary, u64 address, struct a64_insn *insn);
 
 /* replay.c */
-void a64_replay(struct replay *replay, const struct typeflow_insn *outline);
+void a64_replay(struct replay *replay, const struct typeflow_insn *summary);
 
 /* stubs.c */
 u64 a64_follow_stubs(struct objfile *binary, u64 address);
 
 /* update.c */
-void update_insn_state_arm64(struct typeflow *flow, const struct typeflow_insn *outline);
+void update_insn_state_arm64(struct typeflow *flow, const struct typeflow_insn *summary);
 
 /* update-memory.c */
 void a64_update_memory(struct typeflow *flow, const struct a64_code *code);
@@ -87,6 +87,6 @@ void a64_update_memory(struct typeflow *flow, const struct a64_code *code);
 bool a64_moves_lanes(const struct a64_code *code);
 void a64_transfer_lanes(struct typeflow *flow, const struct a64_code *code);
 /* What any instruction but those does to vectors.  True if that was all that it does. */
-bool a64_update_vector(struct typeflow *flow, const struct typeflow_insn *outline);
+bool a64_update_vector(struct typeflow *flow, const struct typeflow_insn *summary);
 
 #endif /* __PERF_ARM64_FLOW_H */

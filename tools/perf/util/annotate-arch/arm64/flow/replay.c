@@ -144,9 +144,9 @@ static void branch_on_bits(struct replay *replay, const struct a64_insn *insn, u
 	};
 }
 
-void a64_replay(struct replay *replay, const struct typeflow_insn *outline)
+void a64_replay(struct replay *replay, const struct typeflow_insn *summary)
 {
-	const struct a64_insn *insn = &a64_code(outline)->insn;
+	const struct a64_insn *insn = &a64_code(summary)->insn;
 
 	switch (insn->op) {
 	case A64_MOV ... A64_SBFM:

@@ -115,18 +115,18 @@ static void to_vector(struct typeflow *flow, u32 word)
 		typeflow__set_lane(flow, rd, lane, lanes[lane]);
 }
 
-bool a64_update_vector(struct typeflow *flow, const struct typeflow_insn *outline)
+bool a64_update_vector(struct typeflow *flow, const struct typeflow_insn *summary)
 {
-	const struct a64_code *code = a64_code(outline);
+	const struct a64_code *code = a64_code(summary);
 	bool is_store = code->insn.op == A64_MEMORY && code->insn.mem.access == A64_STORE;
 	u32 word = code->word;
 
 	if (is(word, 0x0e000000, 0x0e000000)) {
 		/* Floating point and Advanced SIMD write no vector but Rd. */
-		if (outline->writes)
+		if (summary->writes)
 			return to_general(flow, word);
 		to_vector(flow, word);
-	} else if (outline->callee || code->insn.op == A64_BLR) {
+	} else if (summary->callee || code->insn.op == A64_BLR) {
 		typeflow__clobber_vectors(flow, (u32)~SAVED_VECTORS);
 	} else if (is(word, 0x0e000000, 0x0c000000) || is(word, 0x1a000000, 0)) {
 		/* Other loads of vectors, and SVE and SME, may write several. */

@@ -115,18 +115,18 @@ static struct typeflow_value compute(struct typeflow *flow, const struct a64_ins
 	}
 }
 
-static void call(struct typeflow *flow, const struct typeflow_insn *outline)
+static void call(struct typeflow *flow, const struct typeflow_insn *summary)
 {
-	union a64_builtin builtin = { .word = outline->callee ? outline->callee->builtin : 0 };
+	union a64_builtin builtin = { .word = summary->callee ? summary->callee->builtin : 0 };
 	struct typeflow_value argument = {};
 
-	if (builtin.kind == A64_BUILTIN_ATOMIC || outline->keeps_registers)
+	if (builtin.kind == A64_BUILTIN_ATOMIC || summary->keeps_registers)
 		argument = a64_get(flow, builtin.operand);
-	typeflow__call(flow, a64_get(flow, a64_code(outline)->insn.rn));
-	if (!(outline->writes & TYPEFLOW_REG(0)))
+	typeflow__call(flow, a64_get(flow, a64_code(summary)->insn.rn));
+	if (!(summary->writes & TYPEFLOW_REG(0)))
 		return;
 
-	if (outline->keeps_registers) {
+	if (summary->keeps_registers) {
 		typeflow__set(flow, 0, typeflow__tls_offset(flow, argument));
 	} else if (builtin.kind == A64_BUILTIN_SYSTEM_REG) {
 		typeflow__set(flow, 0, system_register(flow, builtin.operand));
@@ -186,31 +186,31 @@ static void note_equality(struct typeflow *flow, const struct typeflow_insn *bra
 	}
 }
 
-void update_insn_state_arm64(struct typeflow *flow, const struct typeflow_insn *outline)
+void update_insn_state_arm64(struct typeflow *flow, const struct typeflow_insn *summary)
 {
-	const struct a64_code *code = a64_code(outline);
+	const struct a64_code *code = a64_code(summary);
 	const struct a64_insn *insn = &code->insn;
 
-	if (a64_update_vector(flow, outline))
+	if (a64_update_vector(flow, summary))
 		return;
 
 	if (insn->op == A64_MEMORY) {
 		a64_update_memory(flow, code);
-	} else if (insn->op == A64_B_COND && !outline->callee) {
-		note_equality(flow, outline);
+	} else if (insn->op == A64_B_COND && !summary->callee) {
+		note_equality(flow, summary);
 	} else if (insn->op == A64_RET) {
 		typeflow__return(flow);
-	} else if (outline->callee || insn->op == A64_BLR || insn->op == A64_BR) {
-		if (!outline->has_targets)
-			call(flow, outline);
+	} else if (summary->callee || insn->op == A64_BLR || insn->op == A64_BR) {
+		if (!summary->has_targets)
+			call(flow, summary);
 	} else if (insn->op > A64_OTHER && insn->rd < A64_NR_REGS &&
-		   outline->writes == TYPEFLOW_REG(insn->rd)) {
+		   summary->writes == TYPEFLOW_REG(insn->rd)) {
 		struct typeflow_value value = compute(flow, insn);
 
 		typeflow__set(flow, insn->rd,
 			      insn->is_64bit ? value : typeflow__narrow(flow, value));
 	} else {
-		for_each_reg(reg, outline->writes)
+		for_each_reg(reg, summary->writes)
 			typeflow__set(flow, reg, other_result(flow, code->word));
 	}
 }

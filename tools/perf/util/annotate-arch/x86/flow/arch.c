@@ -80,7 +80,7 @@ const struct typeflow_arch x86_typeflow = {
 	.has_late_watchpoints	= true,
 	.patch_tables		= x86_patch_tables,
 
-	.decode			= x86_outline,
+	.decode			= x86_summarize,
 	.review			= x86_review_calls,
 	.update_insn_state	= x86_update_insn_state,
 	.replay			= x86_replay,

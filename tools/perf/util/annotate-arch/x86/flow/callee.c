@@ -33,14 +33,14 @@ static bool is_tls_call(const struct typeflow_input *input, const struct typeflo
 }
 
 /* With -fno-plt, a call of a known function goes through the GOT. */
-static void make_direct(const struct typeflow_input *input, struct typeflow_insn *outline,
+static void make_direct(const struct typeflow_input *input, struct typeflow_insn *summary,
 			enum typeflow_control control)
 {
-	const struct x86_insn *insn = x86_insn(outline);
+	const struct x86_insn *insn = x86_insn(summary);
 
 	if (names_got_slot(input, insn) &&
-	    typeflow_arch__read_pointer(input->arch, input->binary, insn->disp, &outline->target))
-		outline->control = control;
+	    typeflow_arch__read_pointer(input->arch, input->binary, insn->disp, &summary->target))
+		summary->control = control;
 }
 
 /*
@@ -52,15 +52,15 @@ static void mark_arguments(const struct typeflow_input *input)
 	u32 unsaved = input->abi->saved;
 	bool has_frame = false;
 
-	vector__for_each(&input->insns, outline) {
-		const struct x86_insn *insn = x86_insn(outline);
+	vector__for_each(&input->insns, summary) {
+		const struct x86_insn *insn = x86_insn(summary);
 
 		if (insn->op == X86_PUSH) {
-			outline->makes_room_for_call = has_frame && !(insn->reads & unsaved);
+			summary->makes_room_for_call = has_frame && !(insn->reads & unsaved);
 			has_frame |= insn->src[0].reg == X86_RAX && x86_is_reg(&insn->src[0]);
 			unsaved &= ~insn->reads;
 		} else if (insn->op == X86_SUB && insn->writes & X86_BIT(RSP)) {
-			outline->makes_room_for_call = has_frame;
+			summary->makes_room_for_call = has_frame;
 			has_frame |= insn->imm != STACK_PROBE_STEP;
 		}
 	}
@@ -77,18 +77,18 @@ void x86_review_calls(const struct typeflow_input *input)
 	bool pushes = false;
 
 	mark_arguments(input);
-	vector__for_each(&input->insns, outline) {
-		pushes |= x86_insn(outline)->op == X86_PUSH;
-		if (outline->control == TYPEFLOW_JUMP_INDIRECT) {
+	vector__for_each(&input->insns, summary) {
+		pushes |= x86_insn(summary)->op == X86_PUSH;
+		if (summary->control == TYPEFLOW_JUMP_INDIRECT) {
 			/* This counts only where the frame is down. */
-			outline->is_tail_call = pushes;
-			make_direct(input, outline, TYPEFLOW_JUMP);
-		} else if (outline->control == TYPEFLOW_CALL_INDIRECT) {
-			outline->keeps_registers = is_tls_call(input, outline);
-			outline->writes |= X86_BIT(RAX);
-			make_direct(input, outline, TYPEFLOW_CALL);
-		} else if (outline->has_access && input->abi->fakes_frame_records) {
-			outline->is_frame_op = moves_frame_pointer(x86_insn(outline));
+			summary->is_tail_call = pushes;
+			make_direct(input, summary, TYPEFLOW_JUMP);
+		} else if (summary->control == TYPEFLOW_CALL_INDIRECT) {
+			summary->keeps_registers = is_tls_call(input, summary);
+			summary->writes |= X86_BIT(RAX);
+			make_direct(input, summary, TYPEFLOW_CALL);
+		} else if (summary->has_access && input->abi->fakes_frame_records) {
+			summary->is_frame_op = moves_frame_pointer(x86_insn(summary));
 		}
 	}
 }

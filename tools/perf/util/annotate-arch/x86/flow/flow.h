@@ -16,9 +16,9 @@
 				 X86_BIT(RDI) | GENMASK(X86_R11, X86_R8))
 
 /* What typeflow_insn.native holds. */
-static inline const struct x86_insn *x86_insn(const struct typeflow_insn *outline)
+static inline const struct x86_insn *x86_insn(const struct typeflow_insn *summary)
 {
-	return (const struct x86_insn *)outline->native;
+	return (const struct x86_insn *)summary->native;
 }
 
 static inline bool x86_is_string_copy(const struct x86_insn *insn)
@@ -83,21 +83,21 @@ void x86_write(struct x86_step *step, const struct x86_operand *operand,
 	       struct typeflow_value value);
 void x86_set(struct x86_step *step, u8 reg, struct typeflow_value value);
 
-/* outline.c */
-void x86_outline(const struct typeflow_code *code, struct typeflow_insn *outline);
+/* summary.c */
+void x86_summarize(const struct typeflow_code *code, struct typeflow_insn *summary);
 bool x86_read_insn(struct objfile *binary, u64 address, struct x86_insn *insn);
 
 /* replay.c */
-void x86_replay(struct replay *replay, const struct typeflow_insn *outline);
+void x86_replay(struct replay *replay, const struct typeflow_insn *summary);
 u32 x86_conditions_of(u64 flags);
 
 /* thunk.c */
 /* The name of the symbol or label that starts at @address, or "". */
 const char *x86_name_at(struct objfile *binary, u64 address);
-void x86_note_thunk(struct objfile *binary, struct x86_insn *insn, struct typeflow_insn *outline);
+void x86_note_thunk(struct objfile *binary, struct x86_insn *insn, struct typeflow_insn *summary);
 
 /* update.c */
-void x86_update_insn_state(struct typeflow *flow, const struct typeflow_insn *outline);
+void x86_update_insn_state(struct typeflow *flow, const struct typeflow_insn *summary);
 
 /* update-memory.c */
 void x86_touch_stack(struct x86_step *step, s64 distance);

@@ -156,9 +156,9 @@ static void move_stack(struct replay *replay, const struct x86_insn *insn, bool 
 		replay__set(replay, X86_RSP, moved);
 }
 
-void x86_replay(struct replay *replay, const struct typeflow_insn *outline)
+void x86_replay(struct replay *replay, const struct typeflow_insn *summary)
 {
-	const struct x86_insn *insn = x86_insn(outline);
+	const struct x86_insn *insn = x86_insn(summary);
 
 	if (insn->loads || insn->stores)
 		replay->step->address = address_of(replay, insn);

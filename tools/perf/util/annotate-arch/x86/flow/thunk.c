@@ -57,11 +57,11 @@ static u8 retpoline_reg(const char *name)
 }
 
 static void note_routine(struct objfile *binary, const char *name, struct x86_insn *insn,
-			 struct typeflow_insn *outline)
+			 struct typeflow_insn *summary)
 {
 	/* A profiler's hook comes before a function has read its arguments. */
 	if (!strcmp(name, "mcount") || !strcmp(name, "__fentry__")) {
-		outline->keeps_registers = true;
+		summary->keeps_registers = true;
 		insn->writes = 0;
 	}
 
@@ -69,7 +69,7 @@ static void note_routine(struct objfile *binary, const char *name, struct x86_in
 		const struct routine *routine = &kernel_routines[i];
 
 		if (name[0] == routine->glob[0] && strglobmatch(name, routine->glob)) {
-			outline->keeps_registers = true;
+			summary->keeps_registers = true;
 			insn->writes = routine->writes;
 		}
 	}
@@ -115,7 +115,7 @@ static void note_paravirt(struct objfile *binary, struct x86_insn *insn)
 }
 
 /* Make @insn the instruction that it stands for. */
-void x86_note_thunk(struct objfile *binary, struct x86_insn *insn, struct typeflow_insn *outline)
+void x86_note_thunk(struct objfile *binary, struct x86_insn *insn, struct typeflow_insn *summary)
 {
 	const char *name;
 	u8 reg;
@@ -138,7 +138,7 @@ void x86_note_thunk(struct objfile *binary, struct x86_insn *insn, struct typefl
 		   !strcmp(name, "__SCT__queued_spin_unlock")) {
 		make_unlock(insn);
 	} else if (insn->op == X86_CALL) {
-		note_routine(binary, name, insn, outline);
+		note_routine(binary, name, insn, summary);
 		/* The kernel makes this call a nop, unless the function is traced. */
 		if (objfile__is_kernel(binary) && !strcmp(name, "__fentry__"))
 			insn->op = X86_OTHER;

@@ -120,7 +120,7 @@ static bool change_low_bits(struct x86_step *step)
 	return true;
 }
 
-static void call(struct x86_step *step, const struct typeflow_insn *outline)
+static void call(struct x86_step *step, const struct typeflow_insn *summary)
 {
 	const struct x86_insn *insn = step->insn;
 	struct typeflow *flow = step->flow;
@@ -129,10 +129,10 @@ static void call(struct x86_step *step, const struct typeflow_insn *outline)
 	if (insn->op == X86_CALL)
 		x86_touch_stack(step, -(s64)sizeof(u64));
 
-	if (outline->keeps_registers && insn->loads) {
+	if (summary->keeps_registers && insn->loads) {
 		x86_set(step, X86_RAX, typeflow__tls_offset(flow, step->address));
-	} else if (!outline->keeps_registers && !outline->has_targets &&
-		   (outline->callee || outline->control != TYPEFLOW_JUMP)) {
+	} else if (!summary->keeps_registers && !summary->has_targets &&
+		   (summary->callee || summary->control != TYPEFLOW_JUMP)) {
 		typeflow__call(flow, target);
 		step->unexplained = 0;
 	}
@@ -153,27 +153,27 @@ static void touch(struct x86_step *step)
 }
 
 /* Compilers keep a comparison next to its branch, as the processor fuses the two. */
-static void branch(struct typeflow *flow, const struct typeflow_insn *outline)
+static void branch(struct typeflow *flow, const struct typeflow_insn *summary)
 {
-	u32 index = outline - typeflow__input(flow)->insns.at;
-	u8 cond = x86_insn(outline)->cond;
+	u32 index = summary - typeflow__input(flow)->insns.at;
+	u8 cond = x86_insn(summary)->cond;
 	const struct x86_insn *cmp;
 
 	if ((cond != X86_EQUAL && cond != X86_NOT_EQUAL) ||
 	    typeflow__block_start(flow, index) == index)
 		return;
 
-	cmp = x86_insn(outline - 1);
+	cmp = x86_insn(summary - 1);
 	if (cmp->op == X86_CMP && x86_is_reg(&cmp->src[0]) && x86_is_reg(&cmp->src[1]) &&
 	    cmp->src[0].size == sizeof(u64))
 		typeflow__branch_on_equal(flow, cmp->src[0].reg, cmp->src[1].reg,
 					  cond == X86_EQUAL);
 }
 
-void x86_update_insn_state(struct typeflow *flow, const struct typeflow_insn *outline)
+void x86_update_insn_state(struct typeflow *flow, const struct typeflow_insn *summary)
 {
-	const struct x86_insn *insn = x86_insn(outline);
-	struct x86_step step = { .flow = flow, .insn = insn, .unexplained = outline->writes };
+	const struct x86_insn *insn = x86_insn(summary);
+	struct x86_step step = { .flow = flow, .insn = insn, .unexplained = summary->writes };
 
 	if (insn->loads || insn->stores)
 		step.address = x86_address(&step);
@@ -203,11 +203,11 @@ void x86_update_insn_state(struct typeflow *flow, const struct typeflow_insn *ou
 		x86_pop(&step);
 		break;
 	case X86_JCC:
-		branch(flow, outline);
+		branch(flow, summary);
 		break;
 	case X86_JMP:
 	case X86_CALL:
-		call(&step, outline);
+		call(&step, summary);
 		break;
 	case X86_RET:
 		x86_touch_stack(&step, 0);

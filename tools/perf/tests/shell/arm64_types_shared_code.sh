@@ -88,7 +88,7 @@ check_hardened() {
 	check_answers "sls-$1$2" indirect.c
 }
 
-check_cases detours.cases
+check_cases shared_code.cases
 test_erratum
 check_hardened gcc -O2
 check_hardened gcc -Os -Wl,-z,pac-plt

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* An instruction as it is once the binary is loaded, and its outline for shared code. */
+/* An instruction as it is once the binary is loaded, and its summary for shared code. */
 #include <elf.h>
 #include <endian.h>
 #include <linux/build_bug.h>
@@ -97,12 +97,12 @@ static enum data_access_kind kind_of(const struct a64_memory *mem)
 	}
 }
 
-void a64_outline(const struct typeflow_code *code, struct typeflow_insn *outline)
+void a64_summarize(const struct typeflow_code *code, struct typeflow_insn *summary)
 {
-	struct a64_code *native = (struct a64_code *)outline->native;
+	struct a64_code *native = (struct a64_code *)summary->native;
 	struct a64_insn *insn = &native->insn;
 
-	BUILD_BUG_ON(sizeof(*native) > sizeof(outline->native));
+	BUILD_BUG_ON(sizeof(*native) > sizeof(summary->native));
 	native->word = get_unaligned_le32(code->bytes);
 	a64_decode(native->word, code->address, insn);
 	for (size_t i = 0; i < code->nr_relocs; i++) {
@@ -111,33 +111,33 @@ void a64_outline(const struct typeflow_code *code, struct typeflow_insn *outline
 		relocate(insn, &code->relocs[i]);
 	}
 
-	outline->length = A64_INSN_SIZE;
-	outline->mnemonic = insn->name;
-	outline->target = insn->target;
-	outline->reads = insn->reads;
-	outline->writes = insn->writes;
-	outline->control = control_of(insn);
-	outline->is_unknown = insn->op == A64_UNKNOWN;
-	outline->sets_flags = insn->sets_flags || outline->is_unknown || insn->op == A64_SVC;
-	outline->is_padding = native->word == NOP;
-	outline->is_bug = insn->op == A64_BRK && insn->imm == BUG_BRK_IMM;
+	summary->length = A64_INSN_SIZE;
+	summary->mnemonic = insn->name;
+	summary->target = insn->target;
+	summary->reads = insn->reads;
+	summary->writes = insn->writes;
+	summary->control = control_of(insn);
+	summary->is_unknown = insn->op == A64_UNKNOWN;
+	summary->sets_flags = insn->sets_flags || summary->is_unknown || insn->op == A64_SVC;
+	summary->is_padding = native->word == NOP;
+	summary->is_bug = insn->op == A64_BRK && insn->imm == BUG_BRK_IMM;
 	/* BTI lets only these two jump to the start of a function. */
-	outline->is_tail_call = insn->op == A64_BR && (insn->rn == 16 || insn->rn == 17);
+	summary->is_tail_call = insn->op == A64_BR && (insn->rn == 16 || insn->rn == 17);
 
 	if (insn->op == A64_ADD && insn->rm == A64_NO_REG)
-		outline->target = insn->imm;
-	outline->builds_address = insn->op == A64_ADR ||
+		summary->target = insn->imm;
+	summary->builds_address = insn->op == A64_ADR ||
 				  (insn->op == A64_ADD && insn->rm == A64_NO_REG &&
 				   insn->rn < A64_FP);
 
 	if (insn->op == A64_SVC)
-		outline->writes |= objfile__is_kernel(code->binary) ? KERNEL_TRAP_RESULTS :
+		summary->writes |= objfile__is_kernel(code->binary) ? KERNEL_TRAP_RESULTS :
 								      TYPEFLOW_REG(0);
 	if (insn->op == A64_MEMORY) {
-		outline->has_access = true;
-		outline->access = kind_of(&insn->mem);
-		outline->width = insn->mem.width;
-		outline->reads_literal = insn->mem.addressing == A64_LITERAL &&
+		summary->has_access = true;
+		summary->access = kind_of(&insn->mem);
+		summary->width = insn->mem.width;
+		summary->reads_literal = insn->mem.addressing == A64_LITERAL &&
 					 insn->mem.access != A64_PREFETCH;
 	}
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* An instruction as it is once the binary is loaded, and its outline for shared code. */
+/* An instruction as it is once the binary is loaded, and its summary for shared code. */
 #include <elf.h>
 #include <string.h>
 #include <linux/build_bug.h>
@@ -128,23 +128,23 @@ static enum typeflow_control control_of(const struct x86_insn *insn)
 }
 
 /* Of two accesses, the one that an operand names is reported. */
-static void note_access(const struct x86_insn *insn, struct typeflow_insn *outline)
+static void note_access(const struct x86_insn *insn, struct typeflow_insn *summary)
 {
 	bool pushes = insn->op == X86_PUSH || insn->op == X86_CALL;
 	bool pops = insn->op == X86_POP || insn->op == X86_LEAVE || insn->op == X86_RET;
 
-	outline->has_access = insn->loads || insn->stores || pushes || pops;
-	outline->has_second_access = insn->op == X86_STRING ? x86_is_string_copy(insn) :
+	summary->has_access = insn->loads || insn->stores || pushes || pops;
+	summary->has_second_access = insn->op == X86_STRING ? x86_is_string_copy(insn) :
 				     (pushes && insn->loads) || (pops && insn->stores);
-	outline->width = insn->width;
+	summary->width = insn->width;
 	if (insn->op == X86_PREFETCH)
-		outline->access = DATA_ACCESS_PREFETCH;
+		summary->access = DATA_ACCESS_PREFETCH;
 	else if (insn->is_locked)
-		outline->access = DATA_ACCESS_ATOMIC;
+		summary->access = DATA_ACCESS_ATOMIC;
 	else if (insn->stores || (pushes && !insn->loads))
-		outline->access = DATA_ACCESS_STORE;
+		summary->access = DATA_ACCESS_STORE;
 	else
-		outline->access = DATA_ACCESS_LOAD;
+		summary->access = DATA_ACCESS_LOAD;
 }
 
 static bool is_zeroing_idiom(const struct x86_insn *insn)
@@ -154,27 +154,27 @@ static bool is_zeroing_idiom(const struct x86_insn *insn)
 	       !memcmp(&insn->src[0], &insn->src[1], sizeof(insn->src[0]));
 }
 
-void x86_outline(const struct typeflow_code *code, struct typeflow_insn *outline)
+void x86_summarize(const struct typeflow_code *code, struct typeflow_insn *summary)
 {
-	struct x86_insn *insn = (struct x86_insn *)outline->native;
+	struct x86_insn *insn = (struct x86_insn *)summary->native;
 
-	BUILD_BUG_ON(sizeof(*insn) > sizeof(outline->native));
+	BUILD_BUG_ON(sizeof(*insn) > sizeof(summary->native));
 	decode(code, insn);
-	x86_note_thunk(code->binary, insn, outline);
+	x86_note_thunk(code->binary, insn, summary);
 
-	outline->length = insn->length;
-	outline->mnemonic = insn->name;
-	outline->target = insn->op == X86_LEA ? insn->disp : insn->imm;
-	outline->builds_address = insn->op == X86_LEA ? insn->disp_in_image :
+	summary->length = insn->length;
+	summary->mnemonic = insn->name;
+	summary->target = insn->op == X86_LEA ? insn->disp : insn->imm;
+	summary->builds_address = insn->op == X86_LEA ? insn->disp_in_image :
 							insn->op == X86_MOV && insn->imm_in_image;
-	outline->reads = is_zeroing_idiom(insn) || insn->op == X86_NOP ? 0 : insn->reads;
-	outline->writes = insn->writes;
-	outline->control = control_of(insn);
-	outline->is_unknown = insn->op == X86_UNKNOWN;
-	outline->is_padding = insn->op == X86_NOP || insn->op == X86_INT3;
-	outline->sets_flags = insn->sets_flags || outline->is_unknown ||
+	summary->reads = is_zeroing_idiom(insn) || insn->op == X86_NOP ? 0 : insn->reads;
+	summary->writes = insn->writes;
+	summary->control = control_of(insn);
+	summary->is_unknown = insn->op == X86_UNKNOWN;
+	summary->is_padding = insn->op == X86_NOP || insn->op == X86_INT3;
+	summary->sets_flags = insn->sets_flags || summary->is_unknown ||
 			      insn->op == X86_ENTER_KERNEL;
-	outline->is_repeated = insn->op == X86_STRING && insn->is_repeated;
-	outline->is_bug = insn->op == X86_UD;
-	note_access(insn, outline);
+	summary->is_repeated = insn->op == X86_STRING && insn->is_repeated;
+	summary->is_bug = insn->op == X86_UD;
+	note_access(insn, summary);
 }
