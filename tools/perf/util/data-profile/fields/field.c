@@ -4,6 +4,7 @@
 #include <string.h>
 #include <linux/kernel.h>
 
+#include "util/typeinfo/language.h"
 #include "util/typeinfo/layout.h"
 #include "field.h"
 
@@ -209,7 +210,8 @@ bool data_field__touches(struct dtype *type, const char *path, u64 start, u64 en
 
 struct dtype *data_field__shown_type(struct dtype *type)
 {
-	if (type->original && type->language == DTYPE_LANG_RUST && !dtype__holds(type, type->size))
+	if (type->original && dtype__language(type)->has_variants &&
+	    !dtype__holds(type, type->size))
 		return type->original;
 	return type;
 }

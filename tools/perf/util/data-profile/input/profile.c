@@ -18,6 +18,7 @@
 #include "util/sample.h"
 #include "util/session.h"
 #include "util/thread.h"
+#include "util/typeinfo/language.h"
 #include "util/typeinfo/layout.h"
 #include "util/typeinfo/typeinfo.h"
 #include "../fields/field.h"
@@ -252,7 +253,7 @@ static char *name_field(const struct data_access *access)
 	char field[FIELD_NAME_MAX];
 
 	if (dtype__is_aggregate(data_field__element(access->type))) {
-		if (access->type->language != DTYPE_LANG_RUST)
+		if (!dtype__language(access->type)->has_variants)
 			return NULL;
 		data_field__of_access(access->type, access->offset, access->width, field,
 				      sizeof(field));
