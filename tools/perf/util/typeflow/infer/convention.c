@@ -23,7 +23,8 @@ static struct dtype *function_behind(struct typeflow *flow, const struct call *c
 
 /* Whether the locations of its parameters show that a function keeps another convention. */
 static bool is_contradicted(const struct typeflow_convention *convention,
-			    const struct typeinfo_prototype *prototype, bool has_rival)
+			    const struct typeinfo_prototype *prototype,
+			    const struct typeflow_abi *abi)
 {
 	for (u32 i = 0; i < prototype->nr_located; i++) {
 		const struct typeinfo_argument *argument = &prototype->located[i];
@@ -33,9 +34,11 @@ static bool is_contradicted(const struct typeflow_convention *convention,
 			continue;
 
 		placed = dtype__plain(dtype__pointee(convention->arguments[argument->reg]));
-		/* GCC may locate a parameter in the register that it is about to be copied to. */
-		if (placed ? !dtype__same(placed, located) :
-			     has_rival && located && argument->is_first)
+		if (placed && !dtype__same(placed, located))
+			return true;
+		/* GCC also locates a parameter in a register that it is about to be copied to. */
+		if (!placed && located && argument->is_first && abi->rival_home_size &&
+		    abi->arguments & TYPEFLOW_REG(argument->reg))
 			return true;
 	}
 	return false;
@@ -114,8 +117,7 @@ enum data_guess flow__convention(struct typeflow *flow, const struct call *call,
 	*convention = (struct typeflow_convention) { .result_address = TYPEFLOW_NO_REG };
 	if (prototype->type && abi->place) {
 		abi->place(prototype->type, convention);
-		if (!prototype->follows_abi ||
-		    is_contradicted(convention, prototype, abi->rival_home_size) ||
+		if (!prototype->follows_abi || is_contradicted(convention, prototype, abi) ||
 		    has_home_area(flow, call, abi->rival_home_size))
 			distrust(flow, prototype, abi, convention);
 		else
