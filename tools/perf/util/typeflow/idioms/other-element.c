@@ -65,9 +65,8 @@ static void note_facts(struct typeflow *flow, const struct ssa_def *def)
 		const struct flow_place *place = &flow->facts.at[at].place;
 
 		/* Any two members of a struct lie a whole number of words apart. */
-		if (dtype__size(place->type) <= sizeof(u64))
-			continue;
-		if (last && dtype__plain(last->type) == dtype__plain(place->type))
+		if (last && dtype__plain(last->type) == dtype__plain(place->type) &&
+		    dtype__size(place->type) > sizeof(u64))
 			note_step(flow, place->type, magnitude((u64)place->offset - last->offset));
 		else if (def->meaning != MEANS_POINTER)
 			last = place;
