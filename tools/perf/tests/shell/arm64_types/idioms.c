@@ -303,6 +303,20 @@ KEEP int cast_after_the_branch(struct address *any, int is_old)
 	return six->flow;				/* => address6.flow */
 }
 
+struct request {
+	long state;
+	char private[];
+};
+
+KEEP int cast_of_private_data(struct request *(*get)(void))
+{
+	struct request *request = get();		/* => ?unknown */
+	struct address4 *four = (void *)request->private;
+
+	schedule();
+	return four->port;				/* => address4.port */
+}
+
 KEEP long never_typed(void *p)
 {
 	return *(long *)(p + 8);			/* => unknown */

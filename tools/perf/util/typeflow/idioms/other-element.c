@@ -57,6 +57,15 @@ static void note_step(struct typeflow *flow, struct dtype *type, u64 step)
 		arrayed->at[arrayed->nr++] = plain;
 }
 
+/* Such as a smart pointer.  Any two members of that class lie a whole number of steps apart. */
+static bool wraps_one_scalar(struct dtype *type)
+{
+	struct dtype_leaf leaf;
+
+	dtype__leaf_at(type, 0, dtype__size(type), &leaf);
+	return dtype__plain(type)->is_class && leaf.is_exact;
+}
+
 static void note_facts(struct typeflow *flow, const struct ssa_def *def)
 {
 	const struct flow_place *last = def->meaning == MEANS_POINTER ? &def->place : NULL;
@@ -64,9 +73,8 @@ static void note_facts(struct typeflow *flow, const struct ssa_def *def)
 	for (u32 at = def->first_fact; at != TYPEFLOW_NONE; at = flow->facts.at[at].next) {
 		const struct flow_place *place = &flow->facts.at[at].place;
 
-		/* Any two members of a struct lie a whole number of words apart. */
 		if (last && dtype__plain(last->type) == dtype__plain(place->type) &&
-		    dtype__size(place->type) > sizeof(u64))
+		    !wraps_one_scalar(place->type))
 			note_step(flow, place->type, magnitude((u64)place->offset - last->offset));
 		else if (def->meaning != MEANS_POINTER)
 			last = place;

@@ -45,12 +45,13 @@ static bool is_storage_for(const struct flow_place *bytes, const struct flow_pla
  *	struct sockaddr_in *in = address;
  *	struct sockaddr_in6 *in6 = address;
  *
- * Either variable may be used from here on, so their order says nothing.
+ * Either variable may be used from here on, so their order says nothing.  That is not
+ * so for a parameter and its cast, nor for a struct and the private data behind it.
  */
 static bool are_casts_in_one_scope(const struct flow_place *a, const struct flow_place *b)
 {
 	return a->source == SOURCE_VARIABLE && b->source == SOURCE_VARIABLE && a->scope &&
-	       a->scope == b->scope && a->variable != b->variable &&
+	       a->scope == b->scope && a->variable != b->variable && a->offset == b->offset &&
 	       flow_place__is_aggregate(a) && !dtype__same(a->type, b->type);
 }
 

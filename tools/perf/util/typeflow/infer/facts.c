@@ -131,7 +131,7 @@ static bool make_claim(struct typeflow *flow, const struct typeinfo_location *lo
 		claim->place.source = SOURCE_STALE_VARIABLE;
 	claim->place.variable = location->name;
 	claim->place.recency = location->depth;
-	claim->place.scope = location->scope;
+	claim->place.scope = location->is_parameter ? 0 : location->scope;
 	return is_valid;
 }
 
