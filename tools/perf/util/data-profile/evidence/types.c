@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A provider of types that have been cut loose from their debug info. */
+#include <endian.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -30,9 +31,25 @@ static const struct typeinfo_ops ops = {
 	.delete		= delete_provider,
 };
 
+/* By words, as the names of C++ types add up to megabytes. */
+static u64 mix_string(u64 hash, const char *text)
+{
+	size_t len = strlen(text);
+	u64 word;
+
+	hash = evidence__mix(hash, len + 1);
+	for (; len >= sizeof(word); len -= sizeof(word), text += sizeof(word)) {
+		memcpy(&word, text, sizeof(word));
+		hash = evidence__mix(hash, le64toh(word));
+	}
+	while (len--)
+		hash = evidence__mix(hash, (u8)*text++);
+	return hash;
+}
+
 static size_t hash_text(long key, void *ctx __maybe_unused)
 {
-	return str_hash((const char *)key);
+	return mix_string(0, (const char *)key);
 }
 
 static bool equal_texts(long a, long b, void *ctx __maybe_unused)
@@ -85,9 +102,7 @@ static void mix_numbers(struct evidence_type *type, const u64 *numbers, size_t n
 
 static void mix_text(struct evidence_type *type, const char *text)
 {
-	type->hash = evidence__mix(type->hash, text ? strlen(text) + 1 : 0);
-	for (; text && *text; text++)
-		type->hash = evidence__mix(type->hash, (u8)*text);
+	type->hash = text ? mix_string(type->hash, text) : evidence__mix(type->hash, 0);
 }
 
 static void mix_part(struct evidence_type *type, const struct dtype *part)

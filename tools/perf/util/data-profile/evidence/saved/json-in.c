@@ -209,8 +209,8 @@ int json_in__check(struct json_in *in)
 
 static const char *skip_string(const char *at)
 {
-	for (at++; *at != '"'; at++)
-		at += *at == '\\';
+	for (at = strpbrk(at + 1, "\"\\"); *at != '"'; at = strpbrk(at + 2, "\"\\"))
+		;
 	return at + 1;
 }
 
@@ -224,6 +224,7 @@ static const char *skip_value(const char *at)
 		return at;
 	}
 	do {
+		at = strpbrk(at, "\"[]{}");
 		depth += (*at == '{' || *at == '[') - (*at == '}' || *at == ']');
 		at = *at == '"' ? skip_string(at) : at + 1;
 	} while (depth);
@@ -324,7 +325,10 @@ char *json_in__string(const char *value)
 
 	for (at++; at < end - 1;) {
 		if (*at != '\\') {
-			*out++ = *at++;
+			size_t len = strcspn(at, "\"\\");
+
+			out = mempcpy(out, at, len);
+			at += len;
 		} else if (at[1] != 'u') {
 			*out++ = escaped[strchr(escapes, at[1]) - escapes];
 			at += 2;

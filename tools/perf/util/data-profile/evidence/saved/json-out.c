@@ -35,6 +35,8 @@ void json_out__close(struct json_out *out, char bracket)
 
 void json_out__string(struct json_out *out, const char *key, const char *value)
 {
+	const char *plain = value;
+
 	json_out__start(out, key);
 	if (!value) {
 		fputs("null", out->file);
@@ -45,14 +47,15 @@ void json_out__string(struct json_out *out, const char *key, const char *value)
 	while (*value) {
 		const char *start = value;
 		u32 c = data_text__next(&value);
+		bool is_quoted = c == '"' || c == '\\';
 
-		if (c == '"' || c == '\\')
-			fprintf(out->file, "\\%c", (char)c);
-		else if (c == DATA_TEXT_INVALID || data_text__is_control(c))
-			fprintf(out->file, "\\u%04x", c);
-		else
-			fwrite(start, 1, value - start, out->file);
+		if (is_quoted || c == DATA_TEXT_INVALID || data_text__is_control(c)) {
+			fwrite(plain, 1, start - plain, out->file);
+			fprintf(out->file, is_quoted ? "\\%c" : "\\u%04x", c);
+			plain = value;
+		}
 	}
+	fputs(plain, out->file);
 	fputc('"', out->file);
 }
 
