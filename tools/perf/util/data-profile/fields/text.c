@@ -47,8 +47,8 @@ void data_text__make_printable(char *text)
 		if (c == DATA_TEXT_INVALID || data_text__is_control(c)) {
 			*text++ = '?';
 		} else {
-			memmove(text, start, next - start);
-			text += next - start;
+			while (start < next)
+				*text++ = *start++;
 		}
 	}
 	*text = '\0';

@@ -168,6 +168,8 @@ static bool check_value(struct json_in *in, const char **at, int depth)
 		return true;
 
 	do {
+		if (close == '}' && !depth)
+			in->last_key = *at;
 		if (close == '}' && !(check_string(at) && check_char(at, ':')))
 			return false;
 		if (!check_value(in, at, depth + 1))

@@ -18,7 +18,7 @@
 struct json_in {
 	char		*text;
 	size_t		size;
-	const char	*top;
+	const char	*top, *last_key;
 	char		error[200];
 };
 

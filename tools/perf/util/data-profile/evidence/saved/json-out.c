@@ -10,9 +10,14 @@
 void json_out__start(struct json_out *out, const char *key)
 {
 	if (out->depth)
-		fprintf(out->file, "%s\n%*s", out->needs_comma ? "," : "", out->depth, "");
-	if (key)
-		fprintf(out->file, "\"%s\": ", key);
+		fputs_unlocked(out->needs_comma ? ",\n" : "\n", out->file);
+	for (int i = 0; i < out->depth; i++)
+		putc_unlocked(' ', out->file);
+	if (key) {
+		putc_unlocked('"', out->file);
+		fputs_unlocked(key, out->file);
+		fputs_unlocked("\": ", out->file);
+	}
 	out->needs_comma = true;
 }
 

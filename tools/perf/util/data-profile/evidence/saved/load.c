@@ -283,7 +283,9 @@ int evidence__load(struct evidence *evidence, struct json_in *in)
 		return json_in__fail(in, "it has version %llu of --type-json, and this perf reads up to %d",
 				     (unsigned long long)version, DATA_JSON_VERSION);
 
-	json = json_in__get(in->top, "evidence");
+	/* As perf writes it, it comes last, after three times as much text. */
+	json = json_in__is(in->last_key, "evidence") ? json_in__value(in->last_key) :
+						       json_in__get(in->top, "evidence");
 	if (version != DATA_JSON_VERSION || (!json && !json_in__get(in->top, "types")))
 		return json_in__fail(in, "it is JSON, but not that of --type-json");
 	return json ? load_record(evidence, in, json) : evidence__migrate(evidence, in);
