@@ -298,7 +298,9 @@ static const struct library_type library_types[] = {
 const struct language rust_language = {
 	.name			= "Rust",
 	.codes			= (const u16[]) { DW_LANG_Rust, 0 },
-	.system_folders		= (const char * const[]) { "/rustc/", "/lib/rustlib/", NULL },
+	.system_folders		= (const char * const[]) {
+		"/rustc/", "/lib/rustlib/", "/usr/src/rustc-", NULL
+	},
 	.library_types		= library_types,
 	.convention		= DTYPE_CALL_LOOSE,
 	.layout			= {
