@@ -23,6 +23,9 @@
 #define TRUST_NS		100000000ULL
 /* An object in memory that had another use names nothing until it has been seen this often. */
 #define PROOFS_AFTER_REUSE	4
+/* Objects this near each other may be members of one.  That is asked at so many proofs. */
+#define MAX_GAP			16
+#define JOIN_PERIOD		64
 #define MAX_SCALAR_WIDTH	8
 
 /**
@@ -30,6 +33,7 @@
  * @type: NULL once it has been freed
  * @prover: the site that last showed it
  * @first: the time of the first sample that did, and @last that of the last
+ * @is_owner: no access has named it, only its members, which confirm it in its place
  */
 struct object {
 	struct rb_node		node;
@@ -41,7 +45,7 @@ struct object {
 	u64			start, end;
 	u64			first, last;
 	u32			nr_proofs;
-	bool			is_reused;
+	bool			is_reused, is_owner;
 };
 
 /* How an instruction's answer stands to an object that holds its address. */
@@ -244,13 +248,52 @@ static int learn(struct objects *objects, const struct data_use *use, u64 time,
 	return 0;
 }
 
-static void confirm(struct objects *objects, struct object *object, const struct data_use *use,
-		    u64 time)
+/* Make one object of @first and @second, if they are often seen and adjoin as members do. */
+static bool join(struct objects *objects, struct object *first, struct object *second,
+		 const struct memory_place *place, u64 time)
 {
+	const struct owner *owner;
+	struct object *parts[] = { first, second };
+
+	for (int i = 0; i < 2; i++) {
+		if (!parts[i] || !is_live(parts[i], place, time) ||
+		    parts[i]->nr_proofs < PROOFS_AFTER_REUSE)
+			return false;
+	}
+	owner = owners__find(&objects->owners, first->type, second->type,
+			     second->start - first->start);
+	if (!owner || owner->offset > first->start)
+		return false;
+
+	rb_erase(&first->node, &first->space->objects);
+	first->type = owner->type;
+	first->start -= owner->offset;
+	first->end = first->start + dtype__size(owner->type);
+	first->last = time;
+	first->is_owner = true;
+	make_room(objects, first, place);
+	rb_add(&first->node, &first->space->objects, starts_before);
+	return true;
+}
+
+/* @type is that of @use, which is the object's unless that is an owner.  This may free @object. */
+static void confirm(struct objects *objects, struct object *object, const struct data_use *use,
+		    struct dtype *type, const struct memory_place *place, u64 time)
+{
+	struct memory_space *space = object->space;
+
 	object->prover = use->site;
 	object->last = max(object->last, time);
-	object->nr_proofs += object->nr_proofs < PROOFS_AFTER_REUSE;
+	object->nr_proofs += object->nr_proofs < UINT32_MAX;
 	list_move_tail(&object->by_age, &objects->by_age);
+	if (object->nr_proofs < PROOFS_AFTER_REUSE ||
+	    (object->nr_proofs > JOIN_PERIOD && object->nr_proofs % JOIN_PERIOD))
+		return;
+
+	if (dtype__same(type, object->type))
+		object->type = type;
+	if (!join(objects, find(space, object->start - MAX_GAP, object->start), object, place, time))
+		join(objects, object, find(space, object->end, object->end + MAX_GAP), place, time);
 }
 
 static void refer(struct object_ref *ref, struct dtype *type, u64 offset, const char *variable)
@@ -392,7 +435,7 @@ static int add_use(struct objects *objects, struct data_use *use, const struct s
 		count_check(objects, access, relation != RELATION_OTHER);
 	if (relation == RELATION_SAME) {
 		if (access->guess == DATA_PROVEN)
-			confirm(objects, object, use, time);
+			confirm(objects, object, use, own.type, place, time);
 		if (dtype__same(ref->type, own.type))
 			ref->offset = offset;
 		return 0;
@@ -409,6 +452,8 @@ static int add_use(struct objects *objects, struct data_use *use, const struct s
 	if (relation != RELATION_PART)
 		return 0;
 
+	if (object->is_owner && is_proof)
+		confirm(objects, object, use, own.type, place, time);
 	refer(ref, object->type, offset, NULL);
 	return is_struct && dtype__same(own.type, ref->type) ? 0 : rename_use(objects, use);
 }

@@ -4,6 +4,7 @@
 
 #include <linux/list.h>
 #include "memory.h"
+#include "owners.h"
 
 struct data_profile;
 struct data_site;
@@ -33,6 +34,7 @@ struct objects {
 	size_t			nr;
 	struct hashmap		allocators;
 	struct object_checks	checks;
+	struct owners		owners;
 };
 
 /**
