@@ -70,7 +70,8 @@ static int false_sharing(struct test_record *r)
 	plan = r->advice.at[0]->plans;
 	TEST_ASSERT_VAL("one verdict", r->sharing.nr_verdicts == 1);
 	TEST_ASSERT_VAL("padding, as malloc() does not align", !expect(r, 0, "mask 56 hits"));
-	TEST_ASSERT_VAL("it ends the fight", advice__mends(r->advice.at[0], plan, r->sharing.verdicts));
+	TEST_ASSERT_VAL("it ends the fight",
+			advice__mends(r->advice.at[0], plan, r->sharing.verdicts, true));
 	TEST_ASSERT_VAL("two thirds of its part of the run", fabs(plan->run_gain - 0.32) < 0.01);
 	TEST_ASSERT_VAL("a range", plan->low < plan->run_gain && plan->run_gain < plan->high);
 	return TEST_OK;

@@ -19,6 +19,10 @@ STORE=0x800844
 	done
 	echo "struct entry { long key; char name[200]; long value; long id; };"
 	echo "long get(struct entry *p) { return p->key + p->value; }"
+	echo "struct tail { long next, end; }; struct waker { long state; };"
+	echo "struct channel { long id; struct tail tail; struct waker waker; } *channel;"
+	echo "void count9(struct tail *p, long v) { p->end = v; }"
+	echo "long find9(struct waker *p) { return p->state; }"
 	echo "long twice(long n) { return 2 * n; }"
 } > prog.c
 build prog prog.c
@@ -84,6 +88,16 @@ test_many_changes() {
 print(*(f["kind"] for f in json.load(open("saved.json"))["summary"] if "title" in f))')"
 }
 
+# No access names the struct that holds the two.
+test_members_only() {
+	{ echo "program prog"; fight 9 find 16 600; } | perf_recording perf.data
+	assert_match "their owner" '1\. struct channel,.* .tail.end. .* .waker.state. ' "$(summary)"
+
+	{ echo "program prog"; fight 9 find 24 600; } | perf_recording perf.data
+	assert_no_match "at another distance" 'struct channel' "$(summary)"
+	assert_no_match "either of two neighbours will do" ' 2\. ' "$(summary)"
+}
+
 test_misses() {
 	printf 'program prog\nsample_each get count=500 weight=200\n' | perf_recording perf.data
 	assert_match "the function and its fields" \
@@ -113,5 +127,6 @@ test_no_change() {
 
 test_one_change
 test_many_changes
+test_members_only
 test_misses
 test_no_change

@@ -70,6 +70,7 @@ static void estimate(const struct model *model, struct advice_plan *plan)
 {
 	double run = evidence_sampler__run_cost(model->basis.sampler), draws[NR_DRAWS] = {};
 	double gain = model__gain(model, &plan->order, plan->gains);
+	const struct data_count *seen = &model->basis.sampler->count;
 	unsigned short seed[3] = { 1, 2, 3 };
 
 	model__for_each_term(model, term) {
@@ -90,8 +91,7 @@ static void estimate(const struct model *model, struct advice_plan *plan)
 	if (plan->cause->verdict)
 		plan->is_guess = plan->cause->verdict->fight->is_guess;
 	else
-		plan->is_guess = !model->basis.sampler->count.with_latency && !model->basis.sampler->count.misses &&
-				 !model->population;
+		plan->is_guess = !seen->with_latency && !seen->misses && !model->population;
 }
 
 static void plan__exit(struct advice_plan *plan)
@@ -131,6 +131,7 @@ static int add_plan(struct advice *advice, bool aligns, bool may_move, double le
 	if (!err && plan->score < 0 && is_new(advice, &plan->order)) {
 		estimate(advice->model, plan);
 		if (plan->low > least) {
+			plan->is_guess |= advice->is_guessed;
 			plan->low *= !plan->is_guess;
 			advice->nr_plans++;
 			return 0;
@@ -267,11 +268,10 @@ static double latency_of_hit(const struct evidence *evidence, const struct evide
 	return hits.with_latency ? 1.0 * hits.latency / hits.with_latency : MODEL_HIT;
 }
 
-/* The signs that the samples give too little to go by; else NULL. */
-static const char *weigh_samples(struct advice *advice, const struct model_basis *basis,
-				 u64 *on_stack)
+/* Returns the samples that are known to be on a stack. */
+static u64 weigh_samples(struct advice *advice, const struct model_basis *basis)
 {
-	u64 proven = 0;
+	u64 proven = 0, on_stack = 0;
 
 	vector__for_each(&advice->type->sites, site) {
 		const struct data_access *access = &(*site)->access;
@@ -281,15 +281,11 @@ static const char *weigh_samples(struct advice *advice, const struct model_basis
 		if (access->guess <= DATA_GUESS_BY_CALL_SITES)
 			proven += count.samples;
 		if (access->storage == DATA_ON_STACK)
-			*on_stack += count.samples;
+			on_stack += count.samples;
 	}
 	advice->share = advice->count.cost / fmax(evidence_sampler__run_cost(basis->sampler), 1);
-
-	if (advice->count.samples < MIN_SAMPLES)
-		return "too few samples";
-	if (proven < MIN_SAMPLES || 2 * proven < advice->count.samples)
-		return "too few samples that are not guesses";
-	return NULL;
+	advice->is_guessed = 2 * proven < advice->count.samples;
+	return on_stack;
 }
 
 static const struct evidence_declaration *find_declaration(const struct evidence *evidence,
@@ -321,14 +317,14 @@ static int advise(struct advice *advice, const struct model_basis *basis, double
 	const struct evidence_declaration *declaration = find_declaration(evidence, advice->type->type);
 	bool is_fought_over = is_in_verdict(basis->sharing, advice->type);
 	struct model *model;
-	u64 on_stack = 0;
-	const char *why = weigh_samples(advice, basis, &on_stack);
+	u64 on_stack = weigh_samples(advice, basis);
 	int err;
 
 	if (!declaration && evidence__machine(evidence)->nr_migrated)
-		why = "a file of an earlier release lacks what advice needs; save the recording again";
-	if (!declaration || (why && !is_fought_over))
-		return decide(advice, ADVICE_TOO_FEW, why ?: "too few samples");
+		return decide(advice, ADVICE_TOO_FEW,
+			      "a file of an earlier release lacks what advice needs; save the recording again");
+	if (!declaration || (advice->count.samples < MIN_SAMPLES && !is_fought_over))
+		return decide(advice, ADVICE_TOO_FEW, "too few samples; record for longer");
 	if (advice->share < least && !is_fought_over)
 		return decide(advice, ADVICE_LEAVE, "it takes under 1% of the run");
 	/* Only the function that owns such an object knows, so a few samples speak for the rest. */
@@ -446,10 +442,10 @@ const struct advice *advice_report__find(const struct advice_report *report, str
 }
 
 bool advice__mends(const struct advice *advice, const struct advice_plan *plan,
-		   const struct sharing_verdict *verdict)
+		   const struct sharing_verdict *verdict, bool with_finding)
 {
 	model__for_each_term(advice->model, term) {
-		if (term->verdict && term->verdict->lead == verdict->lead &&
+		if (term->verdict && (with_finding ? term->verdict->lead : term->verdict) == verdict &&
 		    plan->gains[term - advice->model->terms] > 0)
 			return true;
 	}

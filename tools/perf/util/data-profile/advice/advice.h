@@ -13,7 +13,7 @@
 enum advice_verdict {
 	ADVICE_CHANGE,
 	ADVICE_LEAVE,		/* no layout is worth the change */
-	ADVICE_TOO_FEW,		/* samples, or samples that are not guesses */
+	ADVICE_TOO_FEW,		/* samples */
 	ADVICE_UNSAFE,		/* no other layout is safe */
 };
 
@@ -37,7 +37,7 @@ struct advice_unit {
  * @gains: by term of the model, in the sampler's unit; @cause is the term that has most
  * @gain: the estimated part of the struct's own cost that it saves
  * @run_gain: the same of the whole run, which nine in ten estimates put from @low to @high
- * @is_guess: it rests on a cost or a fight that is assumed
+ * @is_guess: it rests on a cost, a fight or a type that is assumed
  * @notes: what to beware of, and what else would help
  */
 struct advice_plan {
@@ -70,6 +70,7 @@ struct advice_patch {
  * @count: of the sampler that advice goes by, also inside other types
  * @share: the part of the run that this is
  * @least: the part of the run that a plan must save
+ * @is_guessed: a heuristic gave the type of most of those samples
  * @why: unless the verdict is to change it
  * @model: NULL unless a layout was looked for
  * @source: the struct, for source_tree__try(); set if there are plans
@@ -79,6 +80,7 @@ struct advice {
 	const struct selected_type	*type;
 	struct data_count		count;
 	double				share, least;
+	bool				is_guessed;
 	enum advice_verdict		verdict;
 	const char			*why;
 	struct shape			shape;
@@ -115,9 +117,9 @@ const struct advice *advice_report__find(const struct advice_report *report, str
 /* Plan again under @rule.  1 if that gives plans, 0 if the old ones stay, or -ENOMEM. */
 int advice__obey(struct advice *advice, const struct source_rule *rule);
 
-/* Whether @plan ends or lessens the fight of @verdict. */
+/* Whether @plan ends or lessens the fight of @verdict or, @with_finding, one that it leads. */
 bool advice__mends(const struct advice *advice, const struct advice_plan *plan,
-		   const struct sharing_verdict *verdict);
+		   const struct sharing_verdict *verdict, bool with_finding);
 
 /* Of a few words, for @plan: "Move 2 members, and pad". */
 void advice_plan__action(const struct advice_plan *plan, char *buf, size_t size);

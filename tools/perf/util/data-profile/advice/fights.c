@@ -28,7 +28,7 @@ static bool is_library(const struct evidence *evidence, struct dtype *type)
  * @use: -1 if it is outside
  * @start: of the struct, in the verdict's type
  * @is_whole: the struct is that type
- * @is_wrapped: it is a member of a library's type, as the T of RwLock<T>
+ * @is_wrapped: only library types part it from the other side, as the T of RwLock<T>
  */
 struct side {
 	int			use;
@@ -37,21 +37,26 @@ struct side {
 	bool			is_whole, is_wrapped;
 };
 
-static struct side find_side(struct model *model, const struct sharing_side *field, bool is_write)
+static struct side find_side(struct model *model, const struct sharing_side *field,
+			     const struct sharing_side *other, bool is_write)
 {
 	struct side side = { .use = -1, .visit = model__visit_of(model, field->site) };
-	struct dtype *outer = NULL;
+	bool is_whole = true, is_wrapped = false;
 
 	for_each_type_part(part, field->type, field->offset) {
 		if (dtype__same(dtype__plain(part.type), model->shape->type)) {
 			side.use = model__findnew_use(model, part.offset, field->size ?: 1, true,
 						      is_write);
 			side.start = field->offset - part.offset;
-			side.is_whole = !outer;
-			side.is_wrapped = outer && is_library(model->basis.evidence, outer);
+			side.is_whole = is_whole;
+			side.is_wrapped = is_wrapped;
 			break;
 		}
-		outer = dtype__plain(part.type);
+
+		is_wrapped = is_library(model->basis.evidence, dtype__plain(part.type)) &&
+			     (is_wrapped || is_whole ||
+			      other->offset - (field->offset - part.offset) < dtype__size(part.type));
+		is_whole = false;
 	}
 	return side;
 }
@@ -153,9 +158,9 @@ static int add_term(struct model *model, const struct sharing_verdict *verdict,
  */
 static int add_verdict(struct model *model, const struct sharing_verdict *verdict)
 {
-	struct side written = find_side(model, &verdict->written, true), none = {};
-	struct side disturbed = find_side(model, &verdict->disturbed, false);
-	struct side own = written.use >= 0 ? written : disturbed;
+	struct side written = find_side(model, &verdict->written, &verdict->disturbed, true);
+	struct side disturbed = find_side(model, &verdict->disturbed, &verdict->written, false);
+	struct side own = written.use >= 0 ? written : disturbed, none = {};
 	bool has_both = written.use >= 0 && disturbed.use >= 0;
 	bool is_neighbour = verdict->kind == SHARING_NEIGHBOUR;
 	bool only_writes = !has_both && written.use >= 0;

@@ -56,7 +56,7 @@ static int note_fight(const struct advice *advice, struct advice_plan *plan, con
 				"Objects share lines with their neighbours, but padding them all gains too little for the bytes that it adds. Give each thread a range of objects, or align only those that are written.");
 	if (verdict->kind == SHARING_TRUE)
 		return add_note(plan, "true_sharing",
-				"%u CPUs use `%s` itself while it is written, which no layout helps. If it counts, keep a copy for each %s and add them up when it is read.",
+				"%u CPUs use `%s` itself while it is written, which no layout helps. If it is a counter, keep a copy for each %s and add them up when it is read. If it is a lock, take it less often.",
 				verdict->fight->nr_cpus, written, is_kernel(advice) ? "CPU" : "thread");
 	if (verdict->written.offset == verdict->disturbed.offset && part.array_end)
 		return add_note(plan, "pad_elements",
@@ -113,6 +113,7 @@ static int note_split(const struct advice *advice, struct advice_plan *plan)
 		misses += term->kind == TERM_MISSES ? term->cost : 0;
 
 	if (!model->population || model->population->nr_objects < MODEL_FEW_OBJECTS ||
+	    shape->units[shape->nr_units - 1].is_open ||
 	    model->whole.other_lines >= WORTH_NAMING || 2 * bytes > shape->line_size ||
 	    4 * bytes > shape->type->size || 2 * misses < model->cost)
 		return 0;

@@ -190,11 +190,25 @@ static void put_action(struct writer *w, const struct advice *advice)
 static char *options_for(struct writer *w, const char *view, struct dtype *type)
 {
 	const char *name = type ? data_text__type_name(type) : NULL;
+	char *shown = name ? data_text__printable(name) : NULL;
 
-	if (name && !strcmp(name, fit(name)) && !strchr(name, '\''))
+	if (shown && !strcmp(name, shown) && !strchr(name, '\''))
 		put(w, "--data-type='%s' ", name);
+	free(shown);
 	put(w, "%s", view);
 	return take(w);
+}
+
+/* Whether advice before @end ends the fight of @verdict, as either of two neighbours may. */
+static bool is_mended(const struct advice_report *report, struct advice *const *end,
+		      const struct sharing_verdict *verdict, bool with_finding)
+{
+	for (struct advice *const *advice = report->at; verdict && advice < end; advice++) {
+		if ((*advice)->nr_plans &&
+		    advice__mends(*advice, (*advice)->plans, verdict, with_finding))
+			return true;
+	}
+	return false;
 }
 
 static void add_change(struct writer *w, const struct advice *advice)
@@ -252,11 +266,8 @@ static void add_fight(struct writer *w, const struct sharing_verdict *lead)
 			 evidence_sampler__run_cost(sampler),
 	};
 
-	vector__for_each(w->advice, advice) {
-		if ((*advice)->nr_plans && advice__mends(*advice, (*advice)->plans, lead))
-			return;
-	}
-	if (finding.share < ADVICE_MIN_GAIN || !view_context__has_verdict(w->context, lead))
+	if (finding.share < ADVICE_MIN_GAIN || !view_context__has_verdict(w->context, lead) ||
+	    is_mended(w->advice, w->advice->at + w->advice->nr, lead, true))
 		return;
 
 	finding.options = options_for(w, "--type-sharing", finding.type);
@@ -360,11 +371,21 @@ static void add_share(struct writer *w, enum finding_kind kind, double cost, con
 /* @costs is by enum data_access_result. */
 static void add_time(struct writer *w, const double *costs)
 {
+	const struct evidence_site *site;
+	double in_kernel = 0;
+
+	evidence__for_each(w->context->evidence, EVIDENCE_SITES, site) {
+		if (site->file && site->file->is_kernel)
+			in_kernel += evidence_site__cost(site, w->advice->sampler).cost;
+	}
+
 	if (put_ranking(w, "%.0f%% of the run is in accesses that have a type:", by_type))
 		add(w, (struct finding){ .kind = FINDING_TIME });
 	add_share(w, FINDING_TIME, costs[DATA_ACCESS_NO_MEMORY],
 		  "is in instructions that touch no memory.");
-	add_share(w, FINDING_TIME, w->run - w->advice->sampler->count.cost - w->advice->sampler->predicted,
+	add_share(w, FINDING_TIME, in_kernel, "is in the kernel.");
+	add_share(w, FINDING_TIME,
+		  w->run - w->advice->sampler->count.cost - w->advice->sampler->predicted,
 		  "is outside the accesses that were sampled.");
 	if (put_ranking(w, "The costliest functions are", by_function))
 		add(w, (struct finding){ .kind = FINDING_TIME });
@@ -436,7 +457,8 @@ int findings__init(struct findings *findings, const struct view_context *context
 		costs[site->access.result] += evidence_site__cost(site, advice->sampler).cost;
 
 	vector__for_each(advice, each) {
-		if ((*each)->nr_plans)
+		if ((*each)->nr_plans &&
+		    !is_mended(advice, each, (*each)->plans->cause->verdict, false))
 			add_change(&w, *each);
 	}
 	for (size_t i = 0; i < sharing->nr_verdicts + sharing->nr_guesses; i++) {

@@ -63,7 +63,9 @@ static int print_estimate(FILE *file, const struct advice *advice, const struct 
 	const char *basis = "";
 	char action[64], gain[64];
 
-	if (plan->is_guess && plan->cause->verdict)
+	if (advice->is_guessed)
+		basis = " That is a guess: a heuristic gave the type of most of its samples, as --type-stat shows.";
+	else if (plan->is_guess && plan->cause->verdict)
 		basis = " That is a guess, that the threads share an object: the recording has no data addresses.";
 	else if (plan->is_guess)
 		basis = " That is a guess, that they miss the cache: the recording has no misses, latencies or data addresses.";
