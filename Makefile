@@ -57,6 +57,9 @@ config-check: source need-clang ## build with Clang, and without each optional l
 bench: all stock need-test need-accuracy need-bench ## print accuracy, time and memory
 	@scripts/yardstick/bench build/perf build/stock/perf
 
+programs: all need-programs ## time the advice on Redis, memcached and leveldb; keep the host idle
+	@scripts/yardstick/programs.py --perf build/perf $${AGAIN:+--again}
+
 series: source need-series ## write the patches for the mailing list to build/series
 	@scripts/export-series
 
