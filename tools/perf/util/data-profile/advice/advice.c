@@ -328,7 +328,7 @@ static int advise(struct advice *advice, const struct model_basis *basis, double
 	if (advice->share < least && !is_fought_over)
 		return decide(advice, ADVICE_LEAVE, "it takes under 1% of the run");
 	/* Only the function that owns such an object knows, so a few samples speak for the rest. */
-	if (on_stack > advice->count.samples / 20 && !basis->sampler->with_address &&
+	if (on_stack > MODEL_SELDOM * advice->count.samples && !basis->sampler->with_address &&
 	    !basis->sampler->count.with_latency)
 		return decide(advice, ADVICE_LEAVE,
 			      "it seems to live on the stack, which seldom misses the cache; data addresses would tell");

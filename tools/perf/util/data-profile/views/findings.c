@@ -175,7 +175,10 @@ static void put_action(struct writer *w, const struct advice *advice)
 	if (has_gaps || pads_end || advice->plans->source.align)
 		put(w, "%s", order->aligns ? (moves ? ", and align" : " Align") :
 					     (moves ? ", and pad" : " Pad"));
-	if (has_gaps) {
+	if (has_gaps && !memcmp(is_moved, has_gap, nr_units)) {
+		put(w, "%s %s", order->aligns ? "" : " before",
+		    order__nr_moved(order) == 1 ? "it" : "each");
+	} else if (has_gaps) {
 		put(w, order->aligns ? " " : " before ");
 		put_list(w, &advice->shape, has_gap);
 	}
