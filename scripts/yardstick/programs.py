@@ -97,7 +97,7 @@ def run(name: str, folder: Path, prefix: str = "", times: int = 1) -> float:
         _, status, usage = os.wait4(child.pid, 0)
     if status and not program.load:
         raise SystemExit(f"{name} failed")
-    return usage.ru_utime + usage.ru_stime
+    return float(usage.ru_utime + usage.ru_stime)
 
 
 def make_patch(folder: Path, perf: Path, *options: str) -> list[dict[str, Any]]:
@@ -141,7 +141,7 @@ def race(name: str, rivals: list[Path], turns: int) -> list[str]:
             ratios[i].append(seconds[i] / seconds[0])
     rank = max(int(turns / 2 - 0.98 * turns ** 0.5 + 0.5) - 1, 0)
     return [f"{median(each):.3f} ({each[rank]:.3f} to {each[-1 - rank]:.3f})"
-            for each in map(sorted, ratios[1:])]
+            for each in (sorted(row) for row in ratios[1:])]
 
 
 def main() -> None:

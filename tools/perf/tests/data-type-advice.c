@@ -19,7 +19,8 @@ static const struct evidence_site *load(struct test_record *r, const char *funct
 static const struct evidence_site *store(struct test_record *r, const char *function,
 					 struct dtype *type, const char *member, u64 samples)
 {
-	return test_record__access(r, function, type, member, DATA_ACCESS_STORE, samples, TEST_MISS);
+	return test_record__access(r, function, type, member, DATA_ACCESS_STORE, samples,
+				   TEST_MISS);
 }
 
 /* The plan as "a b 56 c |d": padding by its bytes, and an alignment by a bar.  Else why not. */
@@ -54,7 +55,8 @@ static struct dtype *add_table(struct test_record *r, u64 samples)
 	struct dtype *type = STRUCT(r, "table", { "mask", 8 }, { "hits", 8 });
 	const struct evidence_site *written = store(r, "count", type, "hits", samples);
 
-	test_record__fight(r, SHARING_FALSE, written, load(r, "find", type, "mask", samples, TEST_MISS),
+	test_record__fight(r, SHARING_FALSE, written,
+			   load(r, "find", type, "mask", samples, TEST_MISS),
 			   2 * samples);
 	return type;
 }
@@ -155,7 +157,8 @@ static int static_object(struct test_record *r)
 	test_record__objects(r, add_table(r, 500), 1)->unallocated = 1;
 	test_record__judge(r, NULL);
 	TEST_ASSERT_VAL("an alignment is offered", r->advice.at[0]->nr_plans == 2 &&
-			r->advice.at[0]->plans[0].order.aligns != r->advice.at[0]->plans[1].order.aligns);
+			r->advice.at[0]->plans[0].order.aligns !=
+			r->advice.at[0]->plans[1].order.aligns);
 	return TEST_OK;
 }
 
@@ -269,7 +272,8 @@ static int (* const cases[])(struct test_record *r) = {
 	true_sharing, misses, hits, latency_filter, only_padding,
 };
 
-static int test__data_type_advice(struct test_suite *test __maybe_unused, int subtest __maybe_unused)
+static int test__data_type_advice(struct test_suite *test __maybe_unused,
+				  int subtest __maybe_unused)
 {
 	int ret = TEST_OK;
 

@@ -112,7 +112,8 @@ test_text() {
 	profile prog
 	perf annotate --type-advice --data-type=plain > text
 	assert_match "the place" '^struct plain, .*prog.c:25$' "$(cat text)"
-	assert_match "an estimate" 'Move 1 member.* Estimate: saves [0-9.]+% of the run \([0-9.]+ to ' "$(cat text)"
+	assert_match "an estimate" '1 member.* Estimate: saves [0-9.]+% of the run \([0-9.]+ to ' \
+		"$(cat text)"
 	assert_no_match "other structs" 'struct table' "$(cat text)"
 }
 

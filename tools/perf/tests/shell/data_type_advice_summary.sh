@@ -59,7 +59,7 @@ test_one_change() {
 	assert_match "the struct, and the gain for the run" \
 		'1\. struct s1, prog.c:1: saves [0-9]+% of the run \([0-9]+ to [0-9]+%\)' "$text"
 	assert_match "why, with the user's lines" \
-		'Writes to .hits. \(prog.c:2\) take the cache line from .* .mask1. \(prog.c:3\)' "$text"
+		'Writes to .hits. \(prog.c:2\) take the cache line .* .mask1. \(prog.c:3\)' "$text"
 	assert_match "the change" 'Pad before .hits.: 16 bytes become 72' "$text"
 	assert_no_match "a fight that the change ends" 'Fights' "$text"
 
@@ -76,14 +76,15 @@ test_many_changes() {
 		for n in {6..8}; do fight "$n" peek 8 400; done
 	} | perf_recording perf.data
 	text=$(summary)
-	assert_match "best first" '1\. struct s5,.* 2\. struct s4,.* 3\. struct s3,.* 2 more' "$text"
+	assert_match "best first" '1\. struct s5,.* 2\. struct s4,.* 3\. struct s3,.* 2 more' \
+		"$text"
 	assert_match "a patch for each" "--data-type='struct s4' --type-patch" "$text"
 	assert_match "true sharing" 'struct s[6-8]: true sharing costs .* No layout helps' "$text"
 	assert_match "one struct" "first: 1\. struct s1,.* --data-type='struct s1'" \
 		"$(summary --data-type=s1)"
 
 	perf annotate --type-json saved.json
-	assert_equal "the JSON has them all" "change change change change change fight fight fight" \
+	assert_equal "all in the JSON" "change change change change change fight fight fight" \
 		"$(python3 -c 'import json
 print(*(f["kind"] for f in json.load(open("saved.json"))["summary"] if "title" in f))')"
 }

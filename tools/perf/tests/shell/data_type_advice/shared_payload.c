@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * A shared pointer keeps its counts and the value in one allocation. Readers are handed the bare value,
- * and copies of the pointer write the count before it. Aligning the value's type parts the two.
+ * A shared pointer keeps its counts and the value in one allocation. Readers are handed the bare
+ * value, and copies of the pointer write the count before it.
+ * Aligning the value's type parts the two.
  * best: |mask seed
  */
 #define THREADS 4
@@ -22,7 +23,8 @@ static struct subject *config;
 
 static void setup(void)
 {
-	size_t offset = (sizeof(*counts) + _Alignof(struct subject) - 1) & -_Alignof(struct subject);
+	size_t alignment = _Alignof(struct subject);
+	size_t offset = (sizeof(*counts) + alignment - 1) & -alignment;
 
 	counts = zeroed_lines(offset + sizeof(*config));
 	config = (void *)((char *)counts + offset);

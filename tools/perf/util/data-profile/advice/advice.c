@@ -53,8 +53,10 @@ static void debug_terms(const struct model *model, const struct advice_plan *pla
 	model__for_each_term(model, term) {
 		const struct visit *visit = term->visits[0];
 
-		pr_debug2("advice: %s in %s costs %.4f of the run, and gains %.4f:", names[term->kind],
-			  visit && visit->site ? visit->site->function ?: "?" : "all", term->cost / run,
+		pr_debug2("advice: %s in %s costs %.4f of the run, and gains %.4f:",
+			  names[term->kind],
+			  visit && visit->site ? visit->site->function ?: "?" : "all",
+			  term->cost / run,
 			  plan->gains[term - model->terms] / run);
 		vector__for_each(&term->pairs, pair)
 			pr_debug2(" %s/%s %.2f",
@@ -162,7 +164,8 @@ static const char *why_inseparable(const struct model *model)
 	model__for_each_term(model, term) {
 		const u16 *uses = term->kind == TERM_FALSE ? term->pairs.at->uses : NULL;
 		const struct shape_unit *later = !uses ? NULL :
-			&model->shape->units[max(model->uses[uses[0]].unit, model->uses[uses[1]].unit)];
+			&model->shape->units[max(model->uses[uses[0]].unit,
+						 model->uses[uses[1]].unit)];
 
 		if (later && (later->is_header || later->is_placed))
 			return later->stays;
@@ -251,7 +254,8 @@ static const struct evidence_population *find_population(const struct evidence *
 }
 
 /* The mean latency of the instructions that never missed. */
-static double latency_of_hit(const struct evidence *evidence, const struct evidence_sampler *sampler)
+static double latency_of_hit(const struct evidence *evidence,
+			     const struct evidence_sampler *sampler)
 {
 	const struct evidence_site *site;
 	struct data_count hits = {};
@@ -314,7 +318,8 @@ static bool is_in_verdict(const struct sharing_report *sharing, const struct sel
 static int advise(struct advice *advice, const struct model_basis *basis, double least)
 {
 	const struct evidence *evidence = basis->evidence;
-	const struct evidence_declaration *declaration = find_declaration(evidence, advice->type->type);
+	const struct evidence_declaration *declaration =
+		find_declaration(evidence, advice->type->type);
 	bool is_fought_over = is_in_verdict(basis->sharing, advice->type);
 	struct model *model;
 	u64 on_stack = weigh_samples(advice, basis);
@@ -352,7 +357,8 @@ static int advise(struct advice *advice, const struct model_basis *basis, double
 	err = order__init(&advice->today, &advice->shape) ?: model__find_visits(model);
 	if (!err)
 		model__count_turns(model);
-	return err ?: model__add_fights(model) ?: model__add_misses(model) ?: find_plans(advice, least);
+	return err ?: model__add_fights(model) ?: model__add_misses(model) ?:
+	       find_plans(advice, least);
 }
 
 static void advice__delete(struct advice *advice)
@@ -387,11 +393,14 @@ void advice_report__sort(struct advice_report *report)
 }
 
 int advice_report__init(struct advice_report *report, const struct evidence *evidence,
-			const struct sharing_report *sharing, const struct data_selection *selection)
+			const struct sharing_report *sharing,
+			const struct data_selection *selection)
 {
 	struct data_selection with_parts = *selection;
 	struct model_basis basis = {
-		.evidence = evidence, .sampler = evidence__leading_sampler(evidence), .sharing = sharing,
+		.evidence	= evidence,
+		.sampler	= evidence__leading_sampler(evidence),
+		.sharing	= sharing,
 	};
 	int err;
 
@@ -445,7 +454,8 @@ bool advice__mends(const struct advice *advice, const struct advice_plan *plan,
 		   const struct sharing_verdict *verdict, bool with_finding)
 {
 	model__for_each_term(advice->model, term) {
-		if (term->verdict && (with_finding ? term->verdict->lead : term->verdict) == verdict &&
+		if (term->verdict &&
+		    (with_finding ? term->verdict->lead : term->verdict) == verdict &&
 		    plan->gains[term - advice->model->terms] > 0)
 			return true;
 	}

@@ -108,7 +108,8 @@ struct advice_report {
 
 /* @sharing must outlive @report.  0 or -ENOMEM; either way, call advice_report__exit(). */
 int advice_report__init(struct advice_report *report, const struct evidence *evidence,
-			const struct sharing_report *sharing, const struct data_selection *selection);
+			const struct sharing_report *sharing,
+			const struct data_selection *selection);
 void advice_report__sort(struct advice_report *report);
 void advice_report__exit(struct advice_report *report);
 /* NULL unless @type is a struct that has samples. */

@@ -68,9 +68,11 @@ static int by_company(const struct model *model, const struct advice_plan *plan,
 
 	model__for_each_visit(model, visit) {
 		vector__for_each(&visit->touches, s) {
-			for (size_t i = 0; model->uses[s->use].unit == unit && i < visit->touches.nr; i++) {
+			for (size_t i = 0;
+			     model->uses[s->use].unit == unit && i < visit->touches.nr; i++) {
 				const struct use *use = &model->uses[visit->touches.at[i].use];
-				double rate = visit->rate * fmin(s->chance, visit->touches.at[i].chance) *
+				double rate = visit->rate *
+					      fmin(s->chance, visit->touches.at[i].chance) *
 					      (share_line(model->today, unit, use->unit) ? 1 : 2);
 
 				if (rate > most && use->unit != unit &&
@@ -138,7 +140,8 @@ static int describe_struct(struct advice *advice)
 	const struct evidence *evidence = advice->model->basis.evidence;
 	const struct dtype_origin *origin = &shape->declaration->origin;
 	struct source_member *members = calloc(shape->nr_members, sizeof(*members));
-	const char **files = calloc(evidence__nr(evidence, EVIDENCE_PROGRAM_FILES) + 1, sizeof(*files));
+	const char **files = calloc(evidence__nr(evidence, EVIDENCE_PROGRAM_FILES) + 1,
+				    sizeof(*files));
 	const struct evidence_program_file *file;
 
 	advice->source = (struct source_struct){

@@ -55,7 +55,8 @@ static struct side find_side(struct model *model, const struct sharing_side *fie
 
 		is_wrapped = is_library(model->basis.evidence, dtype__plain(part.type)) &&
 			     (is_wrapped || is_whole ||
-			      other->offset - (field->offset - part.offset) < dtype__size(part.type));
+			      other->offset - (field->offset - part.offset) <
+			      dtype__size(part.type));
 		is_whole = false;
 	}
 	return side;
@@ -92,7 +93,8 @@ static int add_victims(struct model *model, struct term *term, u32 written, doub
 static int add_rivals(struct model *model, struct term *term, u32 written, u32 disturbed)
 {
 	const struct visit *writer = term->visits[0];
-	int err = term__add_pair(term, written, disturbed, 1) ?: add_victims(model, term, written, 1);
+	int err = term__add_pair(term, written, disturbed, 1) ?:
+		  add_victims(model, term, written, 1);
 
 	for (size_t i = 0; writer && i < writer->touches.nr && !err; i++) {
 		const struct touch *touch = &writer->touches.at[i];
@@ -177,7 +179,8 @@ static int add_verdict(struct model *model, const struct sharing_verdict *verdic
 		return add_term(model, verdict, TERM_FALSE, written, disturbed, false);
 	}
 
-	if (has_both && is_neighbour && own.is_whole && stride < model->shape->type->size + MAX_SPACING)
+	if (has_both && is_neighbour && own.is_whole &&
+	    stride < model->shape->type->size + MAX_SPACING)
 		return add_term(model, verdict, TERM_NEXT, written, disturbed, false);
 	if (own.is_wrapped || (is_neighbour && own.is_whole))
 		return add_term(model, verdict, TERM_OUTSIDE, own, none, only_writes);
@@ -215,7 +218,8 @@ static int add_risks(struct model *model)
 		const struct visit *writer = &model->visits[model->uses[written->use].visit];
 
 		vector__for_each(&model->whole.touches, other) {
-			double weight = fmin(written->chance * DATA_ASSUMED_MISS / MODEL_HIT, other->chance);
+			double weight = fmin(written->chance * DATA_ASSUMED_MISS / MODEL_HIT,
+					     other->chance);
 
 			if (!err && weight && model->uses[written->use].is_write &&
 			    would_fight(model, written->use, writer, other->use,

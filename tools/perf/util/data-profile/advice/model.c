@@ -113,9 +113,10 @@ static double count_lines(const struct placement *p, const struct term *term)
 			struct bytes bytes = bytes_of(p->model, p->order, pair->uses[0]);
 
 			for (s64 line = (start + bytes.first) >> shift;
-			     bytes.last - bytes.first < size && line <= (start + bytes.last) >> shift;
-			     line++) {
-				lines += test_bit(line % MAX_LINES, seen) ? 0 : share * pair->weight;
+			     bytes.last - bytes.first < size &&
+			     line <= (start + bytes.last) >> shift; line++) {
+				lines += test_bit(line % MAX_LINES, seen) ? 0 :
+					 share * pair->weight;
 				__set_bit(line % MAX_LINES, seen);
 			}
 		}
@@ -142,7 +143,8 @@ static double footprint(const struct placement *p, const struct term *whole)
 {
 	const struct evidence_population *seen = p->model->population;
 	u64 size = p->order->size;
-	double bytes = (count_lines(p, whole) + p->model->whole.other_lines) * p->model->shape->line_size;
+	double bytes = (count_lines(p, whole) + p->model->whole.other_lines) *
+		       p->model->shape->line_size;
 
 	if (is_array(seen))
 		bytes = fmax(bytes, min_t(u64, size & -size, PAGE_BYTES));
@@ -211,7 +213,8 @@ static double still_fought(const struct placement *p, const struct term *term)
 		struct bytes b = bytes_of(p->model, p->order, pair->uses[1]);
 
 		if ((term->kind == TERM_FALSE && may_share(p->order, a, b, 0)) ||
-		    (adjoin && (may_share(p->order, a, b, size) || may_share(p->order, a, b, -size))))
+		    (adjoin &&
+		     (may_share(p->order, a, b, size) || may_share(p->order, a, b, -size))))
 			return pair->weight;
 	}
 	return 0;
@@ -298,11 +301,11 @@ double model__gain(const struct model *model, const struct order *order, double 
 	return sum;
 }
 
-struct term *model__findnew_term(struct model *model, enum term_kind kind, const struct visit *first,
-				 const struct visit *second)
+struct term *model__findnew_term(struct model *model, enum term_kind kind,
+				 const struct visit *first, const struct visit *second)
 {
 	/* Fights come first, and must leave room for the rest. */
-	u32 limit = kind == TERM_MISSES || kind == TERM_GROWTH ? MODEL_MAX_TERMS : MODEL_MAX_TERMS / 2;
+	u32 limit = MODEL_MAX_TERMS / (kind == TERM_MISSES || kind == TERM_GROWTH ? 1 : 2);
 
 	model__for_each_term(model, term) {
 		if (term->kind == kind && term->visits[0] == first && term->visits[1] == second)
@@ -456,7 +459,8 @@ int model__add_misses(struct model *model)
 {
 	double seen = model->basis.sampler->count.cost, all = 0, samples = 0;
 	double waits, handed, share, followers;
-	double unseen = fmax(evidence_sampler__run_cost(model->basis.sampler) / seen - 1, 0) * model->cost;
+	double unseen = model->cost *
+			fmax(evidence_sampler__run_cost(model->basis.sampler) / seen - 1, 0);
 	struct placement today = place(model, model->today);
 	struct term *growth = &model->terms[model->nr_terms], *whole = growth + 1;
 	int err = add_lines_term(model, TERM_GROWTH, &model->whole, 0, INFINITY) ?:

@@ -139,13 +139,14 @@ struct model {
 
 #define model__for_each_term(model, term) \
 	for (__auto_type term = (model)->terms; term < (model)->terms + (model)->nr_terms; term++)
-#define model__for_each_visit(model, visit) \
-	for (__auto_type visit = (model)->visits; visit < (model)->visits + (model)->nr_visits; visit++)
+#define model__for_each_visit(model, pos) \
+	for (__auto_type pos = (model)->visits; pos < (model)->visits + (model)->nr_visits; pos++)
 
 /* Whether code that hits the cache may have no samples, however often it runs. */
 static inline bool model__is_blind(const struct model *model)
 {
-	return model->basis.sampler->measures_time || evidence_sampler__is_filtered(model->basis.sampler);
+	return model->basis.sampler->measures_time ||
+	       evidence_sampler__is_filtered(model->basis.sampler);
 }
 
 /* The steps that build it, in this order.  Each returns 0 or -ENOMEM. */
@@ -167,14 +168,15 @@ bool model__are_apart(const struct model *model, u32 a, const struct visit *of_a
 bool model__travel_together(const struct model *model, u32 written, u32 other);
 
 /* model.c.  NULL if there are too many. */
-struct term *model__findnew_term(struct model *model, enum term_kind kind, const struct visit *first,
-				 const struct visit *second);
+struct term *model__findnew_term(struct model *model, enum term_kind kind,
+				 const struct visit *first, const struct visit *second);
 int term__add_pair(struct term *term, u32 first, u32 second, double weight);
 
 /* What @order saves of the cost.  If not NULL, @gains gets the part of each term. */
 double model__gain(const struct model *model, const struct order *order, double *gains);
 /* Those that @visit touches of one object. */
-double model__lines(const struct model *model, const struct order *order, const struct visit *visit);
+double model__lines(const struct model *model, const struct order *order,
+		    const struct visit *visit);
 
 /* How many lines still have a write that disturbs another field or object. */
 u32 model__contended_lines(const struct model *model, const struct order *order);

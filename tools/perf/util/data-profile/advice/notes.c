@@ -37,7 +37,8 @@ static bool is_kernel(const struct advice *advice)
 }
 
 /* A fight that the plan leaves as it is. */
-static int note_fight(const struct advice *advice, struct advice_plan *plan, const struct term *term)
+static int note_fight(const struct advice *advice, struct advice_plan *plan,
+		      const struct term *term)
 {
 	const struct sharing_verdict *verdict = term->verdict;
 	char written[256], disturbed[256];
@@ -138,8 +139,8 @@ static int note_growth(const struct advice *advice, struct advice_plan *plan)
 				"Each object grows by %" PRIu64 " bytes. How many there are is not known.",
 				growth);
 	return add_note(plan, "growth",
-			"Each object grows by %" PRIu64 " bytes. That was weighed against the gain, for the %" PRIu64 " or so that a CPU was seen to use.",
-			growth, seen->nr_objects);
+			"Each object grows by %.0f bytes. That was weighed against the gain, for the %.0f or so that a CPU was seen to use.",
+			(double)growth, (double)seen->nr_objects);
 }
 
 static int note_alignment(const struct advice *advice, struct advice_plan *plan)
@@ -150,7 +151,8 @@ static int note_alignment(const struct advice *advice, struct advice_plan *plan)
 	if (order->alignment > advice->today.alignment)
 		return add_note(plan, "alignment",
 				"Each object, and whatever holds one, is now aligned to %u bytes. %s",
-				order->alignment, rules->allocator_aligns ? "The allocator honours it." :
+				order->alignment,
+				rules->allocator_aligns ? "The allocator honours it." :
 				"All that were seen are static or on a stack; malloc() would not honour it.");
 
 	if (!plan->cause->verdict || order->size <= advice->today.size || !rules->has_alignment ||

@@ -7,7 +7,7 @@
 
 #define NO_GROUP	UINT16_MAX
 
-/* @group_of is by unit: the visit that it goes with.  @end is the offset so far, in its line too. */
+/* @group_of has the visit that each unit goes with.  @end counts from the start of a line. */
 struct packer {
 	const struct model	*model;
 	struct order		*order;
@@ -24,7 +24,8 @@ static u32 alignment_of(const struct shape *shape, u32 unit)
 
 static u64 end_with(const struct packer *p, u64 end, u32 unit)
 {
-	return ALIGN(end, (u64)alignment_of(p->model->shape, unit)) + p->model->shape->units[unit].size;
+	return ALIGN(end, (u64)alignment_of(p->model->shape, unit)) +
+	       p->model->shape->units[unit].size;
 }
 
 static void append(struct packer *p, u32 unit)

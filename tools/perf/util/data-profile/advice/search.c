@@ -46,9 +46,10 @@ static double price_of(const struct search *s, const struct order *order)
 {
 	const struct evidence_population *seen = s->model->population;
 	double nr_objects = max_t(u64, seen ? seen->nr_objects : 0, LEAST_OBJECTS);
-	u32 changes = order__nr_moved(order);
+	/* A gap at the end changes no offset, so it is half a change. */
+	double changes = order__nr_moved(order) + (order->gaps[s->shape->nr_units] ? 0.5 : 0);
 
-	for (u32 i = 0; i <= s->shape->nr_units; i++)
+	for (u32 i = 0; i < s->shape->nr_units; i++)
 		changes += order->gaps[i] != GAP_NONE;
 	return PRICE_OF_MOVE * changes +
 	       PRICE_OF_BYTE * nr_objects * fmax((double)order->size - s->shape->type->size, 0);
@@ -62,7 +63,8 @@ static double score_of(const struct search *s, struct order *order)
 		return INFINITY;
 
 	/* The waits become hits, so something always remains. */
-	left = s->stake - model__gain(s->model, order, NULL) * (1 - 1.0 * MODEL_HIT / DATA_ASSUMED_MISS);
+	left = s->stake -
+	       model__gain(s->model, order, NULL) * (1 - 1.0 * MODEL_HIT / DATA_ASSUMED_MISS);
 	return log(fmax(left / s->stake, PRICE_OF_MOVE)) + price_of(s, order);
 }
 
@@ -141,7 +143,8 @@ static void try_visit(struct search *s, const struct visit *visit, double chance
 		u32 position = order__position(s->current, use->unit);
 
 		if (touch->chance < chance || (only_writes && !use->is_write) ||
-		    units[use->unit].stays || (first <= last && units[use->unit].section != section))
+		    units[use->unit].stays ||
+		    (first <= last && units[use->unit].section != section))
 			continue;
 		chosen[use->unit] = true;
 		section = units[use->unit].section;

@@ -59,8 +59,8 @@ void model__count_turns(struct model *model)
 }
 
 /* The chance that one thread makes both.  What has too few turns goes by its visit. */
-static double chance_of_one_thread(const struct model *model, u32 a, const struct visit *of_a, u32 b,
-				   const struct visit *of_b)
+static double chance_of_one_thread(const struct model *model, u32 a, const struct visit *of_a,
+				   u32 b, const struct visit *of_b)
 {
 	int x = first_use(model, model->uses[a].unit, model->uses[a].is_write);
 	int y = first_use(model, model->uses[b].unit, model->uses[b].is_write);

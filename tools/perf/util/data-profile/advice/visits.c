@@ -77,7 +77,8 @@ const struct visit *model__visit_of(const struct model *model, const struct evid
 {
 	long index;
 
-	return hashmap__find(&model->visit_of, site->row.index, &index) ? &model->visits[index] : NULL;
+	return hashmap__find(&model->visit_of, site->row.index, &index) ? &model->visits[index] :
+	       NULL;
 }
 
 static int add_access(struct draft *draft, const struct access *access)
@@ -106,7 +107,8 @@ static int claim_site(struct model *model, struct drafts *drafts, const struct e
 	draft->most = max(draft->most, count.cost);
 	data_count__add(&draft->visit.count, &count);
 	draft->visit.nr_sites++;
-	return hashmap__add(&model->visit_of, site->row.index, drafts->nr - 1) == -ENOMEM ? -ENOMEM : 0;
+	return hashmap__add(&model->visit_of, site->row.index, drafts->nr - 1) == -ENOMEM ?
+	       -ENOMEM : 0;
 }
 
 static bool is_claimed(const struct model *model, const struct evidence_site *site)
@@ -207,7 +209,8 @@ static int touch_bytes(struct model *model, struct visit *visit, const struct ac
 		       double chance)
 {
 	/* A write that others would wait for has samples, even if the sampler is blind. */
-	double risk = model__is_blind(model) && !access->is_write ? fmax(access->risk, chance) : chance;
+	double risk = model__is_blind(model) && !access->is_write ? fmax(access->risk, chance) :
+		      chance;
 	u64 end = access->offset + access->width;
 	int err = 0;
 

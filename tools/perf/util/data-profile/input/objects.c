@@ -292,7 +292,8 @@ static void confirm(struct objects *objects, struct object *object, const struct
 
 	if (dtype__same(type, object->type))
 		object->type = type;
-	if (!join(objects, find(space, object->start - MAX_GAP, object->start), object, place, time))
+	if (!join(objects, find(space, object->start - MAX_GAP, object->start), object, place,
+		  time))
 		join(objects, object, find(space, object->end, object->end + MAX_GAP), place, time);
 }
 

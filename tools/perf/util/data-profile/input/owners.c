@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- *	struct channel { struct tail tail; struct waker waker; };
+ *	struct channel { struct list tail; struct task waker; };
  *	push(&channel->tail);
  *	wake(&channel->waker);
  *

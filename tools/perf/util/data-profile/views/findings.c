@@ -115,7 +115,8 @@ static void put_verdict(struct writer *w, const struct sharing_verdict *verdict,
 {
 	put(w, "Writes to ");
 	put_side(w, &verdict->written, subject);
-	put(w, " %stake the cache line from threads that use ", verdict->fight->is_guess ? "may " : "");
+	put(w, " %stake the cache line from threads that use ",
+	    verdict->fight->is_guess ? "may " : "");
 	if (verdict->kind == SHARING_TRUE) {
 		put(w, "the same bytes");
 		put_site(w, verdict->disturbed.site);
@@ -151,7 +152,8 @@ static void put_misses(struct writer *w, const struct advice *advice, const stru
 	put(w, " uses ");
 	put_list(w, &advice->shape, is_used);
 	put(w, ", and %s for %.1f cache lines of each object where %.1f would do.",
-	    advice->plans->is_guess ? "may wait" : "waits", model__lines(model, &advice->today, visit),
+	    advice->plans->is_guess ? "may wait" : "waits",
+	    model__lines(model, &advice->today, visit),
 	    model__lines(model, &advice->plans->order, visit));
 }
 
@@ -265,7 +267,8 @@ static void add_fight(struct writer *w, const struct sharing_verdict *lead)
 	const struct evidence_sampler *sampler = lead->fight->sampler;
 	struct finding finding = {
 		.kind = FINDING_FIGHT, .type = lead->written.type,
-		.share = lead->finding_share / 100 * ((double)sampler->count.cost + sampler->predicted) /
+		.share = lead->finding_share / 100 *
+			 ((double)sampler->count.cost + sampler->predicted) /
 			 evidence_sampler__run_cost(sampler),
 	};
 
@@ -330,7 +333,8 @@ static bool put_ranking(struct writer *w, const char *lead,
 	struct item *first = NULL;
 	double sum = 0;
 
-	w->err = w->err ?: vector__reserve(&items, evidence__nr(w->context->evidence, EVIDENCE_SITES));
+	w->err = w->err ?:
+		 vector__reserve(&items, evidence__nr(w->context->evidence, EVIDENCE_SITES));
 	evidence__for_each(w->context->evidence, EVIDENCE_SITES, site) {
 		if (!w->err && site->nr_counts && name_of(site))
 			items.at[items.nr++] = (struct item){

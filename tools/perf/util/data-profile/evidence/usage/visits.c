@@ -117,7 +117,8 @@ static void add_call(const struct data_pass *pass, void *ctx)
 	struct place call = {
 		.ip		= pass->call,
 		.access		= { .type = pass->type, .base = pass->base },
-		.callee		= findnew_function(c, c->reading->ms.map, pass->callee, MAX_WITH_CALLEES),
+		.callee		= findnew_function(c, c->reading->ms.map, pass->callee,
+						   MAX_WITH_CALLEES),
 		.callee_base	= pass->callee_base,
 	};
 
@@ -137,8 +138,8 @@ static struct place *find_place(struct function *function, u64 ip)
 static void read_functions(struct collector *c, const struct sampled_sites *sites)
 {
 	vector__for_each(sites, sampled) {
-		struct function *function = findnew_function(c, sampled->site->map, sampled->site->ip,
-							     MAX_FUNCTIONS);
+		struct function *function =
+			findnew_function(c, sampled->site->map, sampled->site->ip, MAX_FUNCTIONS);
 
 		if (function)
 			function->samples += sampled->samples;
@@ -209,7 +210,8 @@ static void add_touch(struct collector *c, const struct place *place, double cha
 	const struct data_access *access = &place->access;
 	struct evidence_touch row = {
 		.visit		= c->visit,
-		.site		= is_own ? evidence_copier__site(c->copier, place->sampled.site) : NULL,
+		.site		= is_own ? evidence_copier__site(c->copier, place->sampled.site) :
+					   NULL,
 		.offset		= access->offset + c->shift,
 		.stride		= access->stride,
 		.width		= access->width,

@@ -99,7 +99,8 @@ static int print_move(FILE *file, const struct advice_plan *plan, u32 position)
 			  ", with %u bytes of padding after it", order->pads[shape->nr_units]);
 
 	if (plan->units[unit].is_moved && position)
-		return data_advice__say(file, "  - ", "`%s` goes after `%s`%s%s: %s", shape__unit_name(shape, unit),
+		return data_advice__say(file, "  - ", "`%s` goes after `%s`%s%s: %s",
+					shape__unit_name(shape, unit),
 			   shape__unit_name(shape, order->units[position - 1]), before, after,
 			   plan->units[unit].reason);
 	return data_advice__say(file, "  - ", "`%s` %s%s%s: %s", shape__unit_name(shape, unit),
@@ -190,7 +191,8 @@ static void print_figures(FILE *file, const struct advice *advice, const struct 
 	model__for_each_visit(model, visit) {
 		if (model__stands_for_function(model, visit) && nr_shown++ < MAX_FUNCTIONS)
 			print_row(file, "lines touched by ", visit->site->function, 1,
-				  model__lines(model, before, visit), model__lines(model, after, visit));
+				  model__lines(model, before, visit),
+				  model__lines(model, after, visit));
 	}
 }
 
@@ -242,7 +244,8 @@ static int print_all(FILE *file, const struct view_context *context)
 
 	vector__for_each(&report, each) {
 		const struct advice *advice = *each;
-		bool is_minor = advice->verdict == ADVICE_TOO_FEW || advice->share < ADVICE_MIN_GAIN;
+		bool is_minor = advice->verdict == ADVICE_TOO_FEW ||
+				advice->share < ADVICE_MIN_GAIN;
 
 		/* One that is seen only inside others is named only to be changed. */
 		if (err || (!advice->nr_plans &&

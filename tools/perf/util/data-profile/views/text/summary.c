@@ -100,7 +100,8 @@ static int print_screen(FILE *file, const struct advice_report *report,
 		nr_changes += finding->kind == FINDING_CHANGE;
 	nr_changes = min(nr_changes, room < MAX_SHOWN ? room : MAX_SHOWN);
 
-	err = data_advice__say(file, "", "%" PRIu64 " samples of %s.", report->sampler->count.samples,
+	err = data_advice__say(file, "", "%" PRIu64 " samples of %s.",
+			       report->sampler->count.samples,
 			       report->sampler->name) ?:
 	      (nr_changes ? print_section(file, findings, FINDING_CHANGE, nr_changes) :
 			    print_no_change(file, report)) ?:
