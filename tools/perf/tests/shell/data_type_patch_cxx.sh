@@ -129,6 +129,9 @@ struct Ranked {
 // force Pushed: value key
 struct Pushed { int key, value; };
 
+// force Filled: count rows
+struct Filled { std::vector<int> rows; int count; };
+
 // force Passed: height width
 struct Passed { int width, height; };
 int area(const Passed &size);
@@ -203,7 +206,9 @@ int main()
 	auto const &[a, b, c, d, e, f] = bound;	// refuses Bound: structured binding
 	auto [v, w, x, y, z] = padded;
 	Box<int> box(1, 2);
+	Filled filled;
 
+	filled.rows.assign({1, 2});
 	db::Table().show();
 	db::Table("t", 9).show();
 	std::printf("%d %d %d %d %d %d\n", p.x, p.z, q.x, q.z, all[0].y, db::Table().id);

@@ -85,10 +85,14 @@ static void visit_class(struct rewrite *rw, const struct token *t)
 		rewrite__refuse(rw, t, "this operator compares its members in their order");
 }
 
+/* In "object.member" it is the member that counts. */
 static bool names_it(struct rewrite *rw, const struct token *from, const struct token *to)
 {
 	for (; from < to; from++) {
-		if (rewrite__name(rw, from))
+		const struct name *name = rewrite__name(rw, from);
+
+		if (name && (name->is_holder || !token__in(from + 1, ". ->") ||
+			     !rewrite__field(rw, from + 2)))
 			return true;
 	}
 	return false;
