@@ -7,6 +7,9 @@
 
 #include "rewrite.h"
 
+/* Longer padding has its comment above it. */
+#define MAX_BESIDE	24
+
 enum spacing {
 	OWN_LINE,
 	SPACE_BEFORE,
@@ -67,7 +70,7 @@ static void pen__write(struct pen *pen, int margin_size, const char *margin, con
 static void pen__write_member(struct pen *pen, const char *text, const char *original)
 {
 	struct rewrite *rw = pen->rw;
-	bool needs_line = !*rw->language->terminator || strstr(text, "//") || strchr(text, '#');
+	bool needs_line = !*rw->language->terminator || strstr(text, "//") || strpbrk(text, "#\n");
 
 	if (original && rewrite__starts_line(rw, original))
 		pen__write(pen, INDENTATION(rw, original), text, strlen(text), needs_line);
@@ -150,14 +153,19 @@ static void pen__write_gap(struct pen *pen, u32 position, const struct body_fiel
 	char *newline = rewrite__format(rw, "%s%.*s", pen->newline, pen->margin_size, pen->margin);
 	char *gap = newline ?
 		    language->spell_gap(rw, &rw->gaps[position], neighbour, newline) : NULL;
-	char *text = !gap ? NULL :
-		     rewrite__format(rw, "%s %s keeps %.*s out of the cache line of %.*s%s", gap,
-				     language->comment, TOKEN_TEXT(&after), TOKEN_TEXT(&before),
-				     language->comment_end);
+	char *why = rewrite__format(rw, "%s keeps %.*s out of the cache line of %.*s%s",
+				    language->comment, TOKEN_TEXT(&after), TOKEN_TEXT(&before),
+				    language->comment_end);
+	char *text = NULL;
 
+	if (gap && why && strlen(gap) <= MAX_BESIDE)
+		text = rewrite__format(rw, "%s %s", gap, why);
+	else if (gap && why)
+		text = rewrite__format(rw, "%s%s%s", why, newline, gap);
 	if (text)
 		pen__write_member(pen, text, NULL);
 	free(text);
+	free(why);
 	free(gap);
 	free(newline);
 }
