@@ -120,6 +120,9 @@ struct Bound { int a, b, c, d, e, f; };
 // force Padded: a b +56 c d e
 struct Padded { int a, b, c, d, e; };
 
+// force Counted: reads +56 writes
+class Counted { long reads = 0, writes = 0; public: long sum() const { return reads + writes; } };
+
 // force Ranked: minor major
 struct Ranked {
 	int major, minor;
@@ -189,7 +192,7 @@ cat > prog.cc <<'END'
 #include "types.h"
 
 Reader reader; Buffer buffer(1); Method method; Serial serials; Moved moved("m"); Guards guards;
-Taken taken("t"); Owner owner(1); Pool pool; Ranked ranked; Bound bound;
+Taken taken("t"); Owner owner(1); const Counted counted; Pool pool; Ranked ranked; Bound bound;
 
 int push(std::vector<Pushed> &all)
 {
@@ -219,6 +222,8 @@ int main()
 END
 python3 "$lib/forced_layouts.py" 'g++ -g -std=c++20 -Wall -Werror *.cc -o prog' || fail "C++"
 
+assert_match "padding has a name" 'char cache_pad0.56. __attribute__.* = ..;' "$(< types.h)"
+assert_match "unless a list would have to skip it" 'long long :64, .*:64;' "$(< types.h)"
 assert_equal "each member keeps its access" "$(cat <<'END'
 class Table {
 public:

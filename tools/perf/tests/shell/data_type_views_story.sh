@@ -45,7 +45,7 @@ assert_match "the field that was disturbed hits the cache" '^mask .* [0-9]{2} ->
 	"$(squeeze < changes)"
 assert_equal "the program waits a third less" yes \
 	"$(awk '/^# old/ { old = $NF } /^# new/ { print 1.5 * $NF < old ? "yes" : $NF }' changes)"
-assert_match "nothing is left to move" "Leave it as it is" \
+assert_match "nothing is left to move" "Leave it as it is: no other layout" \
 	"$(perf annotate -i new.data --data-type=Server --type-advice)"
 
 perf annotate -i new.data --type-json baseline.json

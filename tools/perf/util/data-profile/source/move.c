@@ -8,7 +8,7 @@
 #include "rewrite.h"
 
 /* Longer padding has its comment above it. */
-#define MAX_BESIDE	24
+#define MAX_BESIDE	26
 
 enum spacing {
 	OWN_LINE,

@@ -156,7 +156,8 @@ struct source_language {
  * @values: the initializers of @names
  * @rivals: the names in the definitions of other structs that have its name
  * @macros: what all @files define, once @has_macros
- * @has_unnamed_padding: padding is made of bit-fields, which initializers pass over
+ * @pad_suffix: what follows the declarator of padding in C and C++; if NULL, padding is made
+ *	of unnamed bit-fields, which initializers pass over
  */
 struct rewrite {
 	const struct source_struct	*type;
@@ -186,7 +187,8 @@ struct rewrite {
 	DECLARE_VECTOR(values, struct value);
 	DECLARE_VECTOR(rivals, const struct token *);
 	DECLARE_VECTOR(macros, struct token);
-	bool				has_macros, has_unnamed_padding;
+	bool				has_macros;
+	const char			*pad_suffix;
 };
 
 /* rewrite.c */

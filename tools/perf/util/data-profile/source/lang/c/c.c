@@ -35,8 +35,7 @@ static void mend(struct rewrite *rw)
 	if (rewrite__has_stopped(rw))
 		return;
 
-	/* In C++ a new member would have to be initialized, and would be compared. */
-	rw->has_unnamed_padding = c__is_cxx(rw);
+	rw->pad_suffix = c__is_cxx(rw) && rw->is_padded ? cxx__pad_suffix(rw) : "";
 	if (c__is_cxx(rw) ? rw->is_reordered && cxx__is_aggregate(rw) :
 			    rw->is_reordered || rw->is_padded)
 		c__mend_values(rw);
@@ -47,7 +46,7 @@ static void mend(struct rewrite *rw)
 	if (!rw->is_reordered && (rw->edits.nr || rw->change->outcome == SOURCE_PLAN_REFUSED)) {
 		source_change__exit(rw->change);
 		source_edits__exit(&rw->edits);
-		rw->has_unnamed_padding = true;
+		rw->pad_suffix = NULL;
 	}
 	add_alignment(rw);
 }
@@ -79,10 +78,10 @@ static char *spell_gap(struct rewrite *rw, const struct gap *gap,
 {
 	if (!gap->pad)
 		return NULL;
-	if (rw->has_unnamed_padding)
+	if (!rw->pad_suffix)
 		return spell_bitfields(rw, gap, newline);
-	return rewrite__format(rw, "char cache_pad%u[%u];", rewrite__gap_number(rw, gap),
-			       gap->pad);
+	return rewrite__format(rw, "char cache_pad%u[%u]%s;", rewrite__gap_number(rw, gap),
+			       gap->pad, rw->pad_suffix);
 }
 
 #define C_FAMILY							\

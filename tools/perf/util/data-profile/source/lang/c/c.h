@@ -60,6 +60,8 @@ void c__mend_values(struct rewrite *rw);
 
 /* class.c */
 bool cxx__is_aggregate(const struct rewrite *rw);
+/* For rw->pad_suffix, before any edit.  NULL if some code might notice another member. */
+const char *cxx__pad_suffix(struct rewrite *rw);
 void cxx__mend_class(struct rewrite *rw);
 
 #endif /* __PERF_DATA_PROFILE_SOURCE_C_H */

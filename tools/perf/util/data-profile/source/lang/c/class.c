@@ -166,10 +166,9 @@ static void visit_aggregate(struct rewrite *rw, const struct token *t)
 		rewrite__refuse(rw, t, "these arguments may initialize it by the order of its members");
 }
 
-void cxx__mend_class(struct rewrite *rw)
+/* Refuse lists and bindings that cannot be mended. */
+static void check_positions(struct rewrite *rw)
 {
-	c__check_effects(rw, &(struct elements) {}, NULL);
-	rewrite__scan(rw, visit_class);
 	if (cxx__is_aggregate(rw)) {
 		rewrite__add_objects_users(rw);
 		rewrite__scan(rw, visit_aggregate);
@@ -178,4 +177,38 @@ void cxx__mend_class(struct rewrite *rw)
 	if (is_public(rw))
 		rewrite__add_users(rw, &(struct token) { .text = "auto", .length = 4 });
 	rewrite__scan(rw, visit_binding);
+}
+
+const char *cxx__pad_suffix(struct rewrite *rw)
+{
+	bool has_code = false, has_scalar = false, is_noticed = false;
+
+	vector__for_each(&rw->fields, field) {
+		const struct source_member *member = &rw->type->members[field->member];
+
+		has_code |= field->nr_members && (field->value || member->owns_memory);
+		has_scalar |= field->nr_members && !member->is_aggregate;
+	}
+	vector__for_each(&rw->values, value)
+		is_noticed |= cxx__is_aggregate(rw) && !token__ends(value->first + 1);
+	token__for_each_child(rw->body, t)
+		is_noticed |= token__is(t, "operator") && token__in(t + 1, "== <=");
+
+	check_positions(rw);
+	is_noticed |= rewrite__has_stopped(rw);
+	source_change__exit(rw->change);
+
+	/* Only a class that initializes members anyway gets one more initializer. */
+	if (is_noticed || (!has_code && !(has_scalar && cxx__is_aggregate(rw))))
+		return NULL;
+	if (!has_code)
+		return "";
+	return is_public(rw) ? " = {}" : " __attribute__((unused)) = {}";
+}
+
+void cxx__mend_class(struct rewrite *rw)
+{
+	c__check_effects(rw, &(struct elements) {}, NULL);
+	rewrite__scan(rw, visit_class);
+	check_positions(rw);
 }
