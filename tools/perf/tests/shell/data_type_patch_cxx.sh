@@ -160,6 +160,7 @@ struct Shape {
 // force Box<int>: count item
 template <class T> struct Box {
 	Box(T item, int count) : item(item), count(count) {}
+	bool pop(T* out) { *out = item; return count; }
 	T item;
 	int count;
 };

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Decide whether each struct is worth changing, to what, and how sure that is. */
 #include <math.h>
+#include <linux/string.h>
 #include <linux/zalloc.h>
 
 #include "util/debug.h"
@@ -122,6 +123,22 @@ static bool is_new(const struct advice *advice, const struct order *order)
 	return true;
 }
 
+/*
+ * x86 CPUs prefetch the other line of an aligned pair, so threads still disturb each other from
+ * lines that adjoin.  With few objects, a pair of lines each costs nothing.
+ */
+static void widen_alignment(const struct model *model, struct advice_plan *plan)
+{
+	const struct evidence_machine *machine = evidence__machine(model->basis.evidence);
+
+	if (plan->cause->verdict && machine->arch && strstarts(machine->arch, "x86") &&
+	    machine->line_size == machine->real_line_size && model->population &&
+	    model->population->nr_objects < MODEL_FEW_OBJECTS) {
+		plan->order.align_to *= 2;
+		order__lay_out(&plan->order, NULL);
+	}
+}
+
 /* Keep the best layout of a kind, if its gain still is @least when the samples are drawn again. */
 static int add_plan(struct advice *advice, bool aligns, bool may_move, double least)
 {
@@ -135,6 +152,7 @@ static int add_plan(struct advice *advice, bool aligns, bool may_move, double le
 		if (plan->low > least) {
 			plan->is_guess |= advice->is_guessed;
 			plan->low *= !plan->is_guess;
+			widen_alignment(advice->model, plan);
 			advice->nr_plans++;
 			return 0;
 		}
@@ -392,6 +410,23 @@ void advice_report__sort(struct advice_report *report)
 	vector__sort(report, compare_advice);
 }
 
+/* A fight with what lies beside a struct is often one in its owner.  One change ends it. */
+static void drop_if_mended(const struct advice_report *report, size_t index)
+{
+	struct advice *advice = report->at[index];
+	const struct term *cause = advice->plans->cause;
+
+	for (size_t i = 0; advice->nr_plans && cause->kind == TERM_OUTSIDE && i < index; i++) {
+		const struct advice *better = report->at[i];
+
+		if (!better->nr_plans || !advice__mends(better, better->plans, cause->verdict))
+			continue;
+		while (advice->nr_plans)
+			plan__exit(&advice->plans[--advice->nr_plans]);
+		decide(advice, ADVICE_LEAVE, "the change to another struct ends its fight");
+	}
+}
+
 int advice_report__init(struct advice_report *report, const struct evidence *evidence,
 			const struct sharing_report *sharing,
 			const struct data_selection *selection)
@@ -427,6 +462,9 @@ int advice_report__init(struct advice_report *report, const struct evidence *evi
 		advice->type = type;
 		err = advise(advice, &basis, selection->name ? 0 : ADVICE_MIN_GAIN);
 	}
+	advice_report__sort(report);
+	for (size_t i = 0; i < report->nr && !err; i++)
+		drop_if_mended(report, i);
 	advice_report__sort(report);
 	return err;
 }

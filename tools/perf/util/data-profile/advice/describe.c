@@ -124,14 +124,14 @@ static void fill_steps(struct advice_plan *plan, struct source_step *step)
 		const struct shape_unit *unit = &shape->units[index];
 
 		step->pad_before = order->pads[index];
-		step->align = order__is_aligned(order, index) ? shape->line_size : 0;
+		step->align = order__is_aligned(order, index) ? order->align_to : 0;
 		for (u32 m = unit->first; m < unit->first + unit->nr_members; m++, step++) {
 			step->member = m;
 			step->end = DIV_ROUND_UP(plan->bits[m] + shape->slots[m].bits, 8);
 		}
 	}
 	step[-1].pad_after = order->pads[shape->nr_units];
-	plan->source.align = order__is_aligned(order, shape->nr_units) ? shape->line_size : 0;
+	plan->source.align = order__is_aligned(order, shape->nr_units) ? order->align_to : 0;
 }
 
 static int describe_struct(struct advice *advice)

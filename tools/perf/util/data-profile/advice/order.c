@@ -18,6 +18,7 @@ int order__init(struct order *order, const struct shape *shape)
 		.offsets	= calloc(shape->nr_units, sizeof(*order->offsets)),
 		.size		= shape->type->size,
 		.alignment	= shape->alignment,
+		.align_to	= shape->line_size,
 	};
 	if (!order->units || !order->gaps || !order->pads || !order->offsets)
 		return -ENOMEM;
@@ -123,10 +124,12 @@ static bool leave_gap(struct order *order, u32 index, u64 *end)
 	/* The object may start at any step of a line, and so may the step that @from ends. */
 	if (order->gaps[index] == GAP_APART)
 		to = ALIGN(from, step) + line - step;
-	if (order__is_aligned(order, index))
-		order->alignment = max_t(u32, order->alignment, line);
-	else
+	if (order__is_aligned(order, index)) {
+		to = ALIGN(from, (u64)order->align_to);
+		order->alignment = max(order->alignment, order->align_to);
+	} else {
 		order->pads[index] = to - from;
+	}
 	*end = 8 * to;
 	return allows_gap(order, index);
 }

@@ -16,6 +16,7 @@ enum order_gap {
  * @units: their indexes, first to last
  * @gaps: enum order_gap before each unit, by its index; and one more, for the struct's end
  * @aligns: GAP_TO_LINE is an alignment, of the unit or of the whole struct, and no padding
+ * @align_to: that alignment
  * @pads: the bytes of padding for each of @gaps.  order__lay_out() sets this and the rest.
  * @offsets: by unit
  */
@@ -24,6 +25,7 @@ struct order {
 	u16			*units;
 	u8			*gaps;
 	bool			aligns;
+	u32			align_to;
 	u32			*pads;
 	u64			*offsets;
 	u64			size;

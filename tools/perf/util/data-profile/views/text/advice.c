@@ -90,7 +90,7 @@ static int print_move(FILE *file, const struct advice_plan *plan, u32 position)
 		return 0;
 
 	if (order__is_aligned(order, unit))
-		scnprintf(before, sizeof(before), ", aligned to %u", shape->line_size);
+		scnprintf(before, sizeof(before), ", aligned to %u", order->align_to);
 	else if (order->pads[unit])
 		scnprintf(before, sizeof(before), ", with %u bytes of padding before it",
 			  order->pads[unit]);

@@ -97,7 +97,8 @@ static const struct token *find_inner_name(const struct token *open)
 
 	while (token__is_word(t) && token__is(t + 1, "::"))
 		t += 2;
-	t += c__looks_like_macro(t) && token__is(t + 1, "*");
+	/* "(WINAPI *name)(void)", but not the parameter in "close(FILE *file)". */
+	t += c__looks_like_macro(t) && token__is(t + 1, "*") && token__is(token__next(open), "(");
 	if (!token__is(open, "(") || !token__in(t, "* &"))
 		return NULL;
 	while (token__in(t, "* & " C_QUALIFIERS) || (token__is_word(t) && token__is_word(t + 1)))
