@@ -162,6 +162,35 @@ static int static_object(struct test_record *r)
 	return TEST_OK;
 }
 
+static int pair_of_lines(struct test_record *r)
+{
+	struct evidence_machine x86 = { .arch = "x86_64", .line_size = 64, .real_line_size = 64 };
+	const struct advice *advice;
+
+	evidence__add(r->evidence, EVIDENCE_MACHINES, &x86);
+	test_record__objects(r, add_table(r, 500), 1)->unallocated = 1;
+	test_record__judge(r, NULL);
+	advice = r->advice.at[0];
+	TEST_ASSERT_VAL("x86 aligns to two lines",
+			advice->plans[!advice->plans->order.aligns].order.alignment == 128);
+	return TEST_OK;
+}
+
+static int one_change(struct test_record *r)
+{
+	struct dtype *a = STRUCT(r, "counter", { "count", 8 });
+	struct dtype *b = STRUCT(r, "limit", { "most", 8 });
+
+	test_record__fight(r, SHARING_NEIGHBOUR, store(r, "count", a, "count", 1000),
+			   store(r, "raise", b, "most", 1000), 1000);
+	test_record__objects(r, a, 1);
+	test_record__objects(r, b, 1);
+	test_record__judge(r, NULL);
+	TEST_ASSERT_VAL("one of two neighbours is padded", r->advice.at[0]->nr_plans &&
+			strstr(r->advice.at[1]->why, "another struct"));
+	return TEST_OK;
+}
+
 static int small_share(struct test_record *r)
 {
 	add_table(r, 500);
@@ -269,7 +298,7 @@ static int only_padding(struct test_record *r)
 static int (* const cases[])(struct test_record *r) = {
 	weak_evidence, one_finding, blind_spots,
 	false_sharing, static_object, small_share, few_samples, many_objects, neighbours,
-	true_sharing, misses, hits, latency_filter, only_padding,
+	true_sharing, misses, hits, latency_filter, only_padding, pair_of_lines, one_change,
 };
 
 static int test__data_type_advice(struct test_suite *test __maybe_unused,

@@ -419,7 +419,8 @@ static void drop_if_mended(const struct advice_report *report, size_t index)
 	for (size_t i = 0; advice->nr_plans && cause->kind == TERM_OUTSIDE && i < index; i++) {
 		const struct advice *better = report->at[i];
 
-		if (!better->nr_plans || !advice__mends(better, better->plans, cause->verdict))
+		if (!better->nr_plans ||
+		    !advice__mends(better, better->plans, cause->verdict, false))
 			continue;
 		while (advice->nr_plans)
 			plan__exit(&advice->plans[--advice->nr_plans]);

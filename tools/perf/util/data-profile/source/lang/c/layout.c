@@ -88,7 +88,7 @@ static void check_sizeof(struct rewrite *rw, const struct token *t)
 		return;
 
 	if (token__find_holding(token__statement(t), t, "static_assert BUILD_BUG CTASSERT") ||
-	    (token__in(end, "== !=") && end[1].kind == TOKEN_LITERAL))
+	    (token__in(end, "== !=") && end[1].kind == TOKEN_LITERAL && !token__is(end + 1, "0")))
 		rewrite__refuse_all(rw, t, "its size is asserted");
 	else if (token__holds(callee_of(t), BYTE_FUNCTIONS) &&
 		 !token__holds(callee_of(t), "thread alloc"))
