@@ -216,7 +216,7 @@ static int add_pair(struct fights *fights, const struct line *line, u32 w, u32 d
 		.sampler	= sampler,
 		.is_guess	= !use->space,
 		.is_predicted	= is_imagined || line->size < line->real_size,
-		.cost		= fmin(cost.cost + 0.5, INT64_MAX),
+		.cost		= fmin(cost.cost + 0.5, (double)INT64_MAX),
 		.waits		= cost.samples * EVIDENCE_PARTS + 0.5,
 		.cycles		= cost.cycles * EVIDENCE_PARTS + 0.5,
 		.writes		= written->nr_writes,
