@@ -357,6 +357,23 @@ test_timer() {
 		"$share"
 }
 
+# Two goroutines, each with a field of its own, swap their threads now and then.
+test_moving_tasks() {
+	local turn
+
+	{
+		printf '%s\n' 'event cpu-clock' 'program prog'
+		for n in {1..400}; do
+			turn=$((n / 40 % 2))
+			echo "thread $((1000 + turn)) pid=1000"
+			echo "sample hit+4 regs=x0:$heap period=1000 cpu=$turn time=${n}000"
+			echo "thread $((1001 - turn)) pid=1000"
+			echo "sample mask regs=x0:$heap period=1000 cpu=$((1 - turn)) time=${n}500"
+		done
+	} | perf_recording perf.data
+	assert_equal "no true sharing" "false hits mask" "$(verdicts)"
+}
+
 # place FILE FUNCTION REGEX: of the first such instruction in it
 place() {
 	"${cross}objdump" --disassemble="$2" --no-show-raw-insn "$1" |
@@ -418,4 +435,5 @@ test_stores_only
 test_slow_hits
 test_migration
 test_timer
+test_moving_tasks
 test_kernel

@@ -4,6 +4,7 @@
 
 #include "../../input/sampler.h"
 #include "line.h"
+#include "timing.h"
 
 /*
  * A timer also samples accesses that hit.  Each wait for a line costs the other side about as
@@ -17,6 +18,7 @@ void line__exit(struct line *line)
 	free(line->fields.at);
 	free(line->uses.at);
 	free(line->accesses.at);
+	free(line->chances.at);
 	free(line->charges.at);
 }
 
@@ -167,7 +169,9 @@ static void link_uses(struct line *line, struct line_use *use, const unsigned lo
 
 int line__summarize(struct line *line, const struct line_history *history)
 {
-	DECLARE_BITMAP(earlier, LINE_MAX_FIELDS);
+	/* The fields of this sample so far, and those of the one before if that was foreign. */
+	DECLARE_BITMAP(earlier, LINE_MAX_FIELDS) = {};
+	DECLARE_BITMAP(before, LINE_MAX_FIELDS) = {};
 
 	line->history = history;
 	line->fields.nr = 0;
@@ -177,13 +181,17 @@ int line__summarize(struct line *line, const struct line_history *history)
 	line_history__for_each(history, touch) {
 		int first = findnew_access(line, touch);
 		bool is_write = touch->use.is_write;
-		u32 nr;
+		u32 nr, field;
 
 		if (first < 0)
 			return first;
-		if (touch == history->at || !touch->use.space ||
-		    !touch__is_one_sample(touch, touch - 1))
+		if (touch != history->at &&
+		    (!touch->use.space || !touch__is_one_sample(touch, touch - 1))) {
+			bitmap_zero(before, LINE_MAX_FIELDS);
+			if (touch->use.space && touch__is_foreign(touch, touch - 1))
+				bitmap_copy(before, earlier, LINE_MAX_FIELDS);
 			bitmap_zero(earlier, LINE_MAX_FIELDS);
+		}
 
 		nr = (size_t)first < line->accesses.nr ? line->accesses.at[first].nr_fields : 0;
 		for (u32 i = 0; i < nr; i++) {
@@ -202,6 +210,8 @@ int line__summarize(struct line *line, const struct line_history *history)
 				add_wait(line, use, touch, nr);
 			if (!bitmap_empty(earlier, LINE_MAX_FIELDS))
 				link_uses(line, use, earlier);
+			for_each_set_bit(field, before, line->fields.nr)
+				line->fields.at[access->field].follows[field]++;
 		}
 		for (u32 i = 0; i < nr; i++)
 			__set_bit(line->accesses.at[first + i].field, earlier);
@@ -209,8 +219,44 @@ int line__summarize(struct line *line, const struct line_history *history)
 	return 0;
 }
 
+/* Share out the times that one field followed another, as if the order were random. */
+static int find_chances(struct line *line)
+{
+	size_t nr = line->fields.nr;
+	double pairs = 0, seen = 0;
+
+	if (vector__reserve(&line->chances, nr * nr + 1))
+		return -ENOMEM;
+	memset(line->chances.at, 0, nr * nr * sizeof(*line->chances.at));
+
+	vector__for_each(&line->uses, a) {
+		vector__for_each(&line->uses, b) {
+			double n = touch__is_foreign(a->by, b->by) *
+				   (a->nr[false] + a->nr[true]) * (b->nr[false] + b->nr[true]);
+
+			line->chances.at[a->field * nr + b->field] += n;
+			pairs += n;
+		}
+	}
+	for (size_t i = 0; i < nr * nr; i++)
+		seen += line->fields.at[i / nr].follows[i % nr];
+	for (size_t i = 0; i < nr * nr && pairs; i++)
+		line->chances.at[i] *= seen / pairs;
+	return 0;
+}
+
+/*
+ * A goroutine or a pool's task moves from one thread to another, and takes its fields along.
+ * Both threads have then used such a field, but their samples of it meet only where it moved.
+ */
+static bool take_turns(const struct line *line, u32 a, u32 b)
+{
+	return timing__is_too_rare(line->fields.at[a].follows[b] + line->fields.at[b].follows[a],
+				   2 * line->chances.at[a * line->fields.nr + b]);
+}
+
 /* Where another CPU's access lies, seen from the field that waited. */
-enum distance { SAME_BYTES, SAME_LINE, IMAGINED_LINE, TOGETHER, NR_DISTANCES };
+enum distance { SAME_BYTES, SAME_LINE, IMAGINED_LINE, BLAMELESS, NR_DISTANCES };
 
 static long role(s32 tid, struct dtype *type, u64 offset)
 {
@@ -243,6 +289,8 @@ static enum distance distance(const struct line *line, const struct line_use *vi
 	const struct line_field *a = &line->fields.at[victim->field];
 	const struct line_field *b = &line->fields.at[other->field];
 
+	if (take_turns(line, victim->field, other->field))
+		return BLAMELESS;
 	if (line_field__overlaps(a, b))
 		return SAME_BYTES;
 	if (line__is_imagined(line, a, b))
@@ -252,7 +300,7 @@ static enum distance distance(const struct line *line, const struct line_use *vi
 	if (test_bit(victim->field, other->runs_with) ||
 	    (line->history->shared && has_role(line, victim, other) &&
 	     has_role(line, other, victim)))
-		return TOGETHER;
+		return BLAMELESS;
 	return SAME_LINE;
 }
 
@@ -328,7 +376,7 @@ int line__blame(struct line *line)
 	size_t nr = line->fields.nr * line->fields.nr;
 	bool predicts = line->size > line->real_size;
 
-	if (vector__reserve(&line->charges, nr + 1))
+	if (vector__reserve(&line->charges, nr + 1) || find_chances(line))
 		return -ENOMEM;
 	memset(line->charges.at, 0, nr * sizeof(*line->charges.at));
 

@@ -24,6 +24,7 @@ struct line_cost {
  * @lowest: the object starts here at the lowest, and at @highest at the highest
  * @variable: the static one that it is in; or, of a bare number, what points to it
  * @first_touch: one that gives the line's place in an address space
+ * @follows: by field, how often a sample of this one came next after another CPU's sample of that
  */
 struct line_field {
 	s64			start, end;
@@ -33,6 +34,7 @@ struct line_field {
 	const char		*variable;
 	const struct touch	*first_touch;
 	u32			nr_writes;
+	u16			follows[LINE_MAX_FIELDS];
 };
 
 /*
@@ -62,6 +64,7 @@ struct line_access {
  * @size: of a line that the verdicts are about
  * @real_size: of one in the machine that was recorded
  * @roles: under a filter, a hash of each field that each thread of the batch has used
+ * @chances: by two fields, how often one would follow the other if they were used at one time
  * @charges: by written field and then disturbed field
  */
 struct line {
@@ -72,6 +75,7 @@ struct line {
 	DECLARE_VECTOR(fields, struct line_field);
 	DECLARE_VECTOR(uses, struct line_use);
 	DECLARE_VECTOR(accesses, struct line_access);
+	DECLARE_VECTOR(chances, double);
 	DECLARE_VECTOR(charges, struct line_cost);
 };
 

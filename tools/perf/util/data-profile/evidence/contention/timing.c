@@ -150,7 +150,7 @@ static void add_history(struct line_pool *pool, const struct line_history *histo
 }
 
 /* Threads are never quite independent, so what is @seen may fall to a quarter of @chance. */
-static bool is_too_rare(double seen, double chance)
+bool timing__is_too_rare(double seen, double chance)
 {
 	return chance >= SURE_CHANCE + 4 * seen;
 }
@@ -176,7 +176,7 @@ static bool is_contended(const struct line_pool *pool)
 			return false;
 	}
 	if (is_wasted)
-		return !is_too_rare(pool->switches, pool->chance_switches);
+		return !timing__is_too_rare(pool->switches, pool->chance_switches);
 
 	for (int i = 0; i < NR_WINDOWS; i++) {
 		double chance = pool->chance[i] +
@@ -184,7 +184,7 @@ static bool is_contended(const struct line_pool *pool)
 
 		for (int order = 0; order < NR_ORDERS; order++)
 			met[order] += pool->met[i][order];
-		if (is_too_rare(least_of(met), chance))
+		if (timing__is_too_rare(least_of(met), chance))
 			return false;
 	}
 
