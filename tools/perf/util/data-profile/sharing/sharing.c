@@ -296,17 +296,6 @@ bool sharing_side__path(const struct sharing_side *side, char *buf, size_t size)
 	       object_part__path(side->type, side->offset, buf, size);
 }
 
-const char *sharing_kind__name(enum sharing_kind kind)
-{
-	static const char * const names[] = {
-		[SHARING_TRUE]		= "true",
-		[SHARING_FALSE]		= "false",
-		[SHARING_NEIGHBOUR]	= "neighbour",
-	};
-
-	return names[kind];
-}
-
 const char *sharing__unit(const struct evidence_sampler *sampler)
 {
 	return sampler->count.with_latency ? "latency" : sampler->measures_time ? "time" : "samples";

@@ -80,8 +80,6 @@ void sharing_report__exit(struct sharing_report *report);
 /* The field, such as "node.prev".  False if there is none to name, as in a bare number. */
 bool sharing_side__path(const struct sharing_side *side, char *buf, size_t size);
 
-/* "true", "false" or "neighbour". */
-const char *sharing_kind__name(enum sharing_kind kind);
 /* What a share of @sampler is a part of: "latency", "time" or "samples". */
 const char *sharing__unit(const struct evidence_sampler *sampler);
 

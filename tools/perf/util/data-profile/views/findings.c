@@ -282,7 +282,7 @@ static void add_fight(struct writer *w, const struct sharing_verdict *lead)
 	else
 		put(w, "%s", fit(data_text__type_name(finding.type)));
 	put(w, ": %s sharing %s %.0f%% of the run",
-	    sharing_kind__name(lead->kind), lead->fight->is_guess ? "may cost up to" : "costs",
+	    evidence__sharing_name(lead->kind), lead->fight->is_guess ? "may cost up to" : "costs",
 	    100 * finding.share);
 	finding.title = take(w);
 	put_verdict(w, lead, finding.type);

@@ -43,7 +43,7 @@ static void put_verdict(struct json_out *out, const struct sharing_verdict *verd
 			const struct sharing_report *report)
 {
 	json_out__open(out, NULL, '{');
-	json_out__string(out, "kind", sharing_kind__name(verdict->kind));
+	json_out__string(out, "kind", evidence__sharing_name(verdict->kind));
 	put_side(out, "written", &verdict->written);
 	put_side(out, "disturbed", &verdict->disturbed);
 	json_out__real(out, "share", verdict->share);

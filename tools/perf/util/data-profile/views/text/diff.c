@@ -195,7 +195,7 @@ static void print_party(const struct sharing_side *side, const char *within)
 void diff__print_verdict(const struct sharing_verdict *verdict, const char *within)
 {
 	printf("%s%s sharing: ", verdict->fight->is_guess ? "candidate for " : "",
-	       sharing_kind__name(verdict->kind));
+	       evidence__sharing_name(verdict->kind));
 	print_party(&verdict->written, within);
 	if (verdict->kind == SHARING_TRUE && verdict->written.offset == verdict->disturbed.offset)
 		return;

@@ -35,7 +35,7 @@ static void print_finding(FILE *file, const struct data_layout *layout,
 
 	fprintf(file, "| ");
 	color_fprintf(file, fight->is_guess ? PERF_COLOR_YELLOW : PERF_COLOR_RED,
-		      "! %s sharing, %s%.1f%%: ", sharing_kind__name(verdict->kind),
+		      "! %s sharing, %s%.1f%%: ", evidence__sharing_name(verdict->kind),
 		      fight->is_guess ? "guessed " : fight->is_predicted ? "predicted " : "",
 		      share);
 	print_side(file, layout, &verdict->written);

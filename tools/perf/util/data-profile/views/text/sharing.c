@@ -115,7 +115,7 @@ static void print_finding(const struct sharing_verdict *lead, const struct shari
 	}
 
 	fputs(fight->is_guess ? "a guess at " : "", stdout);
-	color_fprintf(stdout, PERF_COLOR_BOLD, "%s sharing", sharing_kind__name(lead->kind));
+	color_fprintf(stdout, PERF_COLOR_BOLD, "%s sharing", evidence__sharing_name(lead->kind));
 	printf("%s: %s", fight->is_predicted ? ", predicted" : "", fight->is_guess ? "up to " : "");
 	color_fprintf(stdout, get_percent_color(lead->finding_share), "%.1f%%",
 		      lead->finding_share);
