@@ -27,7 +27,9 @@ static const struct data_view *const table[] = {
 	&patch_view,	/* text/patch.c */
 	&json_view,	/* json/json.c */
 	&page_view,	/* page/page.c */
+#ifdef HAVE_ZLIB_SUPPORT
 	&pprof_view,	/* pprof/pprof.c */
+#endif
 	NULL
 };
 
