@@ -48,6 +48,8 @@ assert_match "what is patched" '^struct conn: Move 1 member; saves' "$said"
 assert_match "what is not" '^struct saved: not patched: my src/prog.c:11: .*asserted' "$said"
 cmp -s original.txt 'my src/prog.c' || fail "the source is written to"
 assert_same "standard output" "$(< advice.patch)" "$(perf annotate --type-patch - 2> /dev/null)"
+perf annotate --type-json saved.json
+assert_same "a saved file" "$(< advice.patch)" "$(perf annotate -i saved.json --type-patch -)"
 assert_no_match "--data-type chooses" 'defaults = .*low' \
 	"$(perf annotate --data-type=conn --type-patch -)"
 

@@ -165,7 +165,9 @@ static void match_members(struct rewrite *rw)
 				field->member = i;
 		}
 
-		if (!field)
+		if (!field && token__find(rw->body, rw->tail, "include"))
+			rewrite__refuse_all(rw, NULL, "an #include declares some of its members");
+		else if (!field)
 			rewrite__stop(rw, SOURCE_NOT_AT_HAND, NULL,
 				      "this is not the source of this build: it does not declare the member '%s'",
 				      members[i].name ?: "(anonymous)");
