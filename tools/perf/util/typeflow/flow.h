@@ -373,6 +373,7 @@ const struct local *flow__previous_local(struct typeflow *flow, const struct loc
 					 s64 offset);
 
 /* variables.c */
+bool flow__has_local(struct typeflow *flow, s64 offset, u32 insn);
 void flow__add_variables(struct typeflow *flow, struct typeflow_value address, s64 ahead,
 			 const struct flow_place *model, u32 insn, struct flow_places *set);
 
@@ -390,6 +391,7 @@ void flow__add_live_range(struct typeflow *flow, s64 offset, const struct flow_p
 bool flow__index_live_ranges(struct typeflow *flow);
 /* When that word of the frame last got a live range. */
 u32 flow__slot_changed_at(struct typeflow *flow, s64 offset);
+bool flow__has_live_object(struct typeflow *flow, s64 offset, u32 insn);
 void flow__find_live_objects(struct typeflow *flow, s64 offset, u32 stride, u32 insn,
 			struct live_objects *live);
 

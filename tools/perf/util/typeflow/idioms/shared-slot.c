@@ -59,18 +59,8 @@ static bool passes(struct typeflow *flow, u32 insn, s64 offset)
 
 static bool is_described(struct typeflow *flow, struct typeflow_value address, u32 insn)
 {
-	const struct flow_place model = { .source = SOURCE_OBJECT };
-	struct flow_places variables;
-	struct live_objects live;
-
-	flow_places__init(&variables);
-	flow__add_variables(flow, address, 0, &model, insn, &variables);
-	for (u32 i = 0; i < variables.nr; i++) {
-		if (!variables.at[i].is_doubtful)
-			return true;
-	}
-	flow__find_live_objects(flow, address.offset, 0, insn, &live);
-	return live.during.type;
+	return flow__has_local(flow, address.offset, insn) ||
+	       flow__has_live_object(flow, address.offset, insn);
 }
 
 enum run { RUN_DESCRIBED, RUN_ENDS, RUN_LOST };

@@ -191,6 +191,22 @@ static bool holds_at(const struct live_range *range, u32 insn)
 	return insn >= range->first && insn < range->end;
 }
 
+/* Whether flow__find_live_objects() would find one @during @insn.  This is far cheaper. */
+bool flow__has_live_object(struct typeflow *flow, s64 offset, u32 insn)
+{
+	DECLARE_VECTOR(indexed, struct live_range) = { flow->live_ranges.at, flow->nr_indexed, 0 };
+
+	for (size_t n = vector__rank(&indexed, start, offset);
+	     n && indexed.at[n - 1].reach > offset; n--) {
+		const struct live_range *range = &indexed.at[n - 1];
+
+		if (holds_at(range, insn) && offset - range->start < range->size &&
+		    are_on_one_path(flow, insn, range->first))
+			return true;
+	}
+	return false;
+}
+
 void flow__find_live_objects(struct typeflow *flow, s64 offset, u32 stride, u32 insn,
 			struct live_objects *live)
 {
