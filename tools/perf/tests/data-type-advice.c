@@ -176,7 +176,7 @@ static int pair_of_lines(struct test_record *r)
 	return TEST_OK;
 }
 
-static int one_change(struct test_record *r)
+static int two_neighbours(struct test_record *r)
 {
 	struct dtype *a = STRUCT(r, "counter", { "count", 8 });
 	struct dtype *b = STRUCT(r, "limit", { "most", 8 });
@@ -186,8 +186,8 @@ static int one_change(struct test_record *r)
 	test_record__objects(r, a, 1);
 	test_record__objects(r, b, 1);
 	test_record__judge(r, NULL);
-	TEST_ASSERT_VAL("one of two neighbours is padded", r->advice.at[0]->nr_plans &&
-			strstr(r->advice.at[1]->why, "another struct"));
+	TEST_ASSERT_VAL("either of two neighbours may be padded",
+			r->advice.at[0]->nr_plans && r->advice.at[1]->nr_plans);
 	return TEST_OK;
 }
 
@@ -265,6 +265,37 @@ static int misses(struct test_record *r)
 	return expect(r, 0, "key next value name");
 }
 
+/* In an array of objects of 4 lines, one hot line takes as much of a cache as two. */
+static void time_entries(struct test_record *r, u64 nr_objects)
+{
+	struct evidence_machine machine = {
+		.line_size = 64, .cache_sizes = { 64 << 10, 1 << 20, 32 << 20 },
+	};
+	struct dtype *type = STRUCT(r, "entry", { "key", 8 }, { "name", 120 }, { "value", 8 },
+				    { "note", 120 });
+
+	evidence__add(r->evidence, EVIDENCE_MACHINES, &machine);
+	r->sampler->measures_time = true;
+	load(r, "find", type, "key", 1000, TEST_MISS);
+	load(r, "find", type, "value", 1000, TEST_MISS);
+	test_record__objects(r, type, nr_objects);
+	test_record__judge(r, NULL);
+}
+
+static int within_last_cache(struct test_record *r)
+{
+	time_entries(r, 60000);
+	TEST_ASSERT_VAL("a move alone saves no time",
+			!r->advice.at[0]->nr_plans || r->advice.at[0]->plans->order.size != 256);
+	return TEST_OK;
+}
+
+static int beyond_last_cache(struct test_record *r)
+{
+	time_entries(r, 600000);
+	return expect(r, 0, "key value name note");
+}
+
 static int hits(struct test_record *r)
 {
 	add_entries(r, TEST_HIT, 1000);
@@ -298,7 +329,8 @@ static int only_padding(struct test_record *r)
 static int (* const cases[])(struct test_record *r) = {
 	weak_evidence, one_finding, blind_spots,
 	false_sharing, static_object, small_share, few_samples, many_objects, neighbours,
-	true_sharing, misses, hits, latency_filter, only_padding, pair_of_lines, one_change,
+	true_sharing, misses, hits, latency_filter, only_padding, pair_of_lines, two_neighbours,
+	within_last_cache, beyond_last_cache,
 };
 
 static int test__data_type_advice(struct test_suite *test __maybe_unused,

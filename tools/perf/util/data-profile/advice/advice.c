@@ -416,7 +416,12 @@ static void drop_if_mended(const struct advice_report *report, size_t index)
 	struct advice *advice = report->at[index];
 	const struct term *cause = advice->plans->cause;
 
-	for (size_t i = 0; advice->nr_plans && cause->kind == TERM_OUTSIDE && i < index; i++) {
+	/* Neighbours have no owner, and the user may be free to change only one of them. */
+	if (!advice->nr_plans || cause->kind != TERM_OUTSIDE ||
+	    cause->verdict->kind == SHARING_NEIGHBOUR)
+		return;
+
+	for (size_t i = 0; advice->nr_plans && i < index; i++) {
 		const struct advice *better = report->at[i];
 
 		if (!better->nr_plans ||

@@ -285,15 +285,31 @@ static double measure(const struct placement *p, const struct term *term)
 	}
 }
 
+/*
+ * The last cache serves the lines of one visit all at once.  While it holds all the objects,
+ * fewer lines save no time unless they also leave more room in the caches before it.
+ */
+static bool saves_no_time(const struct placement *p)
+{
+	const struct model *model = p->model;
+
+	return model->basis.sampler->measures_time && model->population &&
+	       model->footprint < evidence__machine(model->basis.evidence)->cache_sizes[2] &&
+	       footprint(p, model->growth) >= model->footprint;
+}
+
 double model__gain(const struct model *model, const struct order *order, double *gains)
 {
 	struct placement p = place(model, order);
+	bool is_hidden = saves_no_time(&p);
 	double sum = 0;
 
 	model__for_each_term(model, term) {
 		double gain = term->cost && term->today ?
 			      term->cost * (1 - measure(&p, term) / term->today) : 0;
 
+		if (is_hidden && term->kind == TERM_MISSES)
+			gain = fmin(gain, 0);
 		if (gains)
 			gains[term - model->terms] = gain;
 		sum += gain;
@@ -466,6 +482,7 @@ int model__add_misses(struct model *model)
 	int err = add_lines_term(model, TERM_GROWTH, &model->whole, 0, INFINITY) ?:
 		  add_lines_term(model, TERM_MISSES, &model->whole, 0, 0);
 
+	model->growth = growth;
 	model->footprint = footprint(&today, growth);
 	handed = cost_of_hand_overs(model, &waits);
 	growth->cost = fmax(model->cost - handed, 0) + unseen;

@@ -115,6 +115,7 @@ struct model_basis {
  * @population: its own or, if it is seen only inside others, one of theirs; or NULL
  * @visit_of: the index of each site's visit, by its row.index
  * @whole: all the visits as one
+ * @growth: the term of that kind
  * @by_use: turns between two uses; @by_visit and @turns are for those that have too few
  * @cost: of all its samples
  * @fought: what of that is in verdicts, also in those that no layout of it changes
@@ -129,6 +130,7 @@ struct model {
 	struct use				uses[MODEL_MAX_USES];
 	struct visit				visits[MODEL_MAX_VISITS], whole;
 	struct term				terms[MODEL_MAX_TERMS];
+	const struct term			*growth;
 	u32					nr_uses, nr_visits, nr_terms;
 	struct hashmap				visit_of;
 	struct turns				by_use[MODEL_MAX_USES][MODEL_MAX_USES];
