@@ -26,6 +26,7 @@ for mode in exe pie; do
 	expect main.inSecond 'main\.Item \+0x8 \(price\)'
 	expect main.inMerged 'main\.Item \+0x8 \(price\)'
 	expect main.inTemporary 'main\.Header \+0 \(kind\)' 'main\.Header \+0x10 \(size\)'
+	expect main.inConversion 'main\.Packet \+0x28 \(body\.len\)'
 	expect main.inSpills 'int \+0 \(no field\)'
 	expect runtime.wirep 'runtime\.p .* \(status\)'
 done

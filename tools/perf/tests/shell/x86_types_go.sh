@@ -36,4 +36,5 @@ expect inCopy 'main\.Store \+0x8 \(first\)' 'main\.Item \+0 \(id\)'
 expect inSwitch 'main\.Item \+0x8 \(price\)' 'main\.Store \+0 \(count\)'
 expect inAssertion 'main\.Item \+0 \(id\)'
 expect inMerged 'main\.Item \+0x8 \(price\)'
-assert_match "a result that is spilled" 'inTemporary *\|main\.Header \+0x4 \(stream\)' "$(< answers)"
+assert_match "a result that is spilled" 'inTemporary *\|main\.Header \+0x4 \(stream\)' \
+	"$(< answers)"

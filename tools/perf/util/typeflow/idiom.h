@@ -34,8 +34,8 @@ struct idiom {
 	/* Add facts, from an access or a definition that changed after @since.  True for news. */
 	bool (*learn_from_access)(struct typeflow *flow, const struct access *access);
 	bool (*learn_from_def)(struct typeflow *flow, u32 ssa, u32 since);
-	/* Say what else is in the frame, with flow__add_live_range(). */
-	void (*add_live_ranges)(struct typeflow *flow);
+	/* Say what else is in the frame, with flow__add_live_range().  True for news. */
+	bool (*add_live_ranges)(struct typeflow *flow);
 
 	/* Fill @set for an input of the phi @def.  True if that replaces what is known of it. */
 	bool (*replace_input)(struct typeflow *flow, const struct ssa_def *def,

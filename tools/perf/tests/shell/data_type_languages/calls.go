@@ -102,7 +102,23 @@ func inSpills(header *Header) int {
 	return length * size
 }
 
+type Words []int
+
+type Packet struct {
+	kind, flags, stream, length int
+	body                        []int
+}
+
+var words Words
+
+//go:noinline
+func readPacket() Packet { return Packet{} }
+
+//go:noinline
+func inConversion() { words = Words(readPacket().body) }
+
 func main() {
+	inConversion()
 	var boxed interface{} = inNew()
 	println(inMerged(boxed, &boxed, kept == nil), inTemporary(), inSpills(new(Header)))
 	inDefer(new(Store))

@@ -286,9 +286,11 @@ static void type_copy(struct typeflow *flow, struct move *first, const struct mo
 	place = (struct flow_place) {
 		.type = type, .source = SOURCE_USE, .guess = DATA_GUESS_COPIED_STRUCT,
 	};
-	if (!flow__locate(flow, slot, 0, first->insn, &known) && !known.guess &&
+	/* A part of that size is only converted.  A store may also start a new object, though. */
+	if (!flow__locate(flow, slot, 0, first->insn, &known) &&
+	    (!known.guess || (!first->is_store && known.guess == DATA_GUESS_COPIED_STRUCT)) &&
 	    (flow_place__contains(&known, &place) ||
-	     (!known.offset && dtype__size(known.type) == dtype__size(type))))
+	     dtype__size(struct_at(&known, dtype__size(type))) == dtype__size(type)))
 		return;
 
 	for (const struct move *move = first; move < end; move++) {
@@ -298,17 +300,11 @@ static void type_copy(struct typeflow *flow, struct move *first, const struct mo
 	flow__add_live_range(flow, first->offset, &place, from, to + 1);
 }
 
-static void type_copies(struct typeflow *flow)
+/* True if a stack slot has got a new live range. */
+static bool type_copies(struct typeflow *flow, struct moves *moves, bool of_stores)
 {
-	struct moves *moves = moves_of(flow);
-	struct move *first, *end, *last;
+	struct move *first, *end, *last = moves->list.at + moves->list.nr;
 
-	if (!moves)
-		return;
-	if (!moves->is_listed)
-		list_moves(flow, moves);
-
-	last = moves->list.at + moves->list.nr;
 	for (first = moves->list.at; first < last; first = end) {
 		s64 reach = first->offset + first->size;
 
@@ -317,9 +313,25 @@ static void type_copies(struct typeflow *flow)
 		     end->offset < reach + (s64)sizeof(u64); end++)
 			reach = max_t(s64, reach, end->offset + end->size);
 
-		if (!first->is_done)
+		if (!first->is_done && first->is_store == of_stores)
 			type_copy(flow, first, end, reach - first->offset);
 	}
+	return flow__index_live_ranges(flow);
+}
+
+/* What was put in a slot says more than what a part of it is read as, so stores go first. */
+static bool add_live_ranges(struct typeflow *flow)
+{
+	struct moves *moves = moves_of(flow);
+	bool added;
+
+	if (!moves)
+		return false;
+	if (!moves->is_listed)
+		list_moves(flow, moves);
+
+	added = type_copies(flow, moves, true);
+	return type_copies(flow, moves, false) || added;
 }
 
 static void free_moves(struct typeflow *flow)
@@ -333,6 +345,6 @@ static void free_moves(struct typeflow *flow)
 const struct idiom copied_struct_idiom = {
 	.name			= "copied_struct",
 	.meaning		= "all of such a struct is copied to or from that stack slot",
-	.add_live_ranges	= type_copies,
+	.add_live_ranges	= add_live_ranges,
 	.finish			= free_moves,
 };

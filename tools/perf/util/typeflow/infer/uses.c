@@ -90,6 +90,6 @@ bool flow__learn_from_uses(struct typeflow *flow, u32 since)
 		if (flow->defs.at[i].nr_facts)
 			added |= idioms__any(learn_from_def, flow, i, since);
 	}
-	idioms__run(add_live_ranges, flow);
+	added |= idioms__any(add_live_ranges, flow);
 	return flow__index_live_ranges(flow) || added;
 }
