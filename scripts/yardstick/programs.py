@@ -159,7 +159,10 @@ def main() -> None:
         if not args.again:
             advise(name, args.perf)
         promise = (advised / "promise").read_text()
-        times = race(name, [advised, original(name)], args.turns)
+        if (advised / "advice.patch").exists():
+            times = race(name, [advised, original(name)], args.turns)
+        else:
+            times = ["no patch", *race(name, [original(name)], args.turns)]
         rows.append(f"| {name} | {promise} | {' | '.join(times)} |")
     print("", *rows, sep="\n")
 
