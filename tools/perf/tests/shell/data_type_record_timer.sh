@@ -29,33 +29,34 @@ int main(int argc, char **argv)
 		chase(&ring);
 }
 END
-gcc -O2 -g prog.c -o prog
+# With -a, the programs of other tests are sampled too, so this one has a name of its own.
+gcc -O2 -g prog.c -o ring
 new_guest
 
 # assert_hot WHAT [OPTION...]
 assert_hot() {
 	assert_match "$1: the hottest field" 'struct node \+0x8 \(next\)' "$(
-		perf report --stdio --no-children -g none -s typeoff --comms prog "${@:2}" |
+		perf report --stdio --no-children -g none -s typeoff --comms ring "${@:2}" |
 			squeeze | head -n1)"
 }
 
 test_targets() {
 	local pid
 
-	record ./prog 0.2
+	record ./ring 0.2
 	assert_equal "one line" 1 "$(grep -c 'Sampling with a timer' <<< "$said")"
 	assert_hot "a command"
 
-	./prog 60 &
+	./ring 60 &
 	pid=$!
-	record -p $pid -- ./prog 0.2
+	record -p $pid -- ./ring 0.2
 	kill $pid
 	assert_hot "-p" --pid $pid
 
-	perf record --data-type -q -N -o - ./prog 0.2 > piped.data
+	perf record --data-type -q -N -o - ./ring 0.2 > piped.data
 	assert_hot "a pipe" -i piped.data
 	: > empty.data
-	perf record --data-type -q -N -o empty.data ./prog 0.2
+	perf record --data-type -q -N -o empty.data ./ring 0.2
 	assert_hot "over an empty file" -i empty.data
 }
 
@@ -64,7 +65,7 @@ test_kernel() {
 		echo "Not tested: the kernel and -a, which this user may not sample"
 		return
 	fi
-	record -a ./prog 0.2
+	record -a ./ring 0.2
 	assert_equal "-a leaves out idle time" cpu-clock:I "$events"
 	assert_carries "the kernel" CALLCHAIN CPU REGS_INTR REGS_USER
 	assert_hot "-a"
@@ -92,7 +93,7 @@ test_no_privilege() {
 		run=(setpriv --reuid=65534 --regid=65534 --clear-groups nobody/perf)
 	fi
 	assert_match "no privilege" "Sampling with a timer.*; the kernel is not sampled" \
-		"$("${run[@]}" record --data-type -N -o nobody/perf.data ./prog 0.2 2>&1)"
+		"$("${run[@]}" record --data-type -N -o nobody/perf.data ./ring 0.2 2>&1)"
 	attr=$(perf evlist -f -v -i nobody/perf.data)
 	assert_carries "no privilege" CALLCHAIN CPU REGS_USER
 	assert_hot "no privilege" -f -i nobody/perf.data
