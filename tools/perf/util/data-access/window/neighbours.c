@@ -160,7 +160,7 @@ static void add_edges(struct window_builder *builder, const struct path_step *st
 		add(found, step, node_of(builder, node->solution, edges->at[n].to));
 }
 
-/* @before falls through to @step.  If it is a call, so do the returns of its callee. */
+/* @before runs on into @step.  If it is a call, so do the returns of its callee. */
 static void add_previous(struct window_builder *builder, const struct path_step *step,
 			 const struct graph_node *before, u64 max_callee, struct neighbours *found)
 {

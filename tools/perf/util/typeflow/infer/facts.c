@@ -208,7 +208,7 @@ static bool changes(struct typeflow *flow, u32 insn, u32 cell)
 
 /*
  * A location that holds only between two instructions.  Where paths meet, it may be
- * meant for all of them or just for the path that falls through, so apply it to that path.
+ * meant for all of them or just for the path from just above, so apply it to that path.
  */
 static void apply_instant(struct typeflow *flow, const struct claim *claim, u32 insn)
 {
