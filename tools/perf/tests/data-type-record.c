@@ -24,7 +24,8 @@ void test_record__init(struct test_record *r)
 	r->event = add(r, EVIDENCE_EVENTS, &(struct evidence_event){
 		.position = 1, .name = "memory", .sampler = r->sampler,
 	});
-	r->file = add(r, EVIDENCE_FILES, &(struct evidence_file){ .path = "/prog", .name = "prog" });
+	r->file = add(r, EVIDENCE_FILES,
+		      &(struct evidence_file){ .path = "/prog", .name = "prog" });
 }
 
 void test_record__exit(struct test_record *r)
@@ -113,7 +114,8 @@ static void add_touch(struct test_record *r, const struct evidence_site *site, u
 
 const struct evidence_site *test_record__access(struct test_record *r, const char *function,
 						struct dtype *type, const char *member,
-						enum data_access_kind kind, u64 samples, u64 latency)
+						enum data_access_kind kind, u64 samples,
+						u64 latency)
 {
 	struct evidence_count row = { .event = r->event, .count = {
 		.samples = samples, .period = samples, .cost = samples * latency,
@@ -121,7 +123,8 @@ const struct evidence_site *test_record__access(struct test_record *r, const cha
 		.with_latency = samples, .latency = samples * latency,
 	} };
 	struct evidence_site site = {
-		.file = r->file, .ip = evidence__nr(r->evidence, EVIDENCE_SITES), .function = function,
+		.file = r->file, .ip = evidence__nr(r->evidence, EVIDENCE_SITES),
+			.function = function,
 		.access = {
 			.result = type ? DATA_ACCESS_TYPED : DATA_ACCESS_NO_DEBUG_INFO,
 			.type = type, .kind = kind,

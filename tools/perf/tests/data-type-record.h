@@ -46,7 +46,8 @@ struct evidence_population *test_record__objects(struct test_record *r, struct d
  */
 const struct evidence_site *test_record__access(struct test_record *r, const char *function,
 						struct dtype *type, const char *member,
-						enum data_access_kind kind, u64 samples, u64 latency);
+						enum data_access_kind kind, u64 samples,
+						u64 latency);
 
 /* So many samples of @disturbed waited for a line that another CPU's @written had taken. */
 struct evidence_fight *test_record__fight(struct test_record *r, enum sharing_kind kind,

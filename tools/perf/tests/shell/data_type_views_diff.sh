@@ -114,7 +114,8 @@ test_mistakes() {
 		"$(perf diff -s type near.data apart.data 2>&1)"
 	assert_refused "three files" "write --data-type=TYPE" \
 		perf diff --data-type S near.json apart.json
-	assert_refused "no number" "percentage" perf diff --type-threshold near.json apart.json > out
+	assert_refused "no number" "percentage" \
+		perf diff --type-threshold near.json apart.json > out
 }
 
 test_table

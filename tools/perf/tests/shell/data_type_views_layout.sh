@@ -93,7 +93,8 @@ test_false_sharing() {
 	assert_no_match "one thread has no fight" 'sharing' "$(layout)"
 
 	fight push limit
-	assert_match "a guess" '^\| ! false sharing, guessed [0-9.]+%: head disturbs limit$' "$(layout)"
+	assert_match "a guess" '^\| ! false sharing, guessed [0-9.]+%: head disturbs limit$' \
+		"$(layout)"
 	assert_match "is explained" '^guessed: with no data addresses' "$(layout)"
 	perf annotate --type-json out.json
 	assert_equal "in JSON" "{'written': 'head', 'read': 'limit'}" \
