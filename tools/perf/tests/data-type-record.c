@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Build an evidence record by hand, so that verdicts and advice are tested with no recording. */
+#include <stdlib.h>
 #include <linux/log2.h>
 
 #include "data-type-record.h"
@@ -7,17 +8,24 @@
 #define MAX_MEMBERS	32
 #define LINE		64
 
+/* perf test runs each suite in a process of its own, and counts an abort as a failure. */
+static void require(bool holds)
+{
+	if (!holds)
+		abort();
+}
+
 static void *add(struct test_record *r, enum evidence_table_id table, void *row)
 {
 	row = evidence__add(r->evidence, table, row);
-	BUG_ON(!row);
+	require(row);
 	return row;
 }
 
 void test_record__init(struct test_record *r)
 {
 	*r = (struct test_record){ .evidence = evidence__new() };
-	BUG_ON(!r->evidence);
+	require(r->evidence);
 	r->sampler = add(r, EVIDENCE_SAMPLERS, &(struct evidence_sampler){
 		.name = "test", .nr_threads = 2,
 	});
@@ -42,7 +50,7 @@ static struct dtype *add_type(struct test_record *r, struct dtype model)
 	model.short_name = model.name;
 	model.signature = evidence__mix(str_hash(model.name), model.size) | 1;
 	type = evidence_types__add(r->evidence->types, &(struct evidence_type){ .dtype = model });
-	BUG_ON(!type);
+	require(type);
 	return type;
 }
 
@@ -74,7 +82,7 @@ struct dtype *test_record__struct(struct test_record *r, const char *name,
 	};
 
 	for (; members->name; members++, member++) {
-		BUG_ON(++model.nr_members > MAX_MEMBERS);
+		require(++model.nr_members <= MAX_MEMBERS);
 		member->name = members->name;
 		member->type = add_member_type(r, members->size);
 		member->offset = roundup(model.size, member->type->alignment);
@@ -137,7 +145,7 @@ const struct evidence_site *test_record__access(struct test_record *r, const cha
 			site.access.width = type->members[i].type->alignment;
 		}
 	}
-	BUG_ON(type && !site.access.width);
+	require(!type || site.access.width);
 
 	row.site = add(r, EVIDENCE_SITES, &site);
 	if (type)
@@ -204,5 +212,5 @@ void test_record__judge(struct test_record *r, const char *name)
 	evidence__sort(r->evidence);
 	err = sharing_report__init(&r->sharing, r->evidence) ?:
 	      advice_report__init(&r->advice, r->evidence, &r->sharing, &selection);
-	BUG_ON(err);
+	require(!err);
 }

@@ -1,6 +1,6 @@
 #!/bin/bash
-# arm64 types: --type-patch writes the advice as a patch of the source
 # SPDX-License-Identifier: GPL-2.0
+# arm64 types: --type-patch writes the advice as a patch of the source
 
 # shellcheck source=lib/data_type.sh
 . "$(dirname "$0")/lib/data_type.sh"

@@ -1,6 +1,6 @@
 #!/bin/bash
-# data types: a patch of C keeps its meaning
 # SPDX-License-Identifier: GPL-2.0
+# data types: a patch of C keeps its meaning
 #
 # The comments in the program say what is expected; see lib/forced_layouts.py.
 

@@ -1,6 +1,6 @@
 #!/bin/bash
-# data types: patches of random C and C++ structs keep their meaning
 # SPDX-License-Identifier: GPL-2.0
+# data types: patches of random C and C++ structs keep their meaning
 
 # shellcheck source=lib/data_type.sh
 . "$(dirname "$0")/lib/data_type.sh"
