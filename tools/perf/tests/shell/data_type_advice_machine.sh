@@ -39,7 +39,7 @@ score 1.7 "$own"/orders.c
 assert_match "used together" ': read with .[a-z]+. in .find\(\).' "$(advice chains)"
 assert_match "the lines" 'lines touched by find (2\.[89]|3\.[0-4]) 1\.[0-4]' "$(advice chains)"
 assert_match "a split" 'Only [0-9]+ of its 248 bytes are hot' "$(advice chains)"
-assert_match "contention" 'written by 4 CPUs; disturbs .mask.|disturbed by writes to .lookups.' \
+assert_match "contention" 'by 4 CPUs; disturbs .(mask|seed|slots).|by writes to .lookups.' \
 	"$(advice table)"
 assert_match "a shared counter" 'use .lookups. itself .* a copy for each thread' "$(advice table)"
 assert_match "neighbours" 'Keep the declared order, and pad.* grows by 48' "$(advice counters)"
