@@ -3,6 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include "internal.h"
 
 void objfile__hide_control_characters(char *text)
@@ -38,7 +39,8 @@ void objfile_problem__clear(struct objfile_problem *problem)
 static struct objfile_problem *findnew(struct objfile *binary, const struct objfile_problem *key)
 {
 	vector__for_each(&binary->problems, each) {
-		if (each->cause == key->cause && each->loss == key->loss && each->kind == key->kind)
+		if (each->cause == key->cause && each->loss == key->loss &&
+		    !strcmp(each->kind ?: "", key->kind ?: ""))
 			return each;
 	}
 	return vector__push(&binary->problems);

@@ -168,8 +168,8 @@ static int add_field(struct data_member *member, void *arg)
 
 	place = &field->on[lister->side];
 	*place = (struct diff_place){ .exists = true, member->offset, member->size };
-	for (const struct data_hit *hit = member->hits.at; hit != member->hits.at + member->hits.nr;
-	     hit++) {
+	for (size_t i = 0; i < member->hits.nr; i++) {
+		const struct data_hit *hit = &member->hits.at[i];
 		struct data_count count = evidence_site__cost(data_hit__site(hit), lister->sampler);
 
 		if (hit->starts_here)

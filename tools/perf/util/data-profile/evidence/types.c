@@ -131,7 +131,8 @@ static void set_hash(struct evidence_type *type)
 	mix_part(type, t->target);
 	mix_part(type, t->original);
 
-	for (const struct dtype_member *m = t->members; m != t->members + t->nr_members; m++) {
+	for (u32 i = 0; i < t->nr_members; i++) {
+		const struct dtype_member *m = &t->members[i];
 		u64 place[] = {
 			m->offset, m->alignment, m->bit_size, m->first_bit, m->is_base,
 			m->is_virtual, m->is_variant, m->is_wrapped,

@@ -204,13 +204,14 @@ static char *options_for(struct writer *w, const char *view, struct dtype *type)
 	return take(w);
 }
 
-/* Whether advice before @end ends the fight of @verdict, as either of two neighbours may. */
-static bool is_mended(const struct advice_report *report, struct advice *const *end,
+/* Whether one of the first @nr pieces of advice ends @verdict, as either neighbour may. */
+static bool is_mended(const struct advice_report *report, size_t nr,
 		      const struct sharing_verdict *verdict, bool with_finding)
 {
-	for (struct advice *const *advice = report->at; verdict && advice < end; advice++) {
-		if ((*advice)->nr_plans &&
-		    advice__mends(*advice, (*advice)->plans, verdict, with_finding))
+	for (size_t i = 0; verdict && i < nr; i++) {
+		const struct advice *advice = report->at[i];
+
+		if (advice->nr_plans && advice__mends(advice, advice->plans, verdict, with_finding))
 			return true;
 	}
 	return false;
@@ -273,7 +274,7 @@ static void add_fight(struct writer *w, const struct sharing_verdict *lead)
 	};
 
 	if (finding.share < ADVICE_MIN_GAIN || !view_context__has_verdict(w->context, lead) ||
-	    is_mended(w->advice, w->advice->at + w->advice->nr, lead, true))
+	    is_mended(w->advice, w->advice->nr, lead, true))
 		return;
 
 	finding.options = options_for(w, "--type-sharing", finding.type);
@@ -465,7 +466,7 @@ int findings__init(struct findings *findings, const struct view_context *context
 
 	vector__for_each(advice, each) {
 		if ((*each)->nr_plans &&
-		    !is_mended(advice, each, (*each)->plans->cause->verdict, false))
+		    !is_mended(advice, each - advice->at, (*each)->plans->cause->verdict, false))
 			add_change(&w, *each);
 	}
 	for (size_t i = 0; i < sharing->nr_verdicts + sharing->nr_guesses; i++) {

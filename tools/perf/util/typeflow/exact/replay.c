@@ -26,7 +26,8 @@ void replay__clobber(struct replay *replay, u32 regs)
 
 void replay__insn(struct replay *replay, const struct typeflow_insn *insn, struct replay_step *step)
 {
-	step->address = step->taken.value = step->taken_by_flags.value = FORMULA_LOST;
+	step->address = FORMULA_LOST;
+	step->taken = step->taken_by_flags = (struct replay_test) { .value = FORMULA_LOST };
 	replay->step = step;
 	replay->unset = insn->writes;
 	if (insn->sets_flags)

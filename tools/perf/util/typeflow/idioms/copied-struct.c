@@ -303,9 +303,9 @@ static void type_copy(struct typeflow *flow, struct move *first, const struct mo
 /* True if a stack slot has got a new live range. */
 static bool type_copies(struct typeflow *flow, struct moves *moves, bool of_stores)
 {
-	struct move *first, *end, *last = moves->list.at + moves->list.nr;
+	struct move *first = moves->list.at, *end, *last = first ? first + moves->list.nr : NULL;
 
-	for (first = moves->list.at; first < last; first = end) {
+	for (; first != last; first = end) {
 		s64 reach = first->offset + first->size;
 
 		/* A gap of less than a word is padding. */
